@@ -1,0 +1,22 @@
+"""Spreadsheet-style programming: observables that keep themselves up to date."""
+
+from definitive._files import load, save
+from definitive._model.declarations import Each, Is, definition
+from definitive._model.model import Model
+from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptError
+from definitive.values import UNDEFINED, Failure
+
+__all__ = [
+    "UNDEFINED",
+    "CycleError",
+    "DefinitiveError",
+    "Each",
+    "Failure",
+    "Is",
+    "LimitError",
+    "Model",
+    "ScriptError",
+    "definition",
+    "load",
+    "save",
+]

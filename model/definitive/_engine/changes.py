@@ -1,0 +1,206 @@
+"""A change is whole or absent: edit, settle, tell the watchers, and record one step."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from types import TracebackType
+from typing import Protocol
+
+from definitive._engine.graph import Graph
+from definitive._engine.history import History, Request, Step
+from definitive._engine.journal import Journal, Recomputation, recomputations
+from definitive.errors import DefinitiveError, LimitError
+
+
+class Audience(Protocol):
+    """Whoever wants to know what changed."""
+
+    def hear(self, journal: Journal) -> None:
+        """Take note of these entries, which lead up to the present, settled state."""
+
+    def calls(self) -> Iterator[Callable[[], None]]:
+        """The calls that are due, including those that `hear` makes due meanwhile."""
+
+    def dismiss(self) -> None:
+        """Drop the calls that are still due."""
+
+
+class Changes:
+    """The changes made to one graph."""
+
+    def __init__(self, graph: Graph, audience: Audience) -> None:
+        self.graph = graph
+        self.audience = audience
+        self.history = History()
+        # The changes that are open, outermost first. Only that one is told and recorded.
+        self.open: list[Change] = []
+        self.requests: list[Request] = []
+        self._latest: Journal = []
+        self._went_back = False
+
+    def trace(self) -> tuple[Recomputation, ...]:
+        """What the change in progress, or else the last one, recomputed."""
+        with self.graph.lock:
+            if self.graph.journal:
+                return tuple(reversed(recomputations(self.graph.journal)))
+            found = recomputations(self._latest)
+            return tuple(found if self._went_back else reversed(found))
+
+    def clear(self) -> None:
+        """Make the present state the one from which the model starts."""
+        self.history.clear()
+        self._latest = []
+
+    def undo(self) -> bool:
+        return self._travel(self.history.done, self.history.undone)
+
+    def redo(self) -> bool:
+        return self._travel(self.history.undone, self.history.done)
+
+    def _travel(self, origin: deque[Step], destination: deque[Step]) -> bool:
+        with self.graph.lock:
+            if self.open:
+                raise DefinitiveError(
+                    "Undo and redo cannot be used inside a batch, a watcher or a definition. "
+                    "Call them when that change has ended."
+                )
+            if not origin:
+                return False
+            step = origin.pop()
+            self._latest = step.journal = self.graph.reverse(step.journal)
+            self._went_back = destination is self.history.undone
+            destination.append(step)
+            self.open.append(Change(self))
+            try:
+                errors = self._announce(step.journal)
+            finally:
+                self.close()
+            if errors:
+                raise errors[0]
+            return True
+
+    def finish(self, *, complete: bool) -> None:
+        """End the outermost change."""
+        graph = self.graph
+        asked = len(self.requests)
+        try:
+            graph.settle()
+        except BaseException:
+            graph.roll_back(0, was_settled=True)
+            raise
+        try:
+            errors = self._announce(graph.journal) if complete else self._tell()
+        except BaseException:
+            # A limit or an interrupt. Some watchers have acted on a change that is now refused.
+            self.audience.dismiss()
+            self._announce(graph.roll_back(0, was_settled=True))
+            raise
+        self._record(self.requests[:asked])
+        if errors:
+            raise errors[0]
+
+    def close(self) -> None:
+        self.open.clear()
+        self.requests.clear()
+        self.graph.journal = []
+        self.graph.in_place.reset()
+        self.audience.dismiss()
+
+    def _tell(self) -> list[Exception]:
+        """Call every watcher that is due. What they assign joins this change."""
+        graph, errors = self.graph, []
+        self.audience.hear(graph.journal)
+        heard = len(graph.journal)
+        for call in self.audience.calls():
+            try:
+                call()
+            except LimitError:
+                raise
+            except Exception as error:
+                errors.append(error)
+            graph.settle()
+            self.audience.hear(graph.journal[heard:])
+            heard = len(graph.journal)
+        return errors
+
+    def _announce(self, journal: Journal) -> list[Exception]:
+        """Tell the watchers of a return to an earlier state.
+
+        That state already holds whatever they assigned then, so what they assign now is dropped.
+        """
+        errors, length = [], len(self.graph.journal)
+        self.audience.hear(journal)
+        for call in self.audience.calls():
+            try:
+                call()
+            except Exception as error:
+                errors.append(error)
+            finally:
+                self.graph.roll_back(length, was_settled=True)
+        return errors
+
+    def _record(self, requests: list[Request]) -> None:
+        journal = self.graph.journal
+        self._latest, self._went_back = journal, False
+        if self.graph.in_place.irreversible and any(run.changed for run in self.trace()):
+            # Going back would pair old results with a value that cannot go back.
+            self.history.clear()
+        elif any(type(entry) is not tuple or entry[1] is not entry[0].value for entry in journal):
+            self.history.add(Step(requests, journal))
+
+
+class Change:
+    """A `with` block whose edits all stand or all fall. Blocks nest.
+
+    `request` is how the history describes the block; by default its inner blocks describe it.
+    A `complete` change brings back a whole state, to which the watchers may add nothing.
+    """
+
+    __slots__ = ("_changes", "_length", "_requests", "_was_settled", "complete", "request")
+
+    def __init__(
+        self, changes: Changes, request: Request | None = None, *, complete: bool = False
+    ) -> None:
+        self._changes = changes
+        self.complete = complete
+        self.request = request
+
+    def __enter__(self) -> None:
+        changes, graph = self._changes, self._changes.graph
+        graph.lock.acquire()
+        if graph.settling:
+            graph.lock.release()
+            raise DefinitiveError(
+                "A definition may not change the model. Return a value, or assign from a watcher."
+            )
+        if not any(outer.request for outer in changes.open):
+            graph.meter.reset()  # A script is timed whole; the owner's own batch, edit by edit.
+        changes.open.append(self)
+        self._length = len(graph.journal)
+        self._requests = len(changes.requests)
+        self._was_settled = not graph.queue
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        changes, graph = self._changes, self._changes.graph
+        outermost = len(changes.open) == 1
+        try:
+            if error is not None:
+                graph.roll_back(self._length, was_settled=self._was_settled)
+                del changes.requests[self._requests :]
+                return
+            if self.request is not None:
+                changes.requests[self._requests :] = [self.request]
+            if outermost:
+                changes.finish(complete=self.complete)
+        finally:
+            if outermost:
+                changes.close()
+            else:
+                changes.open.pop()
+            graph.lock.release()

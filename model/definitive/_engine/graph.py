@@ -1,0 +1,217 @@
+"""The graph: edit it, then settle it.
+
+An edit only queues the definitions that it affects. Settling takes them lowest first, so each
+runs after all of its sources and at most once. Everything that happens is written in a journal,
+and reversing the journal is how a change is refused or undone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from heapq import heappop, heappush
+from itertools import count
+from threading import RLock
+from typing import Any
+
+from definitive._engine.inplace import InPlace
+from definitive._engine.journal import Edited, Journal, Mutated
+from definitive._engine.limits import Meter
+from definitive._engine.node import Definition, FaultRead, Node
+from definitive._engine.order import Queue, find_cycle, place_above
+from definitive._engine.tracking import Abandon, Tracker
+from definitive.errors import CycleError, LimitError
+from definitive.values import _FAULTS, UNDEFINED, Failure, _same
+
+
+class Graph:
+    """The observables of one model."""
+
+    def __init__(self, owner: Any) -> None:
+        # What definitions written in Python are given to read from.
+        self.owner = owner
+        # A node is here exactly while it is given or has a dependent.
+        self.nodes: dict[str, Node] = {}
+        self.journal: Journal = []
+        self.queue: Queue = []
+        # While this is False, a node's value may be read directly; otherwise use `read`.
+        self.busy = False
+        self.settling = False
+        self.lock = RLock()
+        self.meter = Meter()
+        self.tracker = Tracker(self)
+        self.in_place = InPlace()
+        self._serials = count()
+
+    # Reading
+
+    def read(self, node: Node) -> Any:
+        """The fresh value of a node, in a batch, in a running definition or on another thread."""
+        with self.lock:
+            self.tracker.note(node)
+            self.settle()
+            return node.value
+
+    def given(self, name: str) -> bool:
+        return name in self.nodes and self.nodes[name].given
+
+    def node(self, name: str) -> Node:
+        """The node of that name. A new one joins the graph once it is given or read."""
+        return self.nodes.get(name) or Node(name, next(self._serials))
+
+    def in_order(self) -> list[Node]:
+        with self.lock:
+            return sorted(self.nodes.values(), key=lambda node: node.serial)
+
+    # Editing
+
+    def assign(self, node: Node, value: Any) -> None:
+        """Give a node a value in place of its definition."""
+        if node.given and node.definition is None and _same(node.value, value):
+            if value is node.value and type(value).__hash__ is None:
+                self.touch(node)  # As after `model.items += [1]`.
+            return
+        self._edit(Edited(node, value, True, None, ()))
+
+    def define(self, node: Node, definition: Definition) -> None:
+        """Give a node a definition, unless that would close a cycle."""
+        names = definition.names or ()
+        sources = tuple(node if name == node.name else self.node(name) for name in names)
+        for source in sources:
+            if cycle := find_cycle(node, source):
+                if self.queue and any(member.tracked for member in cycle):
+                    self.settle()  # What that member reads may be about to change.
+                    return self.define(self.node(node.name), definition)
+                raise CycleError(tuple(member.name for member in cycle))
+        self._edit(Edited(node, node.value, True, definition, sources))
+        self.enqueue((node,))
+
+    def forget(self, node: Node) -> None:
+        self._edit(Edited(node, UNDEFINED, False, None, ()))
+
+    def touch(self, node: Node) -> None:
+        """Propagate from a node whose value may have been changed in place."""
+        self.journal.extend(self.in_place.notice(node))
+        self.enqueue(node.dependents)
+
+    def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
+        """Change the sources of a tracked definition."""
+        if sources != node.sources:
+            self.journal.append(
+                self._swap(Edited(node, node.value, True, node.definition, sources))
+            )
+
+    def _edit(self, edit: Edited) -> None:
+        self.busy = True
+        before = self._swap(edit)
+        self.journal.append(before)
+        self.meter.require("observables", len(self.nodes))
+        if not _same(before.value, edit.value):
+            self.enqueue(edit.node.dependents)
+        self.enqueue(self.tracker.cyclic)
+
+    def _swap(self, edit: Edited) -> Edited:
+        """Put a node in the state given, and return the state that it was in."""
+        node = edit.node
+        before = Edited(node, node.value, node.given, node.definition, node.sources)
+        _, node.value, node.given, node.definition, node.sources = edit
+        if before.sources != node.sources:
+            for source in before.sources:
+                del source.dependents[node]
+                self._enrol(source)
+            place_above(node, node.sources, self.queue)
+            for source in node.sources:
+                source.dependents[node] = None
+                self._enrol(source)
+        self._enrol(node)
+        self.in_place.remember(node)
+        return before
+
+    def _enrol(self, node: Node) -> None:
+        if node.given or node.dependents:
+            self.nodes[node.name] = node
+        else:
+            self.nodes.pop(node.name, None)
+
+    # Settling
+
+    def enqueue(self, nodes: Iterable[Node]) -> None:
+        for node in nodes:
+            if not node.queued:
+                node.queued = self.busy = True
+                heappush(self.queue, (node.height, node.serial, node))
+
+    def settle(self) -> None:
+        """Bring every definition up to date."""
+        if self.settling:
+            return
+        self.settling = True
+        try:
+            while self.queue:
+                height, _, node = heappop(self.queue)
+                if not node.queued:
+                    continue
+                node.queued = False
+                try:
+                    if height != node.height:
+                        self.enqueue((node,))
+                    elif node.definition is not None:
+                        self._recompute(node, node.definition)
+                except Abandon:
+                    self.enqueue((node,))
+                except BaseException:
+                    self.enqueue((node,))  # It is still out of date, should anyone carry on.
+                    raise
+            self.busy = False
+        finally:
+            self.settling = False
+            self.tracker.waiting.clear()
+
+    def _recompute(self, node: Node, definition: Definition) -> None:
+        self.meter.tick()
+        try:
+            new = definition.evaluate(self, node)
+            if node.admit is not None and type(new) not in _FAULTS:
+                new = node.admit(new)
+        except FaultRead as read:
+            new = read.fault
+        except LimitError:
+            raise
+        except Exception as cause:
+            new = Failure(node.name, cause)
+        self.journal.append((node, node.value))
+        if not _same(node.value, new, wary=bool(self.in_place.touched)):
+            if new is node.value:
+                self.in_place.touched[node] = None
+            node.value = new
+            self.enqueue(node.dependents)
+
+    # Going back
+
+    def reverse(self, journal: Journal) -> Journal:
+        """Undo the latest entries, running no definition. Reversing the result redoes them."""
+        self.busy = True
+        inverse: Journal = []
+        for entry in reversed(journal):
+            node = entry[0]
+            if isinstance(entry, Edited):
+                inverse.append(self._swap(entry))
+            elif isinstance(entry, Mutated):
+                inverse.append(self.in_place.swap(entry))
+            else:
+                inverse.append((node, node.value))
+                node.value = entry[1]
+            self.tracker.review(node)
+        self.busy = bool(self.queue)
+        return inverse
+
+    def roll_back(self, length: int, *, was_settled: bool) -> Journal:
+        """Return to the moment when the journal had this length."""
+        undone = self.journal[length:]
+        del self.journal[length:]
+        if was_settled:
+            while self.queue:
+                self.queue.pop()[2].queued = False
+        else:
+            # Some of this work was owed to earlier edits in the batch, which still stand.
+            self.enqueue(entry[0] for entry in undone)
+        return self.reverse(undone)

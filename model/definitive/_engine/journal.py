@@ -1,0 +1,59 @@
+"""The record of a change: enough to reverse it, and to tell afterwards what it did.
+
+A journal is a list of entries in the order in which things happened. Each entry starts with a
+node and the value that the node had before.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+from definitive._engine.node import Definition, Node
+from definitive.values import _same
+
+# By far the commonest entry, so it is a bare pair.
+Recomputed: TypeAlias = tuple[Node, Any]
+
+
+class Edited(NamedTuple):
+    """A node was assigned, defined or forgotten, or its sources changed."""
+
+    node: Node
+    value: Any
+    given: bool
+    definition: Definition | None
+    sources: tuple[Node, ...]
+
+
+class Mutated(NamedTuple):
+    """A node's list, dict or set was changed in place. `value` is a copy of its old contents."""
+
+    node: Node
+    value: Any
+
+
+Journal: TypeAlias = list[Recomputed | Edited | Mutated]
+
+
+@dataclass(frozen=True, slots=True)
+class Recomputation:
+    """One run of one definition."""
+
+    name: str
+    old: Any
+    new: Any
+    changed: bool
+
+
+def recomputations(journal: Journal) -> list[Recomputation]:
+    """What the latest journal recomputed, last first. The new values are still in the nodes."""
+    later: dict[Node, Any] = {}
+    found = []
+    for entry in reversed(journal):
+        node, old = entry[0], entry[1]
+        if type(entry) is tuple:
+            new = later.get(node, node.value)
+            found.append(Recomputation(node.name, old, new, not _same(old, new)))
+        later[node] = old
+    return found

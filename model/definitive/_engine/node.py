@@ -1,0 +1,84 @@
+"""An observable as the engine sees it, and what the engine asks of a definition."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from definitive.values import _FAULTS, UNDEFINED
+
+if TYPE_CHECKING:
+    from definitive._engine.graph import Graph
+
+
+class Definition(ABC):
+    """A rule that keeps an observable up to date. It is immutable, so models may share it."""
+
+    __slots__ = ()
+
+    names: tuple[str, ...] | None
+    """The names of its sources, or None if they are found as it runs."""
+
+    text: str | None
+    """What the user wrote, or None if it is Python code."""
+
+    notation: ClassVar[str] = "python"
+    """The notation of that text."""
+
+    @abstractmethod
+    def evaluate(self, graph: Graph, node: Node) -> Any:
+        """Compute the value of `node`, whose sources are settled."""
+
+
+class FaultRead(Exception):
+    """A formula needed a value and found a fault, which becomes its own value."""
+
+    def __init__(self, fault: Any) -> None:
+        self.fault = fault
+
+
+class Node:
+    """One observable: its value, its definition if it has one, and its edges."""
+
+    __slots__ = (
+        "admit",
+        "definition",
+        "dependents",
+        "given",
+        "height",
+        "name",
+        "queued",
+        "serial",
+        "sources",
+        "value",
+    )
+
+    def __init__(self, name: str, serial: int) -> None:
+        self.name = name
+        # The order of first mention, which breaks ties wherever order is free.
+        self.serial = serial
+        self.value: Any = UNDEFINED
+        # False while the name is only mentioned by its dependents.
+        self.given = False
+        self.definition: Definition | None = None
+        # Checks each computed value, and may tidy it. It raises to make the value a Failure.
+        self.admit: Callable[[Any], Any] | None = None
+        # These two mirror each other. The dict is an ordered set.
+        self.sources: tuple[Node, ...] = ()
+        self.dependents: dict[Node, None] = {}
+        # Always greater than the height of every source. It may be negative.
+        self.height = 0
+        # True while its definition is waiting to run.
+        self.queued = False
+
+    def need(self) -> Any:
+        """The value, for a formula that cannot go on without one."""
+        if type(self.value) in _FAULTS:
+            raise FaultRead(self.value)
+        return self.value
+
+    @property
+    def tracked(self) -> bool:
+        """Whether its sources are only those that its last run happened to read."""
+        return self.definition is not None and self.definition.names is None

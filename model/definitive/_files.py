@@ -1,0 +1,140 @@
+"""`load` and `save`: scripts and saved models, as files."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar, overload
+
+from definitive._model import script, storage
+from definitive._model.model import Model
+from definitive._notations import NOTATIONS
+from definitive._notations.run import Run
+from definitive.errors import ScriptError
+
+M = TypeVar("M", bound=Model)
+FilePath = str | os.PathLike[str]
+
+_SAVED_MODEL = re.compile(r'\s*\{\s*("|$)')
+
+
+def save(model: Model, path: FilePath) -> None:
+    """Write a model as JSON. If that fails, the file that was there stays whole."""
+    if not isinstance(model, Model):
+        raise TypeError(f"save takes a model and then a path, not {type(model).__name__} first.")
+    write_atomically(Path(path), saved_text(model))
+
+
+@overload
+def load(path: FilePath, *, into: None = None) -> Model: ...
+@overload
+def load(path: FilePath, *, into: M | type[M]) -> M: ...
+def load(path: FilePath, *, into: Model | type[Model] | None = None) -> Model:
+    """Run a script file, or open a saved model, and return the model.
+
+    A script adds to `into`, and a saved model replaces its contents; either is one undo step.
+    """
+    if isinstance(into, type) and issubclass(into, Model):
+        into = into()
+    if into is not None and not isinstance(into, Model):
+        raise TypeError(f"into must be a Model, not {type(into).__name__}.")
+    return load_text(decode_text(Path(path).read_bytes()), os.fspath(path), into)
+
+
+def saved_text(model: Model) -> str:
+    cls = type(model)
+    name = None if cls is Model else cls.__name__
+    return storage.write(model._definitive, name, shipped=_games().get(cls.__name__) is cls)
+
+
+def load_text(
+    text: str,
+    file: str,
+    into: Model | None = None,
+    *,
+    output: Callable[[str], object] | None = None,
+    strict: bool = False,
+) -> Model:
+    ending = Path(file).suffix.lower()
+    try:
+        if ending == ".json" or _SAVED_MODEL.match(text):
+            saved = storage.read(text)
+            model = _new_model(saved) if into is None else into
+            storage.apply(model._definitive, saved, f"open {Path(file).name}")
+        else:
+            notation = _notation_of(ending)
+            model = Model() if into is None else into
+            core = model._definitive
+            script.run(core, text, notation, Run(core, output=output, strict=strict))
+    except ScriptError as error:
+        error.file = file
+        raise
+    if into is None:
+        model._definitive.changes.clear()
+    return model
+
+
+def _notation_of(ending: str) -> str:
+    endings = {known: name for name, notation in NOTATIONS.items() for known in notation.endings}
+    if ending not in endings:
+        raise ScriptError(
+            "The ending of a file says what it holds, and this one is not known. "
+            f"Use {', '.join(endings)} for a script, or .json for a saved model."
+        )
+    return endings[ending]
+
+
+def _games() -> dict[str, type[Model]]:
+    from definitive import games  # They import this package, so they come after it.
+
+    found = (getattr(games, name) for name in games.__all__)
+    return {cls.__name__: cls for cls in found if isinstance(cls, type) and issubclass(cls, Model)}
+
+
+def _new_model(saved: storage.Saved) -> Model:
+    if saved.class_name is None:
+        return Model()
+    if saved.shipped and saved.class_name in _games():
+        return _games()[saved.class_name]()
+    raise ScriptError(
+        f"This is a saved {saved.class_name}, and a saved model holds no Python code. "
+        f"Pass the class: load(path, into={saved.class_name}())."
+    )
+
+
+def decode_text(data: bytes) -> str:
+    """Text from a file, however an editor saved it."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:  # UTF-16 with no mark.
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        return data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
+
+
+def write_atomically(path: Path, text: str) -> None:
+    target = path.resolve()  # Write through a symbolic link, not over it.
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        # A lone surrogate cannot be UTF-8. Its backslash form is also its JSON form.
+        with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        error.filename, error.filename2 = os.fspath(path), None
+        raise
+    finally:
+        draft.unlink(missing_ok=True)

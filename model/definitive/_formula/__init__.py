@@ -1,0 +1,1 @@
+"""Formulas: a safe subset of Python's expressions, checked and compiled."""

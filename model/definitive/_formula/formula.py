@@ -1,0 +1,99 @@
+"""A formula as a definition."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from keyword import iskeyword
+from typing import Any
+
+from definitive._engine.graph import Graph
+from definitive._engine.node import Definition, FaultRead, Node
+from definitive._formula.compiler import Translation
+from definitive._formula.library import CONSTANTS
+from definitive._formula.parse import parse, span_of, tidy
+from definitive.errors import ScriptError
+
+_NONE: frozenset[str] = frozenset()
+# Texts in which every word is a keyword or a source: no string, call, attribute or loop.
+_ARITHMETIC = re.compile(
+    r"(?!.*(?:\w *\(|__|\.\D|\b\d+[^\W\d]))[\w .+\-*/%<>=!()\[\]]{1,200}", re.ASCII
+)
+_NOT_ARITHMETIC = frozenset({"for", *CONSTANTS})
+_WORD = re.compile(r"\b[A-Za-z_]\w*")
+
+
+@dataclass(frozen=True, slots=True)
+class Formula(Definition):
+    """Its sources are all the observables written in it, those in untaken branches too."""
+
+    text: str
+    names: tuple[str, ...]
+    # The built-ins that it names, and those of them that it reads as observables instead.
+    builtins: frozenset[str]
+    shadowed: frozenset[str]
+    function: Callable[..., Any] = field(compare=False)
+
+    def evaluate(self, graph: Graph, node: Node) -> Any:
+        return self.function(graph.meter, *node.sources)
+
+    def within(self, graph: Graph) -> Formula:
+        """This formula as it reads in `graph`, whose observables may shadow its built-ins."""
+        shadowed = frozenset(filter(graph.given, self.builtins))
+        return self if shadowed == self.shadowed else compile_formula(self.text, shadowed)
+
+    def value_in(self, graph: Graph) -> Any:
+        """Evaluate it once, in a settled graph, leaving no trace there."""
+        formula = self.within(graph)
+        try:
+            return formula.function(graph.meter, *map(graph.node, formula.names))
+        except FaultRead as read:
+            return read.fault
+
+    def mentions(self) -> list[tuple[int, int, str]]:
+        """The start, end and name of each place in the text where it reads an observable."""
+        found = Translation(self.text, parse(self.text), self.shadowed).mentions
+        spans = {(*span_of(self.text, name), name.id) for name in found}
+        # Python 3.11 misplaces some names inside f-strings.
+        return sorted(span for span in spans if self.text[span[0] : span[1]] == span[2])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return compile_formula, (self.text, self.shadowed)
+
+
+def compile_formula(text: str, shadowed: frozenset[str] = _NONE) -> Formula:
+    text = text.strip()
+    return _from_shape(text, shadowed) or _compiled(text, shadowed)
+
+
+def _from_shape(text: str, shadowed: frozenset[str]) -> Formula | None:
+    """Share one function among formulas that differ only in their sources' names.
+
+    A large model is mostly a few shapes: `x7 + 1` and `x8 + 1` are both `n0 + 1`.
+    """
+    if not _ARITHMETIC.fullmatch(text) or not _NOT_ARITHMETIC.isdisjoint(_WORD.findall(text)):
+        return None
+    names: dict[str, str] = {}
+
+    def stand_in(word: re.Match[str]) -> str:
+        return word[0] if iskeyword(word[0]) else names.setdefault(word[0], f"n{len(names)}")
+
+    try:
+        shape = _compiled(_WORD.sub(stand_in, text), shadowed)
+    except ScriptError:
+        return None  # The error should quote the user's own words.
+    return Formula(text, tuple(names), _NONE, shadowed, shape.function)
+
+
+@lru_cache(maxsize=512)
+def _compiled(text: str, shadowed: frozenset[str]) -> Formula:
+    try:
+        clean = tidy(text)
+        translation = Translation(clean, parse(clean), shadowed)
+        names, builtins = tuple(translation.sources), frozenset(translation.builtins) or _NONE
+        return Formula(clean, names, builtins, shadowed, translation.function())
+    except ScriptError as error:
+        error._quote(text)
+        raise

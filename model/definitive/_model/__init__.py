@@ -1,0 +1,1 @@
+"""`Model`: the engine, dressed as a `param.Parameterized`."""

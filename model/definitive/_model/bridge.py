@@ -1,0 +1,273 @@
+"""The bridge to param. No other file uses param's private names.
+
+Param keeps an instance's values in a dict, and reaches its Parameters through a namespace,
+`instance.param`. We put our own in place of both: the dict answers from the graph, and the
+namespace adds this instance's run-time observables to those of its class.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import param
+from param import parameterized
+from param.parameterized import Event, Parameters, Watcher
+
+from definitive._engine.node import Definition
+from definitive._model.declarations import Observable
+
+if TYPE_CHECKING:
+    from definitive._model.core import Core
+
+NOTHING: Any = object()
+PRIVATE = "_param__private"
+
+
+def _private(model: Any) -> Any:
+    return model._param__private
+
+
+class Values(dict[str, Any]):
+    """Param's store of values. It holds only the params that are no observables, such as `name`."""
+
+    def __init__(self, core: Core, plain: dict[str, Any]) -> None:
+        super().__init__(plain)
+        self.core = core
+        # While a name is here, what param stores under it is kept here and goes no further.
+        self.caught: dict[str, Any] = {}
+
+    def __missing__(self, name: str) -> Any:
+        caught = self.caught.get(name, NOTHING)
+        if caught is not NOTHING:
+            return caught
+        if not self.core.is_param(name):
+            raise KeyError(name)
+        return self.core.graph.nodes[name].value if name in self.caught else self.core.read(name)
+
+    def __contains__(self, name: Any) -> bool:
+        return super().__contains__(name) or self.core.is_param(name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401 - this is that method
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if name in self.caught:
+            self.caught[name] = value
+        elif self.core.is_param(name):
+            self.core.assign(name, value, checked=True)  # As from `Number.set_in_bounds`.
+        else:
+            super().__setitem__(name, value)
+
+
+def adopt(core: Core) -> dict[str, Any]:
+    """Take over the values of the model's observables. Returns those that param had been given."""
+    private = _private(core.model)
+    given = {name: private.values.pop(name) for name in core.declared if name in private.values}
+    private.values = Values(core, private.values)
+    return given
+
+
+def detached_state(state: dict[str, Any]) -> dict[str, Any]:
+    """An instance's state with param's own kind of store, fit to be copied or pickled."""
+    private = copy.copy(state[PRIVATE])
+    private.values = dict(private.values)
+    return {**state, PRIVATE: private}
+
+
+def admit(core: Core, name: str, value: Any) -> Any:
+    """Put a value through its param's checks, and return what param would have stored.
+
+    That is NOTHING for a reference that has no value yet.
+    """
+    private = _private(core.model)
+    parameter = core.model.param[name]
+    private.values.caught[name] = NOTHING
+    try:
+        parameter.__set__(core.model, value)
+    finally:
+        stored = private.values.caught.pop(name)
+    if isinstance(parameter, param.Dynamic) and stored is not NOTHING and callable(stored):
+        raise TypeError(f"{name} holds a value, not a function. Use define({name!r}, function).")
+    return stored
+
+
+def is_customised(model: Any, name: str) -> bool:
+    """Whether this instance has its own Parameter for `name`, which may be constant or linked."""
+    private = _private(model)
+    return name in private.params or name in private.refs
+
+
+def is_constant(model: Any, name: str) -> bool:
+    parameter = _private(model).params.get(name) or model._definitive.declared.get(name)
+    return parameter is not None and name != "name" and (parameter.constant or parameter.readonly)
+
+
+def unlink(model: Any, name: str) -> None:
+    """Stop `name` from following a param reference."""
+    private = _private(model)
+    private.refs.pop(name, None)
+    if name in private.async_refs:
+        private.async_refs.pop(name).cancel()
+
+
+def follow_subobjects(model: Any, names: Iterator[str]) -> None:
+    """Move the watchers of `@depends("part.x")` to the object that `part` now holds."""
+    if any(dynamic for *_, dynamic in type(model).param._depends["watch"]):
+        for name in names:
+            model.param._update_deps(name)
+
+
+def watchers_of(model: Any) -> dict[str, dict[str, list[Watcher]]]:
+    watchers: dict[str, dict[str, list[Watcher]]] = _private(model).watchers
+    return watchers
+
+
+def urgency(watcher: Watcher) -> float:
+    """Lower goes first. An `.rx()` expression must know that it is stale before anyone reads it."""
+    return float("-inf") if getattr(watcher.fn, "_unbatched", False) else watcher.precedence
+
+
+def deliver(model: Any, watcher: Watcher, events: list[Event]) -> None:
+    namespace = model.param
+    # Param 2.4 has no `batch()`, and so no `_is_batched`.
+    is_batched = getattr(parameterized, "_is_batched", lambda _: namespace._BATCH_WATCH)
+    if is_batched(model):
+        # Inside param's own batching or `discard_events`, param decides when to call, if ever.
+        for event in events:
+            Parameters._call_watcher(namespace, watcher, event)
+    else:
+        namespace._execute_watcher(watcher, events)
+
+
+class NamespaceOfModel:
+    """The descriptor `Model.param`."""
+
+    def __get__(self, model: Any, owner: Any) -> Any:
+        return owner._param__parameters if model is None else Namespace(owner, self=model)
+
+
+class Namespace(Parameters):
+    """`model.param`. Until the graph has started it behaves as param's own."""
+
+    self: Any
+
+    def _added(self_, name: str) -> bool:
+        core = self_.self._definitive
+        return core is not None and name not in core.declared and core.is_param(name)
+
+    def _observes(self_, name: str) -> bool:
+        core = self_.self._definitive
+        return core is not None and core.is_param(name)
+
+    def _added_names(self_) -> list[str]:
+        core = self_.self._definitive
+        return [] if core is None else list(filter(self_._added, core.names()))
+
+    def __contains__(self_, name: object) -> bool:
+        return super().__contains__(name) or (isinstance(name, str) and self_._added(name))
+
+    def __iter__(self_) -> Any:
+        return iter([*super().__iter__(), *self_._added_names()])
+
+    def __dir__(self_) -> list[str]:
+        return [*object.__dir__(self_), *self_]
+
+    def __getattr__(self_, name: str) -> Any:
+        if self_.__dict__.get("self") is not None and self_._added(name):
+            return self_[name]
+        return super().__getattr__(name)
+
+    def __getitem__(self_, name: str) -> Any:
+        if not self_._added(name):
+            return parameterized._instantiated_parameter(self_.self, self_.cls.param[name])
+        # Made on first use: most observables of a large model are never asked for their param.
+        made = _private(self_.self).params
+        if name not in made:
+            made[name] = Observable[Any]()
+            made[name].name, made[name].owner = name, self_.self
+        return made[name]
+
+    def objects(self_, instance: Any = True) -> dict[str, Any]:
+        declared = {n: p for n, p in super().objects(instance).items() if n in self_.cls.param}
+        return declared | {name: self_[name] for name in self_._added_names()}
+
+    def add_parameter(self_, param_name: str, param_obj: Any) -> None:
+        raise TypeError(
+            "add_parameter would change every instance of the class. "
+            f"Write model[{param_name!r}] = value, or model.define({param_name!r}, formula)."
+        )
+
+    def update(self_, arg: Any = (), /, **changes: Any) -> Any:
+        changes = {**dict(arg), **changes}
+        core = self_.self._definitive
+        rules = {n: core.graph.nodes[n].definition for n in changes if self_._observes(n)}
+        restorer = super().update(changes)
+        # At the end of `with model.param.update(...)`, a definition comes back as a link does.
+        restorer._refs.update({name: rule for name, rule in rules.items() if rule is not None})
+        return restorer
+
+    def _update(self_, arg: Any = (), /, **changes: Any) -> dict[str, Any]:
+        changes = {**dict(arg), **changes}
+        core = self_.self._definitive
+        if core is None:
+            return dict(super()._update(changes))
+        for name in changes:
+            if name not in self_:
+                raise ValueError(core.unknown(name))
+        ours = {name: changes.pop(name) for name in list(changes) if self_._observes(name)}
+        before = {name: core.read(name) for name in ours}
+        with ExitStack() as stack:
+            if ours:
+                stack.enter_context(core.change())
+            for name, value in ours.items():
+                (core.define if isinstance(value, Definition) else core.assign)(name, value)
+            return before | (super()._update(changes) if changes else {})
+
+    def trigger(self_, *names: str) -> None:
+        if ours := [name for name in names if self_._observes(name)]:
+            self_.self._definitive.trigger(ours)
+        if others := [name for name in names if name not in ours]:
+            super().trigger(*others)
+
+    def _update_deps(self_, attribute: str | None = None, init: bool = False) -> None:
+        if init:
+            # The inputs are set, and the methods marked `on_init` are about to read definitions.
+            self_.self._start()
+        # A value that is only being checked may yet be refused.
+        if attribute not in getattr(_private(self_.self).values, "caught", ()):
+            super()._update_deps(attribute, init)
+
+    def _register_watcher(self_, action: Any, watcher: Watcher, what: str = "value") -> None:
+        if self_.self._definitive is None:
+            super()._register_watcher(action, watcher, what)
+            return
+        for name in watcher.parameter_names:
+            if action == "append" and name not in self_:
+                raise ValueError(self_.self._definitive.unknown(name))
+        for name in watcher.parameter_names:
+            if what == "value":
+                by_slot = watchers_of(self_.self).setdefault(name, {})
+            else:
+                by_slot = self_[name].watchers if name in self_ else {}
+            watchers = by_slot.setdefault(what, [])
+            if action == "append":
+                watchers.append(watcher)
+            elif watcher in watchers:
+                watchers.remove(watcher)
+
+    def _call_watcher(self_, watcher: Watcher, event: Event) -> None:
+        # Param would call it at once. We call it when the model has settled.
+        if event.what != "value" or not self_._observes(event.name):
+            super()._call_watcher(watcher, event)
+
+    def _execute_watcher(self_, watcher: Watcher, events: Any) -> None:
+        core = self_.self._definitive
+        outer = core.told
+        core.told = {event.name for event in events if event.obj is self_.self} | outer
+        try:
+            super()._execute_watcher(watcher, events)
+        finally:
+            core.told = outer

@@ -1,0 +1,236 @@
+"""The inside of one model: edits by name, under the rules of its class."""
+
+from __future__ import annotations
+
+import copy
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import partial
+from typing import Any
+
+import param
+
+from definitive._engine.changes import Change, Changes
+from definitive._engine.graph import Graph
+from definitive._engine.history import Request
+from definitive._engine.node import Definition, Node
+from definitive._formula import library
+from definitive._formula.formula import Formula
+from definitive._model import bridge
+from definitive._model.declarations import Is, Observable
+from definitive._model.watchers import Watchers
+from definitive._notations.python import write_definition, write_name
+from definitive.errors import DefinitiveError, _MisuseError
+from definitive.values import _ATOMS, _same
+
+# Values of these types cannot be param references, so an untyped observable takes them as they are.
+_PLAIN = _ATOMS | {list, tuple, dict, set}
+_BUILTINS = frozenset({*library.FUNCTIONS, *library.CONSTANTS})
+_MOST_NAMES_COMPARED = 5_000
+
+
+class Core:
+    """The graph, the changes and the declarations of one model."""
+
+    def __init__(self, model: Any, declared: dict[str, param.Parameter[Any]]) -> None:
+        self.model = model
+        self.declared = declared
+        self.graph = Graph(model)
+        self.watchers = Watchers(model, self.graph)
+        self.changes = Changes(self.graph, self.watchers)
+        # The names of which the watchers now running are being told.
+        self.told: set[str] = set()
+        # What each declared input goes back to when it is restored.
+        self.defaults: dict[str, Any] = {}
+        self._reserved = frozenset(dir(type(model))) - declared.keys()
+
+    def start(self, given: dict[str, Any]) -> None:
+        """Build the graph. Inputs are pinned here: a later `Bill.price = 9` changes nothing."""
+        self.declare()
+        graph = self.graph
+        for name, parameter in self.declared.items():
+            node = graph.nodes[name]
+            if name in given:
+                graph.assign(node, _pinned(parameter, given[name]))
+            elif rule := self.own_rule(name):
+                graph.define(node, self._as_read_here(rule))
+            else:
+                graph.assign(node, self.defaults[name])
+            if parameter.default_factory is not None:
+                self.defaults[name] = node.value
+        graph.settle()
+        graph.journal.clear()
+
+    def declare(self) -> None:
+        for name, parameter in self.declared.items():
+            node = self.graph.nodes[name] = self.graph.node(name)
+            node.given = True
+            if not isinstance(parameter, Observable):
+                node.admit = partial(bridge.admit, self, name)
+                self.defaults[name] = _pinned(parameter, parameter.default)
+
+    # Names
+
+    def names(self) -> list[str]:
+        return [node.name for node in self.graph.in_order()]
+
+    def is_param(self, name: str) -> bool:
+        """Whether `name` is an observable that is not hidden by another attribute of the model."""
+        hidden = name in self._reserved or name.startswith("__") or name in vars(self.model)
+        return name in self.graph.nodes and not hidden
+
+    def find(self, name: str) -> Node:
+        node = self.graph.nodes.get(name) or self.graph.nodes.get(_spelled(name))
+        if node is None:
+            raise KeyError(self.unknown(name))
+        return node
+
+    def read(self, name: str) -> Any:
+        return self.graph.read(self.graph.tracker.mention(_spelled(name)) or self.find(name))
+
+    def unknown(self, name: str) -> str:
+        """The message for a name that is not there."""
+        candidates = list(self.graph.nodes)[:_MOST_NAMES_COMPARED]
+        close = get_close_matches(str(name), candidates, n=1)
+        hint = f" Did you mean {close[0]!r}?" if close and close[0] != name else ""
+        return f"{type(self.model).__name__} has no observable {name!r}.{hint}"
+
+    def own_rule(self, name: str) -> Definition | None:
+        """The definition that the class declares for `name`, if any."""
+        parameter = self.declared.get(name)
+        return parameter.rule if isinstance(parameter, Is) else None
+
+    def follows_own_rule(self, node: Node) -> bool:
+        rule, current = self.own_rule(node.name), node.definition
+        if isinstance(rule, Formula) and isinstance(current, Formula):
+            return rule.text == current.text
+        return rule is not None and rule == current
+
+    # Edits. Each is a change of its own, unless a larger one is open.
+
+    def change(self, request: Request | None = None) -> Change:
+        return Change(self.changes, request)
+
+    def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
+        name = _spelled(name)
+        with self.change((name, value)):
+            node = self.graph.node(name)
+            if name in self.told and _echoes(self.graph.read(node), value):
+                return
+            if not checked and self._needs_checking(node, value):
+                value = bridge.admit(self, name, value)
+                if value is bridge.NOTHING:
+                    return
+            was_given = node.given
+            self.graph.assign(node, value)
+            self.watchers.marks.setdefault(name, "set")
+            if not was_given:
+                self._rebind(name)
+
+    def _needs_checking(self, node: Node, value: Any) -> bool:
+        if node.admit is not None:
+            return True
+        if type(value) in _PLAIN and not bridge.is_customised(self.model, node.name):
+            return False
+        if not node.given:
+            self.graph.assign(node, node.value)  # Only now does it have a param.
+            self._rebind(node.name)
+        return self.is_param(node.name)
+
+    def define(self, name: str, definition: Definition) -> None:
+        name = _spelled(name)
+        with self.change(describe_definition(name, definition)):
+            if bridge.is_constant(self.model, name):
+                raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
+            node = self.graph.node(name)
+            was_given = node.given
+            definition = self._as_read_here(definition)
+            if not isinstance(definition, Formula) or definition != node.definition:
+                self.graph.define(node, definition)
+            if not was_given:
+                self._rebind(name)
+            bridge.unlink(self.model, name)
+
+    def restore(self, name: str) -> None:
+        name = self.find(name).name
+        if name not in self.declared:
+            raise DefinitiveError(
+                f"{type(self.model).__name__} does not declare {name}, so there is nothing to "
+                "restore. Use undo to go back, or forget to remove it."
+            )
+        with self.change(f"restore {write_name(name)}"):
+            if rule := self.own_rule(name):
+                if not self.follows_own_rule(self.find(name)):
+                    self.define(name, rule)
+            elif not bridge.is_constant(self.model, name):
+                default = self.defaults[name]
+                fresh = copy.deepcopy(default) if self.declared[name].instantiate else default
+                bridge.unlink(self.model, name)
+                self.assign(name, fresh, checked=True)
+
+    def forget(self, name: str) -> None:
+        node = self.find(name)
+        if node.name in self.declared:
+            raise DefinitiveError(
+                f"{type(self.model).__name__} declares {name}, so it cannot be forgotten. "
+                "Give it a value, or restore it."
+            )
+        with self.change(f"forget {write_name(name)}"):
+            if node.given:
+                self.graph.forget(node)
+                self._rebind(node.name)
+                bridge.unlink(self.model, node.name)
+
+    def trigger(self, names: Iterable[str]) -> None:
+        for_history = ", ".join(map(write_name, names))
+        with self.change(f"trigger {for_history}"):
+            self.graph.settle()
+            for name in names:
+                self.graph.touch(self.find(name))
+                self.watchers.marks[name] = "triggered"
+
+    def _as_read_here(self, definition: Definition) -> Definition:
+        return definition.within(self.graph) if isinstance(definition, Formula) else definition
+
+    def _rebind(self, name: str) -> None:
+        """`name` has come or gone. If it is a built-in's too, formulas change their meaning."""
+        if name in _BUILTINS:
+            for node in self.graph.in_order():
+                if isinstance(node.definition, Formula) and name in node.definition.builtins:
+                    self.graph.define(node, node.definition.within(self.graph))
+
+
+def describe_definition(name: str, definition: Definition) -> str:
+    if definition.text is None:
+        return f"# {write_name(name)} is defined in Python"
+    return write_definition(name, definition.text)
+
+
+def _spelled(name: str) -> str:
+    """A name as formulas spell it: Python reads the micro sign, for one, as a Greek mu."""
+    if not isinstance(name, str):
+        raise _MisuseError(f"The name of an observable is a string, not {name!r}.")
+    if name.isidentifier():
+        return name if name.isascii() else unicodedata.normalize("NFKC", name)
+    if not name or not name.isprintable() or "`" in name or name != name.strip():
+        raise _BadNameError(name)
+    return name
+
+
+class _BadNameError(DefinitiveError, KeyError, ValueError):
+    def __str__(self) -> str:
+        return f"{self.args[0]!r} cannot be a name. Use visible characters, and no backtick."
+
+
+def _pinned(parameter: param.Parameter[Any], value: Any) -> Any:
+    """A `param.Number` may hold a function that gives a new number at each read. Take one."""
+    return value() if isinstance(parameter, param.Dynamic) and callable(value) else value
+
+
+def _echoes(current: Any, offered: Any) -> bool:
+    """Whether a two-way link is handing back what it was just told, perhaps as a float."""
+    numbers = int | float
+    if isinstance(current, numbers) and isinstance(offered, numbers) and current == offered:
+        return True
+    return _same(current, offered)

@@ -1,0 +1,157 @@
+"""`Model`, the base class of every model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from copy import deepcopy
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import param
+
+from definitive._model import bridge, copying
+from definitive._model.core import Core
+from definitive._model.declarations import definition_of, expand_families
+from definitive._model.script import Script
+from definitive._model.why import Why, explain
+from definitive.errors import _MisuseError
+
+_RESERVED = frozenset({"batch", "define", "name", "param", "script", "why"})
+# These hold no state of their own, so they stay ordinary params.
+_NOT_OBSERVABLE = (param.Action, param.Composite, param.Event)
+
+
+class Model(param.Parameterized):
+    """A set of observables. Each holds a value, or has a definition that keeps it up to date.
+
+    Declare inputs as ordinary params, and definitions with `Is`, `Each` or `@definition`.
+    """
+
+    # The names that the class and its bases declare, in the order written.
+    _definitive_names: ClassVar[tuple[str, ...]] = ()
+
+    if TYPE_CHECKING:
+        _definitive: Core
+    else:
+        _definitive = None  # Until param has set the inputs.
+        param = bridge.NamespaceOfModel()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        own = expand_families(cls)
+        inherited = [name for base in cls.__bases__ for name in _declarations(base)]
+        for name in own:
+            if name in _RESERVED:
+                raise _MisuseError(
+                    f"{cls.__name__} cannot declare {name!r}: that name is reserved. "
+                    f"Choose another, or write model[{name!r}] = value."
+                )
+            if name in inherited and not isinstance(vars(cls)[name], param.Parameter):
+                raise _MisuseError(
+                    f"{cls.__name__}.{name} would hide an observable of its base class. "
+                    "Declare it as a param, or with Is or @definition."
+                )
+        cls._definitive_names = tuple(dict.fromkeys([*inherited, *own]))
+
+    def __init__(self, **values: Any) -> None:
+        for name in values:
+            if name not in type(self).param:
+                close = get_close_matches(name, list(type(self).param), n=1)
+                hint = f"Did you mean {close[0]!r}?" if close else f"Use model[{name!r}] = value."
+                raise TypeError(f"{type(self).__name__} declares no {name!r}. {hint}")
+        super().__init__(**values)  # type: ignore[no-untyped-call]
+
+    def _start(self) -> None:
+        core = vars(self)["_definitive"] = Core(self, _declarations(type(self)))
+        core.start(bridge.adopt(core))
+
+    @property
+    def script(self) -> Script:
+        """The model as a script: run one, undo, and ask about definitions."""
+        return Script(self._definitive)
+
+    def define(self, name: str, formula: str | Callable[[Self], object]) -> None:
+        """Define or redefine an observable, by text or by a function of the model."""
+        self._definitive.define(name, definition_of(formula))
+
+    def batch(self) -> AbstractContextManager[None]:
+        """A `with` block that is one change: one undo step, told once, whole or absent."""
+        return self._definitive.change()
+
+    def why(self, name: str) -> Why:
+        """How an observable came by its value. Print the result."""
+        return explain(self._definitive, name)
+
+    def __getitem__(self, name: str) -> Any:
+        graph = self._definitive.graph
+        if graph.busy or name not in graph.nodes:
+            return self._definitive.read(name)
+        return graph.nodes[name].value
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._definitive.assign(name, value)
+
+    def __contains__(self, name: object) -> bool:
+        graph = self._definitive.graph
+        if isinstance(name, str) and (node := graph.tracker.mention(name)):
+            graph.read(node)  # The running definition must hear when the answer changes.
+            return node.given
+        return name in graph.nodes
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._definitive.names())
+
+    if not TYPE_CHECKING:  # A type checker that saw these would accept any misspelt name.
+
+        def __getattr__(self, name: str) -> Any:
+            core = self._definitive
+            if core is None or hasattr(type(self), name):
+                return object.__getattribute__(self, name)
+            if core.is_param(name) or (name[:1] != "_" and core.graph.tracker.mention(name)):
+                return self[name]
+            raise AttributeError(core.unknown(name) if name[:1] != "_" else name)
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            core = self._definitive
+            if core is not None and core.is_param(name):
+                core.assign(name, value)
+            elif name in _RESERVED and name != "name":
+                raise AttributeError(f"{name!r} is reserved. Write model[{name!r}] = value.")
+            elif core is None or name[:1] == "_" or name in vars(self) or hasattr(type(self), name):
+                object.__setattr__(self, name, value)
+            else:
+                raise AttributeError(
+                    f"{core.unknown(name)} To create it, write model[{name!r}] = value."
+                )
+
+        def __dir__(self) -> list[str]:
+            return [*super().__dir__(), *filter(str.isidentifier, self.param)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = bridge.detached_state(super().__getstate__())  # type: ignore[no-untyped-call]
+        return {**state, "_definitive": copying.snapshot(self._definitive)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        snapshot = state.pop("_definitive")
+        super().__setstate__(state)  # type: ignore[no-untyped-call]
+        core = vars(self)["_definitive"] = Core(self, _declarations(type(self)))
+        bridge.adopt(core)
+        copying.rebuild(core, snapshot)
+
+    def __copy__(self) -> Self:
+        # Two models cannot share one graph.
+        return deepcopy(self)
+
+
+def _declarations(cls: type) -> dict[str, param.Parameter[Any]]:
+    """The params of a class that are observables, in the order written."""
+    found = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
+    names = dict.fromkeys([*getattr(cls, "_definitive_names", ()), *found])
+    return {
+        name: parameter
+        for name in names
+        if isinstance(parameter := found[name], param.Parameter)
+        and not isinstance(parameter, _NOT_OBSERVABLE)
+        and name != "name"
+    }

@@ -1,0 +1,135 @@
+"""`model.script`: the model as a script, and its history."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from definitive._engine.history import Request
+from definitive._engine.journal import Recomputation
+from definitive._engine.limits import Limits
+from definitive._engine.node import Node
+from definitive._engine.order import reachable
+from definitive._formula.literals import brief
+from definitive._model.core import Core, describe_definition
+from definitive._notations import run_script
+from definitive._notations.python import write_assignment, write_name
+from definitive._notations.run import Run
+
+_WIDEST_VALUE_IN_HISTORY = 200
+
+
+@dataclass(frozen=True, slots=True)
+class PastChange:
+    """One step of the history."""
+
+    text: str
+
+
+class Script:
+    """Everything that can be done with a model besides `define`, `batch` and `why`."""
+
+    __slots__ = ("_core",)
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    def run(
+        self,
+        text: str,
+        *,
+        notation: str = "python",
+        input: Callable[[str], str] | None = None,  # noqa: A002
+        output: Callable[[str], object] | None = None,
+    ) -> str:
+        """Run a script as one change, and return what it printed.
+
+        `output` is called with each piece as it is printed, and `input` with each question.
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"A script is text, not {type(text).__name__}. For a file, use load.")
+        for role, function in (("input", input), ("output", output)):
+            if function is not None and not callable(function):
+                raise TypeError(f"{role} must be a function that takes a string.")
+        return run(self._core, text, notation, Run(self._core, input, output))
+
+    def undo(self) -> bool:
+        """Take back the last change. Returns False if there is none."""
+        return self._core.changes.undo()
+
+    def redo(self) -> bool:
+        """Make again the last change that was undone. Returns False if there is none."""
+        return self._core.changes.redo()
+
+    @property
+    def history(self) -> tuple[PastChange, ...]:
+        """The changes that can be undone, oldest first."""
+        with self._core.graph.lock:
+            return tuple(PastChange(words(s.requests)) for s in self._core.changes.history.done)
+
+    @property
+    def trace(self) -> tuple[Recomputation, ...]:
+        """What the last change recomputed, in order."""
+        return self._core.changes.trace()
+
+    @property
+    def limits(self) -> Limits:
+        """The limits on time and size. Set a field to raise it."""
+        return self._core.graph.meter.limits
+
+    def restore(self, name: str) -> None:
+        """Give an observable the definition, or the default value, that its class declares."""
+        self._core.restore(name)
+
+    def forget(self, name: str) -> None:
+        """Remove an observable that was added at run time. What reads it becomes UNDEFINED."""
+        self._core.forget(name)
+
+    def formula(self, name: str) -> str | None:
+        """The text of a definition; None for a value, or for a definition written in Python."""
+        definition = self._core.find(name).definition
+        return None if definition is None else definition.text
+
+    def sources(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
+        """The names that an observable reads, or all that it depends on, nearest first."""
+        return self._neighbours(name, lambda node: node.sources, transitive)
+
+    def dependents(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
+        """The names that read an observable, or all that depend on it, nearest first."""
+        return self._neighbours(
+            name, lambda node: sorted(node.dependents, key=lambda other: other.serial), transitive
+        )
+
+    def _neighbours(
+        self, name: str, step: Callable[[Node], Iterable[Node]], transitive: bool
+    ) -> tuple[str, ...]:
+        with self._core.graph.lock:
+            self._core.graph.settle()
+            node = self._core.find(name)
+            return tuple(n.name for n in (reachable(node, step) if transitive else step(node)))
+
+    def __str__(self) -> str:
+        return "".join(statement(node) + "\n" for node in self._core.graph.in_order() if node.given)
+
+    __repr__ = __str__
+
+
+def run(core: Core, text: str, notation: str, run: Run) -> str:
+    with core.change(text.strip() or "# nothing"):
+        run_script(text, notation, run)
+    return "".join(run.printed)
+
+
+def statement(node: Node) -> str:
+    if node.definition is None:
+        return write_assignment(node.name, node.value)
+    return describe_definition(node.name, node.definition)
+
+
+def words(requests: list[Request]) -> str:
+    return "\n".join(
+        request
+        if isinstance(request, str)
+        else f"{write_name(request[0])} = {brief(request[1], _WIDEST_VALUE_IN_HISTORY)}"
+        for request in requests
+    )

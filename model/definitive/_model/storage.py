@@ -1,0 +1,151 @@
+"""A model as versioned JSON, and back. docs/files.md describes the format."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import param
+
+from definitive._engine.changes import Change
+from definitive._engine.node import Node
+from definitive._model import bridge
+from definitive._model.core import Core
+from definitive._model.encoding import UnsavableError, decode, encode
+from definitive._notations import notation_named
+from definitive.errors import DefinitiveError, ScriptError
+from definitive.values import UNDEFINED, _same
+
+FORMAT = "definitive"
+VERSION = 1
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A saved model, read and checked for shape."""
+
+    class_name: str | None
+    # Whether the class is one of the games that come with Definitive.
+    shipped: bool
+    rows: dict[str, Row]
+
+
+def write(core: Core, class_name: str | None, *, shipped: bool) -> str:
+    with core.graph.lock:
+        rows = [_row(core, node) for node in core.graph.in_order() if node.given]
+    heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
+    # One observable to a line, so that the file reads, and compares, like a script.
+    lines = ",\n".join("  " + json.dumps(row, ensure_ascii=False) for row in rows)
+    return f'{json.dumps(heading)[:-1]}, "observables": [\n{lines}\n]}}\n'
+
+
+def _row(core: Core, node: Node) -> Row:
+    row: Row = {"name": node.name}
+    if node.definition is None:
+        try:
+            return row | {"value": encode(node.value)}
+        except (UnsavableError, RecursionError) as error:
+            if node.name in core.defaults and _same(node.value, core.defaults[node.name]):
+                return row | {"own": True}
+            what = f"a {error}" if isinstance(error, UnsavableError) else "too deep a nesting"
+            raise DefinitiveError(
+                f"{node.name} cannot be saved, as it holds {what}. Give it a plainer value."
+            ) from None
+    if core.follows_own_rule(node):
+        row["own"] = True
+    elif node.definition.text is None:
+        raise DefinitiveError(
+            f"{node.name} cannot be saved, as it was defined by a Python function. "
+            "Define it with text, or make it a @definition of the class."
+        )
+    if node.definition.text is not None:
+        row |= {"notation": node.definition.notation, "formula": node.definition.text}
+    return row
+
+
+def read(text: str) -> Saved:
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        fault = "is cut off" if cut or not text.rstrip().endswith("}") else "is damaged here"
+        message = f"This saved model {fault}. Use a whole copy of the file."
+        raise ScriptError(message, line=error.lineno, column=error.colno) from None
+    except (RecursionError, ValueError):
+        raise _damaged("a value is too long or nested too deeply") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ScriptError("This is JSON, but not a saved model. Use a file that save wrote.")
+    version, rows = data.get("version"), data.get("observables")
+    if type(version) is not int or version < 1:
+        raise _damaged("it has no format version")
+    if version > VERSION:
+        raise ScriptError(
+            f"This model was saved by a newer Definitive, in format version {version}; "
+            f"this one reads up to version {VERSION}. Upgrade Definitive."
+        )
+    if not isinstance(rows, list) or not all(map(_is_row, rows)):
+        raise _damaged("its list of observables is malformed")
+    by_name = {row["name"]: row for row in rows}
+    if len(by_name) < len(rows) or not isinstance(data.get("class"), str | None):
+        raise _damaged("it repeats a name, or misnames its class")
+    return Saved(data.get("class"), data.get("shipped") is True, by_name)
+
+
+def _is_row(row: Any) -> bool:
+    if not isinstance(row, dict) or not isinstance(row.get("name"), str):
+        return False
+    if "formula" in row:
+        return isinstance(row["formula"], str) and isinstance(row.get("notation"), str)
+    return "value" in row or row.get("own") is True
+
+
+def _damaged(reason: str) -> ScriptError:
+    return ScriptError(f"This saved model is damaged: {reason}. Use another copy of the file.")
+
+
+def apply(core: Core, saved: Saved, request: str) -> None:
+    """Make the model what was saved, as one change."""
+    graph = core.graph
+    with Change(core.changes, request, complete=True), param.edit_constant(core.model):
+        # Old definitions go first, or one of them and a new one might seem to make a cycle.
+        for node in graph.in_order():
+            if node.name not in saved.rows and node.name not in core.declared:
+                if node.given:
+                    graph.forget(node)
+            elif node.definition is not None:
+                graph.assign(node, node.value)
+            bridge.unlink(core.model, node.name)
+        for name in dict.fromkeys([*core.declared, *saved.rows]):
+            try:
+                # Every name is given before any is defined: this keeps their order.
+                if not graph.given(name):
+                    core.assign(name, UNDEFINED)
+            except DefinitiveError as error:
+                raise _damaged(str(error).rstrip(".")) from None
+        for name in dict.fromkeys([*core.declared, *saved.rows]):
+            with graph.meter.paused():
+                _apply_row(core, name, saved.rows.get(name, {"own": True}), saved.class_name)
+
+
+def _apply_row(core: Core, name: str, row: Row, class_name: str | None) -> None:
+    try:
+        if row.get("own") and name in core.declared:
+            core.restore(name)
+        elif "formula" in row:
+            core.define(name, notation_named(row["notation"]).definition(row["formula"]))
+        elif "value" not in row:
+            raise ScriptError(
+                f"It needs the Python code of the class {class_name}. "
+                f"Pass that class: load(path, into={class_name}())."
+            )
+        elif not _same(value := decode(row["value"]), core.find(name).value):
+            core.assign(name, value)
+    except ScriptError as error:
+        error.message = f"{name} cannot be loaded. {error.message}"
+        error.line = error.column = None
+        raise
+    except Exception as error:  # A damaged value, or one that the observable refuses.
+        raise ScriptError(f"{name} cannot be loaded: {error}") from error

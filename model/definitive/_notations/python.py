@@ -1,0 +1,150 @@
+"""The python notation: lines of `name is formula`, `name = expression` and `print(...)`."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from definitive._formula.formula import Formula, compile_formula
+from definitive._formula.literals import NoLiteralError, brief, literal
+from definitive._formula.parse import error_at, landmarks, parse, place, span_of, tidy
+from definitive._notations.run import Run, describe, failing
+from definitive.errors import ScriptError
+from definitive.values import Failure
+
+_HEAD = re.compile(r"(?:([^\s=`#()]+)|`([^`\n]+)`)(?:\s*(=)(?!=)|(?:\s+|(?<=`))is\b)\s*")
+_PRINT = re.compile(r"print\s*\(")
+
+
+def run(text: str, run: Run) -> None:
+    for start, end in _statements(text):
+        statement = text[start:end]
+        try:
+            _execute(statement, run)
+            run.end_statement()
+        except ScriptError as error:
+            raise _moved(error, text, start) from error.__cause__
+
+
+def _statements(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each statement, less its comment. Brackets and a final backslash continue one."""
+    start, comment = 0, None
+    for kind, at, end, depth in landmarks(text + "\n"):
+        if depth <= 0 and kind == "comment":
+            comment = at
+        elif depth <= 0 and kind == "newline":
+            if stripped := text[start : at if comment is None else comment].lstrip():
+                stop = at if comment is None else comment
+                yield stop - len(stripped), stop
+            start, comment = end, None
+    if stripped := text[start:].lstrip():  # A bracket is still open: the formula will say which.
+        yield len(text) - len(stripped), len(text)
+
+
+def _moved(error: ScriptError, text: str, offset: int) -> ScriptError:
+    """Place in `text` an error that was found in the part of it that starts at `offset`."""
+    line, column = place(text, offset)
+    if error.line is not None and error.line > 1:
+        error.line += line - 1
+    else:
+        error.line, error.column = line, column + (error.column or 1) - 1
+    return error
+
+
+def _execute(statement: str, run: Run) -> None:
+    if _PRINT.match(statement):
+        return _print(statement, run)
+    head = _HEAD.match(statement)
+    if head is None or not (head[2] or head[1].isidentifier()):
+        raise ScriptError(
+            "This is not a statement. Write `name is formula`, `name = value` or `print(...)`."
+        )
+    if head[1] and keyword.iskeyword(head[1]):
+        raise ScriptError(f"{head[1]!r} is one of Python's own words. Choose another name.")
+    name = head[1] or head[2]
+    formula = _formula(statement, head.end(), len(statement), run)
+    try:
+        if head[3]:
+            value = _value(formula, run)
+            if isinstance(value, Failure):
+                raise failing(value)
+            run.model.assign(name, value)
+        else:
+            with run.model.graph.meter.paused():
+                run.model.define(name, formula)
+    except ScriptError:
+        raise
+    except Exception as refusal:  # The observable's own checks may raise anything.
+        raise error_at(statement, head.end(), str(refusal)) from refusal
+
+
+def _formula(statement: str, start: int, end: int, run: Run) -> Formula:
+    try:
+        # Reading takes time in step with the script's length, which has a limit of its own.
+        with run.model.graph.meter.paused():
+            return compile_formula(statement[start:end])
+    except ScriptError as error:
+        raise _moved(error, statement, start) from None
+
+
+def _value(formula: Formula, run: Run) -> Any:
+    run.model.graph.settle()
+    try:
+        return formula.value_in(run.model.graph)
+    except ScriptError:
+        raise
+    except Exception as cause:
+        message = f"This fails with {describe(cause)}. Change it, or the values that it reads."
+        raise ScriptError(message) from cause
+
+
+def _print(statement: str, run: Run) -> None:
+    """Each argument is a formula of its own, so that one fault does not hide the others."""
+    statement = tidy(statement)
+    call = parse(statement)
+    if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
+        raise ScriptError("Nothing may follow print(...). Put it inside the brackets.")
+
+    def evaluate(tree: ast.expr) -> Any:
+        return _value(_formula(statement, *span_of(statement, tree), run), run)
+
+    options = {"sep": " ", "end": "\n"}
+    for option in call.keywords:
+        if option.arg not in options or not isinstance(value := evaluate(option.value), str):
+            raise ScriptError("print takes the options sep and end, and each must be a string.")
+        options[option.arg] = value
+    pieces: list[Any] = []
+    for argument in call.args:
+        value = evaluate(argument.value if isinstance(argument, ast.Starred) else argument)
+        spread = isinstance(argument, ast.Starred) and isinstance(value, list | tuple | str | range)
+        pieces += value if spread else [value]
+    for index, piece in enumerate(run.model.graph.meter.each(pieces)):
+        run.write(options["sep"] * bool(index) + _printed(piece))
+    run.write(options["end"])
+
+
+def _printed(value: Any) -> str:
+    try:
+        return str(value)
+    except ValueError:  # An integer too long for Python to write in decimal.
+        return brief(value)
+
+
+def write_name(name: str) -> str:
+    return name if name.isidentifier() and not keyword.iskeyword(name) else f"`{name}`"
+
+
+def write_definition(name: str, text: str) -> str:
+    if ("\n" in text and len(list(_statements(text))) > 1) or text.startswith("#"):
+        text = "(\n    " + text + "\n)"
+    return f"{write_name(name)} is {text}"
+
+
+def write_assignment(name: str, value: Any) -> str:
+    try:
+        return f"{write_name(name)} = {literal(value)}"
+    except (NoLiteralError, RecursionError):
+        return f"# {write_name(name)} holds {brief(value)}, which a script cannot write"

@@ -1,0 +1,145 @@
+"""Rule 7: slips are caught. Also declarations and names."""
+
+import param
+import pytest
+
+from bills import Bill, values
+from definitive import DefinitiveError, Each, Is, Model, ScriptError, definition
+
+
+@pytest.mark.parametrize(
+    ("slip", "error"),
+    [
+        (lambda bill: setattr(bill, "cuont", 4), AttributeError),
+        (lambda bill: bill.cuont, AttributeError),
+        (lambda bill: bill["cuont"], KeyError),
+        (lambda bill: bill.why("cuont"), KeyError),
+        (lambda bill: bill.script.sources("cuont"), KeyError),
+        (lambda bill: bill.param.watch(print, "cuont"), ValueError),
+        (lambda _: Bill(cuont=4), TypeError),
+    ],
+)
+def test_a_misspelt_name_raises_and_suggests(bill, slip, error):
+    with pytest.raises(error, match="Did you mean 'count'"):
+        slip(bill)
+    assert "cuont" not in bill
+
+
+@pytest.mark.parametrize("name", ["batch", "define", "name", "param", "script", "why"])
+def test_a_reserved_name_cannot_be_declared_but_can_be_indexed(bill, name):
+    with pytest.raises(DefinitiveError, match="reserved"):
+        type("Slip", (Model,), {name: param.String("x")})
+    own_name = bill.name
+    bill[name] = "Ada"
+    bill.define("greeting", f"'Hello ' + {name}")
+    bill[name] = "Bo"
+    assert (bill[name], bill.greeting, bill.name) == ("Bo", "Hello Bo", own_name)
+    assert bill.param.values()["name"] == own_name
+    with pytest.raises((AttributeError, TypeError)):
+        setattr(bill, name, "Cy")
+
+
+def test_a_model_has_no_other_public_attribute():
+    assert {name for name in dir(Model()) if name[0] != "_"} == {
+        "batch", "define", "name", "param", "script", "why",
+    }  # fmt: skip
+
+
+def test_any_name_can_be_indexed_and_watched(bill):
+    seen = []
+    bill["wordgame.match.11"] = 1
+    bill.param.watch(lambda event: seen.append(event.new), "wordgame.match.11")
+    bill["wordgame.match.11"] = 2
+    bill["\N{MICRO SIGN}"] = 3
+    bill.define("twice", "2 * \N{MICRO SIGN}")
+    assert (seen, bill.twice, bill["\N{MICRO SIGN}"]) == ([2], 6, 3)
+
+
+@pytest.mark.parametrize("name", ["", " x", "a\nb", "a`b", 3])
+def test_what_cannot_be_a_name(bill, name):
+    with pytest.raises(DefinitiveError, match="name"):
+        bill[name] = 1
+
+
+def test_private_attributes_and_properties_are_ordinary():
+    class Priced(Bill):
+        @property
+        def pence(self):
+            return self.price * 100
+
+        @pence.setter
+        def pence(self, pence):
+            self.price = pence / 100
+
+    bill = Priced()
+    bill._note = "mine"
+    bill.pence = 50
+    assert (bill._note, bill.total, "_note" in bill) == ("mine", 1.5, False)
+
+
+def test_observables_come_in_the_order_written_and_keep_their_docs():
+    assert list(Bill()) == ["price", "count", "total", "share2", "share3", "share4", "label"]
+    assert (Bill.param.total.doc, Bill.param.label.doc) == (
+        "Before tax",
+        "The total, to the penny.",
+    )
+
+
+def test_each_replaces_only_an_exact_index():
+    class Grid(Model):
+        x = param.Integer(7)
+        a = Each("f'{x}:{i}{j}' + {'k': '!'}['k']", i=(1, 2), j="pq", doc="Cell {i}, {j}")
+
+    assert values(Grid()) == {
+        "x": 7,
+        "a1p": "7:1p!",
+        "a1q": "7:1q!",
+        "a2p": "7:2p!",
+        "a2q": "7:2q!",
+    }
+    assert Grid.param.a2q.doc == "Cell 2, q"
+
+
+def test_a_subclass_may_redeclare_anything():
+    class Discounted(Bill):
+        total = Is("price * count - 1")
+        share2 = param.Number(0)
+        label = Is("str(total)")
+
+        @definition
+        def price(self):
+            return self.count
+
+    assert (Discounted().label, Discounted().share2, Bill().label) == ("8", 0, "30.00")
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (lambda: {"a": Each("1", i=(1, 11), j=(1, 11))}, "a111 twice"),
+        (lambda: {"a": Each("1", i=(1, 2)), "a2": param.Number()}, "a2 twice"),
+        (lambda: {"a": Each("1", i=(11,)), "a1": Each("1", i=(1,))}, "a11 twice"),
+        (lambda: {"wh": Each("1", i="y")}, "reserved"),
+        (lambda: {"a": Each("1", i=(-1,))}, "no name"),
+        (lambda: {"a": Each("1", i=4)}, "needs its values"),
+        (lambda: {"a": Each("1")}, "an index"),
+        (lambda: {"a": Is(3)}, "assign it"),
+        (lambda: {"a": Is(lambda: 3)}, "one argument"),
+        (lambda: {"price": 5}, "hide an observable"),
+    ],
+)
+def test_a_faulty_declaration_is_refused(body, message):
+    with pytest.raises(DefinitiveError, match=message):
+        type("Slip", (Bill,), body())
+
+
+def test_a_faulty_formula_is_refused_where_it_is_declared():
+    with pytest.raises(ScriptError, match="stops too soon"):
+        Is("price *")
+
+
+def test_a_limit_must_be_a_known_positive_number(bill):
+    with pytest.raises(AttributeError, match="seconds"):
+        bill.script.limits.secs = 1
+    with pytest.raises(ValueError, match="positive"):
+        bill.script.limits.seconds = 0
