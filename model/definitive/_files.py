@@ -92,8 +92,7 @@ def _notation_of(ending: str) -> str:
 def _games() -> dict[str, type[Model]]:
     from definitive import games  # They import this package, so they come after it.
 
-    found = (getattr(games, name) for name in games.__all__)
-    return {cls.__name__: cls for cls in found if isinstance(cls, type) and issubclass(cls, Model)}
+    return {cls.__name__: cls for cls in (games.Mastermind, games.Pebbles, games.Wordgame)}
 
 
 def _new_model(saved: storage.Saved) -> Model:

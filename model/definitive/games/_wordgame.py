@@ -34,3 +34,7 @@ class Wordgame(Model):
         k=PLACES,
         doc="The colour of panel {k}",
     )
+
+
+# Defining `numcomm` by this makes the red panels agree with Mastermind's white pegs.
+COUNT_LETTERS_ONCE = "sum(min(target.count(c), guess.count(c)) for c in set(guess)) - numsame"

@@ -1,13 +1,16 @@
-"""A word of the Wordgame, as a kind of param."""
+"""The words of the Wordgame: what counts as one, and some to draw from."""
 
 from __future__ import annotations
 
+import random
 import unicodedata
+from importlib.resources import files
 from typing import Any
 
 import param
 
 LENGTH = 4
+WORDS = files(__package__).joinpath("words.txt").read_text(encoding="utf-8").split()
 
 
 def tidy_word(text: object, role: str) -> str:
@@ -36,3 +39,7 @@ class Word(param.String[str]):
 
     def __set__(self, model: Any, text: str) -> None:
         super().__set__(model, tidy_word(text, self.name or "word"))
+
+
+def random_word(*, besides: str = "") -> str:
+    return random.choice([word for word in WORDS if word != besides])
