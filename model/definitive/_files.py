@@ -60,14 +60,13 @@ def load_text(
     output: Callable[[str], object] | None = None,
     strict: bool = False,
 ) -> Model:
-    ending = Path(file).suffix.lower()
     try:
-        if ending == ".json" or _SAVED_MODEL.match(text):
+        if is_saved_model(text, file):
             saved = storage.read(text)
             model = _new_model(saved) if into is None else into
             storage.apply(model._definitive, saved, f"open {Path(file).name}")
         else:
-            notation = _notation_of(ending)
+            notation = notation_of(file)
             model = Model() if into is None else into
             core = model._definitive
             script.run(core, text, notation, Run(core, output=output, strict=strict))
@@ -79,7 +78,12 @@ def load_text(
     return model
 
 
-def _notation_of(ending: str) -> str:
+def is_saved_model(text: str, file: str) -> bool:
+    return file.lower().endswith(".json") or bool(_SAVED_MODEL.match(text))
+
+
+def notation_of(file: str) -> str:
+    ending = Path(file).suffix.lower()
     endings = {known: name for name, notation in NOTATIONS.items() for known in notation.endings}
     if ending not in endings:
         raise ScriptError(

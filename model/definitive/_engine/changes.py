@@ -6,11 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from types import TracebackType
 from typing import Protocol
+from weakref import WeakMethod
 
 from definitive._engine.graph import Graph
 from definitive._engine.history import History, Request, Step
-from definitive._engine.journal import Journal, Recomputation, recomputations
+from definitive._engine.journal import Happening, Journal, Recomputation, happenings
 from definitive.errors import DefinitiveError, LimitError
+from definitive.values import _same
 
 
 class Audience(Protocol):
@@ -36,21 +38,29 @@ class Changes:
         # The changes that are open, outermost first. Only that one is told and recorded.
         self.open: list[Change] = []
         self.requests: list[Request] = []
-        self._latest: Journal = []
+        self.latest: Journal = []
         self._went_back = False
+        # Views, which hear of the end of every change, even one that altered no value.
+        self.listeners: list[WeakMethod[Callable[[], None]]] = []
+
+    def happenings(self) -> list[Happening]:
+        """What the change in progress, or else the last one, did, in order."""
+        with self.graph.lock:
+            found = happenings(self.graph.journal or self.latest)
+            # An undo works from effects back to causes. It reads better from the causes on.
+            return found if self._went_back and not self.graph.journal else found[::-1]
 
     def trace(self) -> tuple[Recomputation, ...]:
-        """What the change in progress, or else the last one, recomputed."""
-        with self.graph.lock:
-            if self.graph.journal:
-                return tuple(reversed(recomputations(self.graph.journal)))
-            found = recomputations(self._latest)
-            return tuple(found if self._went_back else reversed(found))
+        return tuple(
+            Recomputation(node.name, old, new, not _same(old, new))
+            for node, old, new, recomputed in self.happenings()
+            if recomputed
+        )
 
     def clear(self) -> None:
         """Make the present state the one from which the model starts."""
         self.history.clear()
-        self._latest = []
+        self.latest = []
 
     def undo(self) -> bool:
         return self._travel(self.history.done, self.history.undone)
@@ -68,7 +78,7 @@ class Changes:
             if not origin:
                 return False
             step = origin.pop()
-            self._latest = step.journal = self.graph.reverse(step.journal)
+            self.latest = step.journal = self.graph.reverse(step.journal)
             self._went_back = destination is self.history.undone
             destination.append(step)
             self.open.append(Change(self))
@@ -106,6 +116,11 @@ class Changes:
         self.graph.journal = []
         self.graph.in_place.reset()
         self.audience.dismiss()
+        for reference in tuple(self.listeners):
+            if listener := reference():
+                listener()
+            else:
+                self.listeners.remove(reference)
 
     def _tell(self) -> list[Exception]:
         """Call every watcher that is due. What they assign joins this change."""
@@ -142,7 +157,7 @@ class Changes:
 
     def _record(self, requests: list[Request]) -> None:
         journal = self.graph.journal
-        self._latest, self._went_back = journal, False
+        self.latest, self._went_back = journal, False
         if self.graph.in_place.irreversible and any(run.changed for run in self.trace()):
             # Going back would pair old results with a value that cannot go back.
             self.history.clear()
@@ -199,8 +214,10 @@ class Change:
             if outermost:
                 changes.finish(complete=self.complete)
         finally:
-            if outermost:
-                changes.close()
-            else:
-                changes.open.pop()
-            graph.lock.release()
+            try:
+                if outermost:
+                    changes.close()
+                else:
+                    changes.open.pop()
+            finally:
+                graph.lock.release()

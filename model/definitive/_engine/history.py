@@ -38,6 +38,11 @@ class History:
         while len(self.done) > MAX_STEPS or (self._entries > MAX_ENTRIES and len(self.done) > 1):
             self._entries -= len(self.done.popleft().journal)
 
+    def merge_last(self) -> None:
+        """Make the last two steps one, which is described as the later was."""
+        later, earlier = self.done.pop(), self.done[-1]
+        earlier.requests, earlier.journal = later.requests, earlier.journal + later.journal
+
     def clear(self) -> None:
         self.done.clear()
         self.undone.clear()

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 from definitive._engine.node import Definition, Node
-from definitive.values import _same
 
 # By far the commonest entry, so it is a bare pair.
 Recomputed: TypeAlias = tuple[Node, Any]
@@ -46,14 +45,21 @@ class Recomputation:
     changed: bool
 
 
-def recomputations(journal: Journal) -> list[Recomputation]:
-    """What the latest journal recomputed, last first. The new values are still in the nodes."""
+class Happening(NamedTuple):
+    """An entry, with the value that it led to."""
+
+    node: Node
+    old: Any
+    new: Any
+    recomputed: bool
+
+
+def happenings(journal: Journal) -> list[Happening]:
+    """The entries of the latest journal, last first. The newest values are still in the nodes."""
     later: dict[Node, Any] = {}
     found = []
     for entry in reversed(journal):
         node, old = entry[0], entry[1]
-        if type(entry) is tuple:
-            new = later.get(node, node.value)
-            found.append(Recomputation(node.name, old, new, not _same(old, new)))
+        found.append(Happening(node, old, later.get(node, node.value), type(entry) is tuple))
         later[node] = old
     return found

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from keyword import iskeyword
@@ -59,8 +60,46 @@ class Formula(Definition):
         # Python 3.11 misplaces some names inside f-strings.
         return sorted(span for span in spans if self.text[span[0] : span[1]] == span[2])
 
+    def untaken(self, graph: Graph) -> list[tuple[int, int]]:
+        """The start and end of each part of the text that the present values pass over."""
+
+        def holds(test: ast.expr) -> bool | None:
+            start, end = span_of(self.text, test)
+            try:
+                return bool(compile_formula(self.text[start:end]).value_in(graph))
+            except Exception:  # A fault: the formula got no further than this.
+                return None
+
+        return [span_of(self.text, part) for part in _passed_over(parse(self.text), holds)]
+
     def __reduce__(self) -> tuple[Any, ...]:
         return compile_formula, (self.text, self.shadowed)
+
+
+def _passed_over(tree: ast.AST, holds: Callable[[ast.expr], bool | None]) -> Iterator[ast.expr]:
+    waiting = [tree]
+    while waiting:
+        match waiting.pop():
+            case ast.IfExp(test, body, orelse):
+                verdict = holds(test)
+                taken = [] if verdict is None else [body if verdict else orelse]
+                yield from (branch for branch in (body, orelse) if branch not in taken)
+                waiting += [test, *taken]
+            case ast.BoolOp(op, values):
+                goes_on = isinstance(op, ast.And)
+                last = next((i for i, v in enumerate(values) if holds(v) != goes_on), len(values))
+                yield from values[last + 1 :]
+                waiting += values[: last + 1]
+            case (
+                ast.ListComp()
+                | ast.SetComp()
+                | ast.DictComp()
+                | ast.GeneratorExp()
+                | ast.JoinedStr()
+            ):
+                pass  # A loop may take both branches, and an f-string's parts have no sure place.
+            case other:
+                waiting += ast.iter_child_nodes(other)
 
 
 def compile_formula(text: str, shadowed: frozenset[str] = _NONE) -> Formula:

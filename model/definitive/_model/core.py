@@ -213,9 +213,13 @@ def _spelled(name: str) -> str:
         raise _MisuseError(f"The name of an observable is a string, not {name!r}.")
     if name.isidentifier():
         return name if name.isascii() else unicodedata.normalize("NFKC", name)
-    if not name or not name.isprintable() or "`" in name or name != name.strip():
+    if not is_name(name):
         raise _BadNameError(name)
     return name
+
+
+def is_name(name: str) -> bool:
+    return bool(name) and name.isprintable() and "`" not in name and name == name.strip()
 
 
 class _BadNameError(DefinitiveError, KeyError, ValueError):

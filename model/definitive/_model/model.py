@@ -13,6 +13,7 @@ import param
 from definitive._model import bridge, copying
 from definitive._model.core import Core
 from definitive._model.declarations import definition_of, expand_families
+from definitive._model.display import table
 from definitive._model.script import Script
 from definitive._model.why import Why, explain
 from definitive.errors import _MisuseError
@@ -127,6 +128,9 @@ class Model(param.Parameterized):
 
         def __dir__(self) -> list[str]:
             return [*super().__dir__(), *filter(str.isidentifier, self.param)]
+
+    def _repr_html_(self) -> str:
+        return table(self._definitive)
 
     def __getstate__(self) -> dict[str, Any]:
         state = bridge.detached_state(super().__getstate__())  # type: ignore[no-untyped-call]

@@ -6,16 +6,13 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-import param
-
-from definitive._engine.changes import Change
 from definitive._engine.node import Node
-from definitive._model import bridge
-from definitive._model.core import Core
+from definitive._model.copying import replacing
+from definitive._model.core import Core, is_name
 from definitive._model.encoding import UnsavableError, decode, encode
 from definitive._notations import notation_named
 from definitive.errors import DefinitiveError, ScriptError
-from definitive.values import UNDEFINED, _same
+from definitive.values import _same
 
 FORMAT = "definitive"
 VERSION = 1
@@ -108,25 +105,11 @@ def _damaged(reason: str) -> ScriptError:
 
 def apply(core: Core, saved: Saved, request: str) -> None:
     """Make the model what was saved, as one change."""
-    graph = core.graph
-    with Change(core.changes, request, complete=True), param.edit_constant(core.model):
-        # Old definitions go first, or one of them and a new one might seem to make a cycle.
-        for node in graph.in_order():
-            if node.name not in saved.rows and node.name not in core.declared:
-                if node.given:
-                    graph.forget(node)
-            elif node.definition is not None:
-                graph.assign(node, node.value)
-            bridge.unlink(core.model, node.name)
-        for name in dict.fromkeys([*core.declared, *saved.rows]):
-            try:
-                # Every name is given before any is defined: this keeps their order.
-                if not graph.given(name):
-                    core.assign(name, UNDEFINED)
-            except DefinitiveError as error:
-                raise _damaged(str(error).rstrip(".")) from None
-        for name in dict.fromkeys([*core.declared, *saved.rows]):
-            with graph.meter.paused():
+    if misnamed := [name for name in saved.rows if not is_name(name)]:
+        raise _damaged(f"{misnamed[0]!r} cannot be a name")
+    with replacing(core, saved.rows, request) as names:
+        for name in names:
+            with core.graph.meter.paused():
                 _apply_row(core, name, saved.rows.get(name, {"own": True}), saved.class_name)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
 from definitive._engine.node import Node
@@ -29,6 +30,9 @@ class Why:
 
     def __repr__(self) -> str:
         return self._text
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(self._text)}</pre>'
 
 
 def explain(core: Core, name: str) -> Why:

@@ -92,6 +92,7 @@ def _formula(statement: str, start: int, end: int, run: Run) -> Formula:
 
 def _value(formula: Formula, run: Run) -> Any:
     run.model.graph.settle()
+    run.vet(formula.within(run.model.graph).names)
     try:
         return formula.value_in(run.model.graph)
     except ScriptError:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -29,6 +29,8 @@ class Run:
     output: Callable[[str], object] | None = None
     # Whether a failing definition stops the script, as on the command line.
     strict: bool = False
+    # Raises if the script may not see the values of these names, as when one is a game's secret.
+    vet: Callable[[Iterable[str]], None] = lambda names: None
     printed: list[str] = field(default_factory=list)
     _length: int = 0
     _checked: int = 0

@@ -20,7 +20,7 @@ class Secret(param.String[str]):
 
 
 class Mastermind(Model):
-    """Guess the secret code. The state is the size, the secret and the guesses; the rest follows."""
+    """Guess the secret code. The state is the size, secret and guesses; the rest follows."""
 
     letters = param.Integer(6, bounds=(2, MOST_LETTERS), doc="How many letters there are to use")
     length = param.Integer(4, bounds=(1, LONGEST), doc="How many letters a code has")
@@ -49,7 +49,9 @@ class Mastermind(Model):
         self, letters: int = 6, length: int = 4, secret: str | None = None, **values: Any
     ) -> None:
         super().__init__(letters=letters, length=length, secret=secret, **values)
-        self.param.watch(self._resized, ["letters", "length", "secret", "guesses"], onlychanged=False)
+        self.param.watch(
+            self._resized, ["letters", "length", "secret", "guesses"], onlychanged=False
+        )
 
     def play(self, guess: str) -> tuple[int, int]:
         """Make a guess. Returns its black and white pegs."""

@@ -13,7 +13,7 @@ class Pebbles(Model):
 
     pile = param.Integer(19, bounds=(1, None), doc="Pebbles at the start")
     max_take = param.Integer(3, bounds=(1, None), doc="The most that one move may take")
-    opponent = param.Selector(
+    opponent: param.Selector[str] = param.Selector(
         objects=["classic", "perfect", "none"], doc="Who replies; none is for two people"
     )
     moves = param.List([], item_type=int, doc="Every take so far, by both sides")

@@ -1,5 +1,6 @@
 """Mastermind's codes, and how a guess at one is scored."""
 
+from operator import eq
 from string import ascii_lowercase
 
 MOST_LETTERS = 26
@@ -14,8 +15,8 @@ def score(secret: str, guess: str) -> tuple[int, int]:
     secret, guess = _plain(secret), _plain(guess)
     if len(secret) != len(guess):
         raise ValueError(f"The guess must be as long as the secret: {len(secret)} letters.")
-    black = sum(s == g for s, g in zip(secret, guess, strict=True))
-    common = sum(min(secret.count(letter), guess.count(letter)) for letter in set(guess))
+    black = sum(map(eq, secret, guess))
+    common = sum([min(secret.count(letter), guess.count(letter)) for letter in set(guess)])
     return black, common - black
 
 

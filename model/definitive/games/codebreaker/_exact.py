@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -72,7 +72,7 @@ class Game:
         self.win = length * (length + 1)
 
     def feedback(self, guesses: Array | slice, secrets: Array) -> Array:
-        """`black * (length + 1) + white`, with a row for each secret and a column for each guess."""
+        """`black * (length + 1) + white`, in a row for each secret and a column for each guess."""
         scores: Array = (self._features[secrets] * self._weights) @ self._features[guesses].T
         return scores
 
@@ -130,7 +130,7 @@ class Game:
     ) -> Iterator[tuple[list[int], list[int]]]:
         """Reorderings of places, with renamings of letters, that leave every past guess alone."""
         places = list(range(self.length))
-        for a, b in zip(unplayed, unplayed[1:], strict=False):
+        for a, b in pairwise(unplayed):
             yield places, _swapped(list(range(self.letters)), a, b)
         orders = (
             list(map(list, permutations(places)))[1:]
@@ -159,7 +159,9 @@ def best_guess(letters: int, length: int, rows: list[Row], strategy: str) -> Cod
     return tuple(game.codes[game.choose(candidates, [row[0] for row in rows], strategy)].tolist())
 
 
-def play_all(letters: int, length: int, strategy: str, progress: Callable[[int], object]) -> list[int]:
+def play_all(
+    letters: int, length: int, strategy: str, progress: Callable[[int], object]
+) -> list[int]:
     """Walk the tree of games: all that have earned the same feedback so far go on alike."""
     game = Game(letters, length)
     won: list[int] = []

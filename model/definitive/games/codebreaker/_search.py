@@ -29,7 +29,9 @@ class _Search:
         self._guesses = [guess for guess, _, _ in rows]
         # For each letter: how many of it each guess has, and how many of the letters after it.
         self._has = [[guess.count(c) for guess in self._guesses] for c in range(letters)]
-        self._after = [[sum(x > c for x in guess) for guess in self._guesses] for c in range(letters)]
+        self._after = [
+            [sum(x > c for x in guess) for guess in self._guesses] for c in range(letters)
+        ]
         self._dead_ends: set[tuple[int, int, tuple[int, ...]]] = set()
 
     def _check_time(self) -> None:
@@ -37,7 +39,7 @@ class _Search:
             raise TimeoutError
 
     def counts(self, letter: int, left: int, owed: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        """Ways to fill `left` places with letters from `letter` on, earning each row's `owed` pegs."""
+        """Ways to fill `left` places from `letter` on, earning the pegs `owed` to each row."""
         if letter == self._letters:
             yield ()
             return
@@ -50,7 +52,9 @@ class _Search:
         found = False
         for n in [left] if last else sorted(range(left + 1), key=lambda n: abs(n - share)):
             rest = tuple(o - min(n, has) for o, has in zip(owed, self._has[letter], strict=True))
-            if all(0 <= o <= min(a, left - n) for o, a in zip(rest, self._after[letter], strict=True)):
+            if all(
+                0 <= o <= min(a, left - n) for o, a in zip(rest, self._after[letter], strict=True)
+            ):
                 for others in self.counts(letter + 1, left - n, rest):
                     found = True
                     yield n, *others
@@ -77,7 +81,9 @@ class _Search:
             return placed
         place = min(choices, key=lambda place: len(choices[place]))
         for letter in sorted(choices[place], key=lambda letter: -stock[letter]):
-            rest = [o - (guess[place] == letter) for guess, o in zip(self._guesses, owed, strict=True)]
+            rest = [
+                o - (guess[place] == letter) for guess, o in zip(self._guesses, owed, strict=True)
+            ]
             stock[letter] -= 1
             found = self.place({**placed, place: letter}, stock, rest)
             stock[letter] += 1

@@ -1,0 +1,43 @@
+"""What the workbench asks of a board."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
+from typing import ClassVar
+
+from definitive import Model
+from definitive_dashboards._workbench.frame import Label
+from definitive_dashboards._workbench.mask import Mask, Secret
+from definitive_dashboards._workbench.structure import Json
+
+
+class Board(ABC):
+    """Each method called `do_something` is a move that the page may ask for."""
+
+    kind: ClassVar[str]
+    first_selected: ClassVar[str | None] = None
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def secret(self) -> Secret | None:
+        """What the game is hiding at the moment."""
+        return None
+
+    @abstractmethod
+    def view(self, mask: Mask) -> Json:
+        """What the board shows, besides the values of observables."""
+
+    def step(self, description: str) -> AbstractContextManager[None]:
+        """One change, which the history describes in these words."""
+        return self.model._definitive.change(Label(description))
+
+    def do_size(self, name: str, text: str) -> None:
+        """Set a whole number that has bounds, saying what they are if it is outside them."""
+        parameter = self.model.param[name]
+        low, high = parameter.bounds
+        if not text.strip().isdecimal() or not low <= int(text) <= (high or int(text)):
+            allowed = f"from {low} to {high}" if high else f"of {low} or more"
+            raise ValueError(f"{parameter.label} must be a whole number {allowed}.")
+        self.model[name] = int(text)

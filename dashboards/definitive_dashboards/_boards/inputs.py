@@ -1,0 +1,117 @@
+"""The board of a model that has none: a control for each input, and the results."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+import param
+
+from definitive import UNDEFINED
+from definitive._formula.literals import NoLiteralError, literal
+from definitive_dashboards._boards.board import Board
+from definitive_dashboards._workbench.mask import Mask
+from definitive_dashboards._workbench.structure import Json
+
+_MOST_CONTROLS = 40
+_MOST_RESULTS = 12
+_LONGEST_TEXT = 2_000
+
+
+class InputsBoard(Board):
+    kind = "inputs"
+
+    def view(self, mask: Mask) -> Json:
+        core = self.model._definitive
+        nodes = [node for node in core.graph.in_order() if self._is_offered(node.name)]
+        inputs = [n.name for n in nodes if n.definition is None and not core.own_rule(n.name)]
+        results = [
+            n.name for n in nodes if not n.dependents and (n.definition or core.own_rule(n.name))
+        ]
+        declared = type(self.model).param.objects(instance=False)
+        return {
+            "controls": [self._control(name) for name in inputs[:_MOST_CONTROLS]],
+            "more": max(0, len(inputs) - _MOST_CONTROLS),
+            "buttons": [
+                {"name": name, "label": parameter.label}
+                for name, parameter in declared.items()
+                if isinstance(parameter, param.Action | param.Event)
+            ],
+            "results": results[:_MOST_RESULTS],
+        }
+
+    def _parameter(self, name: str) -> Any:
+        return self.model.param[name] if name in self.model._definitive.declared else None
+
+    def _is_offered(self, name: str) -> bool:
+        parameter = self.model._definitive.declared.get(name)
+        return parameter is None or (parameter.precedence or 0) >= 0
+
+    def _control(self, name: str) -> Json:
+        parameter, value = self._parameter(name), self.model[name]
+        control = {"name": name, "label": name, "type": "literal", "fixed": False}
+        if parameter is not None:
+            control |= {"label": parameter.label, "doc": parameter.doc, "fixed": parameter.constant}
+        if options := _options(parameter):
+            chosen = next(
+                (label for label, option in options.items() if option is value or option == value),
+                "",
+            )
+            return control | {"type": "choice", "options": list(options), "text": chosen}
+        if type(value) is bool:
+            return control | {"type": "truth", "text": str(value)}
+        if type(value) is str and len(value) <= _LONGEST_TEXT and "\n" not in value:
+            return control | {"type": "text", "text": value}
+        if type(value) in (int, float) and abs(value) < 1e15:
+            return control | {"type": "number", "text": str(value)} | _range(parameter)
+        try:
+            text = "" if value is UNDEFINED else literal(value)
+        except (NoLiteralError, RecursionError):
+            return control | {"type": "other"}
+        return control | ({"text": text} if len(text) <= _LONGEST_TEXT else {"type": "other"})
+
+    def do_input(self, name: str, sort: str, text: str) -> None:
+        if sort == "choice":
+            self.model[name] = _options(self._parameter(name))[text]
+        elif sort == "text":
+            self.model[name] = text
+        elif sort == "number":
+            self.model[name] = _number(text)
+        else:
+            try:
+                value = ast.literal_eval(text.strip()[:_LONGEST_TEXT])
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                raise ValueError('Type a value, such as 3, "text" or [1, 2].') from None
+            self.model[name] = value
+
+    def do_press(self, name: str) -> None:
+        parameter = self.model.param[name]
+        if isinstance(parameter, param.Event):
+            self.model.param.trigger(name)
+        elif isinstance(parameter, param.Action):
+            getattr(self.model, name)(self.model)
+
+
+def _options(parameter: Any) -> dict[str, Any]:
+    single = isinstance(parameter, param.Selector) and not isinstance(parameter, param.ListSelector)
+    return {str(label): value for label, value in parameter.get_range().items()} if single else {}
+
+
+def _range(parameter: Any) -> Json:
+    if not isinstance(parameter, param.Number):
+        return {}
+    bounds = [
+        b if isinstance(b, int | float) and abs(b) < 1e15 else None
+        for b in parameter.get_soft_bounds()
+    ]
+    step = parameter.step or (1 if isinstance(parameter, param.Integer) else None)
+    return {"low": bounds[0], "high": bounds[1], "step": step}
+
+
+def _number(text: str) -> float:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    raise ValueError("Type a number.")

@@ -1,0 +1,38 @@
+"""The board of Pebbles."""
+
+from __future__ import annotations
+
+from definitive.games import Pebbles
+from definitive_dashboards._boards.board import Board
+from definitive_dashboards._workbench.mask import Mask
+from definitive_dashboards._workbench.structure import Json
+
+
+class PebblesBoard(Board):
+    kind = "pebbles"
+    first_selected = "winning_take"
+    model: Pebbles
+
+    def view(self, mask: Mask) -> Json:
+        game = self.model
+        return {
+            "pile": int(game.pile),
+            "count": int(game.count),
+            "most": int(game.most),
+            "max_take": int(game.max_take),
+            "moves": [int(move) for move in game.moves],
+            "opponent": str(game.opponent),
+            "turn": str(game.turn),
+            "winner": None if game.winner is None else str(game.winner),
+        }
+
+    def do_take(self, n: int) -> None:
+        with self.step(f"remove {n}"):
+            self.model.take(n)
+
+    def do_opponent(self, opponent: str) -> None:
+        self.model.opponent = opponent
+
+    def do_new_game(self) -> None:
+        with self.step("refill the pile"):
+            self.model.new_game()

@@ -1,0 +1,143 @@
+"""The Wordgame's board, and the game for two that is played on it.
+
+The game's own state, `hidden` and `guesses`, is added to the model when it is first needed, so
+that it is undone, saved and drawn like everything else.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from definitive import DefinitiveError, Model
+from definitive._model import copying
+from definitive.games import score
+from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
+from definitive.games._words import LENGTH, random_word, tidy_word
+from definitive_dashboards._boards.board import Board
+from definitive_dashboards._workbench.frame import shown
+from definitive_dashboards._workbench.mask import HIDDEN, Mask, Secret
+from definitive_dashboards._workbench.structure import Json
+
+_SECRET = Secret("target", frozenset({"numsame", "numcomm"}), {"numcomm": COUNT_LETTERS_ONCE})
+_PANELS = [f"col{k}" for k in PLACES]
+_MOST_GUESSES_SHOWN = 100
+
+
+class WordgameBoard(Board):
+    kind = "wordgame"
+    first_selected = "col4"
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._rules: object = None
+        self._panels: dict[str, list[list[str]]] = {}
+
+    def _added(self, name: str) -> Any:
+        node = self.model._definitive.graph.nodes.get(name)
+        return node and node.value
+
+    def _guesses(self) -> list[str]:
+        guesses = self._added("guesses")
+        return [g for g in guesses if isinstance(g, str)] if isinstance(guesses, list) else []
+
+    def secret(self) -> Secret | None:
+        return _SECRET if self._added("hidden") is True else None
+
+    def view(self, mask: Mask) -> Json:
+        model, guesses = self.model, self._guesses()
+        target, guess = ("" if n in mask.values else _text(model[n]) for n in ("target", "guess"))
+        # With the guess on show, the target's headings are all that the grid would give away.
+        headings = [[*word.ljust(LENGTH, "\N{MIDDLE DOT}")] for word in (target, guess)]
+        return {
+            "hidden": bool(mask.values),
+            "headings": {"match": headings},
+            "rows": self._rows(guesses[-_MOST_GUESSES_SHOWN:], mask),
+            "count": len(guesses),
+            "found": bool(guesses) and guesses[-1] == target,
+            "repaired": model.script.formula("numcomm") == COUNT_LETTERS_ONCE,
+            "difference": self._difference(target, guess) if target else None,
+        }
+
+    def _difference(self, target: str, guess: str) -> Json | None:
+        black, white = score(target.ljust(LENGTH, "1"), guess.ljust(LENGTH, "2"))
+        if (self.model["numsame"], self.model["numcomm"]) == (black, white):
+            return None
+        # A letter is counted again when it makes more pairs than it could earn pegs.
+        again = [c for c in dict.fromkeys(guess) if target.count(c) * guess.count(c) > 1]
+        core = self.model._definitive
+        original = core.follows_own_rule(core.find("numcomm"))
+        return {"black": black, "white": white, "again": again if original else []}
+
+    def _rows(self, guesses: list[str], mask: Mask) -> list[Json]:
+        """Each past guess with the panels that the rules, as they are now, would give it."""
+        if not guesses:
+            return []
+        core = self.model._definitive
+        rules = [
+            (node.name, node.definition or shown(node.value))
+            for node in core.graph.in_order()
+            if node.name not in ("guess", "guesses")
+        ]
+        if rules != self._rules:
+            self._rules, self._panels = rules, {}
+        if untried := set(guesses) - self._panels.keys():
+            trial = type(self.model)()  # A deep copy would copy the watchers too.
+            copying.revert(trial._definitive, copying.snapshot(core), "copy")
+            for guess in untried:
+                self._panels[guess] = [["undefined", "?"]] * LENGTH
+                with suppress(ValueError, DefinitiveError):
+                    trial["guess"] = guess
+                    self._panels[guess] = [shown(trial[name]) for name in _PANELS]
+        hidden = ["hidden", HIDDEN]
+        return [
+            {
+                "guess": HIDDEN if "guesses" in mask.values else guess,
+                "panels": [
+                    hidden if not mask.values.isdisjoint((name, "guesses")) else panel
+                    for name, panel in zip(_PANELS, self._panels[guess], strict=True)
+                ],
+            }
+            for guess in guesses
+        ]
+
+    def do_type(self, name: str, text: str) -> None:
+        before = self.model["target"]
+        with self.model._definitive.change((name, tidy_word(text, name))):
+            self.model[name] = text
+            if self.model["target"] != before and self._guesses():
+                self.model["guesses"] = []
+
+    def do_record(self, text: str) -> None:
+        guess = tidy_word(text, "guess")
+        if len(guess) < LENGTH:
+            raise ValueError("Type all four letters before you press Enter.")
+        with self.step(f"try {guess}"):
+            self.model["guesses"] = [*self._guesses(), guess]
+            if guess == self.model["target"] and self.secret():
+                self.model["hidden"] = False
+
+    def do_hide(self) -> None:
+        if len(_text(self.model["target"])) < LENGTH:
+            raise ValueError("Type all four letters before you hide them.")
+        with self.step("hide the word"):
+            self._begin()
+
+    def do_random(self) -> None:
+        with self.step("draw a word"):
+            self.model["target"] = random_word(besides=_text(self.model["target"]))
+            self._begin()
+
+    def _begin(self) -> None:
+        self.model["guess"], self.model["guesses"], self.model["hidden"] = "", [], True
+
+    def do_show(self) -> None:
+        with self.step("show the word"):
+            self.model["hidden"] = False
+
+    def do_repair(self) -> None:
+        self.model.define("numcomm", COUNT_LETTERS_ONCE)
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else ""

@@ -1,0 +1,32 @@
+"""The `definitive` command."""
+
+import io
+import sys
+
+import typer
+
+from definitive import DefinitiveError
+from definitive_dashboards._cli import play, run, serve, solve
+
+app = typer.Typer(
+    help="Spreadsheet-style programming for Python.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serve.serve, run.run, play.play, solve.solve):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="definitive")
+    except DefinitiveError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(
+            f"{error.filename}: {error.strerror}. Check the path." if error.filename else str(error)
+        )

@@ -1,0 +1,81 @@
+"""`definitive run`."""
+
+import ast
+import json
+import math
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from definitive import UNDEFINED, DefinitiveError, Failure, Model
+from definitive._files import decode_text, load_text
+from definitive._notations.run import failing
+
+
+def run(
+    file: Annotated[Path, typer.Argument(help="A script or a saved model.")],
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Assign this afterwards. Repeatable."),
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print only the final values, as a JSON object.")
+    ] = False,
+) -> None:
+    """Run a script, stopping at the first error or failing definition."""
+    assignments = [_assignment(setting) for setting in settings or []]
+    output = None if as_json else _write
+    model = load_text(decode_text(file.read_bytes()), str(file), output=output, strict=True)
+    _stop_at_failure(model, str(file))
+    for name, value in assignments:
+        if name not in model:
+            raise DefinitiveError(f"--set {name}: {model._definitive.unknown(name)}")
+        try:
+            model[name] = value
+        except (ValueError, TypeError) as refusal:
+            raise DefinitiveError(f"--set {name}: {refusal}") from None
+        _stop_at_failure(model, f"--set {name}")
+    if as_json:
+        print(json.dumps({name: _plain(model[name]) for name in model}, indent=2))
+
+
+def _write(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def _assignment(setting: str) -> tuple[str, Any]:
+    name, equals, text = setting.partition("=")
+    if not equals or not name.strip():
+        raise typer.BadParameter(f"write NAME=VALUE, not {setting!r}.", param_hint="--set")
+    try:
+        return name.strip(), ast.literal_eval(text.strip())
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return name.strip(), text  # The shell has taken the quotes from around a word.
+
+
+def _stop_at_failure(model: Model, place: str) -> None:
+    for name in model:
+        if isinstance(model[name], Failure):
+            error = failing(model[name])
+            error.file = place
+            raise error
+
+
+def _plain(value: Any) -> Any:
+    """The nearest thing in JSON."""
+    if value is UNDEFINED:
+        return None
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(_plain, value), key=repr)
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, int) and value.bit_length() > 14_000:  # Too long for Python's decimal.
+        return hex(value)
+    if isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return str(value)

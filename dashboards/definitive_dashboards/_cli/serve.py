@@ -1,0 +1,20 @@
+"""`definitive serve`."""
+
+from typing import Annotated
+
+import typer
+
+
+def serve(
+    file: Annotated[
+        str | None,
+        typer.Argument(help="A script, a saved model or FILE.py:Class. By default, the Wordgame."),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 5006,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URL.")] = False,
+) -> None:
+    """Serve the games and the workbench."""
+    from definitive_dashboards import _server  # No other command needs Panel.
+
+    _server.serve(file, host=host, port=port, browser=not no_browser)

@@ -1,0 +1,139 @@
+"""The server behind `definitive serve`."""
+
+from __future__ import annotations
+
+import errno
+import hashlib
+import importlib.util
+import socket
+import sys
+import traceback
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from panel.io.server import get_server
+
+from definitive import DefinitiveError, Model
+from definitive._files import decode_text, load_text
+from definitive.games import Mastermind, Pebbles, Wordgame
+from definitive_dashboards._workbench.component import Workbench
+from definitive_dashboards._workbench.desk import EXAMPLES
+
+_PAGES: dict[str, Callable[[], Model]] = {
+    "Wordgame": Wordgame,
+    "Mastermind": Mastermind,
+    "Pebbles": Pebbles,
+    "Workbench": Model,
+}
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_EVERYWHERE = ("0.0.0.0", "::", "")
+
+
+def serve(file: str | None, *, host: str, port: int, browser: bool) -> None:
+    links = {title: f"/{title.lower()}" for title in _PAGES}
+    makers, edition = dict(_PAGES), None
+    home = "Wordgame"
+    if file is not None:
+        home = Path(file).name
+        makers[home], edition = _model_in(file)
+        links = {home: "/", **links}
+
+    def page(title: str) -> Callable[[], Workbench]:
+        description = {
+            "title": title,
+            "links": links,
+            # Work is kept under the title, and resumed only if it began from the same edition.
+            "edition": None if title in _PAGES else edition,
+            "examples": list(EXAMPLES) if title == "Workbench" else [],
+        }
+        return lambda: Workbench(makers[title](), page=description, start=makers[title])
+
+    routes: dict[str, Any] = {"/": page(home), **{links[title]: page(title) for title in links}}
+    port = _claim(host, port)
+    # Only pages that this server sent may open its websocket.
+    names = ["localhost", "127.0.0.1"] if host in _LOOPBACK else [host]
+    origins = ["*"] if host in _EVERYWHERE or ":" in host else [f"{name}:{port}" for name in names]
+    server = get_server(
+        routes,
+        port=port,
+        address=host,
+        websocket_origin=origins,
+        title="Definitive",
+        location=False,
+        compress_response=True,
+    )
+    shown = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
+    url = f"http://{shown}:{port}/"
+    server.start()
+    print(f"Definitive is at {url} (Ctrl-C stops it)", flush=True)
+    if browser:
+        # A text browser would hold up the loop that has to answer it.
+        server.io_loop.run_in_executor(None, webbrowser.open, url)
+    with suppress(KeyboardInterrupt):
+        server.io_loop.start()
+
+
+def _claim(host: str, port: int) -> int:
+    """Make sure that we can listen there, and pick the port if it is 0."""
+    try:
+        family = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM)[0][0]
+        with socket.create_server((host, port), family=family) as trial:
+            return int(trial.getsockname()[1])
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise DefinitiveError(
+                f"Port {port} is already in use. Choose another with --port, or any with --port 0."
+            ) from None
+        reason = (error.strerror or str(error)).partition(" (while")[0]
+        raise DefinitiveError(
+            f"Cannot listen on {host}, port {port}: {reason}. Check --host and --port."
+        ) from None
+
+
+def _model_in(file: str) -> tuple[Callable[[], Model], str]:
+    """A way to make the model that `file` names, and a fingerprint of the file."""
+    path, colon, class_name = file.rpartition(":")
+    if not (colon and path.lower().endswith(".py")):
+        path, class_name = file, ""
+    data = Path(path).read_bytes()
+    make: Callable[[], Model]
+    if path.lower().endswith(".py"):
+        make = _class_in(Path(path), class_name)
+    else:
+        make = partial(load_text, decode_text(data), path)
+        make()  # A fault belongs in the terminal, now, and not in every page.
+    return make, hashlib.sha256(data).hexdigest()
+
+
+def _class_in(path: Path, name: str) -> type[Model]:
+    spec = importlib.util.spec_from_file_location(f"served_{path.stem}", path)
+    if spec is None or spec.loader is None:
+        raise DefinitiveError(f"{path} cannot be imported. End its name in .py, in lower case.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    sys.path.insert(0, str(path.parent.resolve()))
+    try:
+        spec.loader.exec_module(module)
+        classes = {
+            key: found
+            for key, found in vars(module).items()
+            if isinstance(found, type) and issubclass(found, Model) and found is not Model
+        }
+        if not name and len(classes) == 1:
+            [name] = classes
+        if name in classes:
+            classes[name]()
+            return classes[name]
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == spec.origin]
+        place = f"{path}, line {lines[-1]}" if lines else str(path)
+        raise DefinitiveError(f"{place}: {type(error).__name__}: {error}") from None
+    choices = " or ".join(f"{path}:{known}" for known in classes)
+    raise DefinitiveError(
+        f"{path} has no model class{f' called {name}' if name else ' that stands out'}. "
+        + (f"Write {choices}." if classes else "Declare a subclass of Model in it.")
+    )

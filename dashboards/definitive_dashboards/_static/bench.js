@@ -1,0 +1,91 @@
+// The page's copy of the model, and its line to the server.
+
+import { uniqueId } from "./dom.js";
+
+export class Bench {
+  #component;
+  #waiting = [];
+  #parts = [];
+
+  constructor(component) {
+    this.#component = component;
+    this.setup = JSON.parse(component.setup);
+    // While a change is being replayed, how many of its events have happened; otherwise null.
+    this.replayed = null;
+    this.#read();
+    component.on(["structure", "frame"], () => this.#receive());
+  }
+
+  /** Register a part of the page: {el, draw}. Returns its element. */
+  add(part) {
+    this.#parts.push(part);
+    return part.el;
+  }
+
+  draw() {
+    this.#parts.forEach((part) => part.draw());
+  }
+
+  /** Ask the server to do something. Requests go one at a time, so none overtakes another. */
+  send(request, details = {}) {
+    return new Promise((resolve) => {
+      this.#waiting.push({ message: { do: request, id: uniqueId(), ...details }, resolve });
+      if (this.#waiting.length === 1) this.#sendNext();
+    });
+  }
+
+  move(action, details = {}) {
+    return this.send("board", { action, ...details });
+  }
+
+  select(name) {
+    return this.send("select", { name });
+  }
+
+  get selected() {
+    return this.index.get(this.frame.inspector?.name);
+  }
+
+  valueOf(name) {
+    return this.frame.values[this.index.get(name)] ?? ["undefined", "UNDEFINED"];
+  }
+
+  #sendNext() {
+    if (this.#waiting.length) this.#component.send_msg(this.#waiting[0].message);
+  }
+
+  #read() {
+    if (this.#component.structure !== this.structureText) {
+      this.structureText = this.#component.structure;
+      this.pending = JSON.parse(this.structureText);
+    }
+    const frame = JSON.parse(this.#component.frame);
+    // The two arrive separately, and neither makes sense without the other.
+    if (frame.version !== this.pending.version) return false;
+    if (this.structure !== this.pending) this.#adopt(this.pending);
+    if (JSON.stringify(frame.events) !== JSON.stringify(this.frame?.events)) this.replayed = null;
+    this.frame = frame;
+    return true;
+  }
+
+  #adopt(structure) {
+    this.structure = structure;
+    this.nodes = structure.nodes;
+    this.index = new Map(this.nodes.map((node, place) => [node.name, place]));
+    this.nodes.forEach((node) => (node.dependents = []));
+    this.nodes.forEach((node, place) => {
+      node.sources.forEach((source) => this.nodes[source].dependents.push(place));
+    });
+  }
+
+  #receive() {
+    if (!this.#read()) return;
+    const { reply } = this.frame;
+    const answered = reply.id && this.#waiting[0]?.message.id === reply.id && this.#waiting.shift();
+    if (answered) {
+      answered.resolve(reply);
+      this.#sendNext();
+    }
+    this.draw();
+  }
+}

@@ -1,0 +1,172 @@
+// Mastermind's board.
+
+import {
+  CODE_FIELD,
+  button,
+  fill,
+  h,
+  observe,
+  plural,
+  problemLine,
+  setText,
+  uniqueId,
+  whenChanged,
+} from "../dom.js";
+import { sizeField } from "./fields.js";
+
+const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
+const FIRST_HUES = [2, 215, 48, 135, 285, 26, 180, 325];
+
+function paintPeg(element, letter) {
+  const n = ALPHABET.indexOf(letter);
+  // Beyond the first few, the golden angle keeps neighbouring letters apart.
+  const [hue, light] = n < FIRST_HUES.length ? [FIRST_HUES[n], 70] : [(n * 137.5) % 360, 84];
+  if (n >= 0) element.style.backgroundColor = `hsl(${hue} 85% ${light}%)`;
+  return element;
+}
+
+function pegsOf(code) {
+  return h(
+    "span.pegs",
+    {},
+    [...code].map((letter) => paintPeg(h("span.peg", {}, letter), letter)),
+  );
+}
+
+function feedbackOf(pegs) {
+  if (!pegs) return h("span.feedback", {}, "?");
+  const [black, white] = pegs;
+  const part = (look, count) => [
+    h(`span.key.${look}`),
+    String(count),
+    h("span.unseen", {}, ` ${look} `),
+  ];
+  return h(
+    "span.feedback",
+    { title: `${black} black, ${white} white` },
+    part("black", black),
+    part("white", white),
+  );
+}
+
+export function createMastermindBoard(bench) {
+  const sizes = {
+    letters: sizeField(bench, "letters", "Letters", 2, 26),
+    length: sizeField(bench, "length", "Length", 1, 100),
+  };
+  const [secret, rows, palette] = [
+    h("div.secret"),
+    h("ol.tries.scrolls", { tabindex: 0 }),
+    h("div.pegs.palette"),
+  ];
+  const [status, problem] = [h("p.outcome", { role: "status" }), problemLine()];
+  const entry = h("input.word", {
+    ...CODE_FIELD,
+    type: "text",
+    id: uniqueId(),
+    "aria-describedby": problem.id,
+  });
+
+  async function attempt(action, details) {
+    const reply = await bench.move(action, details);
+    setText(problem, reply.error ?? "");
+    return reply;
+  }
+
+  async function play() {
+    const text = entry.value;
+    entry.value = "";
+    const { error } = await attempt("play", { text });
+    if (error && !entry.value) entry.value = text;
+  }
+
+  async function askHint() {
+    const { hint } = await attempt("hint");
+    if (hint) entry.value = hint;
+    entry.focus();
+  }
+
+  async function startAgain() {
+    await attempt("new_game");
+    entry.value = "";
+    entry.focus();
+  }
+
+  entry.onkeydown = (event) => event.key === "Enter" && play();
+  const [hint, giveUp] = [
+    button("Hint", askHint, "outlined"),
+    button("Give up", () => attempt("give_up"), "outlined"),
+  ];
+  const guessing = h(
+    "div.stack",
+    {},
+    h(
+      "div.field",
+      {},
+      h("label", { for: entry.id }, "Guess"),
+      h("div.row.tight", {}, entry, button("Play", play, "solid")),
+    ),
+    palette,
+  );
+
+  const drawPalette = whenChanged((letters, length) => {
+    const add = (letter) => () =>
+      entry.value.replace(/\s/g, "").length < length && (entry.value += letter);
+    const rubOut = () => (entry.value = entry.value.slice(0, -1));
+    fill(
+      palette,
+      [...ALPHABET.slice(0, letters)].map((letter) =>
+        paintPeg(button(letter, add(letter), "peg"), letter),
+      ),
+      button("←", rubOut, "peg.blank", { "aria-label": "Rub out", title: "Rub out" }),
+    );
+    entry.value = "";
+    entry.classList.toggle("long", length > 7);
+  });
+
+  const drawRows = whenChanged((tries) => {
+    const row = ({ guess, pegs }, n) =>
+      h("li", {}, h("span.number", {}, n + 1), pegsOf(guess), feedbackOf(pegs));
+    fill(rows, tries.map(row));
+    rows.hidden = !tries.length;
+    rows.scrollTop = rows.scrollHeight;
+  });
+
+  function describe({ secret: code, solved, rows: tries, possible, standard }) {
+    if (solved) return `Solved in ${plural(tries.length, "guess", "guesses")}!`;
+    if (code !== null) return "The game is over: that was the code.";
+    if (!standard) return "The scoring is redefined, so codes are not counted.";
+    return possible === null
+      ? "Too many codes to count."
+      : `${plural(possible, "code")} still possible`;
+  }
+
+  function draw(board) {
+    Object.entries(sizes).forEach(([name, field]) => field.follow(String(board[name])));
+    const over = board.secret !== null;
+    fill(secret, h("span.number"), pegsOf(board.secret ?? "?".repeat(board.length)));
+    observe(secret, "secret", bench.valueOf("secret"));
+    observe(rows, "guesses", bench.valueOf("guesses"));
+    setText(status, describe(board));
+    guessing.hidden = hint.disabled = giveUp.disabled = over;
+    drawPalette(board.letters, board.length);
+    drawRows(board.rows);
+  }
+
+  const commands = h("div.row", {}, hint, button("New game", startAgain, "outlined"), giveUp);
+  const settings = h("div.row.tight.settings", {}, sizes.letters.el, sizes.length.el);
+  return {
+    el: h(
+      "div.stack.scrolls.mastermind",
+      {},
+      settings,
+      secret,
+      rows,
+      status,
+      guessing,
+      problem,
+      commands,
+    ),
+    draw,
+  };
+}

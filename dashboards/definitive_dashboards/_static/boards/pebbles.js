@@ -1,0 +1,155 @@
+// The board of Pebbles.
+
+import {
+  button,
+  fill,
+  h,
+  observe,
+  plural,
+  problemLine,
+  refill,
+  setText,
+  whenChanged,
+} from "../dom.js";
+import { boundField, sizeField } from "./fields.js";
+
+const MOST_DRAWN = 200;
+const MOST_BUTTONS = 12;
+const OPPONENTS = { classic: "classic (1980)", perfect: "perfect", none: "none (two people)" };
+
+function playerName({ opponent }, seat) {
+  const names = opponent === "none" ? ["Player 1", "Player 2"] : ["You", "The machine"];
+  return names[seat === "human" ? 0 : 1];
+}
+
+function situation(board) {
+  const { winner, turn, opponent, moves } = board;
+  if (winner)
+    return `${playerName(board, winner)} ${playerName(board, winner) === "You" ? "win" : "wins"}!`;
+  if (opponent === "none") return `${playerName(board, turn)} to move.`;
+  return moves.length
+    ? `The machine took ${moves.at(-1)}. Your move.`
+    : "Your move. The last pebble loses.";
+}
+
+function explanation({ count, max_take: most }) {
+  if (count < 1) return "Whoever took the last pebble has lost.";
+  const [lap, spare] = [most + 1, (count - 1) % (most + 1)];
+  const laps = Math.floor((count - 1) / lap);
+  const sum = `${count} = 1 + ${laps} × ${lap}${spare ? ` + ${spare}` : ""}.`.replaceAll(
+    " ",
+    "\u00a0",
+  );
+  const pairs = `Any take can be answered so that the two add up to ${lap}`;
+  if (count === 1) return "Lost for whoever is to move: only the last pebble is left.";
+  if (!spare)
+    return `Lost for whoever is to move. ${sum} ${pairs}, until only the last pebble is left.`;
+  const then = laps
+    ? `${pairs}, until the other side is left the last pebble.`
+    : "That leaves the last pebble.";
+  return `Won for whoever is to move. ${sum} Take ${spare}. ${then}`;
+}
+
+export function createPebblesBoard(bench) {
+  const sizes = {
+    pile: sizeField(bench, "pile", "Pile", 1),
+    max_take: sizeField(bench, "max_take", "Max take", 1),
+  };
+  const send = (opponent) => bench.move("opponent", { opponent });
+  const opponent = boundField(bench, { name: "opponent", label: "Opponent", tag: "select", send });
+  fill(
+    opponent.control,
+    Object.entries(OPPONENTS).map(([value, words]) => h("option", { value }, words)),
+  );
+  const [pile, takes, left] = [
+    h("div.pile", { "aria-hidden": "true" }),
+    h("div.row"),
+    h("p.count"),
+  ];
+  const [status, problem, reason] = [
+    h("p.outcome", { role: "status" }),
+    problemLine(),
+    h("p.note"),
+  ];
+  let explaining = false;
+
+  const attempt = async (...move) => setText(problem, (await bench.move(...move)).error ?? "");
+  const take = (n) => attempt("take", { n });
+  const why = button(
+    "Why won or lost?",
+    () => {
+      explaining = !explaining;
+      draw(bench.frame.board);
+    },
+    "outlined",
+  );
+
+  const drawPile = whenChanged((count, most, lap, grouped) => {
+    const drawn = Math.max(0, Math.min(count, MOST_DRAWN));
+    const pebbles = Array.from({ length: drawn }, (_, n) => {
+      const taken = drawn - n;
+      return h(
+        taken <= most ? "span.pebble.free" : "span.pebble",
+        taken <= most ? { onclick: () => take(taken), title: `Take ${taken}` } : {},
+      );
+    });
+    // The last pebble, then whole laps, then what is over.
+    const groups = [pebbles.slice(0, 1)];
+    for (let n = 1; n < drawn; n += lap) groups.push(pebbles.slice(n, n + lap));
+    fill(
+      pile,
+      grouped && drawn === count && count
+        ? groups.map((group) => h("span.lap", {}, group))
+        : pebbles,
+    );
+    const offered = Array.from({ length: Math.min(lap - 1, MOST_BUTTONS) }, (_, n) => n + 1);
+    refill(
+      takes,
+      offered.map((n) =>
+        button(`Take ${n}`, () => take(n), "solid", {
+          "data-key": n,
+          "aria-disabled": String(n > most),
+        }),
+      ),
+    );
+  });
+
+  function draw(board) {
+    Object.entries(sizes).forEach(([name, field]) => field.follow(String(board[name])));
+    opponent.follow(board.opponent);
+    setText(
+      observe(left, "count", bench.valueOf("count")),
+      `${plural(board.count, "pebble")} left`,
+    );
+    setText(observe(status, "winner", bench.valueOf("winner")), situation(board));
+    drawPile(board.count, board.most, Math.max(2, board.max_take + 1), explaining);
+    why.setAttribute("aria-pressed", String(explaining));
+    reason.hidden = !explaining;
+    setText(reason, explaining ? explanation(board) : "");
+  }
+
+  const el = h(
+    "div.stack.scrolls",
+    {},
+    [h("div.row.tight.settings", {}, sizes.pile.el, sizes.max_take.el), opponent.el],
+    [left, pile, status, takes, h("p.faint", {}, "Or click a pebble, or type a number."), problem],
+    [
+      h(
+        "div.row",
+        {},
+        why,
+        button("New game", () => attempt("new_game"), "outlined"),
+      ),
+      reason,
+    ],
+  );
+
+  // On a page of its own a key works anywhere; in a notebook, only on the board.
+  (bench.setup.served ? document : el).addEventListener("keydown", (event) => {
+    const typing = event.composedPath()[0].matches("input, textarea, select");
+    if (/^[1-9]$/.test(event.key) && !typing && !event.ctrlKey && !event.metaKey && !event.altKey)
+      take(Number(event.key));
+  });
+
+  return { el, draw };
+}

@@ -1,0 +1,87 @@
+// Making elements. Text only ever enters the page as text nodes, so it can never become markup.
+
+/** h("button.quiet", {onclick}, "Undo"): an element with classes, attributes and children. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    else if (value !== null && value !== undefined && value !== false) {
+      element.setAttribute(key, value === true ? "" : value);
+    }
+  }
+  fill(element, ...children);
+  return element;
+}
+
+export function fill(element, ...children) {
+  const present = children.flat(Infinity).filter((child) => child || child === 0);
+  element.replaceChildren(...present);
+}
+
+export function button(label, onclick, look = "plain", attributes = {}) {
+  return h(`button.${look}`, { type: "button", onclick, ...attributes }, label);
+}
+
+export function card(title, look, ...children) {
+  return h(`section.card.${look}`, {}, h("h2", {}, title), children);
+}
+
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Mark an element as showing an observable. A value is a pair: its sort, and its text. */
+export function observe(element, name, value) {
+  if (element.dataset.observable !== name) element.dataset.observable = name;
+  if (element.dataset.value !== value[1]) element.dataset.value = value[1];
+  if (element.dataset.sort !== value[0]) element.dataset.sort = value[0];
+  return element;
+}
+
+/** A value as it would be typed, so that "1" and 1 look different. */
+export function quoted([sort, text]) {
+  return sort === "text" ? JSON.stringify(text) : text;
+}
+
+/** Returns a function that calls `draw` only when what it is given has changed. */
+export function whenChanged(draw) {
+  let last;
+  return (...facts) => {
+    const now = JSON.stringify(facts);
+    if (now !== last) draw(...facts);
+    last = now;
+  };
+}
+
+/** Redraw an element's contents, and give the focus back to the control with the same key. */
+export function refill(element, ...children) {
+  const active = element.getRootNode().activeElement;
+  const key = element.contains(active) ? active.dataset.key : undefined;
+  fill(element, ...children);
+  if (key === undefined) return;
+  const keyed = [...element.querySelectorAll("[data-key]")];
+  (keyed.find((other) => other.dataset.key === key) ?? keyed[0])?.focus();
+}
+
+export function plural(count, noun, nouns = `${noun}s`) {
+  return `${count} ${String(count) === "1" ? noun : nouns}`;
+}
+
+export function uniqueId() {
+  return `d${Math.random().toString(36).slice(2)}`;
+}
+
+/** A line for what was refused. It takes no room while it is empty. */
+export function problemLine() {
+  return h("p.problem", { role: "alert", id: uniqueId() });
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+export const CODE_FIELD = { spellcheck: "false", autocomplete: "off", autocapitalize: "off" };

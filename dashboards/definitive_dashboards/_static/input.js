@@ -1,0 +1,155 @@
+// The Input card: type definitions, and read what they print.
+
+import { CODE_FIELD, button, card, fill, h, problemLine, setText, uniqueId } from "./dom.js";
+
+const MOST_OUTPUTS = 30;
+const MOST_SUGGESTIONS = 8;
+const PARTIAL_NAME = /[\p{L}_][\p{L}\p{N}_]*$/u;
+
+/** Whether Enter should run the text, and not start another line. */
+function isComplete(text) {
+  const bare = text.replace(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#.*/g, "");
+  return !text.trim().includes("\n") && !/[([{,\\]\s*$/.test(bare);
+}
+
+export function createInput(bench) {
+  let earlier = [];
+  let recalled = 0;
+  let draft = "";
+  let matches = [];
+  let chosen = -1;
+  let running = false;
+  let hadSecret = bench.frame.secret;
+
+  const problem = problemLine();
+  const output = h("div.output", { role: "log" });
+  const menu = h("div.suggestions", { id: uniqueId(), hidden: true, "aria-live": "polite" });
+  const help = h("span.faint.help");
+  const field = h("textarea", {
+    ...CODE_FIELD,
+    rows: 1,
+    "aria-label": "Input",
+    "aria-describedby": problem.id,
+    placeholder: "name is formula,  name = value,  or print(name)",
+    oninput: () => edited(true),
+    onblur: () => suggest([]),
+    onkeydown,
+  });
+
+  function edited(typing) {
+    const lines = field.value.split("\n").length;
+    field.rows = Math.min(lines, 4);
+    setText(
+      help,
+      lines > 1 ? "Ctrl+Enter runs these lines" : "Enter runs · ↑ recalls · Tab completes",
+    );
+    const start = typing && partial();
+    const names = start ? bench.nodes.map(({ name }) => name) : [];
+    suggest(names.includes(start) ? [] : names.filter((name) => name.startsWith(start)));
+  }
+
+  function partial() {
+    return field.value.slice(0, field.selectionStart).match(PARTIAL_NAME)?.[0] ?? "";
+  }
+
+  function suggest(names, choice = -1) {
+    [matches, chosen] = [names.slice(0, MOST_SUGGESTIONS), choice];
+    menu.hidden = !matches.length;
+    const pick = (name) => (event) => {
+      event.preventDefault(); // Keep the focus in the field.
+      complete(name);
+    };
+    fill(
+      menu,
+      matches.map((name, n) =>
+        h(n === chosen ? "code.chosen" : "code", { onpointerdown: pick(name) }, name),
+      ),
+    );
+  }
+
+  function complete(name) {
+    field.setRangeText(name, field.selectionStart - partial().length, field.selectionStart, "end");
+    edited(false);
+  }
+
+  function recall(step) {
+    const before = field.value.slice(0, field.selectionStart);
+    const after = field.value.slice(field.selectionEnd);
+    if ((step < 0 ? before : after).includes("\n")) return false;
+    if (recalled === earlier.length) draft = field.value;
+    recalled = Math.max(0, Math.min(earlier.length, recalled + step));
+    field.value = earlier[recalled] ?? draft;
+    edited(false);
+    return true;
+  }
+
+  function handle({ key, shiftKey, ctrlKey, metaKey }) {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[key];
+    if (matches.length && step)
+      suggest(
+        matches,
+        (chosen < 0 && step < 0 ? matches.length - 1 : chosen + step + matches.length) %
+          matches.length,
+      );
+    else if (matches.length && key === "Escape") suggest([]);
+    else if (matches.length && key === "Tab" && !shiftKey) complete(matches[Math.max(chosen, 0)]);
+    else if (key === "Enter" && chosen >= 0) complete(matches[chosen]);
+    else if (key === "Enter" && (ctrlKey || metaKey || (!shiftKey && isComplete(field.value))))
+      run();
+    else return Boolean(step) && recall(step);
+    return true;
+  }
+
+  function onkeydown(event) {
+    if (!event.isComposing && handle(event)) event.preventDefault();
+  }
+
+  async function run() {
+    const text = field.value;
+    if (!text.trim() || running === text) return;
+    suggest([]);
+    running = text;
+    const reply = await bench.send("run", { text });
+    running = false;
+    report(reply);
+    if (reply.error) return field.value === text && point(reply);
+    if (text !== earlier.at(-1)) earlier.push(text);
+    recalled = earlier.length;
+    // Whatever was typed while the server was answering stays.
+    if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
+    edited(false);
+  }
+
+  function point({ line, column }) {
+    if (!line) return;
+    const above = field.value.split("\n").slice(0, line - 1);
+    const offset = above.reduce((sum, text) => sum + text.length + 1, column - 1);
+    field.focus();
+    field.setSelectionRange(offset, offset);
+  }
+
+  function report({ output: printed, error, line, column, excerpt }) {
+    if (printed) output.append(h("pre", {}, printed));
+    if (output.childElementCount > MOST_OUTPUTS) output.firstChild.remove();
+    const place = line ? ` Line ${line}, column ${column}:` : "";
+    setText(problem, error ? `Not applied.${place} ${error}` : "");
+    if (excerpt && (line > 1 || column > 1))
+      problem.append(h("code.excerpt", {}, excerpt.slice(1)));
+    field.setAttribute("aria-invalid", String(Boolean(error)));
+    results.scrollTop = error ? problem.offsetTop : results.scrollHeight;
+  }
+
+  function draw() {
+    if (bench.frame.secret && !hadSecret) {
+      // What was typed or printed before may be the very word that is now hidden.
+      [earlier, recalled] = [[], 0];
+      [output, problem].forEach((part) => fill(part));
+    }
+    hadSecret = bench.frame.secret;
+  }
+
+  const results = h("div.scrolls.results", { tabindex: 0 }, output, problem);
+  const entry = h("div.row.tight.entry", {}, field, button("Run", run, "outlined"), menu);
+  edited(false);
+  return { el: card("Input", "input", help, entry, results), draw, report };
+}

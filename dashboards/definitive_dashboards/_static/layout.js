@@ -1,0 +1,162 @@
+// Where each node goes: columns by depth, families as grids. It is redone only when the
+// model's structure changes, so values never move it.
+
+const NODE_HEIGHT = 46;
+const ROOMY_WIDTH = 112;
+const CHARACTER = 7.3;
+const GRID_CELL = { width: 32, height: 32 };
+const LIST_CELL = { width: 62, height: 38 };
+const CELL_GAP = 3;
+const PADDING = 7;
+const TITLE = 24;
+const HEADING = 17;
+const COLUMN_GAP = 28;
+const SMALLEST_FAMILY = 4;
+const CLEARANCE = 9;
+const LONGEST_ROUTED = 30;
+
+/**
+ * Returns the boxes (single nodes and families), the place of every node that is drawn, and the
+ * wires between boxes. `only`, if given, is the set of nodes to draw.
+ */
+export function layOut(structure, values, isFolded, only) {
+  const boxOf = new Map();
+  const boxes = [];
+  const add = (box) => {
+    boxes.push({ ...box, depth: structure.nodes[box.members[0]].depth });
+    box.members.forEach((member) => boxOf.set(member, boxes.at(-1)));
+  };
+  for (const family of structure.families) {
+    const members = family.cells.flat().filter((cell) => cell !== null);
+    if (only && members.filter((member) => only.has(member)).length < SMALLEST_FAMILY) continue;
+    add(familyBox(structure.nodes, family, members, isFolded(family, members)));
+  }
+  structure.nodes.forEach((node, place) => {
+    if (boxOf.has(place) || (only && !only.has(place))) return;
+    // A list or a phrase gets room to grow into.
+    const roomy =
+      /^[[({]|^.{9}/.test(values[place][1]) && ["text", "other"].includes(values[place][0]);
+    add({
+      members: [place],
+      width: Math.max(widthFor(node.name), roomy ? ROOMY_WIDTH : 0),
+      height: NODE_HEIGHT,
+    });
+  });
+
+  for (const box of boxes) {
+    const sources = box.members.flatMap((member) => structure.nodes[member].sources);
+    box.sources = new Set(sources.map((source) => boxOf.get(source)).filter(Boolean));
+  }
+  const size = arrange(boxes);
+  const places = new Map(boxes.flatMap(placesIn));
+  const wires = boxes.flatMap((box) => [...box.sources].map((source) => [source, box]));
+  return { boxes, boxOf, places, wires, ...size };
+}
+
+function widthFor(label) {
+  return Math.min(220, Math.max(74, Math.ceil(label.length * CHARACTER + 22)));
+}
+
+function familyBox(nodes, family, members, folded) {
+  const title = `${nodes[members[0]].name} … ${nodes[members.at(-1)].name}`;
+  const box = { family, members, title, folded };
+  if (folded) return { ...box, width: widthFor(`> ${title}`), height: NODE_HEIGHT + 6 };
+  const cell = family.rows ? GRID_CELL : LIST_CELL;
+  const inset = PADDING + (family.rows ? HEADING : 0);
+  const across = family.cells[0].length * (cell.width + CELL_GAP) - CELL_GAP;
+  const down = family.cells.length * (cell.height + CELL_GAP) - CELL_GAP;
+  const width = Math.max(inset + across + PADDING, widthFor(`> ${title}`));
+  const spare = (width - inset - across - PADDING) / 2;
+  const top = TITLE + inset - PADDING;
+  return { ...box, cell, left: inset + spare, top, width, height: top + down + PADDING };
+}
+
+/** Give each box its x and y, and return the columns and the size of the whole. */
+function arrange(boxes) {
+  const byDepth = new Map();
+  for (const box of boxes) {
+    if (!byDepth.has(box.depth)) byDepth.set(box.depth, []);
+    byDepth.get(box.depth).push(box);
+  }
+  let x = 0;
+  let height = 0;
+  const columns = [];
+  for (const depth of [...byDepth.keys()].sort((a, b) => a - b)) {
+    const layer = byDepth.get(depth);
+    // Each box goes near its sources, which uncrosses most wires.
+    layer.forEach((box) => (box.pull = mean([...box.sources].map((s) => s.y + s.height / 2))));
+    layer.sort((a, b) => a.pull - b.pull || a.members[0] - b.members[0]);
+    // A very tall layer is wrapped into several columns.
+    const most = Math.max(12, Math.ceil(Math.sqrt(2 * layer.length)));
+    for (let start = 0; start < layer.length; start += most) {
+      const column = layer.slice(start, start + most);
+      const gap = column.length <= 2 ? 84 : column.length <= 4 ? 44 : 16;
+      const tall = column.reduce((sum, box) => sum + box.height + gap, -gap);
+      const wide = Math.max(...column.map((box) => box.width));
+      let y = -tall / 2;
+      for (const box of column) {
+        Object.assign(box, { x: x + (wide - box.width) / 2, y, column: columns.length });
+        y += box.height + gap;
+      }
+      columns.push({ x, width: wide, boxes: column });
+      x += wide + COLUMN_GAP;
+      height = Math.max(height, tall);
+    }
+  }
+  boxes.forEach((box) => (box.y += height / 2));
+  return { columns, width: Math.max(0, x - COLUMN_GAP), height };
+}
+
+function mean(numbers) {
+  return numbers.length ? Math.round(numbers.reduce((a, b) => a + b) / numbers.length) : 0;
+}
+
+function placesIn(box) {
+  if (!box.family || box.folded) return box.members.map((member) => [member, box]);
+  return box.family.cells.flatMap((row, r) =>
+    row.flatMap((member, c) => (member === null ? [] : [[member, cellAt(box, r, c)]])),
+  );
+}
+
+/** The rectangle of a family's cell. Row or column -1 is where the headings go. */
+export function cellAt(box, row, column) {
+  const { width, height } = box.cell;
+  return {
+    x: box.x + box.left + (column < 0 ? -HEADING - 1 : column * (width + CELL_GAP)),
+    y: box.y + box.top + (row < 0 ? -HEADING - 1 : row * (height + CELL_GAP)),
+    width: column < 0 ? HEADING : width,
+    height: row < 0 ? HEADING : height,
+  };
+}
+
+/** The rectangles that a wire passes through: in each column on its way, the nearest gap. */
+export function route(columns, from, to) {
+  const [start, end] = [from, to].map(({ y, height }) => y + height / 2);
+  const between =
+    to.column - from.column > LONGEST_ROUTED ? [] : columns.slice(from.column + 1, to.column);
+  let y = start;
+  const gaps = between.map(({ x, width, boxes }, n) => {
+    y += (end - y) / (2 * (between.length - n + 1));
+    const obstacle = boxes.find(
+      (box) => y > box.y - CLEARANCE && y < box.y + box.height + CLEARANCE,
+    );
+    if (obstacle) {
+      const [above, below] = [obstacle.y - CLEARANCE, obstacle.y + obstacle.height + CLEARANCE];
+      y = (y + end) / 2 <= (above + below) / 2 ? above : below;
+    }
+    return { x, y, width, height: 0 };
+  });
+  return [from, ...gaps, to];
+}
+
+/** The nodes within two steps upstream or downstream of one, nearest first. */
+export function neighbourhood(nodes, centre, most = 120) {
+  const found = new Set([centre]);
+  let [up, down] = [[centre], [centre]];
+  for (let step = 0; step < 2; step += 1) {
+    up = up.flatMap((place) => nodes[place].sources).slice(0, most);
+    down = down.flatMap((place) => nodes[place].dependents).slice(0, most);
+    [...up, ...down].forEach((place) => found.size < most && found.add(place));
+  }
+  return found;
+}

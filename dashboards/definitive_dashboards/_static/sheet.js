@@ -1,0 +1,141 @@
+// The Sheet view: a table of names, formulas and values, edited in place.
+
+import {
+  CODE_FIELD,
+  button,
+  fill,
+  h,
+  observe,
+  problemLine,
+  quoted,
+  refill,
+  setText,
+} from "./dom.js";
+import { moment } from "./replay.js";
+
+const PAGE = 200;
+const COLUMNS = ["Name", "Formula", "Value"];
+const NATURAL = new Intl.Collator("en", { numeric: true });
+
+function compareTexts(a, b) {
+  const numbers = a !== "" && b !== "" && !Number.isNaN(a - b);
+  return numbers ? a - b : NATURAL.compare(a, b);
+}
+
+export function createSheet(bench) {
+  let order = { column: null, sign: 1 };
+  let shown = PAGE;
+  let editor = null;
+
+  const [head, body] = [h("tr"), h("tbody")];
+  const problem = problemLine();
+  const more = button("", () => {
+    shown += PAGE;
+    draw();
+  });
+  const filter = h("input.find", {
+    ...CODE_FIELD,
+    type: "search",
+    placeholder: "Filter",
+    "aria-label": "Filter",
+    oninput: () => draw(),
+  });
+
+  function sortBy(column) {
+    const again = order.column === column;
+    order = again && order.sign < 0 ? { column: null } : { column, sign: again ? -1 : 1 };
+    draw();
+  }
+
+  async function edit(name, column) {
+    await bench.select(name);
+    const { formula } = bench.nodes[bench.index.get(name)];
+    const key = `${column} ${name}`;
+    const field = h("textarea.cell-editor", {
+      ...CODE_FIELD,
+      rows: 1,
+      "aria-label": `New ${column} of ${name}`,
+      "aria-describedby": problem.id,
+      "data-key": key,
+    });
+    const before = column === "formula" ? (formula ?? "") : bench.frame.inspector.literal;
+    field.value = before;
+    const close = () => {
+      if (editor !== field) return;
+      editor = null;
+      setText(problem, "");
+      draw();
+    };
+    field.onblur = () => field.value === before && setTimeout(close);
+    field.onkeydown = async (event) => {
+      if (event.key === "Escape") close();
+      if (event.key !== "Enter" || event.shiftKey) return;
+      event.preventDefault();
+      if (field.value === before) return close();
+      const reply = await (column === "formula"
+        ? bench.send("define", { name, formula: field.value })
+        : bench.send("set", { name, text: field.value }));
+      if (reply.error) setText(problem, `Not applied. ${reply.error}`);
+      else close();
+    };
+    editor = null;
+    draw();
+    editor = field;
+    [...body.querySelectorAll("button")]
+      .find((cell) => cell.dataset.key === key)
+      ?.replaceWith(field);
+    field.focus();
+    field.select();
+  }
+
+  function row({ place, texts: [name, formula, value] }, { values, states }) {
+    const cell = (column, text, onclick) =>
+      button(text, onclick, "cell", { "data-key": `${column} ${name}` });
+    const formulaCell = cell("formula", formula || h("span.faint", {}, "none"), () =>
+      edit(name, "formula"),
+    );
+    const valueCell = cell("value", value, () => edit(name, "value"));
+    return h(
+      place === bench.selected ? "tr.selected" : "tr",
+      { "data-kind": bench.nodes[place].kind },
+      h(
+        "th",
+        { scope: "row" },
+        cell("name", name, () => bench.select(name)),
+      ),
+      h("td", {}, formulaCell),
+      h("td", { "data-state": states[place] }, observe(valueCell, name, values[place])),
+    );
+  }
+
+  function draw() {
+    if (editor?.isConnected) return; // Rows must not move under an edit.
+    const now = moment({ frame: bench.frame, replayed: null });
+    const wanted = filter.value.trim().toLowerCase();
+    const rows = bench.nodes
+      .map(({ name, formula }, place) => ({
+        place,
+        texts: [name, formula === "" ? "(in Python)" : (formula ?? ""), quoted(now.values[place])],
+      }))
+      .filter(({ texts }) => texts.some((text) => text.toLowerCase().includes(wanted)));
+    if (order.column !== null) {
+      rows.sort((a, b) => order.sign * compareTexts(a.texts[order.column], b.texts[order.column]));
+    }
+    const heading = (title, column) => {
+      const sort = order.column === column && (order.sign > 0 ? "ascending" : "descending");
+      const control = button(title, () => sortBy(column), "cell", { "data-key": title });
+      return h("th", { scope: "col", "aria-sort": sort }, control);
+    };
+    refill(head, COLUMNS.map(heading));
+    refill(
+      body,
+      rows.slice(0, shown).map((each) => row(each, now)),
+    );
+    if (!rows.length) fill(body, h("tr", {}, h("td.faint", { colspan: 3 }, "Nothing to show.")));
+    more.hidden = rows.length <= shown;
+    setText(more, `Show more (${rows.length - shown} left)`);
+  }
+
+  const table = h("div.scrolls", {}, h("table", {}, h("thead", {}, head), body), more);
+  return { el: h("div.sheet", {}, table, problem), tools: h("div.tools", {}, filter), draw };
+}

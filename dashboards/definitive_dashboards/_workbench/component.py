@@ -1,0 +1,113 @@
+"""The workbench as a Panel component.
+
+It is one component fed with JSON, which costs the server a small part of what a pane for each
+observable would. The page sends one request at a time, and each is answered by a whole frame.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable
+from importlib.resources import files
+from posixpath import dirname, join, normpath
+from typing import Any, ClassVar
+from weakref import WeakMethod
+
+import panel as pn
+import param
+from panel.custom import JSComponent
+from panel.viewable import Child
+
+from definitive import DefinitiveError, Model
+from definitive._files import saved_text
+from definitive._notations import NOTATIONS
+from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._workbench.structure import Json
+
+_STATIC = files("definitive_dashboards").joinpath("_static")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+_NOTEBOOK_HEIGHT = 720
+
+
+def _bundle(name: str, done: set[str]) -> str:
+    """A module and those that it imports, as one. Panel cannot follow a relative import."""
+    if name in done:
+        return ""
+    done.add(name)
+    source = _STATIC.joinpath(name).read_text(encoding="utf-8")
+    needed = [normpath(join(dirname(name), path)) for path in _IMPORT.findall(source)]
+    return "".join(_bundle(other, done) for other in needed) + _IMPORT.sub("", source)
+
+
+class Workbench(JSComponent):
+    setup = param.String(doc="JSON: what never changes.")
+    structure = param.String(doc="JSON: the nodes and their families.")
+    frame = param.String(doc="JSON: the values and all else that may change with them.")
+    custom_board = Child(doc="A Panel object to show in place of the model's own board.")
+
+    _esm = _bundle("main.js", set())
+    _stylesheets: ClassVar[list[Any]] = [
+        _STATIC.joinpath(f"{name}.css").read_text(encoding="utf-8")
+        for name in ("page", "graph", "cards", "boards/boards")
+    ]
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        board: object = None,
+        page: Json | None = None,
+        start: Callable[[], Model] | None = None,
+    ) -> None:
+        """`page` describes a page of `definitive serve`, whose work is kept in the browser."""
+        if not isinstance(model, Model):
+            hint = f" Write {model.__name__}()." if isinstance(model, type) else ""
+            raise TypeError(f"workbench needs a Model, not {model!r}.{hint}")
+        served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
+        size: Json = {"sizing_mode": "stretch_both", "min_height": 480}
+        if not served:
+            size = {"sizing_mode": "stretch_width", "height": _NOTEBOOK_HEIGHT}
+        custom_board = None if board is None else pn.panel(board)
+        super().__init__(custom_board=custom_board, margin=0, **size)  # type: ignore[no-untyped-call]
+        self._desk = Desk(model, start)
+        self._keeps_work = page is not None
+        self._answering = False
+        self._reply: Json = {}
+        setup = {
+            "title": type(model).__name__,
+            "board": self._desk.board.kind if board is None else "custom",
+            "endings": [".json", *(e for notation in NOTATIONS.values() for e in notation.endings)],
+            "served": served,
+            "page": page,
+        }
+        self.setup = json.dumps(setup)
+        self._publish()
+        model._definitive.changes.listeners.append(WeakMethod(self._publish))
+
+    def _handle_msg(self, data: Any) -> None:
+        with self._desk.core.graph.lock:
+            self._answering = True
+            try:
+                self._reply = {"id": data["id"], **self._desk.carry_out(data)}
+            finally:
+                self._answering = False
+            self._publish()
+
+    def _publish(self) -> None:
+        if self._answering:  # One frame at the end will do, however many changes it makes.
+            return
+        desk = self._desk
+        with desk.core.graph.lock:
+            version = desk.structure.version
+            frame = desk.frame() | {"reply": self._reply} | self._work()
+            news = {"frame": json.dumps(frame)}
+            if desk.structure.version != version:
+                news["structure"] = json.dumps(desk.structure.json)
+            self.param.update(news)
+
+    def _work(self) -> Json:
+        try:
+            return {"work": saved_text(self._desk.model)} if self._keeps_work else {}
+        except DefinitiveError as refusal:
+            return {"unkept": str(refusal)}

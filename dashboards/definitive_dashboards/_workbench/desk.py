@@ -1,0 +1,234 @@
+"""One person's work on one model: it carries out what the page asks, and says what to show."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Callable, Iterable
+from importlib.resources import files
+from typing import Any
+
+from definitive import DefinitiveError, Model, ScriptError
+from definitive._engine.history import Step
+from definitive._engine.journal import Journal
+from definitive._files import decode_text, is_saved_model, load_text, notation_of, saved_text
+from definitive._formula.literals import literal
+from definitive._model import copying, script, storage
+from definitive._notations.python import write_name
+from definitive._notations.run import Run
+from definitive_dashboards._boards import board_for
+from definitive_dashboards._workbench import frame
+from definitive_dashboards._workbench.frame import Label
+from definitive_dashboards._workbench.inspector import inspect
+from definitive_dashboards._workbench.mask import Mask, mask_of
+from definitive_dashboards._workbench.structure import Json, Structure
+
+EXAMPLES = {
+    file.name.rpartition(".")[0].replace("_", " ").capitalize(): file
+    for file in sorted(files("definitive_dashboards").joinpath("_examples").iterdir(), key=str)
+}
+_LONGEST_OUTPUT = 20_000
+
+
+class Desk:
+    def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
+        """`start` makes the model that Reset goes back to. By default that is `model` as it is."""
+        self.model = model
+        self.core = model._definitive
+        self.board = board_for(model)
+        self.structure = Structure(self.core)
+        self._start = start
+        self._first = None if start else _frozen(copying.snapshot(self.core))
+        self._selected: str | None = self.board.first_selected
+        self._wants_script = False
+        # The run of keys or drags that the last step of the history came from, and that step.
+        self._burst: tuple[str, Step] | None = None
+        self._events: list[list[Any]] = []
+        self._events_of: tuple[Journal, Mask] | None = None
+
+    def mask(self) -> Mask:
+        return mask_of(self.core, self.board.secret())
+
+    def frame(self) -> Json:
+        """All that the page shows. `self.structure` is brought up to date too."""
+        core, mask = self.core, self.mask()
+        restructured = self.structure.refresh(mask)
+        nodes = self.structure.nodes
+        # A change that did nothing, such as a `print`, leaves the last real one on show.
+        seen = self._events_of
+        if (
+            restructured
+            or seen is None
+            or seen[1] != mask
+            or (core.changes.latest and core.changes.latest is not seen[0])
+        ):
+            self._events = frame.last_change(core, self.structure.index, mask)
+            self._events_of = core.changes.latest, mask
+        selected = core.graph.nodes.get(self._selected or "")
+        return {
+            "version": self.structure.version,
+            "values": [frame.value_of(node, mask) for node in nodes],
+            "events": self._events,
+            "history": frame.history(core, mask),
+            "inspector": selected and inspect(core, selected, mask),
+            "script": frame.script(nodes, mask) if self._wants_script else None,
+            "board": self._board(mask),
+            "secret": bool(mask.values),
+        }
+
+    def _board(self, mask: Mask) -> Json:
+        try:
+            return self.board.view(mask)
+        except Exception:
+            # Any observable can be redefined to hold anything, and the rest of the page goes on.
+            return {"broken": True}
+
+    def carry_out(self, request: Json) -> Json:
+        """Do what the page asks. The reply holds an `error` if that was refused."""
+        arguments = {key: value for key, value in request.items() if key not in ("do", "id")}
+        try:
+            reply: Json | None = getattr(self, f"do_{request['do']}")(**arguments)
+        except ScriptError as error:
+            place = {"line": error.line, "column": error.column, "excerpt": error._excerpt()}
+            file = f"{error.file}, line {error.line}: " if error.file and error.line else ""
+            return {
+                "error": file + error.message,
+                "output": error.output[-_LONGEST_OUTPUT:],
+                **place,
+            }
+        except Exception as error:  # The model's own checks and watchers may raise anything.
+            plain = isinstance(error, DefinitiveError | ValueError | TypeError)
+            return {"error": str(error) if plain else f"{type(error).__name__}: {error}"}
+        return reply or {}
+
+    # Looking
+
+    def do_select(self, name: str | None) -> None:
+        self._selected = name
+
+    def do_watch_script(self, wanted: bool) -> None:
+        self._wants_script = wanted
+
+    # Editing
+
+    def do_run(self, text: str, notation: str = "python") -> Json:
+        printed = script.run(self.core, text, notation, Run(self.core, vet=self._vet))
+        return {"output": printed[-_LONGEST_OUTPUT:]}
+
+    def _vet(self, names: Iterable[str]) -> None:
+        if hidden := sorted(self.mask().values.intersection(names)):
+            raise ScriptError(
+                f"{hidden[0]} is hidden while the game is being played. Finish it first."
+            )
+
+    def do_define(self, name: str, formula: str) -> None:
+        self.model.define(name, formula)
+
+    def do_set(self, name: str, text: str) -> None:
+        word = text.strip()
+        if word.isidentifier() and word not in (
+            *self.model,
+            "True",
+            "False",
+            "None",
+            "UNDEFINED",
+            "pi",
+        ):
+            word = literal(word)  # Whoever types blue for a colour means "blue".
+        try:
+            self.do_run(f"{write_name(name)} = {word}")
+        except ScriptError as error:
+            raise ScriptError(error.message) from None
+
+    def do_restore(self, name: str) -> None:
+        self.model.script.restore(name)
+
+    def do_forget(self, name: str) -> None:
+        self.model.script.forget(name)
+
+    def do_board(self, action: str, burst: str | None = None, **details: Any) -> Json | None:
+        """A move on the board. The moves of one burst, such as a word's keys, are one step."""
+        history = self.core.changes.history
+        before = history.done[-1] if history.done else None
+        reply: Json | None = getattr(self.board, f"do_{action}")(**details)
+        if burst is not None and history.done and history.done[-1] is not before:
+            if (
+                self._burst
+                and self._burst[0] == burst
+                and self._burst[1] is before
+                and len(history.done) > 1
+            ):
+                history.merge_last()
+            self._burst = burst, history.done[-1]
+        return reply
+
+    # History
+
+    def do_go(self, step: int) -> None:
+        """Undo or redo until this many steps are done."""
+        done = self.core.changes.history.done
+        self._burst = None
+        while len(done) < step and self.model.script.redo():
+            pass
+        while len(done) > step:
+            secret = self.board.secret()
+            kept = secret and self.model[secret.name]
+            if not self.model.script.undo():
+                break
+            if secret and not self.board.secret() and self.model[secret.name] == kept:
+                self.model.script.redo()
+                raise ValueError(f"Going further back would show the {secret.name}. Show it first.")
+
+    def do_undo(self) -> None:
+        self.do_go(len(self.core.changes.history.done) - 1)
+
+    def do_redo(self) -> None:
+        self.do_go(len(self.core.changes.history.done) + 1)
+
+    def do_reset(self) -> None:
+        first = self._first or copying.snapshot((self._start or Model)()._definitive)
+        copying.revert(self.core, _frozen(first), Label("start again"))
+
+    # Files
+
+    def do_example(self, title: str) -> None:
+        file = EXAMPLES[title]
+        example = load_text(file.read_text(encoding="utf-8"), file.name)
+        copying.revert(self.core, copying.snapshot(example._definitive), Label(f"example: {title}"))
+
+    def do_save(self) -> Json:
+        return {"file": saved_text(self.model)}
+
+    def do_open(self, name: str, data: str) -> Json:
+        text = decode_text(base64.b64decode(data))
+        if is_saved_model(text, name):
+            saved = storage.read(text)
+            if saved.class_name not in (None, type(self.model).__name__) and (
+                saved.shipped or type(self.model) is not Model
+            ):
+                return {
+                    "error": f"{name} holds a {saved.class_name}. Open it on a page for one.",
+                    "game": saved.shipped and saved.class_name,
+                }
+            storage.apply(self.core, saved, Label(f"open {name}"))
+            return {}
+        try:
+            with self.core.change(Label(f"open {name}")):
+                return self.do_run(text, notation_of(name))
+        except ScriptError as error:
+            error.file = name
+            raise
+
+    def do_resume(self, text: str) -> None:
+        """Carry on from the work that the browser kept."""
+        storage.apply(self.core, storage.read(text), "resume")
+        self.core.changes.clear()
+        self._events_of = None
+
+
+def _frozen(snapshot: copying.Snapshot) -> copying.Snapshot:
+    """A snapshot whose lists, dicts and sets no later change in place can reach."""
+    rows = [
+        (name, value.copy() if type(value) in (list, dict, set) else value, given, rule, sources)
+        for name, value, given, rule, sources in snapshot.rows
+    ]
+    return copying.Snapshot(snapshot.limits, rows)

@@ -1,0 +1,87 @@
+"""What the page shows of a model at one moment: values, the last change and the history."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from definitive import UNDEFINED, Failure
+from definitive._engine.history import Step
+from definitive._engine.journal import Edited
+from definitive._engine.node import Node
+from definitive._formula.literals import brief
+from definitive._model.core import Core
+from definitive._model.script import statement, words
+from definitive._notations.python import write_name
+from definitive.values import _same
+from definitive_dashboards._workbench.mask import HIDDEN, Mask
+
+_LONGEST_TEXT = 200
+
+
+class Label(str):
+    """A description of a step that the workbench wrote itself, and that gives nothing away."""
+
+    __slots__ = ()
+
+
+def shown(value: Any) -> list[str]:
+    """A value as the page takes it: what sort it is, and `str(value)`, cut if long."""
+    if value is UNDEFINED:
+        return ["undefined", "UNDEFINED"]
+    sort = {str: "text", bool: "truth", Failure: "failed"}.get(type(value), "other")
+    try:
+        text = str(value[: _LONGEST_TEXT + 1] if type(value) in (list, tuple) else value)
+    except Exception:  # An object of the user's that cannot be printed, or a vast integer.
+        text = brief(value) if type(value) is int else f"<{type(value).__name__}>"
+    return [sort, text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"]
+
+
+def value_of(node: Node, mask: Mask) -> list[str]:
+    return ["hidden", HIDDEN] if node.name in mask.values else shown(node.value)
+
+
+def last_change(core: Core, index: dict[Node, int], mask: Mask) -> list[list[Any]]:
+    """Each thing that happened, in order: the node, what befell it, and its old and new values."""
+    # While definitions were being edited, any node may have held the secret for a moment.
+    wary = bool(mask.values) and any(
+        isinstance(entry, Edited) and (entry.definition or entry.node.definition)
+        for entry in core.changes.latest
+    )
+    events = []
+    for node, old, new, recomputed in core.changes.happenings():
+        same = _same(old, new)
+        if node not in index or node.name in mask.values or (same and not recomputed):
+            continue
+        verdict = "set" if not recomputed else "same" if same else "changed"
+        values = [["hidden", HIDDEN], shown(node.value)] if wary else [shown(old), shown(new)]
+        events.append([index[node], verdict, *values])
+    return events
+
+
+def history(core: Core, mask: Mask) -> dict[str, Any]:
+    done, undone = core.changes.history.done, core.changes.history.undone
+    return {"steps": [_step(step, mask) for step in (*done, *reversed(undone))], "done": len(done)}
+
+
+def _step(step: Step, mask: Mask) -> str:
+    if not mask.values or not any(entry[0].name in mask.origins for entry in step.journal):
+        return words(step.requests)[:_LONGEST_TEXT]
+    lines = []
+    for request in step.requests:
+        if isinstance(request, str):
+            lines.append(request if isinstance(request, Label) else HIDDEN)
+        elif request[0] in mask.origins:
+            lines.append(f"{write_name(request[0])} = {HIDDEN}")
+        else:
+            lines.append(words([request]))
+    return "\n".join(lines)[:_LONGEST_TEXT]
+
+
+def script(nodes: list[Node], mask: Mask) -> str:
+    return "".join(
+        f"# {write_name(node.name)} is hidden\n"
+        if node.name in mask.origins
+        else statement(node) + "\n"
+        for node in nodes
+        if node.given
+    )

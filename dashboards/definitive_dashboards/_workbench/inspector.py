@@ -1,0 +1,72 @@
+"""What the inspector says of one observable."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Any
+
+from definitive import Failure
+from definitive._engine.node import Node
+from definitive._formula.formula import Formula
+from definitive._formula.literals import NoLiteralError, literal
+from definitive._model.core import Core
+from definitive._model.why import as_operand, remarks
+from definitive.values import _same
+from definitive_dashboards._workbench.mask import HIDDEN, Mask
+
+_LONGEST_EDITED = 10_000
+_LONGEST_WORKED = 2_000
+
+
+def inspect(core: Core, node: Node, mask: Mask) -> dict[str, Any]:
+    masked = node.name in mask.values
+    origin = node.value.origin if isinstance(node.value, Failure) and not masked else None
+    parameter = core.declared.get(node.name)
+    return {
+        "name": node.name,
+        "doc": parameter.doc if parameter else None,
+        "restorable": _differs_from_class(core, node) and node.name not in mask.origins,
+        "forgettable": parameter is None and node.given,
+        "literal": "" if masked else _editable(node.value),
+        "working": [] if node.name in mask.origins else _working(core, node, mask),
+        "remarks": ["This is hidden while the game is being played."]
+        if masked
+        else remarks(core, node),
+        "origin": None if origin == node.name else origin,
+    }
+
+
+def _differs_from_class(core: Core, node: Node) -> bool:
+    if node.name in core.defaults:
+        return node.definition is not None or not _same(node.value, core.defaults[node.name])
+    return node.name in core.declared and not core.follows_own_rule(node)
+
+
+def _editable(value: Any) -> str:
+    """The value in full or not at all, so that an edit can never save a cut copy."""
+    try:
+        text = literal(value)
+    except (NoLiteralError, RecursionError):
+        return ""
+    return text if len(text) <= _LONGEST_EDITED else ""
+
+
+def _working(core: Core, node: Node, mask: Mask) -> list[dict[str, Any]]:
+    """The formula in pieces, with values in place of names and the untaken branches marked."""
+    formula = node.definition
+    if not isinstance(formula, Formula) or len(formula.text) > _LONGEST_WORKED:
+        return []
+    core.graph.meter.reset()
+    # The branch taken would say something about a hidden source.
+    untaken = formula.untaken(core.graph) if mask.values.isdisjoint(formula.names) else []
+    names = {start: (end, name) for start, end, name in formula.mentions()}
+    cuts = {0, len(formula.text), *names, *(end for end, _ in names.values())}
+    pieces = []
+    for start, end in pairwise(sorted(cuts.union(*untaken))):
+        piece: dict[str, Any] = {"text": formula.text[start:end]}
+        if start in names:
+            name = names[start][1]
+            value = HIDDEN if name in mask.values else as_operand(core.find(name).value)
+            piece = {"text": value, "name": name}
+        pieces.append(piece | {"untaken": any(a <= start < b for a, b in untaken)})
+    return pieces

@@ -1,0 +1,60 @@
+"""What must not be shown while a game keeps a secret."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from definitive._engine.node import Node
+from definitive._engine.order import reachable
+from definitive._model.core import Core
+
+HIDDEN = "•••"
+
+
+@dataclass(frozen=True)
+class Secret:
+    name: str
+    # The observables through which the game lets the secret be known, bit by bit.
+    feedback: frozenset[str]
+    # Formulas that may stand in for the class's own without making them a leak.
+    approved: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Mask:
+    # The secret and whatever it is computed from: even their formulas could give it away.
+    origins: frozenset[str] = frozenset()
+    # Those, and all that depends on them other than through the game's feedback.
+    values: frozenset[str] = frozenset()
+
+
+def mask_of(core: Core, secret: Secret | None) -> Mask:
+    if secret is None:
+        return Mask()
+    start = core.find(secret.name)
+    origins = {start, *reachable(start, attrgetter("sources"))}
+    masked = set(origins)
+    # Masked nodes that hold only what the game's own rules make of the secret.
+    trusted = {start}
+    downstream = {
+        node for origin in origins for node in reachable(origin, attrgetter("dependents"))
+    }
+    for node in sorted(downstream - origins, key=attrgetter("height")):
+        hidden_sources = masked.intersection(node.sources)
+        if not hidden_sources:
+            continue
+        by_the_rules = hidden_sources <= trusted and _keeps_the_rules(core, node, secret)
+        if by_the_rules and node.name in secret.feedback:
+            continue
+        masked.add(node)
+        if by_the_rules:
+            trusted.add(node)
+    return Mask(frozenset(n.name for n in origins), frozenset(n.name for n in masked))
+
+
+def _keeps_the_rules(core: Core, node: Node, secret: Secret) -> bool:
+    text = node.definition and node.definition.text
+    return core.follows_own_rule(node) or (
+        text is not None and text == secret.approved.get(node.name)
+    )

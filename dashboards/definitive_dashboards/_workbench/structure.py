@@ -1,0 +1,117 @@
+"""The shape of a model, for drawing: its nodes, their columns, and their families."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from operator import attrgetter
+from typing import Any
+
+from definitive._engine.node import Node
+from definitive._model.core import Core
+from definitive_dashboards._workbench.mask import HIDDEN, Mask
+
+Json = dict[str, Any]
+
+_MEMBER = re.compile(r"(.*?\D)(\d{1,9})(?:[_.](\d{1,9}))?", re.ASCII)
+# A short list such as col1 ... col4 reads better as separate nodes.
+_SHORTEST_LIST = 7
+
+
+class Structure:
+    """Describes the model afresh only when more than its values have changed."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self._signature: object = None
+        self._depths: dict[str, int] = {}
+        self.version = 0
+        self.nodes: list[Node] = []
+        self.index: dict[Node, int] = {}
+        self.json: Json = {}
+
+    def refresh(self, mask: Mask) -> bool:
+        """Returns whether it changed."""
+        nodes = self._core.graph.in_order()
+        signature = mask.origins, [(n, n.given, n.definition, n.sources) for n in nodes]
+        if signature == self._signature:
+            return False
+        self._signature, self.nodes = signature, nodes
+        self.index = {node: place for place, node in enumerate(nodes)}
+        self._depths = self._measure_depths()
+        self.version += 1
+        self.json = {
+            "version": self.version,
+            "nodes": [self._describe(node, mask) for node in nodes],
+            "families": self._families(),
+        }
+        return True
+
+    def _measure_depths(self) -> dict[str, int]:
+        depths: dict[str, int] = {}
+        for node in sorted(self.nodes, key=attrgetter("height")):
+            if node.sources:
+                depths[node.name] = 1 + max(depths[source.name] for source in node.sources)
+            else:  # An overridden node stays where it was, and a cell stays in its grid.
+                stays = self._core.own_rule(node.name) or _MEMBER.fullmatch(node.name)
+                depths[node.name] = self._depths.get(node.name, 0) if stays else 0
+        return depths
+
+    def _describe(self, node: Node, mask: Mask) -> Json:
+        return {
+            "name": node.name,
+            "kind": kind_of(self._core, node),
+            "formula": formula_of(node, mask),
+            "depth": self._depths[node.name],
+            "sources": [self.index[source] for source in node.sources],
+        }
+
+    def _families(self) -> list[Json]:
+        members: dict[tuple[str, int], dict[tuple[str, str | None], Node]] = defaultdict(dict)
+        for node in self.nodes:
+            if parts := _MEMBER.fullmatch(node.name):
+                members[parts[1], self._depths[node.name]][parts[2], parts[3]] = node
+        found = []
+        for (stem, depth), family in members.items():
+            if shape := self._grid(family) or self._list(family):
+                found.append({"id": f"{stem}@{depth}", "stem": stem, **shape})
+        return found
+
+    def _grid(self, family: dict[tuple[str, str | None], Node]) -> Json | None:
+        """Names with two indices, as in a23 or a2_3."""
+        cells = {}
+        for (first, second), node in family.items():
+            if second is None and len(first) != 2:
+                return None
+            cells[(first, second) if second else (first[0], first[1])] = self.index[node]
+        rows, columns = (sorted({key[axis] for key in cells}, key=int) for axis in (0, 1))
+        full = len(cells) == len(family) and len(cells) > 0.7 * len(rows) * len(columns)
+        if min(len(rows), len(columns)) < 2 or not full:
+            return None
+        table = [[cells.get((row, column)) for column in columns] for row in rows]
+        return {"rows": rows, "columns": columns, "cells": table}
+
+    def _list(self, family: dict[tuple[str, str | None], Node]) -> Json | None:
+        """Any other long family, wrapped like text."""
+        if len(family) < _SHORTEST_LIST:
+            return None
+        keys = sorted(family, key=lambda key: (int(key[0]), int(key[1] or 0)))
+        width = max(2, math.isqrt(len(keys) // 2))
+        cells = [self.index[family[key]] for key in keys]
+        return {"cells": [cells[start : start + width] for start in range(0, len(cells), width)]}
+
+
+def kind_of(core: Core, node: Node) -> str:
+    if not node.given:
+        return "missing"
+    if core.own_rule(node.name) is not None and not core.follows_own_rule(node):
+        return "overridden"
+    return "input" if node.definition is None else "defined"
+
+
+def formula_of(node: Node, mask: Mask) -> str | None:
+    """None for a value, and the empty string for a definition in Python."""
+    if node.definition is None:
+        return None
+    return HIDDEN if node.name in mask.origins else node.definition.text or ""

@@ -1,0 +1,68 @@
+"""The workbench, as the browser tests handle it."""
+
+from playwright.sync_api import expect
+
+
+class Tab:
+    def __init__(self, page, url=None):
+        self.page = page
+        if url:
+            page.goto(url)
+            expect(self.field("Input")).to_be_visible()
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def view(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def node(self, name):
+        return self(f'.node[data-observable="{name}"]')
+
+    def select(self, name):
+        self.node(name).click()
+        expect(self(".inspector .name")).to_have_text(name)
+
+    def enter(self, label, text):
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+
+    def run(self, script):
+        self.field("Input").fill(script)
+        self.field("Input").press("Control+Enter")
+        expect(self.field("Input")).to_have_value("")
+
+    def shows(self, **values):
+        for name, value in values.items():
+            expect(self.node(name)).to_have_attribute("data-value", str(value))
+
+    def says(self, selector, text):
+        expect(self(selector)).to_contain_text(text)
+
+    def steps(self, *texts):
+        expect(self(".step code")).to_have_text(["the beginning", *texts])
+
+    def open(self, name, data):
+        self("input[type=file]").set_input_files(
+            {"name": name, "mimeType": "text/plain", "buffer": data}
+        )
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(name)
+        return download.value
+
+    def everything(self):
+        """All the markup and every field's text, shadow roots included."""
+        return self(".bench").evaluate(
+            "el => el.outerHTML + [...el.querySelectorAll('input, textarea')].map(f => f.value)"
+        )

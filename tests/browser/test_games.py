@@ -1,0 +1,161 @@
+"""Each game, played on its board."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from definitive.games import Wordgame
+from definitive.games._words import WORDS
+
+BLACK, RED, WHITE = "rgb(17, 17, 17)", "rgb(201, 42, 42)", "rgb(255, 255, 255)"
+
+
+def painted(tab, *colours):
+    for k, colour in enumerate(colours, start=1):
+        expect(tab(f".panel[data-observable=col{k}]")).to_have_css("background-color", colour)
+
+
+def secret_of(tab, name):
+    saved = json.loads(tab.download("Save").path().read_text())
+    return next(row["value"] for row in saved["observables"] if row["name"] == name)
+
+
+def test_each_key_updates_every_value_and_paints_the_panels(visit):
+    tab, game = visit(), Wordgame()
+    painted(tab, BLACK, BLACK, RED, RED)
+    tab.field("Guess").fill("")
+    for length, key in enumerate("HEAP", start=1):
+        tab.field("Guess").press(key)
+        game.guess = "HEAP"[:length]
+        tab.shows(**{name: game[name] for name in game})
+    painted(tab, BLACK, RED, WHITE, WHITE)
+    expect(tab.field("Guess")).to_have_value("HEAP")
+    tab.run('col1 = "blue"')
+    painted(tab, "rgb(0, 0, 255)")
+
+
+def test_a_bad_word_gets_a_message_beside_its_field_and_changes_nothing(visit):
+    tab = visit("wordgame")
+    tab.field("Target").fill("")
+    tab.field("Target").press_sequentially("hello")
+    tab.says(".field:has([data-observable=target])", "at most four letters")
+    tab.shows(target="hell")
+    expect(tab.field("Target")).to_have_value("hello")
+    tab.field("Target").press("Backspace")
+    expect(tab(".field .problem").first).to_be_empty()
+
+
+def test_each_tab_has_its_own_model_even_after_a_reload(visit):
+    first = visit()
+    first.field("Guess").fill("aaaa")
+    first.shows(guess="aaaa")
+    second = visit()
+    second.shows(guess="hola")
+    second.field("Guess").fill("bbbb")
+    second.shows(guess="bbbb")
+    for tab, guess in ((first, "aaaa"), (second, "bbbb")):
+        tab.page.reload()
+        tab.shows(guess=guess)
+
+
+def test_the_repair_is_an_ordinary_redefinition_that_past_guesses_follow(visit):
+    tab = visit()
+    tab.field("Guess").press("Enter")
+    tab.says(".note", "Mastermind would give 2 black, 1 white")
+    expect(tab(".tries .panel .unseen")).to_have_text(["black", "black", "red", "red"])
+    tab.press("Count letters once")
+    painted(tab, BLACK, BLACK, RED, WHITE)
+    expect(tab(".tries .panel .unseen")).to_have_text(["black", "black", "red", "white"])
+    expect(tab(".note")).to_be_hidden()
+    tab.says(".history", "numcomm is sum(")
+    tab.press("Undo")
+    tab.shows(numcomm=2)
+
+
+def test_the_wordgame_for_two_to_its_end(visit):
+    tab = visit()
+    tab.press("random")
+    tab.shows(target="•••")
+    target = secret_of(tab, "target")
+    assert target in WORDS
+    tab.enter("Guess", "qq")
+    tab.says(".board", "all four letters")
+    tab.enter("Guess", "qqqq")
+    tab.enter("Guess", target)
+    tab.says(".outcome", "Found in 2 guesses")
+    expect(tab(".tries code")).to_have_text([target, "qqqq"])
+    expect(tab.field("Target")).to_have_value(target)
+
+
+def test_mastermind_by_mouse_keyboard_and_hint_to_its_end(visit):
+    tab = visit("mastermind")
+    tab.says(".outcome", "1,296 codes still possible")
+    tab.run('secret = "fade"')
+    for letter in "abcc":
+        tab.press(letter)
+    tab.press("Rub out")
+    tab.press("d")
+    tab.press("Play")
+    expect(tab(".tries li")).to_have_text([re.compile("1abcd0 black 2 white")])
+    tab.enter("Guess", "abcz")
+    tab.says(".board", "4 letters from a to f")
+    expect(tab.field("Guess")).to_have_value("abcz")
+    tab.field("Guess").fill("")
+    for rows in range(2, 8):
+        tab.press("Hint")
+        expect(tab.field("Guess")).to_have_value(re.compile("^[a-f]{4}$"))
+        hint = tab.field("Guess").input_value()
+        tab.field("Guess").press("Enter")
+        expect(tab(".tries li")).to_have_count(rows)
+        if hint == "fade":
+            break
+    tab.says(".outcome", f"Solved in {rows} guesses")
+    tab.shows(secret="fade")
+
+
+def test_mastermind_can_be_resized_given_up_and_begun_again(visit):
+    tab = visit("mastermind")
+    tab.enter("Letters", "27")
+    tab.says(".settings", "from 2 to 26")
+    tab.enter("Letters", "26")
+    tab.enter("Length", "10")
+    tab.enter("Guess", "abcdefghij")
+    tab.says(".outcome", "Too many codes to count")
+    secret = secret_of(tab, "secret")
+    assert secret not in tab.everything()
+    tab.press("Give up")
+    tab.says(".secret", secret)
+    tab.press("New game")
+    tab.shows(secret="•••", guesses=[])
+
+
+def test_pebbles_by_button_pebble_and_key_to_its_end(visit):
+    tab = visit("pebbles")
+    expect(tab(".pebble")).to_have_count(19)
+    tab.press("Why won or lost?")
+    tab.says(".note", "Take 2")
+    tab.press("Take 1")
+    tab.shows(count=15)
+    tab(".pebble").last.click()
+    tab.shows(count=11)
+    tab.page.keyboard.type("113")
+    tab.says(".outcome", "The machine wins")
+    tab.press("Undo")
+    tab.page.keyboard.type("4")
+    tab.says(".board", "1 to 3 pebbles")
+    tab.page.keyboard.type("2")
+    tab.says(".outcome", "You win")
+    tab.press("New game")
+    tab.field("Opponent").select_option("none")
+    tab.press("Take 2")
+    tab.says(".outcome", "Player 2 to move")
+    tab.says(".note", "Lost for whoever is to move")
+
+
+def test_a_board_that_cannot_be_drawn_says_so_and_recovers(visit):
+    tab = visit("pebbles")
+    tab.run("count is 1 / 0")
+    expect(tab.page.get_by_text("The board cannot show")).to_be_visible()
+    tab.press("Undo")
+    expect(tab(".pebble").first).to_be_visible()

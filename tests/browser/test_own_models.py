@@ -1,0 +1,159 @@
+"""A user's own model: served by us, served by Panel, and in JupyterLab."""
+
+import json
+import os
+import subprocess
+
+from playwright.sync_api import expect
+
+from bills import Bill
+from pages import Tab
+from processes import BIN, free_port, running, serving, wait_for_port
+
+ORDER = """
+import param
+from definitive import Is, Model
+
+class Order(Model):
+    count = param.Integer(2, bounds=(0, 10))
+    size = param.Selector(objects={"small": 1, "large": 3})
+    rush = param.Boolean(False)
+    client = param.String("")
+    extras = param.List([])
+    more = param.Action(lambda self: setattr(self, "count", self.count + 1))
+    cost = Is("count * size + 100 * rush + sum(extras)")
+    note = Is(lambda self: f"{self.client}: {self.cost}")
+"""
+
+
+def test_a_class_gets_a_board_made_from_its_params(visit, tmp_path):
+    (tmp_path / "order.py").write_text(ORDER)
+    with serving("order.py:Order", cwd=tmp_path) as url:
+        tab = visit(url)
+        tab.field("Count slider").fill("4")
+        tab.field("Size").select_option("large")
+        tab.field("Rush").check()
+        tab.field("Client").press_sequentially("Bo")
+        tab.enter("Extras", "[1, 2]")
+        tab.press("More")
+        tab.says(".results-list", "Bo: 118")
+        tab.steps(
+            "count = 4", "size = 3", "rush = True", 'client = "Bo"', "extras = [1, 2]", "count = 5"
+        )
+        tab.field("Count").fill("11")
+        tab.says(".board", "at most 10")
+        tab.page.reload()
+        tab.shows(note="Bo: 118")
+        tab.page.close()
+
+
+def test_panel_serve_on_three_lines_and_with_a_board_of_ones_own(visit, tmp_path):
+    imports = "from definitive.games import Wordgame\nfrom definitive_dashboards import workbench\n"
+    (tmp_path / "plain.py").write_text(imports + "workbench(Wordgame()).servable()")
+    (tmp_path / "own.py").write_text(
+        imports + "import panel as pn\ngame = Wordgame()\n"
+        "board = pn.Column(game.param.guess, pn.bind(str, game.param.col1))\n"
+        "workbench(game, board=board).servable()"
+    )
+    port = free_port()
+    options = (
+        "--port",
+        port,
+        "--address",
+        "127.0.0.1",
+        "--allow-websocket-origin",
+        f"127.0.0.1:{port}",
+    )
+    with running(BIN / "panel", "serve", "plain.py", "own.py", *options, cwd=tmp_path):
+        wait_for_port(port)
+        plain = visit(f"http://127.0.0.1:{port}/plain")
+        plain.field("Guess").fill("hall")
+        plain.shows(numsame=4)
+        own = visit(f"http://127.0.0.1:{port}/own")
+        own(".board input").fill("oops")
+        own(".board input").press("Enter")
+        own.shows(col1="white")
+        own.run("guess = 'ah'")
+        own.says(".board", "red")
+        plain.page.close()
+        own.page.close()
+
+
+CELLS = [
+    "import panel as pn\nfrom definitive.games import Wordgame\n"
+    "from definitive_dashboards import workbench\n"
+    "pn.extension(inline=True)\ngame = Wordgame()\nworkbench(game)",
+    "game.guess = 'tree'",
+    "print('target is', game.target, game.extra)",
+    "game",
+]
+
+
+def test_in_jupyterlab_the_view_is_live_both_ways(context, tmp_path):
+    cells = [
+        {
+            "cell_type": "code",
+            "id": f"c{n}",
+            "source": source,
+            "metadata": {},
+            "outputs": [],
+            "execution_count": None,
+        }
+        for n, source in enumerate(CELLS)
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": kernel, "cells": cells}
+    (tmp_path / "try.ipynb").write_text(json.dumps(notebook))
+    port = free_port()
+    options = [
+        f"--port={port}",
+        "--ip=127.0.0.1",
+        "--no-browser",
+        "--allow-root",
+        "--IdentityProvider.token=test",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    environment = {
+        **os.environ,
+        "HOME": str(tmp_path),
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+    }
+    with running(
+        BIN / "jupyter-lab", *options, cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL
+    ):
+        wait_for_port(port)
+        page = context.new_page()
+        page.set_viewport_size({"width": 1366, "height": 1400})
+        page.goto(f"http://127.0.0.1:{port}/lab/tree/try.ipynb?token=test")
+        expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
+
+        def run_cell(n):
+            page.locator(".jp-Cell .jp-InputPrompt").nth(n).click()
+            page.keyboard.press("Control+Enter")
+
+        tab = Tab(page)
+        run_cell(0)
+        expect(tab.node("guess")).to_be_visible(timeout=90_000)
+        run_cell(1)
+        expect(tab.field("Guess")).to_have_value("tree")
+        tab.field("Target").select_text()
+        tab.field("Target").press_sequentially("true")
+        tab.field("Input").press_sequentially("extra is numsame * 2\n")
+        tab.shows(extra=6)
+        run_cell(2)
+        expect(page.get_by_text("target is true 6")).to_be_visible()
+        run_cell(3)
+        expect(page.get_by_role("cell", name="numsame * 2")).to_be_attached()
+        page.screenshot(path=tmp_path / "notebook.png")
+        page.close()
+
+
+def test_a_bare_model_and_why_show_as_html_with_their_text_escaped():
+    bill = Bill()
+    bill.define("note", "'<b>x</b>'")
+    for html in (bill._repr_html_(), bill.why("note")._repr_html_()):
+        assert "&lt;b&gt;x" in html
+        assert "<b>" not in html
+    assert "price * count" in bill._repr_html_()

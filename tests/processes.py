@@ -1,0 +1,58 @@
+"""Running the installed commands."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+BIN = Path(sys.executable).parent
+
+
+def definitive(*arguments, typed="", **options):
+    return subprocess.run(
+        [BIN / "definitive", *map(str, arguments)],
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        **options,
+    )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as trial:
+        return trial.getsockname()[1]
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(list(map(str, command)), text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def serving(*arguments, port=0, program=BIN / "definitive", **options):
+    """Yields the URL that the server printed."""
+    command = program, "serve", *arguments, "--port", port, "--no-browser"
+    with running(*command, stdout=subprocess.PIPE, **options) as server:
+        yield re.search(r"http\S+", server.stdout.readline())[0]
+
+
+def wait_for_port(port):
+    for _ in range(600):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    raise TimeoutError(f"nothing is listening on port {port}")
+
+
+def in_ci():
+    return os.environ.get("CI", "").lower() in ("1", "true")
