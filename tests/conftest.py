@@ -17,3 +17,7 @@ settings.load_profile("seeded")
 def bill(request):
     """The same model both ways, so that every test of it runs on both."""
     return request.param()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--installs", action="store_true", help="also install the project afresh")

@@ -14,7 +14,7 @@ def score_every_pair():
     pegs = 0
     for secret, guess in product(codes, codes):
         black = sum(s == g for s, g in zip(secret, guess))  # noqa: B905 - as anyone would write it
-        white = sum(min(secret.count(c), guess.count(c)) for c in "abcdef") - black
+        white = sum(min(secret.count(c), guess.count(c)) for c in set(guess)) - black
         pegs += black + white
     return pegs
 

@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from processes import free_port, running, wait_for_port
 
 WORDS = ["tree", "halo", "llah", "moon", "hola"] * 2
-ROUNDS = 5
+ROUNDS = 9
 
 
 def panes():

@@ -37,7 +37,8 @@ class Tab:
         self.field(label).press("Enter")
 
     def run(self, script):
-        self.field("Input").fill(script)
+        # As a paste does. Playwright's `fill` takes minutes over thousands of lines.
+        self.field("Input").evaluate("(field, text) => field.value = text", script)
         self.field("Input").press("Control+Enter")
         expect(self.field("Input")).to_have_value("")
 

@@ -37,8 +37,8 @@ export function createInput(bench) {
   });
 
   function edited(typing) {
-    const lines = field.value.split("\n").length;
-    field.rows = Math.min(lines, 4);
+    const lines = field.value.split("\n", 4).length;
+    if (field.rows !== lines) field.rows = lines;
     setText(
       help,
       lines > 1 ? "Ctrl+Enter runs these lines" : "Enter runs · ↑ recalls · Tab completes",
@@ -49,10 +49,15 @@ export function createInput(bench) {
   }
 
   function partial() {
-    return field.value.slice(0, field.selectionStart).match(PARTIAL_NAME)?.[0] ?? "";
+    return (
+      field.value
+        .substring(field.selectionStart - 100, field.selectionStart)
+        .match(PARTIAL_NAME)?.[0] ?? ""
+    );
   }
 
   function suggest(names, choice = -1) {
+    if (!names.length && !matches.length) return;
     [matches, chosen] = [names.slice(0, MOST_SUGGESTIONS), choice];
     menu.hidden = !matches.length;
     const pick = (name) => (event) => {

@@ -38,6 +38,7 @@ export function createInspector(bench) {
   const problem = problemLine();
   const formula = draftField("Formula", redefine, 3);
   const value = draftField("Value", setValue, 1);
+  value.field.placeholder = "A value";
   const restore = button("Restore", () => ask("restore"), "outlined");
   const forget = button("Forget", () => ask("forget"), "outlined");
   let shown = null;

@@ -10,7 +10,8 @@ const CELL_GAP = 3;
 const PADDING = 7;
 const TITLE = 24;
 const HEADING = 17;
-const COLUMN_GAP = 28;
+// Columns spread out, between these gaps, to fill about this width.
+const [NARROWEST_GAP, WIDEST_GAP, USUAL_WIDTH] = [28, 70, 660];
 const SMALLEST_FAMILY = 4;
 const CLEARANCE = 9;
 const LONGEST_ROUTED = 30;
@@ -78,6 +79,13 @@ function arrange(boxes) {
     if (!byDepth.has(box.depth)) byDepth.set(box.depth, []);
     byDepth.get(box.depth).push(box);
   }
+  const layers = [...byDepth.values()];
+  const taken = layers.reduce(
+    (sum, layer) => sum + Math.max(...layer.map(({ width }) => width)),
+    0,
+  );
+  const spare = (USUAL_WIDTH - taken) / Math.max(1, layers.length - 1);
+  const columnGap = Math.min(WIDEST_GAP, Math.max(NARROWEST_GAP, spare));
   let x = 0;
   let height = 0;
   const columns = [];
@@ -99,12 +107,12 @@ function arrange(boxes) {
         y += box.height + gap;
       }
       columns.push({ x, width: wide, boxes: column });
-      x += wide + COLUMN_GAP;
+      x += wide + columnGap;
       height = Math.max(height, tall);
     }
   }
   boxes.forEach((box) => (box.y += height / 2));
-  return { columns, width: Math.max(0, x - COLUMN_GAP), height };
+  return { columns, width: Math.max(0, x - columnGap), height };
 }
 
 function mean(numbers) {

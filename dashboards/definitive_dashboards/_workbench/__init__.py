@@ -1,1 +1,4 @@
-"""The workbench's Python side. Only `component` knows Panel; `../_static` draws the page."""
+"""The workbench's Python side. Only `component` and `channel` know Panel.
+
+`../_static` draws the page.
+"""

@@ -16,18 +16,19 @@ from weakref import WeakMethod
 
 import panel as pn
 import param
-from panel.custom import JSComponent
 from panel.viewable import Child
 
 from definitive import DefinitiveError, Model
 from definitive._files import saved_text
 from definitive._notations import NOTATIONS
+from definitive_dashboards._workbench.channel import Channel
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.structure import Json
 
 _STATIC = files("definitive_dashboards").joinpath("_static")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
 _NOTEBOOK_HEIGHT = 720
+_compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def _bundle(name: str, done: set[str]) -> str:
@@ -40,10 +41,9 @@ def _bundle(name: str, done: set[str]) -> str:
     return "".join(_bundle(other, done) for other in needed) + _IMPORT.sub("", source)
 
 
-class Workbench(JSComponent):
+class Workbench(Channel):
     setup = param.String(doc="JSON: what never changes.")
     structure = param.String(doc="JSON: the nodes and their families.")
-    frame = param.String(doc="JSON: the values and all else that may change with them.")
     custom_board = Child(doc="A Panel object to show in place of the model's own board.")
 
     _esm = _bundle("main.js", set())
@@ -101,10 +101,9 @@ class Workbench(JSComponent):
         with desk.core.graph.lock:
             version = desk.structure.version
             frame = desk.frame() | {"reply": self._reply} | self._work()
-            news = {"frame": json.dumps(frame)}
             if desk.structure.version != version:
-                news["structure"] = json.dumps(desk.structure.json)
-            self.param.update(news)
+                self.structure = json.dumps(desk.structure.json)
+            self.frame = _compact(frame)
 
     def _work(self) -> Json:
         try:

@@ -10,12 +10,13 @@ from definitive._engine.journal import Edited
 from definitive._engine.node import Node
 from definitive._formula.literals import brief
 from definitive._model.core import Core
-from definitive._model.script import statement, words
+from definitive._model.script import statement, text_of, words
 from definitive._notations.python import write_name
 from definitive.values import _same
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
 
 _LONGEST_TEXT = 200
+_SORTS = {str: "text", bool: "truth", Failure: "failed"}
 
 
 class Label(str):
@@ -28,7 +29,7 @@ def shown(value: Any) -> list[str]:
     """A value as the page takes it: what sort it is, and `str(value)`, cut if long."""
     if value is UNDEFINED:
         return ["undefined", "UNDEFINED"]
-    sort = {str: "text", bool: "truth", Failure: "failed"}.get(type(value), "other")
+    sort = _SORTS.get(type(value), "other")
     try:
         text = str(value[: _LONGEST_TEXT + 1] if type(value) in (list, tuple) else value)
     except Exception:  # An object of the user's that cannot be printed, or a vast integer.
@@ -65,7 +66,7 @@ def history(core: Core, mask: Mask) -> dict[str, Any]:
 
 def _step(step: Step, mask: Mask) -> str:
     if not mask.values or not any(entry[0].name in mask.origins for entry in step.journal):
-        return words(step.requests)[:_LONGEST_TEXT]
+        return text_of(step)[:_LONGEST_TEXT]
     lines = []
     for request in step.requests:
         if isinstance(request, str):

@@ -22,6 +22,8 @@ class Step:
     requests: list[Request]
     # Reversing this takes the step back if it is done, and forward if it is undone.
     journal: Journal
+    # The requests in words, once someone has asked for them.
+    text: str | None = None
 
 
 class History:
@@ -41,7 +43,8 @@ class History:
     def merge_last(self) -> None:
         """Make the last two steps one, which is described as the later was."""
         later, earlier = self.done.pop(), self.done[-1]
-        earlier.requests, earlier.journal = later.requests, earlier.journal + later.journal
+        earlier.requests, earlier.text = later.requests, later.text
+        earlier.journal = earlier.journal + later.journal
 
     def clear(self) -> None:
         self.done.clear()

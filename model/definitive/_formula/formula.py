@@ -53,27 +53,39 @@ class Formula(Definition):
         except FaultRead as read:
             return read.fault
 
-    def mentions(self) -> list[tuple[int, int, str]]:
+    def mentions(self) -> tuple[tuple[int, int, str], ...]:
         """The start, end and name of each place in the text where it reads an observable."""
-        found = Translation(self.text, parse(self.text), self.shadowed).mentions
-        spans = {(*span_of(self.text, name), name.id) for name in found}
-        # Python 3.11 misplaces some names inside f-strings.
-        return sorted(span for span in spans if self.text[span[0] : span[1]] == span[2])
+        return _mentions(self.text, self.shadowed)
 
     def untaken(self, graph: Graph) -> list[tuple[int, int]]:
         """The start and end of each part of the text that the present values pass over."""
 
         def holds(test: ast.expr) -> bool | None:
-            start, end = span_of(self.text, test)
             try:
-                return bool(compile_formula(self.text[start:end]).value_in(graph))
+                return bool(_part(self.text, test).value_in(graph))
             except Exception:  # A fault: the formula got no further than this.
                 return None
 
-        return [span_of(self.text, part) for part in _passed_over(parse(self.text), holds)]
+        return [span_of(self.text, part) for part in _passed_over(_tree(self.text), holds)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return compile_formula, (self.text, self.shadowed)
+
+
+# The inspector asks for these again at every key.
+_tree = lru_cache(maxsize=128)(parse)
+
+
+@lru_cache(maxsize=512)
+def _part(text: str, tree: ast.expr) -> Formula:
+    return compile_formula(text[slice(*span_of(text, tree))])
+
+
+@lru_cache(maxsize=128)
+def _mentions(text: str, shadowed: frozenset[str]) -> tuple[tuple[int, int, str], ...]:
+    spans = {(*span_of(text, n), n.id) for n in Translation(text, _tree(text), shadowed).mentions}
+    # Python 3.11 misplaces some names inside f-strings.
+    return tuple(sorted(span for span in spans if text[span[0] : span[1]] == span[2]))
 
 
 def _passed_over(tree: ast.AST, holds: Callable[[ast.expr], bool | None]) -> Iterator[ast.expr]:

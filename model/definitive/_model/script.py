@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from definitive._engine.history import Request
+from definitive._engine.history import Request, Step
 from definitive._engine.journal import Recomputation
 from definitive._engine.limits import Limits
 from definitive._engine.node import Node
@@ -65,7 +65,7 @@ class Script:
     def history(self) -> tuple[PastChange, ...]:
         """The changes that can be undone, oldest first."""
         with self._core.graph.lock:
-            return tuple(PastChange(words(s.requests)) for s in self._core.changes.history.done)
+            return tuple(PastChange(text_of(s)) for s in self._core.changes.history.done)
 
     @property
     def trace(self) -> tuple[Recomputation, ...]:
@@ -124,6 +124,11 @@ def statement(node: Node) -> str:
     if node.definition is None:
         return write_assignment(node.name, node.value)
     return describe_definition(node.name, node.definition)
+
+
+def text_of(step: Step) -> str:
+    step.text = step.text or words(step.requests)
+    return step.text
 
 
 def words(requests: list[Request]) -> str:

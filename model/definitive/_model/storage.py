@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from definitive._engine.node import Node
@@ -35,8 +36,19 @@ def write(core: Core, class_name: str | None, *, shipped: bool) -> str:
         rows = [_row(core, node) for node in core.graph.in_order() if node.given]
     heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
     # One observable to a line, so that the file reads, and compares, like a script.
-    lines = ",\n".join("  " + json.dumps(row, ensure_ascii=False) for row in rows)
+    lines = ",\n".join(
+        "  " + (_json(row) if "value" in row else _cached(*row.items())) for row in rows
+    )
     return f'{json.dumps(heading)[:-1]}, "observables": [\n{lines}\n]}}\n'
+
+
+_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+@lru_cache(maxsize=4096)
+def _cached(*fields: tuple[str, Any]) -> str:
+    """A page saves its model at every key, and the definitions seldom differ."""
+    return _json(dict(fields))
 
 
 def _row(core: Core, node: Node) -> Row:

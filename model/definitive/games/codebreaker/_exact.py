@@ -19,7 +19,7 @@ from definitive.games.codebreaker._search import Code, Row
 Array: TypeAlias = NDArray[Any]
 
 # Pairs of codes scored at a time: few enough to stay in the processor's cache.
-_CHUNK = 2**17
+_CHUNK = 2**16
 # Below this many pairs, ranking every guess is quicker than looking for symmetries.
 _WORTH_PRUNING = 60_000
 _LONGEST_FULLY_PERMUTED = 5
@@ -68,12 +68,14 @@ class Game:
         at_least = placed.sum(axis=1)[:, None, :] > np.arange(length)[:, None]
         features = np.concatenate([placed, at_least], axis=1).reshape(len(self.codes), -1)
         self._features = features.astype(np.float32)
-        self._weights = np.repeat(np.array([length, 1], np.float32), letters * length)
+        weights = np.repeat(np.array([length, 1], np.float32), letters * length)
+        self._weighted = self._features * weights
+        self._columns = np.ascontiguousarray(self._features.T)
         self.win = length * (length + 1)
 
     def feedback(self, guesses: Array | slice, secrets: Array) -> Array:
         """`black * (length + 1) + white`, in a row for each secret and a column for each guess."""
-        scores: Array = (self._features[secrets] * self._weights) @ self._features[guesses].T
+        scores: Array = self._weighted[secrets] @ self._features[guesses].T
         return scores
 
     def choose(self, candidates: Array, played: list[Code], strategy: str) -> int:
@@ -95,18 +97,16 @@ class Game:
         return int(best[is_candidate[best].argmax()])
 
     def _parts(self, guesses: Array, candidates: Array) -> Iterator[Array]:
-        secrets = self._features[candidates] * self._weights
-        # A feature that no candidate has adds nothing to any score.
-        used = secrets.any(axis=0)
-        every = len(guesses) == len(self.codes)
-        step = max(1, min(_CHUNK // len(candidates), 2048))
-        secrets = secrets if every else secrets[:, used]
-        features = self._features if every else self._features[guesses][:, used]
+        secrets, columns = self._weighted[candidates], self._columns
+        if len(guesses) < len(self.codes):
+            used = secrets.any(axis=0)  # A feature that no candidate has adds nothing to a score.
+            secrets, columns = secrets[:, used], columns[used].take(guesses, axis=1)
+        step = min(_CHUNK // len(candidates), 2048)
         for start in range(0, len(guesses), step):
-            chunk = features[start : start + step]
-            width = len(chunk)
+            chunk = columns[:, start : start + step]
+            width = chunk.shape[1]
             # One bin for each feedback and guess, so that one count serves the whole chunk.
-            bins = (secrets * width) @ chunk.T
+            bins = (secrets * width) @ chunk
             bins += np.arange(width, dtype=np.float32)
             counts = np.bincount(bins.astype(np.intp).ravel(), minlength=(self.win + 1) * width)
             yield counts.reshape(-1, width)

@@ -1,0 +1,49 @@
+"""Retake the pictures in the docs."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from pages import Tab
+
+ROOT = Path(__file__).parents[2]
+sys.path.insert(0, str(ROOT / "tests"))
+from processes import serving  # noqa: E402
+
+
+def wordgame(tab):
+    tab.field("Guess").fill("holy")
+    tab.field("Guess").fill("hola")
+
+
+def mastermind(tab):
+    tab.run('secret = "fade"')
+    for guess in ("aabb", "acdd", "aece"):
+        tab.enter("Guess", guess)
+
+
+def pebbles(tab):
+    tab.press("Take 1")
+    tab.press("Why won or lost?")
+
+
+def workbench(tab):
+    tab.press("Switch theme")
+    tab.field("Examples").select_option("Quadratic")
+    tab.run("c = 9\nprint(real_roots)")
+    tab.select("low")
+    tab.field("Position in the last change").fill("4")
+
+
+if __name__ == "__main__":
+    with serving() as url, sync_playwright() as playwright:
+        program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+        browser = playwright.chromium.launch(executable_path=program)
+        for scene in (wordgame, mastermind, pebbles, workbench):
+            page = browser.new_page(viewport={"width": 1366, "height": 768})
+            scene(Tab(page, url + scene.__name__))
+            page.wait_for_timeout(1000)
+            page.screenshot(path=ROOT / "docs/images" / f"{scene.__name__}.png")
