@@ -41,7 +41,7 @@ def test_every_link_between_the_pages_leads_somewhere():
     links = [
         page.parent / target
         for page in PAGES
-        for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))
+        for target in re.findall(r"\]\(([\w./-]+)[)#]", page.read_text("utf-8"))
     ]
     assert [link for link in links if not link.exists()] == []
     assert set(PAGES[1:]) <= {link.resolve() for link in links}

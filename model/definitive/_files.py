@@ -43,7 +43,7 @@ def load(path: FilePath, *, into: Model | type[Model] | None = None) -> Model:
         into = into()
     if into is not None and not isinstance(into, Model):
         raise TypeError(f"into must be a Model, not {type(into).__name__}.")
-    return load_text(decode_text(Path(path).read_bytes()), os.fspath(path), into)
+    return load_text(read_text(path), os.fspath(path), into)
 
 
 def saved_text(model: Model) -> str:
@@ -59,7 +59,9 @@ def load_text(
     *,
     output: Callable[[str], object] | None = None,
     strict: bool = False,
+    seconds: float | None = None,
 ) -> Model:
+    """`file` is where the text came from. A script may include the files beside it."""
     try:
         if is_saved_model(text, file):
             saved = storage.read(text)
@@ -69,9 +71,11 @@ def load_text(
             notation = notation_of(file)
             model = Model() if into is None else into
             core = model._definitive
-            script.run(core, text, notation, Run(core, output=output, strict=strict))
+            model.script.limits.seconds = seconds or model.script.limits.seconds
+            run = Run(core, output=output, strict=strict, read_file=read_text, file=file)
+            script.run(core, text, notation, run)
     except ScriptError as error:
-        error.file = file
+        error.file = error.file or file
         raise
     if into is None:
         model._definitive.changes.clear()
@@ -84,7 +88,7 @@ def is_saved_model(text: str, file: str) -> bool:
 
 def notation_of(file: str) -> str:
     ending = Path(file).suffix.lower()
-    endings = {known: name for name, notation in NOTATIONS.items() for known in notation.endings}
+    endings = {known: name for name, notation in NOTATIONS.items() for known in notation.ENDINGS}
     if ending not in endings:
         raise ScriptError(
             "The ending of a file says what it holds, and this one is not known. "
@@ -108,6 +112,10 @@ def _new_model(saved: storage.Saved) -> Model:
         f"This is a saved {saved.class_name}, and a saved model holds no Python code. "
         f"Pass the class: load(path, into={saved.class_name}())."
     )
+
+
+def read_text(path: FilePath) -> str:
+    return decode_text(Path(path).read_bytes())
 
 
 def decode_text(data: bytes) -> str:

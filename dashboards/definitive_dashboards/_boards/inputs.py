@@ -8,6 +8,7 @@ from typing import Any
 import param
 
 from definitive import UNDEFINED
+from definitive._engine.node import Node
 from definitive._formula.literals import NoLiteralError, literal
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._workbench.mask import Mask
@@ -26,7 +27,7 @@ class InputsBoard(Board):
         nodes = [node for node in core.graph.in_order() if self._is_offered(node.name)]
         inputs = [n.name for n in nodes if n.definition is None and not core.own_rule(n.name)]
         results = [
-            n.name for n in nodes if not n.dependents and (n.definition or core.own_rule(n.name))
+            n.name for n in nodes if _is_result(n) or (not n.dependents and core.own_rule(n.name))
         ]
         declared = type(self.model).param.objects(instance=False)
         return {
@@ -90,6 +91,12 @@ class InputsBoard(Board):
             self.model.param.trigger(name)
         elif isinstance(parameter, param.Action):
             getattr(self.model, name)(self.model)
+
+
+def _is_result(node: Node) -> bool:
+    """Whether it is a formula that no other formula reads."""
+    formulas = [n for n in (node, *node.dependents) if n.definition and not n.definition.acts]
+    return formulas == [node]
 
 
 def _options(parameter: Any) -> dict[str, Any]:

@@ -10,8 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from definitive import UNDEFINED, DefinitiveError, Failure, Model
-from definitive._files import decode_text, load_text
-from definitive._notations.run import failing
+from definitive._files import load_text, read_text
+from definitive._notations.run import Run, failing
+
+# Nobody else is waiting for a command, so its script gets longer than a served page's.
+SECONDS = 10
 
 
 def run(
@@ -27,13 +30,15 @@ def run(
     """Run a script, stopping at the first error or failing definition."""
     assignments = [_assignment(setting) for setting in settings or []]
     output = None if as_json else _write
-    model = load_text(decode_text(file.read_bytes()), str(file), output=output, strict=True)
+    text = read_text(file)
+    model = load_text(text, str(file), output=output, strict=True, seconds=SECONDS)
     _stop_at_failure(model, str(file))
     for name, value in assignments:
         if name not in model:
             raise DefinitiveError(f"--set {name}: {model._definitive.unknown(name)}")
         try:
-            model[name] = value
+            with Run(model._definitive, output=output, strict=True).listening():
+                model[name] = value
         except (ValueError, TypeError) as refusal:
             raise DefinitiveError(f"--set {name}: {refusal}") from None
         _stop_at_failure(model, f"--set {name}")

@@ -77,7 +77,8 @@ class Workbench(Channel):
         setup = {
             "title": type(model).__name__,
             "board": self._desk.board.kind if board is None else "custom",
-            "endings": [".json", *(e for notation in NOTATIONS.values() for e in notation.endings)],
+            "endings": [".json", *(e for notation in NOTATIONS.values() for e in notation.ENDINGS)],
+            "notations": {name: notation.TITLE for name, notation in NOTATIONS.items()},
             "served": served,
             "page": page,
         }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
@@ -13,6 +14,7 @@ from definitive._engine.journal import Journal
 from definitive._files import decode_text, is_saved_model, load_text, notation_of, saved_text
 from definitive._formula.literals import literal
 from definitive._model import copying, script, storage
+from definitive._notations import notation_named
 from definitive._notations.python import write_name
 from definitive._notations.run import Run
 from definitive_dashboards._boards import board_for
@@ -29,6 +31,11 @@ EXAMPLES = {
 _LONGEST_OUTPUT = 20_000
 
 
+class _PageRun(Run):
+    def warn(self, text: str) -> None:
+        self.write(text + "\n")
+
+
 class Desk:
     def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
         """`start` makes the model that Reset goes back to. By default that is `model` as it is."""
@@ -40,6 +47,8 @@ class Desk:
         self._first = None if start else _frozen(copying.snapshot(self.core))
         self._selected: str | None = self.board.first_selected
         self._wants_script = False
+        # Takes what is printed while a request is carried out.
+        self._run = _PageRun(self.core)
         # The run of keys or drags that the last step of the history came from, and that step.
         self._burst: tuple[str, Step] | None = None
         self._events: list[list[Any]] = []
@@ -85,16 +94,18 @@ class Desk:
     def carry_out(self, request: Json) -> Json:
         """Do what the page asks. The reply holds an `error` if that was refused."""
         arguments = {key: value for key, value in request.items() if key not in ("do", "id")}
+        self._run = run = _PageRun(self.core, vet=self._vet if self.board.secret() else None)
+        with run.listening():
+            reply = self._reply_to(getattr(self, f"do_{request['do']}"), arguments)
+        return reply | {"output": "".join(run.printed)[-_LONGEST_OUTPUT:]}
+
+    def _reply_to(self, action: Callable[..., Json | None], arguments: Json) -> Json:
         try:
-            reply: Json | None = getattr(self, f"do_{request['do']}")(**arguments)
+            reply = action(**arguments)
         except ScriptError as error:
             place = {"line": error.line, "column": error.column, "excerpt": error._excerpt()}
             file = f"{error.file}, line {error.line}: " if error.file and error.line else ""
-            return {
-                "error": file + error.message,
-                "output": error.output[-_LONGEST_OUTPUT:],
-                **place,
-            }
+            return {"error": file + error.message, **place}
         except Exception as error:  # The model's own checks and watchers may raise anything.
             plain = isinstance(error, DefinitiveError | ValueError | TypeError)
             return {"error": str(error) if plain else f"{type(error).__name__}: {error}"}
@@ -110,9 +121,8 @@ class Desk:
 
     # Editing
 
-    def do_run(self, text: str, notation: str = "python") -> Json:
-        printed = script.run(self.core, text, notation, Run(self.core, vet=self._vet))
-        return {"output": printed[-_LONGEST_OUTPUT:]}
+    def do_run(self, text: str, notation: str = "python") -> None:
+        script.run(self.core, text, notation, self._run)
 
     def _vet(self, names: Iterable[str]) -> None:
         if hidden := sorted(self.mask().values.intersection(names)):
@@ -120,8 +130,11 @@ class Desk:
                 f"{hidden[0]} is hidden while the game is being played. Finish it first."
             )
 
-    def do_define(self, name: str, formula: str) -> None:
-        self.model.define(name, formula)
+    def do_define(self, name: str, formula: str, notation: str = "python") -> None:
+        """A definition is edited in its own notation, and a new one is in the one given."""
+        old = self.core.find(name).definition
+        language = notation_named(old.notation if old else notation)
+        self.core.define(name, language.definition(formula.strip().removesuffix(";")))
 
     def do_set(self, name: str, text: str) -> None:
         word = text.strip()
@@ -192,7 +205,7 @@ class Desk:
 
     def do_example(self, title: str) -> None:
         file = EXAMPLES[title]
-        example = load_text(file.read_text(encoding="utf-8"), file.name)
+        example = load_text(file.read_text(encoding="utf-8"), file.name, output=self._run.write)
         copying.revert(self.core, copying.snapshot(example._definitive), Label(f"example: {title}"))
 
     def do_save(self) -> Json:
@@ -213,10 +226,11 @@ class Desk:
             return {}
         try:
             with self.core.change(Label(f"open {name}")):
-                return self.do_run(text, notation_of(name))
+                self.do_run(text, notation_of(name))
         except ScriptError as error:
             error.file = name
             raise
+        return {}
 
     def do_resume(self, text: str) -> None:
         """Carry on from the work that the browser kept."""
@@ -231,4 +245,4 @@ def _frozen(snapshot: copying.Snapshot) -> copying.Snapshot:
         (name, value.copy() if type(value) in (list, dict, set) else value, given, rule, sources)
         for name, value, given, rule, sources in snapshot.rows
     ]
-    return copying.Snapshot(snapshot.limits, rows)
+    return replace(snapshot, rows=rows)

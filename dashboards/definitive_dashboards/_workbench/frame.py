@@ -10,7 +10,7 @@ from definitive._engine.journal import Edited
 from definitive._engine.node import Node
 from definitive._formula.literals import brief
 from definitive._model.core import Core
-from definitive._model.script import statement, text_of, words
+from definitive._model.script import as_script, text_of, words
 from definitive._notations.python import write_name
 from definitive.values import _same
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
@@ -79,10 +79,5 @@ def _step(step: Step, mask: Mask) -> str:
 
 
 def script(nodes: list[Node], mask: Mask) -> str:
-    return "".join(
-        f"# {write_name(node.name)} is hidden\n"
-        if node.name in mask.origins
-        else statement(node) + "\n"
-        for node in nodes
-        if node.given
-    )
+    hidden = "".join(f"# {write_name(name)} is hidden\n" for name in sorted(mask.origins))
+    return hidden + as_script([node for node in nodes if node.name not in mask.origins])

@@ -7,7 +7,6 @@ from typing import Any
 
 from definitive import Failure
 from definitive._engine.node import Node
-from definitive._formula.formula import Formula
 from definitive._formula.literals import NoLiteralError, literal
 from definitive._model.core import Core
 from definitive._model.why import as_operand, remarks
@@ -24,6 +23,7 @@ def inspect(core: Core, node: Node, mask: Mask) -> dict[str, Any]:
     parameter = core.declared.get(node.name)
     return {
         "name": node.name,
+        "notation": node.definition.notation if node.definition else None,
         "doc": parameter.doc if parameter else None,
         "restorable": _differs_from_class(core, node) and node.name not in mask.origins,
         "forgettable": parameter is None and node.given,
@@ -54,16 +54,23 @@ def _editable(value: Any) -> str:
 def _working(core: Core, node: Node, mask: Mask) -> list[dict[str, Any]]:
     """The formula in pieces, with values in place of names and the untaken branches marked."""
     formula = node.definition
-    if not isinstance(formula, Formula) or len(formula.text) > _LONGEST_WORKED:
+    if (
+        formula is None
+        or formula.is_statement
+        or not 0 < len(formula.text or "") <= _LONGEST_WORKED
+    ):
         return []
+    text = formula.text or ""
     core.graph.meter.reset()
     # The branch taken would say something about a hidden source.
-    untaken = formula.untaken(core.graph) if mask.values.isdisjoint(formula.names) else []
+    untaken = (
+        formula.untaken(core.graph, node) if mask.values.isdisjoint(formula.names or ()) else []
+    )
     names = {start: (end, name) for start, end, name in formula.mentions()}
-    cuts = {0, len(formula.text), *names, *(end for end, _ in names.values())}
+    cuts = {0, len(text), *names, *(end for end, _ in names.values())}
     pieces = []
     for start, end in pairwise(sorted(cuts.union(*untaken))):
-        piece: dict[str, Any] = {"text": formula.text[start:end]}
+        piece: dict[str, Any] = {"text": text[start:end]}
         if start in names:
             name = names[start][1]
             value = HIDDEN if name in mask.values else as_operand(core.find(name).value)

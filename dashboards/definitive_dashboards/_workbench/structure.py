@@ -107,6 +107,8 @@ def kind_of(core: Core, node: Node) -> str:
         return "missing"
     if core.own_rule(node.name) is not None and not core.follows_own_rule(node):
         return "overridden"
+    if node.definition is not None and node.definition.is_statement:
+        return "function"
     return "input" if node.definition is None else "defined"
 
 

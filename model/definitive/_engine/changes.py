@@ -95,7 +95,7 @@ class Changes:
         graph = self.graph
         asked = len(self.requests)
         try:
-            graph.settle()
+            self._settle()
         except BaseException:
             graph.roll_back(0, was_settled=True)
             raise
@@ -114,6 +114,7 @@ class Changes:
         self.open.clear()
         self.requests.clear()
         self.graph.journal = []
+        self.graph.busy = False
         self.graph.in_place.reset()
         self.audience.dismiss()
         for reference in tuple(self.listeners):
@@ -121,6 +122,11 @@ class Changes:
                 listener()
             else:
                 self.listeners.remove(reference)
+
+    def _settle(self) -> None:
+        self.graph.settle()
+        if self.graph.agenda.later:
+            self.graph.agenda.finish()
 
     def _tell(self) -> list[Exception]:
         """Call every watcher that is due. What they assign joins this change."""
@@ -134,7 +140,7 @@ class Changes:
                 raise
             except Exception as error:
                 errors.append(error)
-            graph.settle()
+            self._settle()
             self.audience.hear(graph.journal[heard:])
             heard = len(graph.journal)
         return errors
@@ -194,7 +200,8 @@ class Change:
         changes.open.append(self)
         self._length = len(graph.journal)
         self._requests = len(changes.requests)
-        self._was_settled = not graph.queue
+        self._was_settled = not graph.busy
+        graph.agenda.recorded = False
 
     def __exit__(
         self,

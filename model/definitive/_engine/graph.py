@@ -13,8 +13,10 @@ from itertools import count
 from threading import RLock
 from typing import Any
 
+from definitive._engine.agenda import Agenda
+from definitive._engine.console import Console
 from definitive._engine.inplace import InPlace
-from definitive._engine.journal import Edited, Journal, Mutated
+from definitive._engine.journal import Edited, Journal, Mutated, Scheduled
 from definitive._engine.limits import Meter
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import Queue, find_cycle, place_above
@@ -26,9 +28,14 @@ from definitive.values import _FAULTS, UNDEFINED, Failure, _same
 class Graph:
     """The observables of one model."""
 
-    def __init__(self, owner: Any) -> None:
+    def __init__(self, owner: Any, editor: Any) -> None:
         # What definitions written in Python are given to read from.
         self.owner = owner
+        # For a notation whose code changes the model as it runs: what to make changes through,
+        # where to print, and a place to keep its own state.
+        self.editor = editor
+        self.console = Console()
+        self.machines: dict[str, Any] = {}
         # A node is here exactly while it is given or has a dependent.
         self.nodes: dict[str, Node] = {}
         self.journal: Journal = []
@@ -37,9 +44,10 @@ class Graph:
         self.busy = False
         self.settling = False
         self.lock = RLock()
-        self.meter = Meter()
+        self.meter = Meter(self)
         self.tracker = Tracker(self)
         self.in_place = InPlace()
+        self.agenda = Agenda(self)
         self._serials = count()
 
     # Reading
@@ -69,6 +77,8 @@ class Graph:
         if node.given and node.definition is None and _same(node.value, value):
             if value is node.value and type(value).__hash__ is None:
                 self.touch(node)  # As after `model.items += [1]`.
+            elif self.agenda.sample and node.dependents:
+                self.agenda.announce(node, changed=False)
             return
         self._edit(Edited(node, value, True, None, ()))
 
@@ -83,7 +93,8 @@ class Graph:
                     return self.define(self.node(node.name), definition)
                 raise CycleError(tuple(member.name for member in cycle))
         self._edit(Edited(node, node.value, True, definition, sources))
-        self.enqueue((node,))
+        if not definition.ordered:
+            self.enqueue((node,))
 
     def forget(self, node: Node) -> None:
         self._edit(Edited(node, UNDEFINED, False, None, ()))
@@ -91,7 +102,7 @@ class Graph:
     def touch(self, node: Node) -> None:
         """Propagate from a node whose value may have been changed in place."""
         self.journal.extend(self.in_place.notice(node))
-        self.enqueue(node.dependents)
+        self._spread(node, changed=True)
 
     def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
         """Change the sources of a tracked definition."""
@@ -105,16 +116,24 @@ class Graph:
         before = self._swap(edit)
         self.journal.append(before)
         self.meter.require("observables", len(self.nodes))
-        if not _same(before.value, edit.value):
-            self.enqueue(edit.node.dependents)
+        if self.agenda.sample:
+            self.agenda.edited(edit.node)
+        self._spread(edit.node, changed=not _same(before.value, edit.node.value))
         self.enqueue(self.tracker.cyclic)
+
+    def _spread(self, node: Node, *, changed: bool) -> None:
+        if self.agenda.sample:
+            self.agenda.announce(node, changed)
+        elif changed:
+            self.enqueue(node.dependents)
 
     def _swap(self, edit: Edited) -> Edited:
         """Put a node in the state given, and return the state that it was in."""
         node = edit.node
         before = Edited(node, node.value, node.given, node.definition, node.sources)
         _, node.value, node.given, node.definition, node.sources = edit
-        if before.sources != node.sources:
+        ordered = node.definition is not None and node.definition.ordered
+        if ordered or before.sources != node.sources:
             for source in before.sources:
                 del source.dependents[node]
                 self._enrol(source)
@@ -122,6 +141,8 @@ class Graph:
             for source in node.sources:
                 source.dependents[node] = None
                 self._enrol(source)
+        if ordered:
+            self.agenda.linked(node)
         self._enrol(node)
         self.in_place.remember(node)
         return before
@@ -141,32 +162,45 @@ class Graph:
                 heappush(self.queue, (node.height, node.serial, node))
 
     def settle(self) -> None:
-        """Bring every definition up to date."""
+        """Bring every definition up to date, and then run the actions that are due."""
         if self.settling:
             return
         self.settling = True
         try:
-            while self.queue:
-                height, _, node = heappop(self.queue)
-                if not node.queued:
-                    continue
-                node.queued = False
-                try:
-                    if height != node.height:
-                        self.enqueue((node,))
-                    elif node.definition is not None:
-                        self._recompute(node, node.definition)
-                except Abandon:
-                    self.enqueue((node,))
-                except BaseException:
-                    self.enqueue((node,))  # It is still out of date, should anyone carry on.
-                    raise
+            while self.queue or self.agenda.due:
+                if self.agenda.due:
+                    self.agenda.drain()
+                else:
+                    self._visit_lowest()
             self.busy = False
         finally:
             self.settling = False
             self.tracker.waiting.clear()
+        if self.agenda.actions:
+            self.agenda.act()
 
-    def _recompute(self, node: Node, definition: Definition) -> None:
+    def _visit_lowest(self) -> None:
+        height, _, node = heappop(self.queue)
+        if not node.queued:
+            return
+        node.queued = False
+        try:
+            if height != node.height:
+                self.enqueue((node,))
+            elif node.definition is None:
+                return
+            elif node.definition.ordered:
+                self.agenda.visit(node)
+            elif self.recompute(node, node.definition):
+                self._spread(node, changed=True)
+        except Abandon:
+            self.enqueue((node,))
+        except BaseException:
+            self.enqueue((node,))  # It is still out of date, should anyone carry on.
+            raise
+
+    def recompute(self, node: Node, definition: Definition) -> bool:
+        """Run a definition. Returns whether the value changed."""
         self.meter.tick()
         try:
             new = definition.evaluate(self, node)
@@ -178,12 +212,18 @@ class Graph:
             raise
         except Exception as cause:
             new = Failure(node.name, cause)
+        # In a notation with side effects, the run may have replaced its own definition.
+        return node.definition is definition and self.store(node, new)
+
+    def store(self, node: Node, new: Any) -> bool:
+        """Keep a computed value. Returns whether it differs from the last."""
         self.journal.append((node, node.value))
-        if not _same(node.value, new, wary=bool(self.in_place.touched)):
-            if new is node.value:
-                self.in_place.touched[node] = None
-            node.value = new
-            self.enqueue(node.dependents)
+        if _same(node.value, new, wary=bool(self.in_place.touched)):
+            return False
+        if new is node.value:
+            self.in_place.touched[node] = None
+        node.value = new
+        return True
 
     # Going back
 
@@ -197,6 +237,8 @@ class Graph:
                 inverse.append(self._swap(entry))
             elif isinstance(entry, Mutated):
                 inverse.append(self.in_place.swap(entry))
+            elif isinstance(entry, Scheduled):
+                inverse.append(self.agenda.swap(entry))
             else:
                 inverse.append((node, node.value))
                 node.value = entry[1]
@@ -214,4 +256,6 @@ class Graph:
         else:
             # Some of this work was owed to earlier edits in the batch, which still stand.
             self.enqueue(entry[0] for entry in undone)
-        return self.reverse(undone)
+        inverse = self.reverse(undone)
+        self.busy = not was_settled
+        return inverse

@@ -32,7 +32,14 @@ class Mutated(NamedTuple):
     value: Any
 
 
-Journal: TypeAlias = list[Recomputed | Edited | Mutated]
+class Scheduled(NamedTuple):
+    """The agenda changed. `value` is its old state, and `node` is no observable."""
+
+    node: Node
+    value: Any
+
+
+Journal: TypeAlias = list[Recomputed | Edited | Mutated | Scheduled]
 
 
 @dataclass(frozen=True, slots=True)

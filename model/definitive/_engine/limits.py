@@ -62,7 +62,9 @@ _PASSED = {
 class Meter:
     """Measures the time and space that a change takes, and raises `LimitError` past a limit."""
 
-    def __init__(self) -> None:
+    def __init__(self, graph: Any) -> None:
+        # A formula is given only its meter, and needs this to call another notation's function.
+        self.graph = graph
         self.limits = Limits()
         self.reset()
 

@@ -26,9 +26,47 @@ class Definition(ABC):
     notation: ClassVar[str] = "python"
     """The notation of that text."""
 
+    is_statement: ClassVar[bool] = False
+    """Whether that text is a whole declaration, such as a function's, and not a formula."""
+
+    ordered: ClassVar[bool] = False
+    acts: ClassVar[bool] = False
+    """Whether it is one of the agenda's definitions, and whether one of its actions."""
+
+    builtins: frozenset[str] = frozenset()
+    """The built-ins that it names. An observable of the same name would shadow one."""
+
     @abstractmethod
     def evaluate(self, graph: Graph, node: Node) -> Any:
         """Compute the value of `node`, whose sources are settled."""
+
+    def within(self, graph: Graph) -> Definition:
+        """This definition as it reads in `graph`, whose observables may shadow its built-ins."""
+        return self
+
+    def mentions(self) -> tuple[tuple[int, int, str], ...]:
+        """The start, end and name of each place in the text where it reads a source."""
+        return ()
+
+    def untaken(self, graph: Graph, node: Node) -> list[tuple[int, int]]:
+        """The start and end of each part of the text that the present values pass over."""
+        return []
+
+
+class Foreign:
+    """A kind of value that only one notation has."""
+
+    __slots__ = ()
+
+    notation: ClassVar[str]
+
+    def written(self) -> str:
+        """The text from which its notation can make it again, or else a ValueError."""
+        raise NotImplementedError
+
+    def call(self, graph: Graph, arguments: list[Any]) -> Any:
+        """Call it from a formula of another notation."""
+        raise TypeError(f"{self!r} is no function, so it cannot be called")
 
 
 class FaultRead(Exception):

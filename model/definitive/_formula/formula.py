@@ -33,15 +33,14 @@ class Formula(Definition):
     text: str
     names: tuple[str, ...]
     # The built-ins that it names, and those of them that it reads as observables instead.
-    builtins: frozenset[str]
-    shadowed: frozenset[str]
+    builtins: frozenset[str] = field()
+    shadowed: frozenset[str] = field()
     function: Callable[..., Any] = field(compare=False)
 
     def evaluate(self, graph: Graph, node: Node) -> Any:
         return self.function(graph.meter, *node.sources)
 
     def within(self, graph: Graph) -> Formula:
-        """This formula as it reads in `graph`, whose observables may shadow its built-ins."""
         shadowed = frozenset(filter(graph.given, self.builtins))
         return self if shadowed == self.shadowed else compile_formula(self.text, shadowed)
 
@@ -54,12 +53,9 @@ class Formula(Definition):
             return read.fault
 
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
-        """The start, end and name of each place in the text where it reads an observable."""
         return _mentions(self.text, self.shadowed)
 
-    def untaken(self, graph: Graph) -> list[tuple[int, int]]:
-        """The start and end of each part of the text that the present values pass over."""
-
+    def untaken(self, graph: Graph, node: Node) -> list[tuple[int, int]]:
         def holds(test: ast.expr) -> bool | None:
             try:
                 return bool(_part(self.text, test).value_in(graph))

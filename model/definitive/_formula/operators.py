@@ -11,7 +11,7 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from definitive._engine.limits import Meter
-from definitive._engine.node import FaultRead
+from definitive._engine.node import FaultRead, Foreign
 from definitive.values import _FAULTS
 
 Operator: TypeAlias = Callable[[Meter, Any, Any], Any]
@@ -117,7 +117,9 @@ def defined(meter: Meter, compute: Callable[[], Any]) -> bool:
 
 
 def call(meter: Meter, name: str, function: Any, /, *arguments: Any, **options: Any) -> Any:
-    """Call an observable. Only the model's owner can have put a function there."""
+    """Call an observable: another notation's function, or one that the model's owner put there."""
+    if isinstance(function, Foreign) and not options:
+        return function.call(meter.graph, list(arguments))
     if not callable(function):
         raise TypeError(f"{name} is an observable that holds no function, so it cannot be called")
     with meter.paused():

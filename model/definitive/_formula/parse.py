@@ -27,10 +27,10 @@ _TOKEN = re.compile(
 )
 
 
-def landmarks(text: str) -> Iterator[tuple[str | None, int, int, int]]:
+def landmarks(text: str, start: int = 0) -> Iterator[tuple[str | None, int, int, int]]:
     """The kind, start, end and bracket depth of each string, comment, bracket and line end."""
     depth = 0
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(text, start):
         depth += (token.lastgroup == "open") - (token.lastgroup == "close")
         yield token.lastgroup, token.start(), token.end(), depth
 

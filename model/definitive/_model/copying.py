@@ -26,6 +26,8 @@ class Snapshot:
     # Name, value, whether given, definition and the names of its sources. A definition of True
     # stands for the class's own method, which pickle could not find by its name.
     rows: Sequence[tuple[str, Any, bool, Definition | bool | None, tuple[str, ...]]]
+    # For each ordered definition, what the agenda knows of it.
+    standings: dict[str, dict[str, Any]]
 
 
 def snapshot(core: Core) -> Snapshot:
@@ -41,7 +43,8 @@ def snapshot(core: Core) -> Snapshot:
             )
             for node in core.graph.in_order()
         ]
-        return Snapshot(replace(core.graph.meter.limits), rows)
+        standings = {node.name: each for node, each in core.graph.agenda.standings().items()}
+        return Snapshot(replace(core.graph.meter.limits), rows, standings)
 
 
 def rebuild(core: Core, snapshot: Snapshot) -> None:
@@ -60,13 +63,17 @@ def rebuild(core: Core, snapshot: Snapshot) -> None:
         for name, value, given, rule, sources in snapshot.rows
     ]
     core.graph.reverse(list(reversed(states)))
+    for name, standing in snapshot.standings.items():
+        core.graph.agenda.resume(nodes[name], nodes[name].value, standing)
+    core.changes.close()
 
 
 @contextmanager
 def replacing(core: Core, names: Collection[str], request: str) -> Iterator[list[str]]:
     """One change, in which the caller gives each name yielded its value or definition."""
     graph = core.graph
-    with Change(core.changes, request, complete=True), param.edit_constant(core.model):
+    change = Change(core.changes, request, complete=True)
+    with change, param.edit_constant(core.model), graph.agenda.suspension():
         # Old definitions go first, or one of them and a new one might seem to make a cycle.
         for node in graph.in_order():
             if node.given and node.name not in names and node.name not in core.declared:
@@ -80,6 +87,7 @@ def replacing(core: Core, names: Collection[str], request: str) -> Iterator[list
             if not graph.given(name):
                 core.assign(name, UNDEFINED)
         yield every
+        graph.settle()
 
 
 def revert(core: Core, snapshot: Snapshot, request: str) -> None:
@@ -91,5 +99,7 @@ def revert(core: Core, snapshot: Snapshot, request: str) -> None:
                 core.restore(name)
             elif rule is not None:
                 core.define(name, rule)
+                if rule.ordered:
+                    core.graph.agenda.resume(core.find(name), value, snapshot.standings[name])
             elif not _same(value, core.find(name).value):
                 core.assign(name, value, checked=True)

@@ -15,18 +15,19 @@ from definitive._engine.changes import Change, Changes
 from definitive._engine.graph import Graph
 from definitive._engine.history import Request
 from definitive._engine.node import Definition, Node
-from definitive._formula import library
 from definitive._formula.formula import Formula
 from definitive._model import bridge
 from definitive._model.declarations import Is, Observable
 from definitive._model.watchers import Watchers
-from definitive._notations.python import write_definition, write_name
-from definitive.errors import DefinitiveError, _MisuseError
+from definitive._notations import NOTATIONS, run_script
+from definitive._notations.python import write_name
+from definitive._notations.run import Run
+from definitive.errors import DefinitiveError, LimitError, ScriptError, _MisuseError
 from definitive.values import _ATOMS, _same
 
 # Values of these types cannot be param references, so an untyped observable takes them as they are.
 _PLAIN = _ATOMS | {list, tuple, dict, set}
-_BUILTINS = frozenset({*library.FUNCTIONS, *library.CONSTANTS})
+_BUILTINS = frozenset().union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 _MOST_NAMES_COMPARED = 5_000
 
 
@@ -36,7 +37,7 @@ class Core:
     def __init__(self, model: Any, declared: dict[str, param.Parameter[Any]]) -> None:
         self.model = model
         self.declared = declared
-        self.graph = Graph(model)
+        self.graph = Graph(model, self)
         self.watchers = Watchers(model, self.graph)
         self.changes = Changes(self.graph, self.watchers)
         # The names of which the watchers now running are being told.
@@ -54,7 +55,7 @@ class Core:
             if name in given:
                 graph.assign(node, _pinned(parameter, given[name]))
             elif rule := self.own_rule(name):
-                graph.define(node, self._as_read_here(rule))
+                graph.define(node, rule.within(graph))
             else:
                 graph.assign(node, self.defaults[name])
             if parameter.default_factory is not None:
@@ -113,44 +114,13 @@ class Core:
         return Change(self.changes, request)
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
-        name = _spelled(name)
-        with self.change((name, value)):
-            node = self.graph.node(name)
-            if name in self.told and _echoes(self.graph.read(node), value):
-                return
-            if not checked and self._needs_checking(node, value):
-                value = bridge.admit(self, name, value)
-                if value is bridge.NOTHING:
-                    return
-            was_given = node.given
-            self.graph.assign(node, value)
-            self.watchers.marks.setdefault(name, "set")
-            if not was_given:
-                self._rebind(name)
-
-    def _needs_checking(self, node: Node, value: Any) -> bool:
-        if node.admit is not None:
-            return True
-        if type(value) in _PLAIN and not bridge.is_customised(self.model, node.name):
-            return False
-        if not node.given:
-            self.graph.assign(node, node.value)  # Only now does it have a param.
-            self._rebind(node.name)
-        return self.is_param(node.name)
+        with self.change((_spelled(name), value)):
+            if name not in self.told or not _echoes(self.graph.read(self.graph.node(name)), value):
+                self.store(name, value, checked=checked)
 
     def define(self, name: str, definition: Definition) -> None:
-        name = _spelled(name)
-        with self.change(describe_definition(name, definition)):
-            if bridge.is_constant(self.model, name):
-                raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
-            node = self.graph.node(name)
-            was_given = node.given
-            definition = self._as_read_here(definition)
-            if not isinstance(definition, Formula) or definition != node.definition:
-                self.graph.define(node, definition)
-            if not was_given:
-                self._rebind(name)
-            bridge.unlink(self.model, name)
+        with self.change(describe_definition(_spelled(name), definition)):
+            self.bind(name, definition)
 
     def restore(self, name: str) -> None:
         name = self.find(name).name
@@ -177,10 +147,7 @@ class Core:
                 "Give it a value, or restore it."
             )
         with self.change(f"forget {write_name(name)}"):
-            if node.given:
-                self.graph.forget(node)
-                self._rebind(node.name)
-                bridge.unlink(self.model, node.name)
+            self.remove(node.name)
 
     def trigger(self, names: Iterable[str]) -> None:
         for_history = ", ".join(map(write_name, names))
@@ -190,21 +157,76 @@ class Core:
                 self.graph.touch(self.find(name))
                 self.watchers.marks[name] = "triggered"
 
-    def _as_read_here(self, definition: Definition) -> Definition:
-        return definition.within(self.graph) if isinstance(definition, Formula) else definition
+    # The same edits for a notation, inside a change that is open.
+
+    def store(self, name: str, value: Any, *, checked: bool = False) -> None:
+        node = self.graph.node(name := _spelled(name))
+        if not checked and self._needs_checking(node, value):
+            value = bridge.admit(self, name, value)
+            if value is bridge.NOTHING:
+                return
+        was_given = node.given
+        self.graph.assign(node, value)
+        self.watchers.marks.setdefault(name, "set")
+        if not was_given:
+            self._rebind(name)
+
+    def _needs_checking(self, node: Node, value: Any) -> bool:
+        if node.admit is not None:
+            return True
+        if type(value) in _PLAIN and not bridge.is_customised(self.model, node.name):
+            return False
+        if not node.given:
+            self.graph.assign(node, node.value)  # Only now does it have a param.
+            self._rebind(node.name)
+        return self.is_param(node.name)
+
+    def bind(self, name: str, definition: Definition) -> None:
+        node = self.graph.node(name := _spelled(name))
+        if bridge.is_constant(self.model, name):
+            raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
+        was_given, definition = node.given, definition.within(self.graph)
+        if not isinstance(definition, Formula) or definition != node.definition:
+            self.graph.define(node, definition)
+        if not was_given:
+            self._rebind(name)
+        bridge.unlink(self.model, name)
+
+    def remove(self, name: str) -> bool:
+        """Forget an observable, unless the class declares it."""
+        if name not in self.declared and self.graph.given(name):
+            self.graph.forget(self.graph.nodes[name])
+            self._rebind(name)
+            bridge.unlink(self.model, name)
+        return name not in self.declared
+
+    def run_within(self, text: str, notation: str, file: str | None = None) -> None:
+        """Run a script that the model's own code asks for: a string, or a file that it includes."""
+        console = self.graph.console
+        run = console if isinstance(console, Run) else Run(self)
+        outer, run.file = run.file, file or run.file
+        try:
+            run_script(text, notation, run)
+        except ScriptError as error:
+            error.file = error.file or file
+            if error.file is None and isinstance(error, LimitError):
+                error.line = None  # It goes on to the outer script, which has its own lines.
+            raise
+        finally:
+            run.file = outer
 
     def _rebind(self, name: str) -> None:
         """`name` has come or gone. If it is a built-in's too, formulas change their meaning."""
         if name in _BUILTINS:
             for node in self.graph.in_order():
-                if isinstance(node.definition, Formula) and name in node.definition.builtins:
+                if node.definition is not None and name in node.definition.builtins:
                     self.graph.define(node, node.definition.within(self.graph))
 
 
 def describe_definition(name: str, definition: Definition) -> str:
     if definition.text is None:
         return f"# {write_name(name)} is defined in Python"
-    return write_definition(name, definition.text)
+    return NOTATIONS[definition.notation].write_definition(name, definition.text)
 
 
 def _spelled(name: str) -> str:

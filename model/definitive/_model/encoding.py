@@ -7,11 +7,14 @@ import datetime as dt
 import math
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from definitive._engine.node import Foreign
+from definitive._notations import notation_named
 from definitive.values import UNDEFINED, Failure
 
 # A browser that keeps a saved model reads JSON numbers as floats, which are exact up to here.
@@ -85,6 +88,7 @@ _CODECS: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
 }
 _READERS: dict[str, Callable[[Any], Any]] = {
     **{kind.__name__.lower(): read for kind, (_, read) in _CODECS.items()},
+    "written": lambda parts: notation_named(parts[0]).value(parts[1]),
     "undefined": lambda _: UNDEFINED,
     "array": lambda parts: _from_array(*parts),
     "scalar": lambda parts: _from_array(*parts)[()],
@@ -105,6 +109,9 @@ def encode(value: Any) -> Any:
         return {"undefined": None}
     if kind in _CODECS:
         return {kind.__name__.lower(): _CODECS[kind][0](value)}
+    if isinstance(value, Foreign):
+        with suppress(ValueError):
+            return {"written": [value.notation, value.written()]}
     np = sys.modules.get("numpy")
     from_numpy = np and (kind is np.ndarray or isinstance(value, np.generic))
     if from_numpy and value.dtype.kind in _ARRAY_KINDS:

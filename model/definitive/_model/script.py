@@ -12,8 +12,8 @@ from definitive._engine.node import Node
 from definitive._engine.order import reachable
 from definitive._formula.literals import brief
 from definitive._model.core import Core, describe_definition
-from definitive._notations import run_script
-from definitive._notations.python import write_assignment, write_name
+from definitive._notations import NOTATIONS, run_script
+from definitive._notations.python import write_name
 from definitive._notations.run import Run
 
 _WIDEST_VALUE_IN_HISTORY = 200
@@ -109,21 +109,42 @@ class Script:
             return tuple(n.name for n in (reachable(node, step) if transitive else step(node)))
 
     def __str__(self) -> str:
-        return "".join(statement(node) + "\n" for node in self._core.graph.in_order() if node.given)
+        return as_script(self._core.graph.in_order())
 
     __repr__ = __str__
 
 
 def run(core: Core, text: str, notation: str, run: Run) -> str:
-    with core.change(text.strip() or "# nothing"):
+    with run.listening(), core.change(text.strip() or "# nothing"):
         run_script(text, notation, run)
+        core.graph.agenda.finish()
     return "".join(run.printed)
 
 
-def statement(node: Node) -> str:
-    if node.definition is None:
-        return write_assignment(node.name, node.value)
-    return describe_definition(node.name, node.definition)
+def as_script(nodes: list[Node]) -> str:
+    """Each definition in its own notation, and each value in the likeliest that can write it."""
+    used = [node.definition.notation for node in nodes if node.definition is not None]
+    preferred = list(dict.fromkeys([*used[:1], *NOTATIONS]))
+    lines, current = [], "python"
+    # Ordered definitions come last, and as declared, since that order is part of their meaning.
+    for node in sorted(nodes, key=lambda node: getattr(node.definition, "rank", -1)):
+        if node.given:
+            notation, statement = _statement(node, preferred)
+            lines += [statement] if notation == current else [f"%{notation}", statement]
+            current = notation
+    return "".join(line + "\n" for line in lines)
+
+
+def _statement(node: Node, notations: list[str]) -> tuple[str, str]:
+    if node.definition is not None:
+        return node.definition.notation, describe_definition(node.name, node.definition)
+    for notation in notations:
+        if statement := NOTATIONS[notation].write_assignment(node.name, node.value):
+            return notation, statement
+    return (
+        "python",
+        f"# {write_name(node.name)} holds {brief(node.value)}, which a script cannot write",
+    )
 
 
 def text_of(step: Step) -> str:

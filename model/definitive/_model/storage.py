@@ -33,7 +33,10 @@ class Saved:
 
 def write(core: Core, class_name: str | None, *, shipped: bool) -> str:
     with core.graph.lock:
-        rows = [_row(core, node) for node in core.graph.in_order() if node.given]
+        core.graph.settle()
+        standings = core.graph.agenda.standings()
+        nodes = [node for node in core.graph.in_order() if node.given]
+        rows = [_row(core, node) | _kept(node, standings.get(node)) for node in nodes]
     heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
     # One observable to a line, so that the file reads, and compares, like a script.
     lines = ",\n".join(
@@ -75,6 +78,16 @@ def _row(core: Core, node: Node) -> Row:
     return row
 
 
+def _kept(node: Node, standing: Row | None) -> Row:
+    """An ordered definition may have side effects, or roll dice, so loading must not run it."""
+    if standing is None or (node.definition and node.definition.acts):
+        return standing or {}
+    try:
+        return standing | {"value": encode(node.value)}
+    except (UnsavableError, RecursionError):
+        return standing | {"stale": True}  # It will be recomputed when it is next read.
+
+
 def read(text: str) -> Saved:
     try:
         data = json.loads(text)
@@ -106,6 +119,8 @@ def read(text: str) -> Saved:
 def _is_row(row: Any) -> bool:
     if not isinstance(row, dict) or not isinstance(row.get("name"), str):
         return False
+    if type(row.get("rank", 0)) is not int:
+        return False
     if "formula" in row:
         return isinstance(row["formula"], str) and isinstance(row.get("notation"), str)
     return "value" in row or row.get("own") is True
@@ -120,7 +135,7 @@ def apply(core: Core, saved: Saved, request: str) -> None:
     if misnamed := [name for name in saved.rows if not is_name(name)]:
         raise _damaged(f"{misnamed[0]!r} cannot be a name")
     with replacing(core, saved.rows, request) as names:
-        for name in names:
+        for name in sorted(names, key=lambda name: saved.rows.get(name, {}).get("rank", -1)):
             with core.graph.meter.paused():
                 _apply_row(core, name, saved.rows.get(name, {"own": True}), saved.class_name)
 
@@ -130,7 +145,11 @@ def _apply_row(core: Core, name: str, row: Row, class_name: str | None) -> None:
         if row.get("own") and name in core.declared:
             core.restore(name)
         elif "formula" in row:
-            core.define(name, notation_named(row["notation"]).definition(row["formula"]))
+            definition = notation_named(row["notation"]).definition(row["formula"])
+            core.define(name, definition)
+            if definition.ordered:
+                value = decode(row.get("value", {"undefined": None}))
+                core.graph.agenda.resume(core.find(name), value, row)
         elif "value" not in row:
             raise ScriptError(
                 f"It needs the Python code of the class {class_name}. "

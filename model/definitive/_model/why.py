@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from definitive._engine.node import Node
+from definitive._engine.node import Definition, Node
 from definitive._engine.order import reachable
-from definitive._formula.formula import Formula
 from definitive._formula.literals import brief
 from definitive._model.core import Core
 from definitive._notations.run import describe
@@ -48,8 +47,10 @@ def explain(core: Core, name: str) -> Why:
 def _working(node: Node) -> list[str]:
     if node.definition is None:
         return [f"{node.name} = {brief(node.value)}"]
-    if isinstance(node.definition, Formula):
-        steps = [node.definition.text, _with_values(node.definition, node)]
+    if node.definition.is_statement:
+        return [node.definition.text or ""]
+    if node.definition.text is not None:
+        steps = [node.definition.text, _with_values(node.definition.text, node.definition, node)]
     else:
         read = [f"{source.name} = {brief(source.value)}" for source in node.sources]
         steps = [f"defined in Python, reading {_listed(read) or 'nothing'}"]
@@ -60,13 +61,13 @@ def _working(node: Node) -> list[str]:
     return lines + [f"{margin[2:]}= {textwrap.indent(step, margin).lstrip()}" for step in rest]
 
 
-def _with_values(formula: Formula, node: Node) -> str:
+def _with_values(text: str, formula: Definition, node: Node) -> str:
     values = {source.name: source.value for source in node.sources}
     pieces, done = [], 0
     for start, end, name in formula.mentions():
-        pieces += [formula.text[done:start], as_operand(values[name])]
+        pieces += [text[done:start], as_operand(values[name])]
         done = end
-    return "".join(pieces) + formula.text[done:]
+    return "".join(pieces) + text[done:]
 
 
 def as_operand(value: Any) -> str:

@@ -3,28 +3,44 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Any, Protocol
 
 from definitive._engine.node import Definition
-from definitive._formula.formula import compile_formula
-from definitive._notations import python
+from definitive._formula.parse import place
+from definitive._notations import eden, python
 from definitive._notations.run import Run
 from definitive.errors import ScriptError
 
 
-@dataclass(frozen=True)
-class Notation:
-    endings: tuple[str, ...]
-    # Runs a piece of script. Its errors count lines from the start of the piece.
-    run: Callable[[str, Run], None]
-    # Makes a definition again from the text that was saved.
-    definition: Callable[[str], Definition]
+class Notation(Protocol):
+    """A module that is a notation."""
+
+    TITLE: str
+    ENDINGS: tuple[str, ...]
+    # Names that its formulas read as built-ins until an observable takes them.
+    BUILTINS: frozenset[str]
+
+    def run(self, text: str, start: int, run: Run) -> int:
+        """Run statements from `start`. Returns where it met a line starting with %, or the end."""
+
+    def is_unfinished(self, text: str) -> bool:
+        """Whether a prompt should wait for another line."""
+
+    def definition(self, text: str) -> Definition:
+        """Make a definition again from its text."""
+
+    def value(self, text: str) -> Any:
+        """Make one of its own kinds of value again from its text, running no code."""
+
+    def write_definition(self, name: str, text: str) -> str: ...
+
+    def write_assignment(self, name: str, value: Any) -> str | None:
+        """A statement that gives `name` this value, if the notation has one."""
 
 
-NOTATIONS = {"python": Notation((".def",), python.run, compile_formula)}
+NOTATIONS: dict[str, Notation] = {"python": python, "eden": eden}
 
-_SWITCH = re.compile(r"^%([A-Za-z]\w*)[^\S\n]*(?:#.*)?$", re.MULTILINE)
+_SWITCH = re.compile(r"%(\w*)[^\S\n]*")
 
 
 def notation_named(name: str) -> Notation:
@@ -33,21 +49,19 @@ def notation_named(name: str) -> Notation:
     return NOTATIONS[name]
 
 
-def run_script(text: str, notation: str, run: Run) -> None:
-    """Run `text`, which starts in `notation` and switches at each line such as `%python`."""
+def run_script(text: str, notation: str, run: Run) -> str:
+    """Run `text`, switching at each line such as `%eden`. Returns the notation that it ends in."""
     run.model.graph.meter.require("script", len(text))
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    current = notation_named(notation)
-    start = lines_before = 0
+    current, start = notation_named(notation), 0
     try:
-        for switch in _SWITCH.finditer(text):
-            current.run(text[start : switch.start()], run)
-            lines_before += text.count("\n", start, switch.start())
-            start = switch.end()
-            current = notation_named(switch[1])
-        current.run(text[start:], run)
+        while switch := _SWITCH.match(text, start := current.run(text, start, run)):
+            notation = switch[1].lower()
+            current, start = notation_named(notation), switch.end()
     except ScriptError as error:
-        error.line, error.column = lines_before + (error.line or 1), error.column or 1
-        error.output = "".join(run.printed)
-        error._quote(text)
+        if error.file is None:  # Otherwise it has its place in a file that this one included.
+            if error.line is None:
+                error.line, error.column = place(text, start)
+            error._quote(text)
         raise
+    return notation

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from definitive._formula import library
 from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.literals import NoLiteralError, brief, literal
 from definitive._formula.parse import error_at, landmarks, parse, place, span_of, tidy
@@ -15,33 +16,55 @@ from definitive._notations.run import Run, describe, failing
 from definitive.errors import ScriptError
 from definitive.values import Failure
 
+TITLE = "Python"
+ENDINGS: tuple[str, ...] = (".def",)
+BUILTINS = frozenset({*library.FUNCTIONS, *library.CONSTANTS})
+
 _HEAD = re.compile(r"(?:([^\s=`#()]+)|`([^`\n]+)`)(?:\s*(=)(?!=)|(?:\s+|(?<=`))is\b)\s*")
 _PRINT = re.compile(r"print\s*\(")
 
 
-def run(text: str, run: Run) -> None:
-    for start, end in _statements(text):
-        statement = text[start:end]
+def run(text: str, start: int, run: Run) -> int:
+    for first, last in _statements(text, start):
+        if text[first] == "%":
+            return first
         try:
-            _execute(statement, run)
+            _execute(text[first:last], run)
             run.end_statement()
         except ScriptError as error:
-            raise _moved(error, text, start) from error.__cause__
+            raise error if error.file else _moved(error, text, first) from error.__cause__
+    return len(text)
 
 
-def _statements(text: str) -> Iterator[tuple[int, int]]:
+def is_unfinished(text: str) -> bool:
+    depths = [depth for *_, depth in landmarks(text)]
+    return (bool(depths) and depths[-1] > 0) or text.rstrip("\n").endswith("\\")
+
+
+def definition(text: str) -> Formula:
+    return compile_formula(text)
+
+
+def value(text: str) -> Any:
+    raise ScriptError("The python notation has no values of its own.")
+
+
+def _statements(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
     """The span of each statement, less its comment. Brackets and a final backslash continue one."""
-    start, comment = 0, None
-    for kind, at, end, depth in landmarks(text + "\n"):
+    comment = None
+    for kind, at, end, depth in landmarks(text, start):
         if depth <= 0 and kind == "comment":
             comment = at
         elif depth <= 0 and kind == "newline":
-            if stripped := text[start : at if comment is None else comment].lstrip():
-                stop = at if comment is None else comment
-                yield stop - len(stripped), stop
+            yield from _trimmed(text, start, at if comment is None else comment)
             start, comment = end, None
-    if stripped := text[start:].lstrip():  # A bracket is still open: the formula will say which.
-        yield len(text) - len(stripped), len(text)
+    # If a bracket is still open, the formula will say which.
+    yield from _trimmed(text, start, len(text) if comment is None else comment)
+
+
+def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    if stripped := text[start:end].lstrip():
+        yield end - len(stripped), end
 
 
 def _moved(error: ScriptError, text: str, offset: int) -> ScriptError:
@@ -71,10 +94,10 @@ def _execute(statement: str, run: Run) -> None:
             value = _value(formula, run)
             if isinstance(value, Failure):
                 raise failing(value)
-            run.model.assign(name, value)
+            run.model.store(name, value)
         else:
             with run.model.graph.meter.paused():
-                run.model.define(name, formula)
+                run.model.bind(name, formula)
     except ScriptError:
         raise
     except Exception as refusal:  # The observable's own checks may raise anything.
@@ -92,7 +115,8 @@ def _formula(statement: str, start: int, end: int, run: Run) -> Formula:
 
 def _value(formula: Formula, run: Run) -> Any:
     run.model.graph.settle()
-    run.vet(formula.within(run.model.graph).names)
+    if run.vet:
+        run.vet(formula.within(run.model.graph).names)
     try:
         return formula.value_in(run.model.graph)
     except ScriptError:
@@ -144,8 +168,8 @@ def write_definition(name: str, text: str) -> str:
     return f"{write_name(name)} is {text}"
 
 
-def write_assignment(name: str, value: Any) -> str:
+def write_assignment(name: str, value: Any) -> str | None:
     try:
         return f"{write_name(name)} = {literal(value)}"
     except (NoLiteralError, RecursionError):
-        return f"# {write_name(name)} holds {brief(value)}, which a script cannot write"
+        return None

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from definitive._engine.console import Console
 from definitive._engine.graph import Graph
 from definitive._engine.node import Definition
 from definitive.errors import ScriptError
@@ -13,27 +15,48 @@ from definitive.values import Failure
 
 
 class Subject(Protocol):
-    """The model that a script changes."""
+    """The model that a script changes. A change is already open."""
 
     graph: Graph
 
-    def assign(self, name: str, value: Any) -> None: ...
+    def store(self, name: str, value: Any) -> None: ...
 
-    def define(self, name: str, definition: Definition) -> None: ...
+    def bind(self, name: str, definition: Definition) -> None: ...
+
+    def remove(self, name: str) -> bool: ...
+
+    def run_within(self, text: str, notation: str, file: str | None = None) -> None: ...
 
 
 @dataclass
-class Run:
+class Run(Console):
     model: Subject
     input: Callable[[str], str] | None = None
     output: Callable[[str], object] | None = None
     # Whether a failing definition stops the script, as on the command line.
     strict: bool = False
-    # Raises if the script may not see the values of these names, as when one is a game's secret.
-    vet: Callable[[Iterable[str]], None] = lambda names: None
+    vet: Callable[[Iterable[str]], None] | None = None
+    # Gives the text of a file. Without it, the script can read none.
+    read_file: Callable[[str], str] | None = None
+    # The file that is being run, against which the names of others are resolved.
+    file: str | None = None
     printed: list[str] = field(default_factory=list)
     _length: int = 0
     _checked: int = 0
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        """Take what the model's own code prints, during this block."""
+        graph = self.model.graph
+        with graph.lock:
+            outer, graph.console = graph.console, self
+            try:
+                yield
+            except ScriptError as error:
+                error.output = "".join(self.printed)
+                raise
+            finally:
+                graph.console = outer
 
     def write(self, text: str) -> None:
         self._length += len(text)
@@ -42,6 +65,10 @@ class Run:
         if self.output is not None:
             with self.model.graph.meter.paused():
                 self.output(text)
+
+    def failed(self, failure: Failure) -> None:
+        if self.strict:
+            raise failing(failure)
 
     def end_statement(self) -> None:
         graph = self.model.graph
@@ -54,11 +81,15 @@ class Run:
 
 
 def failing(failure: Failure) -> ScriptError:
-    error = ScriptError(
-        f"The definition of {failure.origin} fails with {describe(failure.cause)}. "
-        "Change it, or the values that it reads."
-    )
-    error.__cause__ = failure.cause
+    cause = failure.cause
+    if isinstance(cause, ScriptError):  # It has a remedy of its own.
+        error = ScriptError(f"The definition of {failure.origin} fails. {cause.message}")
+    else:
+        error = ScriptError(
+            f"The definition of {failure.origin} fails with {describe(cause)}. "
+            "Change it, or the values that it reads."
+        )
+    error.__cause__ = cause
     return error
 
 

@@ -1,0 +1,94 @@
+"""EDEN, as version 1.73 of its interpreter ran it. docs/eden.md describes the language.
+
+`lexer` and `parser` make trees; `expressions`, `places` and `statements` turn each tree into a
+Python closure; `machine` is what those closures run on.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from definitive._engine.node import Definition
+from definitive._formula.literals import NoLiteralError
+from definitive._formula.parse import place
+from definitive._notations.eden import builtins
+from definitive._notations.eden.lexer import NAME, UnfinishedError
+from definitive._notations.eden.machine import Machine
+from definitive._notations.eden.parser import Parser
+from definitive._notations.eden.statements import (
+    compile_statement,
+    definition_from,
+    evaluate,
+    value_from,
+)
+from definitive._notations.eden.values import EdenError, literal
+from definitive._notations.run import Run
+from definitive.errors import ScriptError
+from definitive.values import UNDEFINED
+
+TITLE = "EDEN"
+ENDINGS: tuple[str, ...] = (".e", ".eden")
+BUILTINS = frozenset(builtins.NAMES)
+
+
+def definition(text: str) -> Definition:
+    return definition_from(text)
+
+
+def value(text: str) -> Any:
+    return value_from(text)
+
+
+def run(text: str, start: int, run: Run) -> int:
+    """Each statement runs before the next is read, so output comes before a later syntax error."""
+    machine = Machine.of(run.model.graph)
+    parser = Parser(text, start, lambda tree: evaluate(tree, parser, machine))
+    while not parser.at_end():
+        start = parser.token.start
+        try:
+            with machine.meter.paused():  # Reading is bounded by the script's length.
+                statement = compile_statement(parser.statement(), parser)
+            machine.run(statement)
+            if not machine.is_settling:
+                run.end_statement()
+        except ScriptError as error:
+            if error.file is None and error.line is None:
+                _place(error, text, start)
+            raise
+    return parser.token.start
+
+
+def _place(error: ScriptError, text: str, statement: int) -> None:
+    """Point at the fault if it is in this statement, and otherwise at the statement."""
+    at = error.at if isinstance(error, EdenError) and error.text is text else statement
+    if at < statement:
+        error.message += f" That is in line {place(text, at)[0]}, which this set off."
+    error.line, error.column = place(text, max(at, statement))
+
+
+def is_unfinished(text: str) -> bool:
+    parser = Parser(text, 0, lambda _: UNDEFINED)
+    try:
+        while not parser.at_end():
+            parser.statement()
+    except ScriptError as error:
+        return isinstance(error, UnfinishedError)
+    return False
+
+
+def _write_name(name: str) -> str:
+    plain = NAME.fullmatch(name) and Parser(name, 0, lambda _: UNDEFINED).token.kind == "name"
+    return name if plain else f"`{literal(name)}`"
+
+
+def write_definition(name: str, text: str) -> str:
+    if Parser(text, 0, lambda _: UNDEFINED).token.kind in ("func", "proc"):
+        return text
+    return f"{_write_name(name)} is {text.rstrip().removesuffix(';')};"
+
+
+def write_assignment(name: str, value: Any) -> str | None:
+    try:
+        return f"{_write_name(name)} = {literal(value)};"
+    except NoLiteralError:
+        return None

@@ -1,0 +1,302 @@
+"""The names that EDEN starts with. A script may declare its own in place of any."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from definitive._notations.eden.operators import BINARY, number, whole
+from definitive._notations.eden.values import (
+    Char,
+    EdenError,
+    Function,
+    Pointer,
+    a_type,
+    native,
+    printed,
+    type_name,
+)
+from definitive._notations.run import Run
+from definitive.errors import ScriptError
+from definitive.values import UNDEFINED
+
+if TYPE_CHECKING:
+    from definitive._notations.eden.machine import Machine
+
+NAMES: dict[str, Any] = {"TRUE": 1, "FALSE": 0, "PI": math.pi, "autocalc": 1}
+
+_FEATURES_LEFT_OUT = {
+    "Operating-system calls": "system backgnd getenv putenv cwd cd exit time ftime gettime sleep",
+    "File calls": "fopen fclose fprintf fscanf fgetc fgets fputc fputs feof gets getchar",
+    "Formatted input and output": "printf sprintf scanf sscanf",
+    "Process and serial calls": "pipe popen pclose rawserialopen",
+    "Message queues": "get_msgq send_msg receive_msg remove_msgq",
+    "Tcl and its clocks": "tcl setedenclock removeedenclock",
+    "Symbol-table calls": "symboltable symbols symboldetail symboltext formula_list action_list",
+    "Notations of your own": "notation newNotation installAOP installeddi",
+}
+# Only a call of one of these is refused: scripts are free to use `time` as a name of their own.
+LEFT_OUT = {
+    name: f"{feature}, such as {name}, are not supported. Do without it, or use Python."
+    for feature, names in _FEATURES_LEFT_OUT.items()
+    for name in names.split()
+}
+_LEADING_INT = re.compile(r"\s*[-+]?\d{1,3000}", re.ASCII)
+_LEADING_FLOAT = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+def builtin(function: Callable[..., Any], name: str = "") -> None:
+    """Register a function of the machine and the arguments. It is known by its name, less `_`."""
+    name = name or function.__name__.strip("_")
+    parameters = list(inspect.signature(function).parameters.values())[1:]
+    named = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
+    fewest = sum(parameter.default is parameter.empty for parameter in named)
+    most = len(named) if len(named) == len(parameters) else math.inf
+
+    def run(machine: Machine, arguments: list[Any]) -> Any:
+        if not fewest <= len(arguments) <= most:
+            wanted = ", ".join(parameter.name for parameter in named)
+            raise EdenError(f"{name} was given {len(arguments)} arguments. Write {name}({wanted}).")
+        try:
+            result = function(machine, *arguments)
+        except (ArithmeticError, ValueError) as error:
+            if isinstance(error, ScriptError):
+                raise
+            raise EdenError(f"{name} has no answer for that. Check the range first.") from None
+        return UNDEFINED if result is None else result
+
+    NAMES[name] = Function("func", name, None, run)
+
+
+def _need(value: Any, kind: type, use: str) -> Any:
+    if not isinstance(value, kind):
+        wanted = {str: "a string", list: "a list", Pointer: "a pointer, such as &x"}[kind]
+        raise EdenError(f"{use} needs {wanted}, not {a_type(value)}. Give it one.")
+    return value
+
+
+# Printing and converting
+
+
+@builtin
+def _write(machine: Machine, *values: Any) -> None:
+    for value in values:
+        machine.write(printed(value))
+
+
+@builtin
+def _writeln(machine: Machine, *values: Any) -> None:
+    for value in (*values, "\n"):
+        machine.write(printed(value))
+
+
+@builtin
+def _type(machine: Machine, x: Any) -> str:
+    return type_name(x)
+
+
+@builtin
+def _str(machine: Machine, x: Any) -> str:
+    return machine.meter.check(printed(x, "f"))
+
+
+def _converted(kind: type, leading: re.Pattern[str], machine: Machine, x: Any) -> Any:
+    if type(x) is str:
+        return kind(found[0] if (found := leading.match(x)) else 0)
+    return kind(number(x, "int")) if type(x) in (int, float, Char) else UNDEFINED
+
+
+builtin(partial(_converted, int, _LEADING_INT), "int")
+builtin(partial(_converted, float, _LEADING_FLOAT), "float")
+
+
+@builtin
+def _char(machine: Machine, x: Any) -> Any:
+    if isinstance(x, str):
+        return Char(x[:1] or "\0")
+    return Char(chr(int(x))) if type(x) in (int, float) else UNDEFINED
+
+
+# Strings and lists
+
+
+def _part(kind: type, padding: Any, use: str, machine: Machine, x: Any, i: Any, j: Any) -> Any:
+    first, last = whole(i, use), whole(j, use)
+    if first < 1:
+        raise EdenError(f"{use} cannot start at {first}. Count from 1.")
+    machine.meter.require("size", last - first)
+    part = _need(x, kind, use)[first - 1 : max(last, 0)]
+    return machine.meter.check(part + padding * (last - first + 1 - len(part)))
+
+
+builtin(partial(_part, str, " ", "substr"), "substr")
+builtin(partial(_part, list, [UNDEFINED], "sublist"), "sublist")
+
+
+def _joined(empty: Any, use: str, machine: Machine, *parts: Any) -> Any:
+    joined = empty
+    for part in parts:
+        joined = BINARY["//"](machine.meter, joined, _need(part, type(empty), use))
+    return joined
+
+
+builtin(partial(_joined, "", "strcat"), "strcat")
+builtin(partial(_joined, [], "listcat"), "listcat")
+
+
+@builtin
+def _array(machine: Machine, n: Any, value: Any = UNDEFINED) -> list[Any]:
+    machine.meter.require("size", whole(n, "array") * machine.meter.weigh([value]))
+    return machine.meter.check([value] * whole(n, "array"))
+
+
+@builtin
+def _apply(machine: Machine, function: Any, arguments: Any) -> Any:
+    return machine.call(function, _need(arguments, list, "apply"))
+
+
+# Numbers
+
+
+def _real(name: str, machine: Machine, x: Any) -> float:
+    return float(getattr(math, name)(number(x, name)))
+
+
+def _real_of_two(name: str, machine: Machine, x: Any, y: Any) -> float:
+    return float(getattr(math, name)(number(x, name), number(y, name)))
+
+
+for _name in ("sqrt", "exp", "log", "log10", "sin", "cos", "tan", "asin", "acos", "atan"):
+    builtin(partial(_real, _name), _name)
+for _name in ("pow", "atan2"):
+    builtin(partial(_real_of_two, _name), _name)
+
+
+def _items(values: tuple[Any, ...]) -> list[Any]:
+    """Several numbers, or one list of them."""
+    return list(map(native, values[0] if len(values) == 1 and type(values[0]) is list else values))
+
+
+def _extreme(mark: str, machine: Machine, *values: Any) -> Any:
+    best, *others = _items(values) or [UNDEFINED]
+    for item in machine.meter.each(others):
+        if BINARY[mark](machine.meter, item, best) == 1:
+            best = item
+    return best
+
+
+builtin(partial(_extreme, ">"), "max")
+builtin(partial(_extreme, "<"), "min")
+
+
+def _total(machine: Machine, *values: Any) -> Any:
+    items = _items(values)
+    numbers = all(type(item) in (int, float) for item in items)
+    return machine.meter.check(sum(items)) if numbers else UNDEFINED
+
+
+builtin(_total, "sum")
+
+
+@builtin
+def _average(machine: Machine, *values: Any) -> Any:
+    total = _total(machine, *values)
+    return total if total is UNDEFINED else total / len(_items(values))
+
+
+@builtin
+def _abs(machine: Machine, x: Any) -> Any:
+    return x if x is UNDEFINED else abs(number(x, "abs"))
+
+
+@builtin
+def _round(machine: Machine, x: Any) -> Any:
+    return x if x is UNDEFINED or type(x) is int else math.floor(number(x, "round") + 0.5)
+
+
+def _to_multiple(sign: int, use: str, machine: Machine, x: Any, multiple: Any = 1) -> Any:
+    if x is UNDEFINED or multiple is UNDEFINED:
+        return UNDEFINED
+    step = number(multiple, use)
+    return sign * int(sign * number(x, use) // step) * step
+
+
+builtin(partial(_to_multiple, 1, "floor"), "floor")
+builtin(partial(_to_multiple, -1, "ceiling"), "ceiling")
+
+
+@builtin
+def _rand(machine: Machine) -> int:
+    machine.side_effect()
+    return machine.chance.getrandbits(31)
+
+
+@builtin
+def _srand(machine: Machine, seed: Any) -> None:
+    machine.side_effect()
+    machine.chance.seed(whole(seed, "srand"))
+
+
+# The model itself
+
+
+@builtin
+def _execute(machine: Machine, text: Any) -> None:
+    machine.execute(str(_need(text, str, "execute")))
+
+
+@builtin
+def _todo(machine: Machine, text: Any) -> None:
+    machine.side_effect()
+    machine.agenda.postpone(partial(machine.execute, str(_need(text, str, "todo"))))
+
+
+@builtin
+def _eager(machine: Machine) -> None:
+    machine.side_effect()
+    machine.agenda.flush()
+
+
+@builtin
+def _touch(machine: Machine, *pointers: Any) -> None:
+    machine.side_effect()
+    for pointer in pointers:
+        if node := machine.graph.nodes.get(_need(pointer, Pointer, "touch").name):
+            machine.agenda.announce(node, changed=False)
+    machine.settle()
+
+
+@builtin
+def _forget(machine: Machine, name: Any) -> int:
+    return machine.forget(
+        name.name if isinstance(name, Pointer) else str(_need(name, str, "forget"))
+    )
+
+
+@builtin
+def _nameof(machine: Machine, pointer: Any) -> str:
+    return str(_need(pointer, Pointer, "nameof").name)
+
+
+@builtin
+def _error(machine: Machine, message: Any) -> None:
+    raise EdenError(printed(message))
+
+
+@builtin
+def _include(machine: Machine, file: Any) -> None:
+    machine.side_effect()
+    run = machine.graph.console
+    if not isinstance(run, Run) or run.read_file is None or run.file is None:
+        raise EdenError("Only a script that was loaded from a file can include one. Paste it in.")
+    path = os.path.join(os.path.dirname(run.file), _need(file, str, "include"))
+    try:
+        text = run.read_file(path)
+    except OSError as error:
+        raise EdenError(f"{path} cannot be read: {error.strerror}. Check its name.") from None
+    machine.model.run_within(text, "eden", path)

@@ -1,0 +1,114 @@
+"""EDEN's definitions and functions, as the engine holds them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+from time import time_ns
+from typing import Any, ClassVar, Self
+
+from definitive._engine.agenda import Action, Ordered
+from definitive._engine.graph import Graph
+from definitive._engine.node import Node
+from definitive._notations.eden import builtins
+from definitive._notations.eden.machine import Code, Machine
+from definitive._notations.eden.operators import truth
+from definitive._notations.eden.values import Function
+
+Span = tuple[int, int]
+
+# Starting from the clock keeps a pickled model's definitions ahead of any declared after it.
+_ranks = count(time_ns())
+
+
+@dataclass(frozen=True, eq=False)
+class _Eden(Ordered):
+    notation: ClassVar[str] = "eden"
+
+    text: str
+    # Every global written in it. Those that are built-ins are sources only once they are given.
+    written: tuple[str, ...]
+    names: tuple[str, ...] = field(default=(), kw_only=True)
+    rank: int = field(default=0, kw_only=True)
+
+    @property
+    def builtins(self) -> frozenset[str]:  # type: ignore[override]
+        return frozenset(builtins.NAMES.keys() & self.written)
+
+    def declared(self) -> Self:
+        """A copy that ranks after all that have been declared so far."""
+        return replace(self, rank=next(_ranks))
+
+    def within(self, graph: Graph) -> Self:
+        names = tuple(n for n in self.written if n not in builtins.NAMES or graph.given(n))
+        return replace(self, names=names)
+
+    def is_held(self, graph: Graph) -> bool:
+        switch = graph.nodes.get("autocalc")
+        return switch is not None and type(switch.value) in (int, bool) and not switch.value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _again, (self.text, self.names, self.rank)
+
+
+def _again(text: str, names: tuple[str, ...], rank: int) -> _Eden:
+    from definitive._notations.eden.statements import definition_from  # Which imports this module.
+
+    return replace(definition_from(text), names=names, rank=rank)
+
+
+@dataclass(frozen=True, eq=False)
+class Formula(_Eden):
+    """`x is ...;`"""
+
+    code: Code
+    places: tuple[tuple[int, int, str], ...]
+    # For each conditional, its arms: the test if it has one, that test's span, and the branch's.
+    choices: tuple[list[tuple[Code | None, Span, Span]], ...]
+
+    def evaluate(self, graph: Graph, node: Node) -> Any:
+        return Machine.of(graph).evaluate(self.code, node)
+
+    def preview(self, graph: Graph, node: Node) -> Any:
+        return Machine.of(graph).preview(self.code, node)
+
+    def mentions(self) -> tuple[tuple[int, int, str], ...]:
+        return tuple(place for place in self.places if place[2] in self.names)
+
+    def untaken(self, graph: Graph, node: Node) -> list[Span]:
+        passed_over = []
+        for arms in self.choices:
+            decided = False
+            for test, test_span, branch in arms:
+                if decided:
+                    passed_over += [test_span, branch]
+                elif test is None or self._holds(graph, node, test):
+                    decided = True
+                else:
+                    passed_over.append(branch)
+        return passed_over
+
+    def _holds(self, graph: Graph, node: Node, test: Code) -> bool:
+        return Machine.of(graph).preview(lambda frame: truth(test(frame)), node) is True
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration(_Eden, Action):
+    """A func or a proc. If it has triggers, it is an action."""
+
+    is_statement: ClassVar[bool] = True
+
+    function: Function
+
+    def evaluate(self, graph: Graph, node: Node) -> Function:
+        return self.function
+
+    preview = evaluate
+
+    def act(self, graph: Graph, node: Node) -> None:
+        machine = Machine.of(graph)
+        outer, machine.agent = machine.agent, node.name
+        try:
+            machine.run(lambda frame: machine.call(self.function, []))
+        finally:
+            machine.agent = outer

@@ -1,0 +1,264 @@
+"""What EDEN's code runs on: a model's observables, the stack of calls, and the console."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from operator import attrgetter
+from threading import Lock
+from typing import Any, TypeAlias
+
+from definitive._engine.agenda import Action
+from definitive._engine.graph import Graph
+from definitive._engine.node import Definition, FaultRead, Node
+from definitive._engine.order import reachable
+from definitive._notations.eden import builtins
+from definitive._notations.eden.values import NATIVE, EdenError, Function, a_type, native
+from definitive._notations.run import Subject, failing
+from definitive.errors import LimitError, ScriptError
+from definitive.values import UNDEFINED
+
+MAX_CALLS = 5_000
+# How far a preview may go before it gives up, in loops and calls.
+_PREVIEW_STEPS = 20_000
+_DEEPEST_READ = 20
+_CALLS_PER_ROOM, _FRAMES_PER_ROOM = 16, 800
+_RECURSION_LIMIT = Lock()
+
+
+class Frame:
+    """One call: `$`, the autos, and what it returns."""
+
+    __slots__ = ("locals", "machine", "result")
+
+    def __init__(self, machine: Machine, arguments: list[Any]) -> None:
+        self.machine = machine
+        self.locals: dict[str, Any] = {"$": arguments}
+        self.result: Any = UNDEFINED
+
+
+Code: TypeAlias = Callable[[Frame], Any]
+
+
+class Machine:
+    @staticmethod
+    def of(graph: Graph) -> Machine:
+        machine: Machine | None = graph.machines.get("eden")
+        return machine or graph.machines.setdefault("eden", Machine(graph))
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.meter, self.agenda = graph, graph.meter, graph.agenda
+        self.model: Subject = graph.editor
+        self.chance = random.Random()
+        # The frame of code that is in no function.
+        self.top = Frame(self, [])
+        # For `?x;`: the action that is running, and the one that last assigned each name.
+        self.agent: str | None = None
+        self.assigned_by: dict[str, str] = {}
+        # The definitions being evaluated, innermost last.
+        self.evaluating: list[Node] = []
+        # While this is not None no side effect is allowed, and it counts down the steps left.
+        self._pure: float | None = None
+        self._calls = 0
+        # Nodes whose old value is in the journal since this statement or action began.
+        self._journaled: set[Node] = set()
+
+    # Running
+
+    def run(self, code: Code) -> Any:
+        """Run a statement or an action, where a Failure that is read is an error."""
+        self._journaled.clear()
+        try:
+            return code(self.top)
+        except FaultRead as read:
+            raise failing(read.fault) from read.fault.cause
+        except RecursionError:
+            raise _too_deep() from None
+        finally:
+            self._journaled.clear()
+
+    def evaluate(self, code: Code, node: Node) -> Any:
+        self.evaluating.append(node)
+        try:
+            return code(self.top)
+        except RecursionError:
+            raise _too_deep() from None
+        finally:
+            self.evaluating.pop()
+
+    @contextmanager
+    def _purely(self, steps: float) -> Iterator[None]:
+        outer, self._pure = self._pure, steps
+        try:
+            yield
+        finally:
+            self._pure = outer
+
+    def preview(self, code: Code, node: Node) -> Any:
+        try:
+            with self._purely(_PREVIEW_STEPS):
+                return self.evaluate(code, node)
+        except (ScriptError, FaultRead):
+            self.meter.tick()  # Time that has run out is no matter of this definition alone.
+            return UNDEFINED
+
+    def call_purely(self, function: Function, arguments: list[Any]) -> Any:
+        """A call from a Python formula, which may have no side effect."""
+        with self._purely(float("inf")):
+            return self.call(function, arguments)
+
+    def step(self) -> None:
+        """Once round a loop."""
+        self.meter.tick()
+        if self._pure is not None:
+            self._pure -= 1
+            if self._pure < 0:
+                raise EdenError("This takes too long to preview.")
+
+    def call(self, function: Any, arguments: list[Any]) -> Any:
+        if type(function) is not Function:
+            raise EdenError(
+                f"Only a func or a proc can be called, not {a_type(function)}. Declare it first."
+            )
+        self.step()
+        self._calls += 1
+        try:
+            if self._calls > MAX_CALLS:
+                raise _too_deep()
+            if self._calls % _CALLS_PER_ROOM:
+                return function.run(self, arguments)
+            with _more_room():
+                return function.run(self, arguments)
+        finally:
+            self._calls -= 1
+
+    # Observables
+
+    def read(self, name: str) -> Any:
+        graph = self.graph
+        node = graph.nodes.get(name)
+        if node is None or not node.given:
+            return builtins.NAMES.get(name, UNDEFINED)
+        if graph.console.vet and not (self.evaluating and node in self.evaluating[-1].sources):
+            graph.console.vet([name])
+        if node.definition is not None and self._pure is None:
+            if node in self.agenda.stale:
+                self._recompute(node)
+            elif graph.busy and not node.definition.ordered:
+                graph.settle()
+        value = node.value
+        return value if type(value) in NATIVE else native(value)
+
+    def _recompute(self, node: Node) -> None:
+        """Reading a stale definition recomputes it on the spot, ready or not."""
+        if node in self.evaluating:
+            return  # A func that it calls is reading it, and gets its old value.
+        if len(self.evaluating) > _DEEPEST_READ:  # A long chain: work up from its far end.
+            stale = self.agenda.stale
+            upstream = reachable(node, lambda here: stale.intersection(here.sources))
+            for source in sorted(upstream, key=attrgetter("height")):
+                if source in stale and source not in self.evaluating:
+                    self.agenda.recompute(source)
+        self.agenda.record()
+        self.agenda.recompute(node)
+        self.settle()
+
+    @property
+    def is_settling(self) -> bool:
+        return self.agenda.acting or self.graph.settling or bool(self.evaluating)
+
+    def settle(self) -> None:
+        if not self.is_settling and not self.agenda.held:
+            self.graph.settle()
+
+    def side_effect(self) -> None:
+        if self._pure is not None:
+            raise EdenError("A func that is called from a Python formula may only compute a value.")
+        if self.graph.console.vet and self.evaluating:
+            self.graph.console.vet([node.name for node in self.evaluating])
+
+    def is_defined(self, name: str) -> bool:
+        node = self.graph.nodes.get(name)
+        return node is not None and node.definition is not None
+
+    def assign(self, name: str, value: Any) -> None:
+        self.side_effect()
+        node = self.graph.nodes.get(name)
+        if self.agent or self.assigned_by:
+            self.assigned_by[name] = self.agent or "initialisation"
+        if node in self._journaled and node and not node.dependents and node.definition is None:
+            node.value = value  # A loop's counter: nothing follows, and undo has what it needs.
+            return
+        if node is not None and node in self.agenda.stale:
+            self._recompute(node)
+        is_builtin = not self.graph.given(name) and type(builtins.NAMES.get(name)) is Function
+        if is_builtin or (node is not None and isinstance(node.definition, Action)):
+            raise EdenError(f"{name} is a function, so it cannot be assigned. Choose another name.")
+        entries = len(self.graph.journal)
+        with _refusals():
+            self.model.store(name, value)
+        node = self.graph.nodes.get(name)
+        if node and node.admit is None and any(e[0] is node for e in self.graph.journal[entries:]):
+            self._journaled.add(node)
+        self.settle()
+
+    def define(self, name: str, definition: Definition) -> None:
+        self.side_effect()
+        with self.meter.paused(), _refusals():
+            self.model.bind(name, definition)
+        self.settle()
+
+    def forget(self, name: str) -> int:
+        self.side_effect()
+        self._journaled.clear()
+        node = self.graph.nodes.get(name)
+        return 1 if node is None else 0 if not node.dependents and self.model.remove(name) else 2
+
+    # The world outside
+
+    def write(self, text: str) -> None:
+        if self._pure is None:
+            self.side_effect()
+            self.graph.console.write(text)
+
+    def execute(self, text: str) -> None:
+        """Run a string. An error abandons only the string."""
+        self.side_effect()
+        try:
+            self.model.run_within(text, "eden")
+        except LimitError:
+            raise
+        except ScriptError as error:
+            self.agenda.abandon()
+            self.graph.console.warn(f"In a string given to execute or todo, {error}")
+
+
+def _too_deep() -> LimitError:
+    return LimitError(
+        f"Calls are nested too deeply; the most is {MAX_CALLS:,}. Give the recursion a way to stop."
+    )
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    """An observable's own checks may raise anything."""
+    try:
+        yield
+    except ScriptError:
+        raise
+    except Exception as refusal:
+        raise EdenError(str(refusal)) from refusal
+
+
+@contextmanager
+def _more_room() -> Iterator[None]:
+    """An EDEN call is several Python calls. Those use no C stack, so Python's limit can rise."""
+    with _RECURSION_LIMIT:
+        sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_PER_ROOM)
+    try:
+        yield
+    finally:
+        with _RECURSION_LIMIT:
+            sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_PER_ROOM)

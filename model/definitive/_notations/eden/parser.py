@@ -1,0 +1,352 @@
+"""From EDEN's tokens to trees, one statement at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn, TypeVar
+
+from definitive._engine.limits import MAX_NESTING
+from definitive._formula.literals import NoLiteralError
+from definitive._formula.parse import place
+from definitive._notations.eden.lexer import Token, UnfinishedError, tokens
+from definitive._notations.eden.values import literal
+from definitive.errors import LimitError, ScriptError
+from definitive.values import UNDEFINED
+
+T = TypeVar("T")
+
+# Loosest first. Each level groups from the left.
+_LEVELS = ["|| or", "&& and", "bitand bitor", "== !=", "< <= > >=", "+ - //", "* / %"]
+_TIGHTNESS = {mark: level for level, marks in enumerate(_LEVELS) for mark in marks.split()}
+_PREFIXES = ("-", "!", "not", "&", "*", "++", "--")
+_PLACES = ("name", "arguments", "argument", "named", "pointed")
+_LEFT_OUT = {
+    "procmacro": "procmacro is not supported. Use a proc.",
+    "~>": "Adding a trigger with ~> is not supported. List it in the action: proc p : a { ... }",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    kind: str
+    parts: tuple[Any, ...]
+    start: int
+    end: int
+
+    __match_args__ = ("kind", "parts")
+
+
+def is_place(tree: Tree) -> bool:
+    """Whether it can be assigned to."""
+    while tree.kind == "index":
+        tree = tree.parts[0]
+    return tree.kind in _PLACES
+
+
+class Parser:
+    def __init__(self, text: str, start: int, evaluate: Callable[[Tree], Any]) -> None:
+        """`evaluate` serves `eval(...)`, which is replaced by its value as it is read."""
+        self.text = text
+        self._evaluate = evaluate
+        self._tokens = tokens(text, start)
+        self.token = next(self._tokens)
+        self._end = start
+        self._depth = 0
+        self._evals: list[tuple[int, int, str]] = []
+
+    def at_end(self) -> bool:
+        """Whether, between statements, the text ends or switches notation."""
+        return self.token.kind in ("end", "%")
+
+    def source(self, start: int, end: int) -> str:
+        """A part of the text, with the value of each `eval` written in."""
+        pieces = []
+        for first, last, value in sorted(self._evals):
+            if start <= first and last <= end:
+                pieces += [self.text[start:first], value]
+                start = last
+        return "".join(pieces) + self.text[start:end]
+
+    def refuse(self, at: int, message: str, kind: type[ScriptError] = ScriptError) -> NoReturn:
+        line, column = place(self.text, at)
+        raise kind(message, line=line, column=column)
+
+    # Tokens
+
+    def _take(self, *kinds: str) -> Token | None:
+        if self.token.kind not in kinds:
+            return None
+        taken, self.token, self._end = self.token, next(self._tokens), self.token.end
+        return taken
+
+    def _expect(self, kind: str, remedy: str, opening: int | None = None) -> Token:
+        return self._take(kind) or self._unexpected(remedy, opening)
+
+    def _unexpected(self, remedy: str, opening: int | None = None) -> NoReturn:
+        kind, value, start, end = self.token
+        if kind in ("bad", "unfinished"):
+            self.refuse(start, value, ScriptError if kind == "bad" else UnfinishedError)
+        if kind == "end" and opening is not None:
+            self.refuse(
+                opening, f"This {self.text[opening]} is never closed. {remedy}", UnfinishedError
+            )
+        if kind == "end":
+            self.refuse(self._end, f"The statement stops too soon. {remedy}", UnfinishedError)
+        self.refuse(
+            start,
+            _LEFT_OUT.get(kind) or f"{self.text[start:end][:30]} is not expected here. {remedy}",
+        )
+
+    def _tree(self, kind: str, start: int, *parts: Any) -> Tree:
+        return Tree(kind, parts, start, self._end)
+
+    def _deeper(self, levels: int = 1) -> None:
+        self._depth += levels
+        if self._depth > MAX_NESTING:
+            self.refuse(self.token.start, "This is nested too deeply. Split it up.", LimitError)
+
+    def _several(self, item: Callable[[], T]) -> list[T]:
+        items = [item()]
+        while self._take(","):
+            items.append(item())
+        return items
+
+    def _name(self) -> str:
+        return str(self._expect("name", "Write a name that is not one of EDEN's own words.").value)
+
+    # Statements
+
+    def statement(self) -> Tree:
+        self._deeper()
+        start = self.token.start
+        if self.text.startswith((">>", "<<"), start):
+            self.refuse(start, "Virtual agents (>> and <<) are not supported. Use whole names.")
+        if word := self._take("{", "if", "while", "for", "switch", "func", "proc"):
+            tree = self._compound(word.kind, start)
+        else:
+            kind, *parts = self._simple()
+            self._expect(
+                ";",
+                "Is a semicolon missing before it?"
+                if self.token.kind != "end"
+                else "End it with a semicolon.",
+            )
+            tree = self._tree(kind, start, *parts)
+        self._depth -= 1
+        return tree
+
+    def _simple(self) -> tuple[Any, ...]:
+        """A statement that ends in a semicolon."""
+        if self.token.kind == ";":
+            return "block", []
+        word = self._take(
+            "do", "break", "continue", "return", "append", "insert", "delete", "shift", "?"
+        )
+        match word and word.kind:
+            case "do":
+                body = self.statement()
+                self._expect("while", "Write do ... while (condition);")
+                return "do", body, self._condition()
+            case "break" | "continue" as kind:
+                return (kind,)
+            case "return" | "shift" as kind:
+                operand = self.expression if kind == "return" else self._place
+                return kind, None if self.token.kind == ";" else operand()
+            case "append" | "insert" | "delete" as kind:
+                operands = [self._place()]
+                for _ in range(2 if kind == "insert" else 1):
+                    self._expect(",", "Write append l, v; or insert l, i, v; or delete l, i;")
+                    operands.append(self.expression())
+                return kind, *operands
+            case "?":
+                return "query", self._primary()
+        left = self.expression()
+        if not self._take("is"):
+            return "expression", left
+        if left.kind not in ("name", "named"):
+            self.refuse(left.start, "Only a whole observable can be defined. Put its name here.")
+        return "is", left, self.expression()
+
+    def _compound(self, kind: str, start: int) -> Tree:
+        match kind:
+            case "{":
+                return self._tree("block", start, self._until_brace(start, self.statement))
+            case "if":
+                arms, otherwise = [(self._condition(), self.statement())], None
+                while otherwise is None and self._take("else"):  # A long chain is kept flat.
+                    if self._take("if"):
+                        arms.append((self._condition(), self.statement()))
+                    else:
+                        otherwise = self.statement()
+                return self._tree("if", start, arms, otherwise)
+            case "while":
+                return self._tree("for", start, None, self._condition(), None, self.statement())
+            case "for":
+                self._expect("(", "Write for (start; condition; step).")
+                clauses = []
+                for closing in ";;)":
+                    clauses.append(None if self.token.kind == closing else self.expression())
+                    self._expect(closing, "Write for (start; condition; step).")
+                return self._tree("for", start, *clauses, self.statement())
+            case "switch":
+                subject, brace = self._condition(), self._expect("{", "Put the cases in braces.")
+                return self._tree(
+                    "switch", start, subject, self._until_brace(brace.start, self._case)
+                )
+        return self._function(kind, start)
+
+    def _until_brace(self, opening: int, item: Callable[[], Tree]) -> list[Tree]:
+        items = []
+        while not self._take("}"):
+            if self.token.kind == "end":
+                self._unexpected("Add its }.", opening)
+            items.append(item())
+        return items
+
+    def _condition(self) -> Tree:
+        opening = self._expect("(", "Put the condition in round brackets.")
+        tree = self.expression()
+        self._expect(")", "Close the bracket.", opening.start)
+        return tree
+
+    def _case(self) -> Tree:
+        word = self._take("case", "default")
+        if word is None:
+            return self.statement()
+        label = None
+        if word.kind == "case":
+            label = (
+                UNDEFINED
+                if self._take("@")
+                else self._expect("literal", "A case takes one literal, with no sign.").value
+            )
+        self._expect(":", "End the label with a colon.")
+        return self._tree(word.kind, word.start, label)
+
+    def _function(self, kind: str, start: int) -> Tree:
+        name = self._name()
+        triggers = self._several(self._name) if self._take(":") else []
+        brace = self._expect("{", f"Write {kind} {name} {{ para a, b; ... }}.")
+        names: dict[str, list[str]] = {"para": [], "auto": []}
+        while word := self._take("auto") or (None if any(names.values()) else self._take("para")):
+            names[word.kind] += self._several(self._name)
+            self._expect(";", "End the list of names with a semicolon.")
+        body = self._tree("block", brace.start, self._until_brace(brace.start, self.statement))
+        return self._tree(kind, start, name, triggers, names["para"], names["auto"], body)
+
+    # Expressions
+
+    def _place(self, tree: Tree | None = None) -> Tree:
+        tree = tree or self._unary()
+        if not is_place(tree):
+            self.refuse(tree.start, "This cannot be changed. Put a name or an element here.")
+        return tree
+
+    def expression(self) -> Tree:
+        self._deeper()
+        tree = self._binary(0)
+        arms = []
+        while self._take("?"):  # A long chain is kept flat.
+            chosen = self.expression()
+            self._expect(":", "Write condition ? a : b.")
+            arms.append((tree, chosen))
+            tree = self._binary(0)
+        if arms:
+            tree = self._tree("choice", arms[0][0].start, arms, tree)
+        if mark := self._take("=", "+=", "-="):
+            tree = self._tree(mark.kind, tree.start, self._place(tree), self.expression())
+        self._depth -= 1
+        return tree
+
+    def _binary(self, loosest: int) -> Tree:
+        tree, steps = self._unary(), []
+        while (level := _TIGHTNESS.get(self.token.kind, -1)) >= loosest:
+            mark = self.token.kind
+            self._take(mark)
+            self._deeper()
+            steps.append((mark, self._binary(level + 1)))
+            self._depth -= 1
+        return self._tree("chain", tree.start, tree, steps) if steps else tree
+
+    def _unary(self) -> Tree:
+        depth, marks = self._depth, []
+        while mark := self._take(*_PREFIXES):
+            self._deeper()
+            marks.append(mark)
+        tree = self._indexed()
+        while marks and marks[-1].kind == "*":
+            tree = self._tree("pointed", marks.pop().start, tree)
+        if mark := self._take("++", "--"):
+            tree = self._tree("after", tree.start, self._place(tree), mark.kind)
+        # A prefix binds before the postfix #, so -l# is (-l)#.
+        for mark in reversed(marks):
+            if mark.kind in ("++", "--", "&"):
+                kind = "address" if mark.kind == "&" else "before"
+                tree = self._tree(kind, mark.start, self._place(tree), mark.kind)
+            else:
+                tree = self._tree(
+                    "pointed" if mark.kind == "*" else "prefix", mark.start, tree, mark.kind
+                )
+        while self._take("#"):
+            self._deeper()
+            tree = self._tree("prefix", tree.start, tree, "#")
+        self._depth = depth
+        return tree
+
+    def _indexed(self) -> Tree:
+        tree = self._primary()
+        while opening := self._take("(", "["):
+            self._deeper()
+            if not is_place(tree) and tree.kind not in ("call", "index"):
+                self.refuse(
+                    opening.start,
+                    "Only a name or a call can be indexed or called. Name this first.",
+                )
+            if opening.kind == "(":
+                tree = self._tree("call", tree.start, tree, self._items(")", opening))
+            else:
+                index = self.expression()
+                self._expect("]", "Close the bracket.", opening.start)
+                tree = self._tree("index", tree.start, tree, index)
+        return tree
+
+    def _items(self, closing: str, opening: Token) -> list[Tree]:
+        items = [] if self.token.kind == closing else self._several(self.expression)
+        self._expect(
+            closing, f"Separate items with commas, and close with {closing}.", opening.start
+        )
+        return items
+
+    def _primary(self) -> Tree:
+        token = self._take("literal", "name", "argument", "@", "$", "[", "(", "`", "eval")
+        if token is None:
+            self._unexpected("Write a value or a name.")
+        start = token.start
+        match token.kind:
+            case "@":
+                return self._tree("literal", start, UNDEFINED)
+            case "$":
+                return self._tree("arguments", start)
+            case "[":
+                return self._tree("list", start, self._items("]", token))
+            case "(":
+                tree = self.expression()
+                self._expect(")", "Close the bracket.", start)
+                return self._tree(tree.kind, start, *tree.parts)
+            case "`":
+                tree = self.expression()
+                self._expect("`", "Close the backtick.", start)
+                return self._tree("named", start, tree)
+            case "eval":
+                return self._eval(start)
+        return self._tree(token.kind, start, token.value)
+
+    def _eval(self, start: int) -> Tree:
+        value = self._evaluate(self._condition())
+        try:
+            text = literal(value)
+        except NoLiteralError:
+            self.refuse(start, "eval gave a value that cannot be written down. Store it first.")
+        self._evals.append((start, self._end, f"({text})" if text[0] in "-&" else text))
+        return self._tree("literal", start, value)
