@@ -66,6 +66,7 @@ def load_text(
         if is_saved_model(text, file):
             saved = storage.read(text)
             model = _new_model(saved) if into is None else into
+            _check_game(saved, model)
             storage.apply(model._definitive, saved, f"open {Path(file).name}")
         else:
             notation = notation_of(file)
@@ -114,6 +115,14 @@ def _new_model(saved: storage.Saved) -> Model:
     )
 
 
+def _check_game(saved: storage.Saved, model: Model) -> None:
+    game = _games().get(saved.class_name or "") if saved.shipped else None
+    if game and type(model) is not Model and not isinstance(model, game):
+        raise ScriptError(
+            f"This is a saved {game.__name__}, not a {type(model).__name__}. Leave out into."
+        )
+
+
 def read_text(path: FilePath) -> str:
     return decode_text(Path(path).read_bytes())
 
@@ -145,7 +154,8 @@ def write_atomically(path: Path, text: str) -> None:
             shutil.copymode(target, draft)
         os.replace(draft, target)
     except OSError as error:
-        error.filename, error.filename2 = os.fspath(path), None
-        raise
+        raise OSError(
+            error.errno, error.strerror, os.fspath(path)
+        ) from None  # Not the draft's name.
     finally:
         draft.unlink(missing_ok=True)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import builtins
 import math
+import pickle
 import sys
+from collections.abc import Iterable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import compress
+from operator import is_not
 from typing import Any, Final, NoReturn
 
 from definitive.errors import _MisuseError
@@ -71,8 +76,25 @@ class Failure(_Fault):
     def __repr__(self) -> str:
         return f"Failure({self.origin}: {type(self.cause).__name__}: {self.cause})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            pickle.loads(pickle.dumps(self.cause))
+        except (
+            Exception
+        ):  # Many exceptions cannot be copied, and that must not stop a model's copy.
+            return _failure_like, (self.origin, type(self.cause).__name__, str(self.cause))
+        return Failure, (self.origin, self.cause)
+
+
+def _failure_like(origin: str, kind: str, message: str) -> Failure:
+    """A Failure whose cause has the name and message of one that could not be kept."""
+    base = getattr(builtins, kind, None)
+    plain = base in (ArithmeticError, IndexError, TypeError, ValueError, ZeroDivisionError)
+    return Failure(str(origin), (base if base and plain else type(kind, (Exception,), {}))(message))
+
 
 _FAULTS: Final = frozenset({_Undefined, Failure})
+_NOT_BY_VALUE: Final[tuple[object, ...]] = (None, object.__hash__)
 _ATOMS: Final = frozenset({bool, int, float, complex, str, bytes, range, type(None), *_FAULTS})
 
 
@@ -88,8 +110,9 @@ def _same(old: Any, new: Any, *, wary: bool = False) -> bool:
         return _same_float(old, new)
     if kind in _ATOMS:
         return bool(old == new)
-    if old is new:
-        return not wary
+    if old is new and not (wary and kind is tuple):
+        # What hashes by its value does not change.
+        return not wary or kind.__hash__ not in _NOT_BY_VALUE
     try:
         return _same_contents(old, new, wary)
     except Exception:
@@ -105,7 +128,9 @@ def _same_float(old: float, new: float) -> bool:
 
 def _same_contents(old: Any, new: Any, wary: bool) -> bool:
     if isinstance(old, list | tuple):
-        pairs = zip(old, new, strict=True)
+        pairs: Iterable[tuple[Any, Any]] = zip(old, new, strict=True)
+        if not wary:  # A list is often an edited copy, which shares most of its items.
+            pairs = compress(pairs, map(is_not, old, new))
         return len(old) == len(new) and all(_same(a, b, wary=wary) for a, b in pairs)
     if isinstance(old, dict):
         return _same_contents(list(old.items()), list(new.items()), wary)

@@ -146,3 +146,34 @@ def test_a_rule_can_be_redefined():
     game.play("aaaa")
     with pytest.raises(ValueError, match="over"):
         game.play("bbbb")
+
+
+def test_a_new_size_takes_effect_at_once_in_a_batch():
+    game = Mastermind(secret="abcd")
+    game.give_up()
+    with game.batch():
+        game.param.update(secret="abcde", length=5)
+        game.play("abcde")
+    assert (game.guesses, game.solved, game.resigned) == (["abcde"], True, False)
+
+
+def test_a_size_may_be_defined(tmp_path):
+    game = Mastermind()
+    game.define("length", "n")
+    with pytest.raises(ValueError, match="waiting for a value for n"):
+        game.play("abcd")
+    game.n = 6
+    game.play("abcdef")
+    save(game, tmp_path / "game.json")
+    assert values(load(tmp_path / "game.json")) == values(game)
+    assert len(game.secret) == 6
+    with pytest.raises(ValueError, match="not a Wordgame"):
+        load(tmp_path / "game.json", into=Wordgame)
+
+
+def test_the_state_is_always_fit_to_play():
+    game = Mastermind(secret="abcd")
+    game.script.restore("secret")
+    assert len(game.secret) == 4
+    with pytest.raises(ValueError, match="4 letters"):
+        game.guesses = ["abcdef"]

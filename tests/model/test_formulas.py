@@ -159,6 +159,7 @@ def test_a_string_method_reaches_no_other_kind_of_object():
         "('\\t' * 100).expandtabs(10 ** 8)",
         "('a' * 10 ** 6).strip('b' * 900000 + 'a')",
         "sum(range(10 ** 12))",
+        "sorted(range(10 ** 3990, 10 ** 3990 + 10 ** 6))",
         "sum([[0] * 1000] * 900, []) * 2",
         "factorial(10 ** 9)",
         "comb(10 ** 9, 10 ** 8)",

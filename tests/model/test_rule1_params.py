@@ -370,3 +370,13 @@ def test_a_dropped_model_is_collected():
     del bill
     gc.collect()
     assert reference() is None
+
+
+def test_a_failure_that_cannot_be_copied_does_not_stop_a_copy():
+    class AwkwardError(Exception):
+        def __init__(self, a, b):
+            super().__init__(a + b)
+
+    bill = Bill()
+    bill["kept"] = Failure("kept", AwkwardError("a", "b"))
+    assert pickle.loads(pickle.dumps(bill)).kept == copy.deepcopy(bill).kept == bill.kept

@@ -8,7 +8,7 @@ import pandas as pd
 import param
 import pytest
 
-from bills import scripted, watch
+from bills import scripted, values, watch
 from definitive import Is, Model, definition
 
 
@@ -173,3 +173,24 @@ def test_threads_take_turns_and_read_whole_states(bill):
     for thread in threads:
         thread.join()
     assert torn == [False] * 800
+
+
+@pytest.mark.parametrize("formula", ["[k]", "xs if k else []"])
+def test_a_computed_list_changed_in_place(formula):
+    model = scripted(f"k = 1\nxs = [1]\nys is {formula}\nm is sum(xs)\nn is sum(ys)")
+    before = repr(values(model))
+    model.ys += [9]
+    assert (model.m, model.n) == (sum(model.xs), 10)
+    model.script.undo()
+    assert repr(values(model)) == before
+
+
+def test_editing_a_value_and_then_assigning_a_copy_of_it():
+    model = scripted("xs = [1]\nkept = xs\ngrid = [[1]]\ntotal is sum(xs) + sum(grid[0])")
+    model.xs.append(2)
+    model.xs = model.xs[:]
+    assert (model.total, model.kept) == (4, [1])
+    model.script.undo()
+    model.grid[0][0] = 5
+    model.grid = list(model.grid)
+    assert (model.xs, model.total) == ([1], 6)

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+import param
 import pytest
 
 from bills import Bill, state, values, watch
@@ -191,3 +192,28 @@ def test_a_forgotten_name_lasts_only_while_something_reads_it(bill):
 def test_a_declared_name_cannot_be_forgotten():
     with pytest.raises(DefinitiveError, match="declares total"):
         Bill().script.forget("total")
+
+
+def test_a_link_to_a_reference_is_refused_and_undone_with_its_change(bill):
+    source = Bill()
+    bill["linked"] = source.param.count
+    with pytest.raises(ScriptError):
+        bill.script.run("linked = 0\noops")
+    with pytest.raises(ZeroDivisionError), bill.batch():  # noqa: PT012
+        bill.total = source.param.count
+        _ = 1 / 0
+    source.count = 7
+    assert (bill.linked, bill.total) == (7, 30)
+    bill.script.undo()
+    bill.script.undo()
+    source.count = 8
+    assert "linked" not in bill
+
+
+def test_what_is_assigned_on_init_cannot_be_undone():
+    class Started(Bill):
+        @param.depends("price", watch=True, on_init=True)
+        def start(self):
+            self.count = 9
+
+    assert (Started().total, Started().script.history) == (90, ())

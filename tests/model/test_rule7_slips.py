@@ -143,3 +143,23 @@ def test_a_limit_must_be_a_known_positive_number(bill):
         bill.script.limits.secs = 1
     with pytest.raises(ValueError, match="positive"):
         bill.script.limits.seconds = 0
+
+
+def test_a_definition_may_extend_the_one_that_it_replaces():
+    class Tipped(Bill):
+        @definition
+        def total(self):
+            return super().total + 1
+
+        @definition
+        def label(self):
+            return "$" + super().label
+
+    bill = Tipped()
+    bill.count = 1
+    assert bill.label == "$11.00"
+
+
+def test_a_reference_is_no_formula(bill):
+    with pytest.raises(DefinitiveError, match="param reference"):
+        bill.define("twice", bill.param.total.rx() * 2)

@@ -22,6 +22,7 @@ from definitive import UNDEFINED, CycleError, Model, ScriptError
         ("print('x is', x)", "x is UNDEFINED\n"),
         ("a is [][0]\nprint(a)", "Failure(a: IndexError: list index out of range)\n"),
         ("%python\nisland is 1\nprinter = 2\n%python\nprint(island + printer)", "3\n"),
+        ("k = 4\na is (7\n%k\n)\nprint(a)", "3\n"),
         ("", ""),
     ],
 )

@@ -36,11 +36,10 @@ def solve(
     """Break a Mastermind code that you think of."""
     if as_json and not every:
         raise typer.BadParameter("it goes with --all.", param_hint="--json")
+    if every:
+        return _play_all(letters, length, strategy.value, as_json)
     with until_interrupted():
-        if every:
-            _play_all(letters, length, strategy.value, as_json)
-        else:
-            _converse(letters, length, strategy.value)
+        _converse(letters, length, strategy.value)
 
 
 def _play_all(letters: int, length: int, strategy: str, as_json: bool) -> None:

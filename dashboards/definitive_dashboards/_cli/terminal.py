@@ -20,6 +20,8 @@ def say(*parts: str | tuple[str, str]) -> None:
 def ask(question: str, accept: Callable[[str], T], *, secretly: bool = False) -> T:
     """Ask until `accept` takes the answer. It refuses one by raising a ValueError that says why."""
     while True:
+        if sys.stdin is None:  # It was closed before we began.
+            raise EOFError
         typed = sys.stdin.isatty()
         answer = getpass.getpass(question) if secretly and typed else input(question)
         if not typed:
@@ -33,7 +35,8 @@ def ask(question: str, accept: Callable[[str], T], *, secretly: bool = False) ->
 def number(low: int, high: int) -> Callable[[str], int]:
     def accept(answer: str) -> int:
         if not answer.isdecimal() or len(answer) > 9 or not low <= int(answer) <= high:
-            raise ValueError(f"Please type a number from {low} to {high}.")
+            wanted = f"a number from {low} to {high}" if low < high else str(low)
+            raise ValueError(f"Please type {wanted}.")
         return int(answer)
 
     return accept

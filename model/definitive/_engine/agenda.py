@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
-from definitive._engine.journal import Scheduled
+from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Definition, Node
 from definitive.values import Failure
 
@@ -73,22 +73,20 @@ class Agenda:
         self.due = False
         self.acting = False
         self._forced = False
-        self._anchor = Node("", -1)
 
     # Going back
 
     def record(self) -> None:
         if not self.recorded:
             self.recorded = True
-            self._graph.journal.append(self._state())
+            self._graph.journal.append(Aside(NOWHERE, self._state(), self._swap))
 
-    def _state(self) -> Scheduled:
-        parts = self.stale, self.definitions, self.actions, self.later
-        return Scheduled(self._anchor, tuple(map(tuple, parts)))
+    def _state(self) -> tuple[Any, ...]:
+        return tuple(self.stale), tuple(self.definitions), tuple(self.actions), tuple(self.later)
 
-    def swap(self, entry: Scheduled) -> Scheduled:
+    def _swap(self, state: tuple[Any, ...]) -> tuple[Any, ...]:
         before = self._state()
-        stale, definitions, actions, later = entry.value
+        stale, definitions, actions, later = state
         self.stale, self.later = set(stale), deque(later)
         self.definitions = OrderedDict.fromkeys(definitions)
         self.actions = OrderedDict.fromkeys(actions)

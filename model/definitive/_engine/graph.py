@@ -15,14 +15,14 @@ from typing import Any
 
 from definitive._engine.agenda import Agenda
 from definitive._engine.console import Console
-from definitive._engine.inplace import InPlace
-from definitive._engine.journal import Edited, Journal, Mutated, Scheduled
+from definitive._engine.inplace import COPIED, InPlace
+from definitive._engine.journal import Aside, Edited, Journal, Mutated
 from definitive._engine.limits import Meter
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import Queue, find_cycle, place_above
 from definitive._engine.tracking import Abandon, Tracker
 from definitive.errors import CycleError, LimitError
-from definitive.values import _FAULTS, UNDEFINED, Failure, _same
+from definitive.values import _ATOMS, _FAULTS, UNDEFINED, Failure, _same
 
 
 class Graph:
@@ -74,13 +74,17 @@ class Graph:
 
     def assign(self, node: Node, value: Any) -> None:
         """Give a node a value in place of its definition."""
-        if node.given and node.definition is None and _same(node.value, value):
-            if value is node.value and type(value).__hash__ is None:
-                self.touch(node)  # As after `model.items += [1]`.
-            elif self.agenda.sample and node.dependents:
-                self.agenda.announce(node, changed=False)
-            return
-        self._edit(Edited(node, value, True, None, ()))
+        old, same = node.value, _same(node.value, value)
+        if type(old) not in _ATOMS and (
+            self.in_place.has_strayed(node)
+            # As after `model.items += [1]`, or editing a row and assigning a copy of the table.
+            or (same and type(old).__hash__ is None and not _same(old, value, wary=True))
+        ):
+            self.touch(node)
+        if not (same and node.given and node.definition is None):
+            self._edit(Edited(node, value, True, None, ()))
+        elif self.agenda.sample and node.dependents:
+            self.agenda.announce(node, changed=False)
 
     def define(self, node: Node, definition: Definition) -> None:
         """Give a node a definition, unless that would close a cycle."""
@@ -101,8 +105,10 @@ class Graph:
 
     def touch(self, node: Node) -> None:
         """Propagate from a node whose value may have been changed in place."""
-        self.journal.extend(self.in_place.notice(node))
-        self._spread(node, changed=True)
+        holders, entries = self.in_place.notice(node, self.nodes.values())
+        self.journal.extend(entries)
+        for holder in holders:
+            self._spread(holder, changed=True)
 
     def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
         """Change the sources of a tracked definition."""
@@ -222,7 +228,10 @@ class Graph:
             return False
         if new is node.value:
             self.in_place.touched[node] = None
+        copied = type(new) in COPIED or type(node.value) in COPIED
         node.value = new
+        if copied:
+            self.in_place.remember(node)
         return True
 
     # Going back
@@ -237,11 +246,12 @@ class Graph:
                 inverse.append(self._swap(entry))
             elif isinstance(entry, Mutated):
                 inverse.append(self.in_place.swap(entry))
-            elif isinstance(entry, Scheduled):
-                inverse.append(self.agenda.swap(entry))
+            elif isinstance(entry, Aside):
+                inverse.append(entry._replace(value=entry.swap(entry.value)))
             else:
                 inverse.append((node, node.value))
                 node.value = entry[1]
+                self.in_place.remember(node)
             self.tracker.review(node)
         self.busy = bool(self.queue)
         return inverse

@@ -1,16 +1,19 @@
 """Values that are changed in place, as by `model.items += [1]`.
 
 The old value and the new are then one object. To see what changed, and to undo it, we keep a
-shallow copy of each list, dict and set that is assigned.
+shallow copy of each list, dict and set that a node holds.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from definitive._engine.journal import Mutated
 from definitive._engine.node import Node
 from definitive.values import _ATOMS, _same
+
+COPIED = frozenset({list, dict, set})
 
 
 class InPlace:
@@ -22,27 +25,34 @@ class InPlace:
         self._copies: dict[Node, Any] = {}
 
     def remember(self, node: Node) -> None:
-        if type(node.value) in (list, dict, set) and node.definition is None:
+        if type(node.value) in COPIED:
             self._copies[node] = node.value.copy()
         elif self._copies:
             self._copies.pop(node, None)
 
-    def notice(self, node: Node) -> list[Mutated]:
-        """Note that a value may have changed. Returns the entry that reverses that, if any can."""
+    def has_strayed(self, node: Node) -> bool:
+        """Whether the value is known to differ from what its dependents were computed from."""
+        return node in self._copies and not _same(self._copies[node], node.value)
+
+    def notice(self, node: Node, nodes: Iterable[Node]) -> tuple[list[Node], list[Mutated]]:
+        """Note that a value may have changed.
+
+        Returns those of `nodes` that hold the same object, and the entries that reverse the change.
+        """
         if type(node.value) in _ATOMS:
-            return []
-        self.touched[node] = None
-        before = self._copies.get(node, node.value)
-        if _same(before, node.value):
-            self.irreversible = True
-            return []
-        self.remember(node)
-        return [Mutated(node, before)]
+            return [node], []
+        holders = [other for other in nodes if other.value is node.value]
+        entries = [Mutated(each, self._copies[each]) for each in holders if self.has_strayed(each)]
+        self.irreversible |= not entries
+        for holder in holders:
+            self.touched[holder] = None
+            self.remember(holder)
+        return holders, entries
 
     def swap(self, entry: Mutated) -> Mutated:
         """Put the old contents back in the same object, which other nodes may hold too."""
         node, contents = entry
-        inverse = Mutated(node, node.value.copy())
+        inverse = Mutated(node, self._copies[node])
         node.value.clear()
         (node.value.extend if isinstance(contents, list) else node.value.update)(contents)
         self.remember(node)

@@ -6,6 +6,7 @@ node and the value that the node had before.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -32,14 +33,18 @@ class Mutated(NamedTuple):
     value: Any
 
 
-class Scheduled(NamedTuple):
-    """The agenda changed. `value` is its old state, and `node` is no observable."""
+class Aside(NamedTuple):
+    """Some state outside the nodes changed. `swap` puts `value` back, and returns what it found."""
 
     node: Node
     value: Any
+    swap: Callable[[Any], Any]
 
 
-Journal: TypeAlias = list[Recomputed | Edited | Mutated | Scheduled]
+NOWHERE = Node("", -1)
+"""The node of every `Aside`."""
+
+Journal: TypeAlias = list[Recomputed | Edited | Mutated | Aside]
 
 
 @dataclass(frozen=True, slots=True)

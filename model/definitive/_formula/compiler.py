@@ -8,6 +8,7 @@ where `h0` is the guarded multiplication. It runs with no built-ins.
 from __future__ import annotations
 
 import ast
+import math
 import warnings
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
@@ -282,6 +283,10 @@ class Translation:
         known = [*library.METHODS, *library.MATH, *library.MATH_CONSTANTS]
         if tree.attr.startswith("format"):
             remedy = 'Use an f-string, such as f"{total:.2f}".'
+        elif (
+            isinstance(tree.value, ast.Name) and tree.attr not in known and hasattr(math, tree.attr)
+        ):
+            remedy = "Formulas have the math functions of Python 3.11, wherever they run."
         elif tree.attr in library.METHODS or tree.attr in library.MATH:
             remedy = "Only string methods and math functions have a dot, and they must be called."
         elif close := get_close_matches(tree.attr, known, n=1, cutoff=0.75):

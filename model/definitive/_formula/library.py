@@ -8,6 +8,7 @@ from __future__ import annotations
 import builtins
 import math
 from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any, TypeAlias
 
 from definitive._engine.limits import Meter
@@ -39,7 +40,8 @@ def _collected(kind: Function) -> Function:
 
 def _range(meter: Meter, *bounds: int) -> range:
     numbers = range(*bounds)
-    meter.require("size", (numbers.stop - numbers.start) // numbers.step)
+    each = meter.weigh([max(abs(numbers.start), abs(numbers.stop))])
+    meter.require("size", (numbers.stop - numbers.start) // numbers.step * each)
     return numbers
 
 
@@ -50,7 +52,10 @@ def _str(meter: Meter, value: Any = "") -> str:
 
 def _sum(meter: Meter, items: Iterable[Any], /, start: Any = 0) -> Any:
     if isinstance(start, list | tuple):
-        return type(start)(gather(meter, (item for part in (start, *items) for item in part)))
+        # Adding each part to an empty one checks its type, without the cost of a running total.
+        empty: Any = start[:0]
+        parts = (empty + part for part in chain([start], meter.each(items)))
+        return type(start)(gather(meter, chain.from_iterable(parts)))
     meter.tick()
     return meter.check(sum(items, start))
 

@@ -10,12 +10,14 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import param
 from param import parameterized
-from param.parameterized import Event, Parameters, Watcher
+from param.parameterized import Event, Parameters, Watcher, resolve_ref
 
+from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Definition
 from definitive._model.declarations import Observable
 
@@ -85,9 +87,11 @@ def admit(core: Core, name: str, value: Any) -> Any:
     private = _private(core.model)
     parameter = core.model.param[name]
     private.values.caught[name] = NOTHING
+    links = dict(private.refs)
     try:
         parameter.__set__(core.model, value)
     finally:
+        _record_links(core.model, links)
         stored = private.values.caught.pop(name)
     if isinstance(parameter, param.Dynamic) and stored is not NOTHING and callable(stored):
         raise TypeError(f"{name} holds a value, not a function. Use define({name!r}, function).")
@@ -108,9 +112,29 @@ def is_constant(model: Any, name: str) -> bool:
 def unlink(model: Any, name: str) -> None:
     """Stop `name` from following a param reference."""
     private = _private(model)
-    private.refs.pop(name, None)
+    if name in private.refs:
+        links = dict(private.refs)
+        del private.refs[name]
+        _record_links(model, links)
     if name in private.async_refs:
         private.async_refs.pop(name).cancel()
+
+
+def _record_links(model: Any, before: dict[str, Any]) -> None:
+    """Let a refusal or an undo put back the references that the model followed."""
+    now = _private(model).refs
+    if now.keys() != before.keys() or any(now[name] is not before[name] for name in now):
+        model._definitive.graph.journal.append(Aside(NOWHERE, before, partial(_swap_links, model)))
+
+
+def _swap_links(model: Any, links: dict[str, Any]) -> dict[str, Any]:
+    private, declared = _private(model), model._definitive.declared
+    for _, watcher in private.ref_watchers:
+        (watcher.cls if watcher.inst is None else watcher.inst).param.unwatch(watcher)
+    before, private.refs, private.ref_watchers = private.refs, dict(links), []
+    nested = {name for name in links if name in declared and declared[name].nested_refs}
+    model.param._setup_refs({n: resolve_ref(link, n in nested) for n, link in links.items()})
+    return dict(before)
 
 
 def follow_subobjects(model: Any, names: Iterator[str]) -> None:
@@ -222,7 +246,9 @@ class Namespace(Parameters):
         with ExitStack() as stack:
             if ours:
                 stack.enter_context(core.change())
-            for name, value in ours.items():
+            # In the order declared, since an input's check may read the inputs before it.
+            for name in sorted(ours, key=lambda name: core.find(name).serial):
+                value = ours[name]
                 (core.define if isinstance(value, Definition) else core.assign)(name, value)
             return before | (super()._update(changes) if changes else {})
 

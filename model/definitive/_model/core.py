@@ -82,13 +82,13 @@ class Core:
         return name in self.graph.nodes and not hidden
 
     def find(self, name: str) -> Node:
-        node = self.graph.nodes.get(name) or self.graph.nodes.get(_spelled(name))
+        node = self.graph.nodes.get(name) or self.graph.nodes.get(spelled(name))
         if node is None:
             raise KeyError(self.unknown(name))
         return node
 
     def read(self, name: str) -> Any:
-        return self.graph.read(self.graph.tracker.mention(_spelled(name)) or self.find(name))
+        return self.graph.read(self.graph.tracker.mention(spelled(name)) or self.find(name))
 
     def unknown(self, name: str) -> str:
         """The message for a name that is not there."""
@@ -114,12 +114,12 @@ class Core:
         return Change(self.changes, request)
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
-        with self.change((_spelled(name), value)):
+        with self.change((spelled(name), value)):
             if name not in self.told or not _echoes(self.graph.read(self.graph.node(name)), value):
                 self.store(name, value, checked=checked)
 
     def define(self, name: str, definition: Definition) -> None:
-        with self.change(describe_definition(_spelled(name), definition)):
+        with self.change(describe_definition(spelled(name), definition)):
             self.bind(name, definition)
 
     def restore(self, name: str) -> None:
@@ -137,7 +137,7 @@ class Core:
                 default = self.defaults[name]
                 fresh = copy.deepcopy(default) if self.declared[name].instantiate else default
                 bridge.unlink(self.model, name)
-                self.assign(name, fresh, checked=True)
+                self.assign(name, fresh)
 
     def forget(self, name: str) -> None:
         node = self.find(name)
@@ -160,7 +160,7 @@ class Core:
     # The same edits for a notation, inside a change that is open.
 
     def store(self, name: str, value: Any, *, checked: bool = False) -> None:
-        node = self.graph.node(name := _spelled(name))
+        node = self.graph.node(name := spelled(name))
         if not checked and self._needs_checking(node, value):
             value = bridge.admit(self, name, value)
             if value is bridge.NOTHING:
@@ -182,7 +182,7 @@ class Core:
         return self.is_param(node.name)
 
     def bind(self, name: str, definition: Definition) -> None:
-        node = self.graph.node(name := _spelled(name))
+        node = self.graph.node(name := spelled(name))
         if bridge.is_constant(self.model, name):
             raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
         was_given, definition = node.given, definition.within(self.graph)
@@ -229,7 +229,7 @@ def describe_definition(name: str, definition: Definition) -> str:
     return NOTATIONS[definition.notation].write_definition(name, definition.text)
 
 
-def _spelled(name: str) -> str:
+def spelled(name: str) -> str:
     """A name as formulas spell it: Python reads the micro sign, for one, as a Greek mu."""
     if not isinstance(name, str):
         raise _MisuseError(f"The name of an observable is a string, not {name!r}.")

@@ -7,9 +7,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 import param
+from param.parameterized import resolve_ref
 
 from definitive._engine.graph import Graph
 from definitive._engine.node import Definition, Node
@@ -36,6 +37,10 @@ class Method(Definition):
 def definition_of(formula: object) -> Definition:
     if isinstance(formula, str):
         return compile_formula(formula)
+    if resolve_ref(formula):
+        raise _MisuseError(
+            "This is a param reference. To follow it, write model[name] = reference."
+        )
     if not callable(formula):
         raise _MisuseError(
             f"A formula is text or a function of the model, not {formula!r}. "
@@ -104,9 +109,25 @@ class Is(Observable[T]):
         super().__init__(doc=doc, label=label, precedence=precedence)
         self.rule: Definition | None = definition_of(formula)
 
+    def __get__(self, model: Any, owner: Any = None) -> T:
+        core = None if model is None else model._definitive
+        if core is None or self.rule in (None, core.own_rule(self.name)):
+            return super().__get__(model, owner)
+        return cast("T", _inherited(self.rule, model))  # As in `super().total`.
+
     def __getstate__(self) -> dict[str, Any]:
         # Only the class's own copy is asked for its rule, and pickle cannot name a method of it.
         return {**super().__getstate__(), "rule": None}
+
+
+def _inherited(rule: Any, model: Any) -> Any:
+    """What a definition that a subclass has replaced would give, with its sources tracked."""
+    if isinstance(rule, Method):
+        return rule.function(model)
+    graph = model._definitive.graph
+    for name in rule.within(graph).names:
+        model[name]
+    return rule.value_in(graph)
 
 
 def definition(method: Callable[[Any], T]) -> Is[T]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import datetime as dt
 import math
 import sys
@@ -15,7 +14,7 @@ from zoneinfo import ZoneInfo
 
 from definitive._engine.node import Foreign
 from definitive._notations import notation_named
-from definitive.values import UNDEFINED, Failure
+from definitive.values import UNDEFINED, Failure, _failure_like
 
 # A browser that keeps a saved model reads JSON numbers as floats, which are exact up to here.
 _LARGEST_PLAIN_INTEGER = 2**53
@@ -47,13 +46,6 @@ def _from_moment(text: str, zone: str | None) -> dt.datetime:
     return moment.astimezone(ZoneInfo(zone)) if zone else moment
 
 
-def _from_failure(origin: str, kind: str, message: str) -> Failure:
-    """The cause comes back under its old name, though not as its old class."""
-    found = getattr(builtins, kind, None)
-    base = found if found in (ArithmeticError, TypeError, ValueError, ZeroDivisionError) else None
-    return Failure(str(origin), (base or type(kind, (Exception,), {}))(message))
-
-
 def _from_array(dtype: str, shape: list[int], items: list[Any]) -> Any:
     import numpy as np  # Only a model that holds an array pays for this import.
 
@@ -83,7 +75,7 @@ _CODECS: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     dt.timedelta: (lambda t: [t.days, t.seconds, t.microseconds], lambda t: dt.timedelta(*t)),
     Failure: (
         lambda failure: [failure.origin, type(failure.cause).__name__, str(failure.cause)],
-        lambda parts: _from_failure(*parts),
+        lambda parts: _failure_like(*parts),
     ),
 }
 _READERS: dict[str, Callable[[Any], Any]] = {
@@ -114,7 +106,7 @@ def encode(value: Any) -> Any:
             return {"written": [value.notation, value.written()]}
     np = sys.modules.get("numpy")
     from_numpy = np and (kind is np.ndarray or isinstance(value, np.generic))
-    if from_numpy and value.dtype.kind in _ARRAY_KINDS:
+    if from_numpy and value.dtype.kind in _ARRAY_KINDS and value.dtype.char not in "gG":
         parts = [value.dtype.str, list(value.shape), _each(value.ravel().tolist())]
         return {"scalar" if np and isinstance(value, np.generic) else "array": parts}
     raise UnsavableError(kind.__name__)

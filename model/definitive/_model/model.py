@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import param
 
 from definitive._model import bridge, copying
-from definitive._model.core import Core
+from definitive._model.core import Core, is_name, spelled
 from definitive._model.declarations import definition_of, expand_families
 from definitive._model.display import table
 from definitive._model.script import Script
@@ -62,6 +62,7 @@ class Model(param.Parameterized):
                 hint = f"Did you mean {close[0]!r}?" if close else f"Use model[{name!r}] = value."
                 raise TypeError(f"{type(self).__name__} declares no {name!r}. {hint}")
         super().__init__(**values)  # type: ignore[no-untyped-call]
+        self._definitive.changes.clear()  # What `on_init` methods assign is part of the start.
 
     def _start(self) -> None:
         core = vars(self)["_definitive"] = Core(self, _declarations(type(self)))
@@ -95,7 +96,9 @@ class Model(param.Parameterized):
 
     def __contains__(self, name: object) -> bool:
         graph = self._definitive.graph
-        if isinstance(name, str) and (node := graph.tracker.mention(name)):
+        if not isinstance(name, str) or not is_name(name):
+            return False
+        if node := graph.tracker.mention(name := spelled(name)):
             graph.read(node)  # The running definition must hear when the answer changes.
             return node.given
         return name in graph.nodes

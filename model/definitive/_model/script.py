@@ -116,7 +116,7 @@ class Script:
 
 def run(core: Core, text: str, notation: str, run: Run) -> str:
     with run.listening(), core.change(text.strip() or "# nothing"):
-        run_script(text, notation, run)
+        run.notation = run_script(text, notation, run)
         core.graph.agenda.finish()
     return "".join(run.printed)
 

@@ -62,7 +62,11 @@ def _row(core: Core, node: Node) -> Row:
         except (UnsavableError, RecursionError) as error:
             if node.name in core.defaults and _same(node.value, core.defaults[node.name]):
                 return row | {"own": True}
-            what = f"a {error}" if isinstance(error, UnsavableError) else "too deep a nesting"
+            what = (
+                f"a value of type {error}"
+                if isinstance(error, UnsavableError)
+                else "too deep a nesting"
+            )
             raise DefinitiveError(
                 f"{node.name} cannot be saved, as it holds {what}. Give it a plainer value."
             ) from None
@@ -134,8 +138,14 @@ def apply(core: Core, saved: Saved, request: str) -> None:
     """Make the model what was saved, as one change."""
     if misnamed := [name for name in saved.rows if not is_name(name)]:
         raise _damaged(f"{misnamed[0]!r} cannot be a name")
+
+    def turn(name: str) -> tuple[bool, int]:
+        # An input's check may read any other observable, so the declared inputs come last.
+        row = saved.rows.get(name, {})
+        return name in core.defaults and "formula" not in row, row.get("rank", -1)
+
     with replacing(core, saved.rows, request) as names:
-        for name in sorted(names, key=lambda name: saved.rows.get(name, {}).get("rank", -1)):
+        for name in sorted(names, key=turn):
             with core.graph.meter.paused():
                 _apply_row(core, name, saved.rows.get(name, {"own": True}), saved.class_name)
 

@@ -94,7 +94,8 @@ def _execute(statement: str, run: Run) -> None:
             value = _value(formula, run)
             if isinstance(value, Failure):
                 raise failing(value)
-            run.model.store(name, value)
+            # The value now: a later change in place to a list that it came from must not reach it.
+            run.model.store(name, value.copy() if type(value) in (list, dict, set) else value)
         else:
             with run.model.graph.meter.paused():
                 run.model.bind(name, formula)

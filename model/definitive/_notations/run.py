@@ -40,6 +40,8 @@ class Run(Console):
     read_file: Callable[[str], str] | None = None
     # The file that is being run, against which the names of others are resolved.
     file: str | None = None
+    # The notation in which the script ended.
+    notation: str = "python"
     printed: list[str] = field(default_factory=list)
     _length: int = 0
     _checked: int = 0

@@ -7,25 +7,36 @@ from typing import Any
 import param
 
 from definitive import Is, Model
-from definitive.games._scoring import LONGEST, MOST_LETTERS, tidy_code
+from definitive.games._scoring import LONGEST, MOST_LETTERS, fits, tidy_code
+from definitive.games._settings import Size, need
 
 
 class Secret(param.String[str]):
     """A code that suits the size of its game. None draws one at random."""
 
     def __set__(self, game: Any, code: str | None) -> None:
+        letters, length = need(game, "letters"), need(game, "length")
         if code is None:
-            code = "".join(random.choices(ascii_lowercase[: game.letters], k=game.length))
-        super().__set__(game, tidy_code(code, game.letters, game.length, "secret"))
+            code = "".join(random.choices(ascii_lowercase[:letters], k=length))
+        super().__set__(game, tidy_code(code, letters, length, "secret"))
+
+
+class Guesses(param.List[list[str]]):
+    """Codes that suit the size of their game."""
+
+    def __set__(self, game: Any, codes: list[str]) -> None:
+        if isinstance(codes, list):
+            codes = [tidy_code(code, need(game, "letters"), need(game, "length")) for code in codes]
+        super().__set__(game, codes)
 
 
 class Mastermind(Model):
     """Guess the secret code. The state is the size, secret and guesses; the rest follows."""
 
-    letters = param.Integer(6, bounds=(2, MOST_LETTERS), doc="How many letters there are to use")
-    length = param.Integer(4, bounds=(1, LONGEST), doc="How many letters a code has")
-    secret = Secret(doc="The code to be guessed")
-    guesses = param.List([], item_type=str, doc="The guesses so far")
+    letters = Size(6, bounds=(2, MOST_LETTERS), doc="How many letters there are to use")
+    length = Size(4, bounds=(1, LONGEST), doc="How many letters a code has")
+    secret = Secret(None, doc="The code to be guessed")
+    guesses = Guesses([], doc="The guesses so far")
     resigned = param.Boolean(False, doc="Whether the player has given up")
 
     blacks = Is[list[int]](
@@ -49,35 +60,26 @@ class Mastermind(Model):
         self, letters: int = 6, length: int = 4, secret: str | None = None, **values: Any
     ) -> None:
         super().__init__(letters=letters, length=length, secret=secret, **values)
-        self.param.watch(
-            self._resized, ["letters", "length", "secret", "guesses"], onlychanged=False
-        )
+        self._playing = True
 
     def play(self, guess: str) -> tuple[int, int]:
         """Make a guess. Returns its black and white pegs."""
-        if self.over:
+        if need(self, "over"):
             raise ValueError("This game is over. Start a new game to guess again.")
-        self.guesses = [*self.guesses, tidy_code(guess, self.letters, self.length)]
+        self.guesses = [*need(self, "guesses"), guess]
         return self.black, self.white
 
     def give_up(self) -> None:
-        if self.over:
+        if need(self, "over"):
             raise ValueError("This game is over already. Start a new game.")
         self.resigned = True
 
     def new_game(self, secret: str | None = None) -> None:
         self.param.update(secret=secret, guesses=[], resigned=False)
 
-    def _resized(self, *events: param.parameterized.Event) -> None:
-        """A new size starts a new game, keeping only what was set along with it."""
-        if all(event.old == event.new or event.name in ("secret", "guesses") for event in events):
-            return
-        given = {event.name for event in events}
-        if "secret" not in given or not self._fit([self.secret]):
+    @param.depends("letters", "length", watch=True)
+    def _follow_a_defined_size(self) -> None:
+        letters, length, secret = self.letters, self.length, self.secret
+        known = isinstance(letters, int) and isinstance(length, int) and isinstance(secret, str)
+        if known and not all(fits(code, letters, length) for code in (secret, *self.guesses)):
             self.new_game()
-        elif "guesses" not in given or not self._fit(self.guesses):
-            self.new_game(self.secret)
-
-    def _fit(self, codes: list[str]) -> bool:
-        alphabet = set(ascii_lowercase[: self.letters])
-        return all(len(code) == self.length and set(code) <= alphabet for code in codes)

@@ -6,13 +6,14 @@ from typing import Any
 import param
 
 from definitive import Is, Model
+from definitive.games._settings import Size, need
 
 
 class Pebbles(Model):
     """The state is the settings and the moves; the rest follows, the machine's reply included."""
 
-    pile = param.Integer(19, bounds=(1, None), doc="Pebbles at the start")
-    max_take = param.Integer(3, bounds=(1, None), doc="The most that one move may take")
+    pile = Size(19, bounds=(1, None), doc="Pebbles at the start")
+    max_take = Size(3, bounds=(1, None), doc="The most that one move may take")
     opponent: param.Selector[str] = param.Selector(
         objects=["classic", "perfect", "none"], doc="Who replies; none is for two people"
     )
@@ -43,7 +44,7 @@ class Pebbles(Model):
         self, pile: int = 19, max_take: int = 3, opponent: str = "classic", **values: Any
     ) -> None:
         super().__init__(pile=pile, max_take=max_take, opponent=opponent, **values)
-        self.param.watch(self._reset_by, ["pile", "max_take", "opponent", "moves"])
+        self._playing = True
 
     def take(self, n: int) -> None:
         """Take `n` pebbles, and let the machine reply: one undo step."""
@@ -54,22 +55,16 @@ class Pebbles(Model):
     def new_game(self) -> None:
         self.moves = []
 
+    @param.depends("opponent", watch=True)
     def _let_machine_move(self) -> None:
         if self.opponent != "none" and self.turn == "machine" and self.winner is None:
-            self._move(self.reply, "The machine, which takes `reply`,")
+            self._move(need(self, "reply"), "The machine, which takes `reply`,")
 
     def _move(self, n: object, who: str) -> None:
-        if self.winner is not None:
+        most = need(self, "most")
+        if need(self, "winner") is not None or most < 1:
             raise ValueError("This game is over. Start a new game to take more.")
-        if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= int(n) <= self.most:
-            allowed = {1: "only 1 pebble", 2: "1 or 2 pebbles"}.get(self.most)
-            raise ValueError(f"{who} may take {allowed or f'1 to {self.most} pebbles'}, not {n!r}.")
-        self.moves = [*self.moves, int(n)]
-
-    def _reset_by(self, *events: param.parameterized.Event) -> None:
-        """A new size starts a new game. A machine that takes over at its turn moves at once."""
-        changed = {event.name for event in events}
-        if changed == {"opponent"}:
-            self._let_machine_move()
-        elif "moves" not in changed:
-            self.new_game()
+        if isinstance(n, bool) or not isinstance(n, Integral) or not 1 <= int(n) <= most:
+            allowed = {1: "only 1 pebble", 2: "1 or 2 pebbles"}.get(most, f"1 to {most} pebbles")
+            raise ValueError(f"{who} may take {allowed}, not {n!r}.")
+        self.moves = [*need(self, "moves"), int(n)]

@@ -35,6 +35,10 @@ def tidy_code(text: object, letters: int, length: int, role: str = "guess") -> s
     return code
 
 
+def fits(code: str, letters: int, length: int) -> bool:
+    return len(code) == length and set(code) <= set(ascii_lowercase[:letters])
+
+
 def check_size(letters: int, length: int) -> None:
     if not 2 <= letters <= MOST_LETTERS or not 1 <= length <= LONGEST:
         raise ValueError(f"A game has 2 to {MOST_LETTERS} letters, and is 1 to {LONGEST} long.")

@@ -21,7 +21,7 @@ from definitive._notations.eden.statements import (
     evaluate,
     value_from,
 )
-from definitive._notations.eden.values import EdenError, literal
+from definitive._notations.eden.values import EdenError, Function, literal
 from definitive._notations.run import Run
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
@@ -88,6 +88,8 @@ def write_definition(name: str, text: str) -> str:
 
 
 def write_assignment(name: str, value: Any) -> str | None:
+    if type(builtins.NAMES.get(name)) is Function:
+        return None  # EDEN would refuse it.
     try:
         return f"{_write_name(name)} = {literal(value)};"
     except NoLiteralError:

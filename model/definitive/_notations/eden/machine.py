@@ -167,7 +167,7 @@ class Machine:
 
     @property
     def is_settling(self) -> bool:
-        return self.agenda.acting or self.graph.settling or bool(self.evaluating)
+        return self.agenda.acting or self.graph.settling
 
     def settle(self) -> None:
         if not self.is_settling and not self.agenda.held:

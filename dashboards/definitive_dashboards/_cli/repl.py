@@ -1,0 +1,125 @@
+"""`definitive repl`: a prompt for every notation."""
+
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from definitive import DefinitiveError, Model
+from definitive._files import is_saved_model, load_text, notation_of, read_text
+from definitive._model import script
+from definitive._notations import NOTATIONS, notation_named
+from definitive._notations.run import Run
+from definitive_dashboards._cli.run import SECONDS
+
+_HELP = f"""Type statements. One that is unfinished goes on to the next line; an empty line ends it.
+  {" or ".join(f"%{name}" for name in NOTATIONS)}   switch notation
+  ?name              its formula, value and dependents
+  why name           how it came by its value
+  undo, redo         one change
+  script             the whole model
+  quit               or Ctrl-D"""
+_WORDS = ("help", "quit", "redo", "script", "undo", "why")
+# A script can still use any of these words as a name, since no statement has such a form.
+_COMMAND = re.compile(r"(help|quit|exit|redo|script|undo);?|(why\s|\?)\s*(?!is\b)([\w.:]+)\s*;?")
+
+
+def repl(
+    file: Annotated[
+        Path | None, typer.Argument(help="A script or a saved model to start from.")
+    ] = None,
+) -> None:
+    """Type definitions at a prompt."""
+    model, notation = Model(), "python"
+    if file is not None:
+        text = read_text(file)
+        model = load_text(text, str(file), output=sys.stdout.write, seconds=SECONDS)
+        notation = notation if is_saved_model(text, file.name) else notation_of(file.name)
+    model.script.limits.seconds = SECONDS
+    Prompt(model, notation).loop()
+
+
+class Prompt:
+    def __init__(self, model: Model, notation: str) -> None:
+        self.model, self.notation = model, notation
+
+    def loop(self) -> None:
+        read = self._reader()
+        while True:
+            try:
+                text = self._statement(read)
+                if text.strip().removesuffix(";") in ("quit", "exit"):
+                    return
+                self._obey(text)
+            except EOFError:
+                return
+            except KeyboardInterrupt:
+                continue  # It drops the line, or refuses the change that was running.
+            except DefinitiveError as error:
+                print(error, file=sys.stderr)
+
+    def _reader(self) -> Callable[[str], str]:
+        if sys.stdin is None or not sys.stdin.isatty():
+            return _piped
+        from prompt_toolkit import PromptSession  # A pipe need not wait for it to load.
+        from prompt_toolkit.completion import WordCompleter
+
+        def words() -> list[str]:
+            return [*self.model, *_WORDS, *(f"%{name}" for name in NOTATIONS)]
+
+        completer = WordCompleter(words, pattern=re.compile(r"%?\w*"))
+        prompt: PromptSession[str] = PromptSession(completer=completer, complete_while_typing=False)
+        print("Definitive. Type help for the commands.")
+        return prompt.prompt
+
+    def _statement(self, read: Callable[[str], str]) -> str:
+        text = read(f"{self.notation}> ")
+        if _COMMAND.fullmatch(text.strip()):
+            return text
+        while notation_named(self.notation).is_unfinished(text):
+            try:
+                line = read("... ".rjust(len(self.notation) + 2))
+            except EOFError:
+                break  # Running it will say what is missing.
+            if not line.strip() and read is not _piped:
+                break
+            text += "\n" + line
+        return text
+
+    def _obey(self, text: str) -> None:
+        command, core = _COMMAND.fullmatch(text.strip()), self.model._definitive
+        if command is None or (command[2] == "?" and self.notation == "eden"):
+            text += ";" if command and not text.rstrip().endswith(";") else ""
+            # The prompt is its user's own, so it may include files from the working directory.
+            run = Run(core, output=sys.stdout.write, read_file=read_text, file="typed")
+            script.run(core, text, self.notation, run)
+            self.notation = run.notation
+            print(
+                end="\n" if run.printed and not run.printed[-1].endswith("\n") else "", flush=True
+            )
+        elif command[3] and command[3] not in self.model:
+            raise DefinitiveError(core.unknown(command[3]))
+        elif command[3]:
+            print(self.model.why(command[3]))
+            if command[2] == "?":
+                print("Read by:", ", ".join(self.model.script.dependents(command[3])) or "nothing")
+        elif command[1] in ("undo", "redo"):
+            self._travel(command[1])
+        else:
+            print(_HELP if command[1] == "help" else str(self.model.script).rstrip())
+
+    def _travel(self, way: str) -> None:
+        before = self.model.script.history
+        if not getattr(self.model.script, way)():
+            return print(f"There is nothing to {way}.")
+        step = max(before, self.model.script.history, key=len)[-1]
+        print("Undid:" if way == "undo" else "Redid:", step.text)
+
+
+def _piped(prompt: str) -> str:
+    if line := sys.stdin and sys.stdin.readline():
+        return line.rstrip("\n")
+    raise EOFError
