@@ -16,7 +16,7 @@ from definitive._notations.run import Run
 from definitive_dashboards._cli.run import SECONDS
 
 _HELP = f"""Type statements. One that is unfinished goes on to the next line; an empty line ends it.
-  {" or ".join(f"%{name}" for name in NOTATIONS)}   switch notation
+  %name              switch notation: {", ".join(NOTATIONS)}
   ?name              its formula, value and dependents
   why name           how it came by its value
   undo, redo         one change
@@ -91,7 +91,7 @@ class Prompt:
 
     def _obey(self, text: str) -> None:
         command, core = _COMMAND.fullmatch(text.strip()), self.model._definitive
-        if command is None or (command[2] == "?" and self.notation == "eden"):
+        if command is None or (command[2] == "?" and self.notation in ("eden", "dasm")):
             text += ";" if command and not text.rstrip().endswith(";") else ""
             # The prompt is its user's own, so it may include files from the working directory.
             run = Run(core, output=sys.stdout.write, read_file=read_text, file="typed")

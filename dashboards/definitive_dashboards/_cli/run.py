@@ -4,14 +4,19 @@ import ast
 import json
 import math
 import sys
+from collections import defaultdict, deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from definitive import UNDEFINED, DefinitiveError, Failure, Model
-from definitive._files import load_text, read_text
+from definitive._engine.node import Container
+from definitive._files import load_text, read_text, write_atomically
 from definitive._notations.run import Run, failing
+from definitive._notations.screen.render import render
+from definitive._notations.screen.svg import markup
 
 # Nobody else is waiting for a command, so its script gets longer than a served page's.
 SECONDS = 10
@@ -26,6 +31,9 @@ def run(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print only the final values, as a JSON object.")
     ] = False,
+    svg: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Draw its screen in this file.")
+    ] = None,
 ) -> None:
     """Run a script, stopping at the first error or failing definition."""
     assignments = [_assignment(setting) for setting in settings or []]
@@ -42,8 +50,34 @@ def run(
         except (ValueError, TypeError) as refusal:
             raise DefinitiveError(f"--set {name}: {refusal}") from None
         _stop_at_failure(model, f"--set {name}")
+    if svg is not None:
+        screen = render(model._definitive.graph)
+        if screen is None:
+            raise DefinitiveError(f"{file} has no screen to draw. Give it one in Scout or DoNaLD.")
+        write_atomically(svg, markup(screen) + "\n")
     if as_json:
-        print(json.dumps({name: _plain(model[name]) for name in model}, indent=2))
+        print(json.dumps({name: _plain(value) for name, value in _leaves(model)}, indent=2))
+
+
+def _leaves(model: Model) -> Iterator[tuple[str, Any]]:
+    """Every value. An object is replaced by its keys, under each path that leads to it."""
+    graph = model._definitive.graph
+    keys = defaultdict(list)
+    # A key that a path merely looked for is not there.
+    nodes = [n for n in graph.in_order() if n.given or not all(d.tracked for d in n.dependents)]
+    for node in nodes:
+        keys[node.name.rpartition(".")[0]].append(node)
+    waiting = deque((node.name, node, frozenset[str]()) for node in nodes)
+    while waiting:
+        graph.meter.tick()
+        path, node, above = waiting.popleft()
+        if not isinstance(node.value, Container):
+            yield path, node.value
+        elif node.value.home not in above and (above or node.value.home != node.name):
+            inside = above | {node.value.home}
+            waiting += (
+                (f"{path}.{k.name.rpartition('.')[2]}", k, inside) for k in keys[node.value.home]
+            )
 
 
 def _write(text: str) -> None:

@@ -18,7 +18,7 @@ from definitive._engine.console import Console
 from definitive._engine.inplace import COPIED, InPlace
 from definitive._engine.journal import Aside, Edited, Journal, Mutated
 from definitive._engine.limits import Meter
-from definitive._engine.node import Definition, FaultRead, Node
+from definitive._engine.node import Container, Definition, FaultRead, Node
 from definitive._engine.order import Queue, find_cycle, place_above
 from definitive._engine.tracking import Abandon, Tracker
 from definitive.errors import CycleError, LimitError
@@ -66,9 +66,21 @@ class Graph:
         """The node of that name. A new one joins the graph once it is given or read."""
         return self.nodes.get(name) or Node(name, next(self._serials))
 
-    def in_order(self) -> list[Node]:
+    def in_order(self, *, hidden: bool = False) -> list[Node]:
         with self.lock:
-            return sorted(self.nodes.values(), key=lambda node: node.serial)
+            nodes = (node for node in self.nodes.values() if hidden or not node.hidden)
+            return sorted(nodes, key=lambda node: node.serial)
+
+    def resolve(self, name: str) -> str:
+        """The true name of a path that leads through a link to another container."""
+        if "." not in name or name in self.nodes:
+            return name
+        found, *keys = name.split(".")
+        for key in keys:
+            node = self.tracker.mention(found) or self.nodes.get(found)
+            holder = None if node is None else self.read(node)
+            found = holder.member(key) if isinstance(holder, Container) else f"{found}.{key}"
+        return found
 
     # Editing
 

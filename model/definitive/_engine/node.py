@@ -26,6 +26,9 @@ class Definition(ABC):
     notation: ClassVar[str] = "python"
     """The notation of that text."""
 
+    context: Any = None
+    """Whatever its notation needs, besides the text, to make it again."""
+
     is_statement: ClassVar[bool] = False
     """Whether that text is a whole declaration, such as a function's, and not a formula."""
 
@@ -67,6 +70,17 @@ class Foreign:
     def call(self, graph: Graph, arguments: list[Any]) -> Any:
         """Call it from a formula of another notation."""
         raise TypeError(f"{self!r} is no function, so it cannot be called")
+
+
+class Container(Foreign):
+    """A value that holds observables, which are named after its `home`."""
+
+    __slots__ = ()
+
+    home: str
+
+    def member(self, key: str) -> str:
+        return f"{self.home}.{key}" if self.home else key
 
 
 class FaultRead(Exception):
@@ -115,6 +129,11 @@ class Node:
         if type(self.value) in _FAULTS:
             raise FaultRead(self.value)
         return self.value
+
+    @property
+    def hidden(self) -> bool:
+        """Whether it is a notation's own record, such as a declaration, and no observable."""
+        return self.name.startswith("@") or ".@" in self.name
 
     @property
     def tracked(self) -> bool:

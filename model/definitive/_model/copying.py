@@ -41,7 +41,7 @@ def snapshot(core: Core) -> Snapshot:
                 (node.tracked and core.follows_own_rule(node)) or node.definition,
                 tuple(source.name for source in node.sources),
             )
-            for node in core.graph.in_order()
+            for node in core.graph.in_order(hidden=True)
         ]
         standings = {node.name: each for node, each in core.graph.agenda.standings().items()}
         return Snapshot(replace(core.graph.meter.limits), rows, standings)
@@ -75,7 +75,7 @@ def replacing(core: Core, names: Collection[str], request: str) -> Iterator[list
     change = Change(core.changes, request, complete=True)
     with change, param.edit_constant(core.model), graph.agenda.suspension():
         # Old definitions go first, or one of them and a new one might seem to make a cycle.
-        for node in graph.in_order():
+        for node in graph.in_order(hidden=True):
             if node.given and node.name not in names and node.name not in core.declared:
                 graph.forget(node)
             elif node.definition is not None:

@@ -78,17 +78,20 @@ class Core:
 
     def is_param(self, name: str) -> bool:
         """Whether `name` is an observable that is not hidden by another attribute of the model."""
-        hidden = name in self._reserved or name.startswith("__") or name in vars(self.model)
+        hidden = name in self._reserved or name.startswith(("__", "@")) or name in vars(self.model)
         return name in self.graph.nodes and not hidden
 
+    def true_name(self, name: str) -> str:
+        return self.graph.resolve(spelled(name))
+
     def find(self, name: str) -> Node:
-        node = self.graph.nodes.get(name) or self.graph.nodes.get(spelled(name))
+        node = self.graph.nodes.get(name) or self.graph.nodes.get(self.true_name(name))
         if node is None:
             raise KeyError(self.unknown(name))
         return node
 
     def read(self, name: str) -> Any:
-        return self.graph.read(self.graph.tracker.mention(spelled(name)) or self.find(name))
+        return self.graph.read(self.graph.tracker.mention(self.true_name(name)) or self.find(name))
 
     def unknown(self, name: str) -> str:
         """The message for a name that is not there."""
@@ -114,12 +117,14 @@ class Core:
         return Change(self.changes, request)
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
-        with self.change((spelled(name), value)):
+        name = self.true_name(name)
+        with self.change((name, value)):
             if name not in self.told or not _echoes(self.graph.read(self.graph.node(name)), value):
                 self.store(name, value, checked=checked)
 
     def define(self, name: str, definition: Definition) -> None:
-        with self.change(describe_definition(spelled(name), definition)):
+        name = self.true_name(name)
+        with self.change(describe_definition(name, definition) or name):
             self.bind(name, definition)
 
     def restore(self, name: str) -> None:
@@ -218,7 +223,7 @@ class Core:
     def _rebind(self, name: str) -> None:
         """`name` has come or gone. If it is a built-in's too, formulas change their meaning."""
         if name in _BUILTINS:
-            for node in self.graph.in_order():
+            for node in self.graph.in_order(hidden=True):
                 if node.definition is not None and name in node.definition.builtins:
                     self.graph.define(node, node.definition.within(self.graph))
 
@@ -226,7 +231,7 @@ class Core:
 def describe_definition(name: str, definition: Definition) -> str:
     if definition.text is None:
         return f"# {write_name(name)} is defined in Python"
-    return NOTATIONS[definition.notation].write_definition(name, definition.text)
+    return NOTATIONS[definition.notation].write_definition(name, definition)
 
 
 def spelled(name: str) -> str:

@@ -1,9 +1,11 @@
-"""A model as a table, for a notebook."""
+"""A model as a table, below its screen if it has one, for a notebook."""
 
 from html import escape
 
 from definitive._formula.literals import brief
 from definitive._model.core import Core
+from definitive._notations.screen.render import render
+from definitive._notations.screen.svg import markup
 
 _MOST_ROWS = 200
 _CELL = '<td style="text-align: left; font-family: monospace">{}</td>'
@@ -21,8 +23,9 @@ def table(core: Core) -> str:
     if len(nodes) > _MOST_ROWS:
         caption += f", of which these are the first {_MOST_ROWS}"
     body = "".join(f"<tr>{row}</tr>" for row in rows)
+    screen = render(core.graph, cropped=True)
     # The classes stop a notebook from reading a pair of dollar signs as mathematics.
-    return (
+    return (markup(screen) if screen else "") + (
         '<table class="tex2jax_ignore mathjax_ignore">'
         f'<caption style="text-align: left">{escape(caption)}</caption>{body}</table>'
     )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import param
 
 from definitive._model import bridge, copying
-from definitive._model.core import Core, is_name, spelled
+from definitive._model.core import Core, is_name
 from definitive._model.declarations import definition_of, expand_families
 from definitive._model.display import table
 from definitive._model.script import Script
@@ -98,7 +98,7 @@ class Model(param.Parameterized):
         graph = self._definitive.graph
         if not isinstance(name, str) or not is_name(name):
             return False
-        if node := graph.tracker.mention(name := spelled(name)):
+        if node := graph.tracker.mention(name := self._definitive.true_name(name)):
             graph.read(node)  # The running definition must hear when the answer changes.
             return node.given
         return name in graph.nodes

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from definitive._engine.history import Request, Step
 from definitive._engine.journal import Recomputation
 from definitive._engine.limits import Limits
-from definitive._engine.node import Node
+from definitive._engine.node import Container, Node
 from definitive._engine.order import reachable
 from definitive._formula.literals import brief
 from definitive._model.core import Core, describe_definition
@@ -17,6 +18,7 @@ from definitive._notations.python import write_name
 from definitive._notations.run import Run
 
 _WIDEST_VALUE_IN_HISTORY = 200
+_SETTING = re.compile(r"((@\w+(?= = )|viewport(?= \w+\n)).*)\n?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,10 +108,11 @@ class Script:
         with self._core.graph.lock:
             self._core.graph.settle()
             node = self._core.find(name)
-            return tuple(n.name for n in (reachable(node, step) if transitive else step(node)))
+            found = reachable(node, step) if transitive else step(node)
+            return tuple(neighbour.name for neighbour in found if not neighbour.hidden)
 
     def __str__(self) -> str:
-        return as_script(self._core.graph.in_order())
+        return as_script(self._core.graph.in_order(hidden=True))
 
     __repr__ = __str__
 
@@ -126,25 +129,41 @@ def as_script(nodes: list[Node]) -> str:
     used = [node.definition.notation for node in nodes if node.definition is not None]
     preferred = list(dict.fromkeys([*used[:1], *NOTATIONS]))
     lines, current = [], "python"
-    # Ordered definitions come last, and as declared, since that order is part of their meaning.
-    for node in sorted(nodes, key=lambda node: getattr(node.definition, "rank", -1)):
-        if node.given:
-            notation, statement = _statement(node, preferred)
+    settings: dict[str, str] = {}
+    for node in sorted((node for node in nodes if node.given), key=_turn):
+        notation, statement = _statement(
+            node, list(reversed(NOTATIONS)) if node.hidden else preferred
+        )
+        # A line that sets what is set already, such as a shorthand or a viewport, is left out.
+        while (setting := _SETTING.match(statement)) and notation in ("dasm", "donald"):
+            statement = statement[setting.end() :]
+            if settings.get(setting[2]) != setting[1]:
+                settings[setting[2]] = setting[1]
+                lines += [setting[1]] if notation == current else [f"%{notation}", setting[1]]
+                current = notation
+        if statement:
             lines += [statement] if notation == current else [f"%{notation}", statement]
             current = notation
     return "".join(line + "\n" for line in lines)
+
+
+def _turn(node: Node) -> tuple[int, int]:
+    """Containers and declarations come before their use, and ordered definitions as declared."""
+    if isinstance(node.value, Container) and node.value.home == node.name:
+        return 0, node.name.count(".")
+    return (
+        (1, 0) if node.hidden and not node.definition else (2, getattr(node.definition, "rank", -1))
+    )
 
 
 def _statement(node: Node, notations: list[str]) -> tuple[str, str]:
     if node.definition is not None:
         return node.definition.notation, describe_definition(node.name, node.definition)
     for notation in notations:
-        if statement := NOTATIONS[notation].write_assignment(node.name, node.value):
+        if (statement := NOTATIONS[notation].write_assignment(node.name, node.value)) is not None:
             return notation, statement
-    return (
-        "python",
-        f"# {write_name(node.name)} holds {brief(node.value)}, which a script cannot write",
-    )
+    note = f"# {write_name(node.name)} holds {brief(node.value)}, which a script cannot write"
+    return "python", note
 
 
 def text_of(step: Step) -> str:

@@ -35,12 +35,13 @@ def write(core: Core, class_name: str | None, *, shipped: bool) -> str:
     with core.graph.lock:
         core.graph.settle()
         standings = core.graph.agenda.standings()
-        nodes = [node for node in core.graph.in_order() if node.given]
+        nodes = [node for node in core.graph.in_order(hidden=True) if node.given]
         rows = [_row(core, node) | _kept(node, standings.get(node)) for node in nodes]
     heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
     # One observable to a line, so that the file reads, and compares, like a script.
     lines = ",\n".join(
-        "  " + (_json(row) if "value" in row else _cached(*row.items())) for row in rows
+        "  " + (_json(row) if row.keys() & {"value", "context"} else _cached(*row.items()))
+        for row in rows
     )
     return f'{json.dumps(heading)[:-1]}, "observables": [\n{lines}\n]}}\n'
 
@@ -79,6 +80,8 @@ def _row(core: Core, node: Node) -> Row:
         )
     if node.definition.text is not None:
         row |= {"notation": node.definition.notation, "formula": node.definition.text}
+    if node.definition.context:
+        row["context"] = encode(node.definition.context)
     return row
 
 
@@ -155,7 +158,9 @@ def _apply_row(core: Core, name: str, row: Row, class_name: str | None) -> None:
         if row.get("own") and name in core.declared:
             core.restore(name)
         elif "formula" in row:
-            definition = notation_named(row["notation"]).definition(row["formula"])
+            definition = notation_named(row["notation"]).definition(
+                row["formula"], decode(row.get("context"))
+            )
             core.define(name, definition)
             if definition.ordered:
                 value = decode(row.get("value", {"undefined": None}))

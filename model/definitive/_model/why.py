@@ -11,6 +11,7 @@ from definitive._engine.node import Definition, Node
 from definitive._engine.order import reachable
 from definitive._formula.literals import brief
 from definitive._model.core import Core
+from definitive._notations.dasm.definitions import NEXT
 from definitive._notations.run import describe
 from definitive.values import UNDEFINED, Failure
 
@@ -39,7 +40,7 @@ def explain(core: Core, name: str) -> Why:
         node = core.find(name)
         value = core.graph.read(node)
         formula = node.definition.text if node.definition else None
-        sources = {source.name: source.value for source in node.sources}
+        sources = {source.name: source.value for source in node.sources if not source.hidden}
         text = "\n".join([*_working(node), *remarks(core, node)])
         return Why(node.name, value, formula, sources, text)
 
@@ -49,11 +50,16 @@ def _working(node: Node) -> list[str]:
         return [f"{node.name} = {brief(node.value)}"]
     if node.definition.is_statement:
         return [node.definition.text or ""]
-    if node.definition.text is not None:
-        steps = [node.definition.text, _with_values(node.definition.text, node.definition, node)]
-    else:
-        read = [f"{source.name} = {brief(source.value)}" for source in node.sources]
+    read = [
+        f"{source.name} = {brief(source.value)}" for source in node.sources if not source.hidden
+    ]
+    text = node.definition.text
+    if text is None:
         steps = [f"defined in Python, reading {_listed(read) or 'nothing'}"]
+    elif node.tracked:
+        steps = [text + (f"\nreading {_listed(read)}" if read else "")]
+    else:
+        steps = [text, _with_values(text, node.definition, node)]
     # A step that says nothing new is left out.
     first, *rest = dict.fromkeys([*steps, brief(node.value, 200)])
     margin = " " * (len(node.name) + 4)
@@ -85,6 +91,8 @@ def remarks(core: Core, node: Node) -> list[str]:
         found.append(f"The failure starts {place}, with {describe(node.value.cause)}.")
     elif node.value is UNDEFINED and (missing := _missing(node)):
         found.append(f"It is waiting for a value for {_listed(missing)}.")
+    if (coming := core.graph.nodes.get(NEXT + node.name)) and coming.definition:
+        found.append(f"It steps by := {{{coming.definition.text}}} until that stays the same.")
     if (rule := core.own_rule(node.name)) and not core.follows_own_rule(node):
         own = f": {' '.join(rule.text.split())}" if rule.text else ", which is in Python."
         found.append(f"This overrides the definition in {type(core.model).__name__}{own}")
@@ -93,7 +101,7 @@ def remarks(core: Core, node: Node) -> list[str]:
 
 def _missing(node: Node) -> list[str]:
     upstream = reachable(node, lambda here: (s for s in here.sources if s.value is UNDEFINED))
-    return [source.name for source in upstream if source.definition is None]
+    return [source.name for source in upstream if source.definition is None and not source.hidden]
 
 
 def _listed(items: list[str]) -> str:

@@ -7,8 +7,9 @@ from typing import Any, Protocol
 
 from definitive._engine.node import Definition
 from definitive._formula.parse import place
-from definitive._notations import eden, python
+from definitive._notations import dasm, eden, python
 from definitive._notations.run import Run
+from definitive._notations.screen import donald, scout
 from definitive.errors import ScriptError
 
 
@@ -26,19 +27,26 @@ class Notation(Protocol):
     def is_unfinished(self, text: str) -> bool:
         """Whether a prompt should wait for another line."""
 
-    def definition(self, text: str) -> Definition:
-        """Make a definition again from its text."""
+    def definition(self, text: str, context: Any = None) -> Definition:
+        """Make a definition again from its text and context."""
 
     def value(self, text: str) -> Any:
         """Make one of its own kinds of value again from its text, running no code."""
 
-    def write_definition(self, name: str, text: str) -> str: ...
+    def write_definition(self, name: str, definition: Definition) -> str:
+        """The statement that defines `name`. It is empty if other statements imply it."""
 
     def write_assignment(self, name: str, value: Any) -> str | None:
         """A statement that gives `name` this value, if the notation has one."""
 
 
-NOTATIONS: dict[str, Notation] = {"python": python, "eden": eden}
+NOTATIONS: dict[str, Notation] = {
+    "python": python,
+    "eden": eden,
+    "dasm": dasm,
+    "scout": scout,
+    "donald": donald,
+}
 
 _SWITCH = re.compile(r"%(\w*)[^\S\n]*")
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from definitive._engine.node import Definition
 from definitive._formula import library
 from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.literals import NoLiteralError, brief, literal
@@ -41,7 +42,7 @@ def is_unfinished(text: str) -> bool:
     return (bool(depths) and depths[-1] > 0) or text.rstrip("\n").endswith("\\")
 
 
-def definition(text: str) -> Formula:
+def definition(text: str, context: Any = None) -> Formula:
     return compile_formula(text)
 
 
@@ -163,7 +164,8 @@ def write_name(name: str) -> str:
     return name if name.isidentifier() and not keyword.iskeyword(name) else f"`{name}`"
 
 
-def write_definition(name: str, text: str) -> str:
+def write_definition(name: str, definition: Definition) -> str:
+    text = definition.text or ""
     if ("\n" in text and len(list(_statements(text))) > 1) or text.startswith("#"):
         text = "(\n    " + text + "\n)"
     return f"{write_name(name)} is {text}"

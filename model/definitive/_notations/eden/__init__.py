@@ -12,7 +12,7 @@ from definitive._engine.node import Definition
 from definitive._formula.literals import NoLiteralError
 from definitive._formula.parse import place
 from definitive._notations.eden import builtins
-from definitive._notations.eden.lexer import NAME, UnfinishedError
+from definitive._notations.eden.lexer import NAME
 from definitive._notations.eden.machine import Machine
 from definitive._notations.eden.parser import Parser
 from definitive._notations.eden.statements import (
@@ -22,6 +22,7 @@ from definitive._notations.eden.statements import (
     value_from,
 )
 from definitive._notations.eden.values import EdenError, Function, literal
+from definitive._notations.reader import UnfinishedError
 from definitive._notations.run import Run
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
@@ -31,7 +32,7 @@ ENDINGS: tuple[str, ...] = (".e", ".eden")
 BUILTINS = frozenset(builtins.NAMES)
 
 
-def definition(text: str) -> Definition:
+def definition(text: str, context: Any = None) -> Definition:
     return definition_from(text)
 
 
@@ -81,7 +82,8 @@ def _write_name(name: str) -> str:
     return name if plain else f"`{literal(name)}`"
 
 
-def write_definition(name: str, text: str) -> str:
+def write_definition(name: str, definition: Definition) -> str:
+    text = definition.text or ""
     if Parser(text, 0, lambda _: UNDEFINED).token.kind in ("func", "proc"):
         return text
     return f"{_write_name(name)} is {text.rstrip().removesuffix(';')};"

@@ -22,13 +22,14 @@ from definitive._notations.eden.values import (
     type_name,
 )
 from definitive._notations.run import Run
+from definitive._notations.screen.windows import DEFAULTS
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
 
 if TYPE_CHECKING:
     from definitive._notations.eden.machine import Machine
 
-NAMES: dict[str, Any] = {"TRUE": 1, "FALSE": 0, "PI": math.pi, "autocalc": 1}
+NAMES: dict[str, Any] = {"TRUE": 1, "FALSE": 0, "PI": math.pi, "autocalc": 1, **DEFAULTS}
 
 _FEATURES_LEFT_OUT = {
     "Operating-system calls": "system backgnd getenv putenv cwd cd exit time ftime gettime sleep",
@@ -120,6 +121,12 @@ def _char(machine: Machine, x: Any) -> Any:
     if isinstance(x, str):
         return Char(x[:1] or "\0")
     return Char(chr(int(x))) if type(x) in (int, float) else UNDEFINED
+
+
+@builtin
+def _rgb2color(machine: Machine, red: Any, green: Any, blue: Any) -> str:
+    levels = (min(max(int(number(level, "rgb2color")), 0), 255) for level in (red, green, blue))
+    return "#" + bytes(levels).hex()
 
 
 # Strings and lists

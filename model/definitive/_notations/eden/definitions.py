@@ -18,7 +18,12 @@ from definitive._notations.eden.values import Function
 Span = tuple[int, int]
 
 # Starting from the clock keeps a pickled model's definitions ahead of any declared after it.
-_ranks = count(time_ns())
+next_rank = count(time_ns()).__next__
+
+
+def is_held(graph: Graph) -> bool:
+    switch = graph.nodes.get("autocalc")
+    return switch is not None and type(switch.value) in (int, bool) and not switch.value
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +42,14 @@ class _Eden(Ordered):
 
     def declared(self) -> Self:
         """A copy that ranks after all that have been declared so far."""
-        return replace(self, rank=next(_ranks))
+        return replace(self, rank=next_rank())
 
     def within(self, graph: Graph) -> Self:
         names = tuple(n for n in self.written if n not in builtins.NAMES or graph.given(n))
         return replace(self, names=names)
 
     def is_held(self, graph: Graph) -> bool:
-        switch = graph.nodes.get("autocalc")
-        return switch is not None and type(switch.value) in (int, bool) and not switch.value
+        return is_held(graph)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _again, (self.text, self.names, self.rank)

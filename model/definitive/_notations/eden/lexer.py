@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from definitive._notations.eden.values import Char
-from definitive.errors import ScriptError
 
 NAME = re.compile(r"[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*", re.ASCII)
 RESERVED = frozenset(
@@ -33,10 +32,6 @@ _COMMENT_MARK = re.compile(r"/\*|\*/")
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 _LONGEST_NUMBER = 3_000
-
-
-class UnfinishedError(ScriptError):
-    """A syntax error that more text could mend."""
 
 
 class Token(NamedTuple):

@@ -9,8 +9,9 @@ from typing import Any, NoReturn, TypeVar
 from definitive._engine.limits import MAX_NESTING
 from definitive._formula.literals import NoLiteralError
 from definitive._formula.parse import place
-from definitive._notations.eden.lexer import Token, UnfinishedError, tokens
+from definitive._notations.eden.lexer import Token, tokens
 from definitive._notations.eden.values import literal
+from definitive._notations.reader import UnfinishedError
 from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED
 

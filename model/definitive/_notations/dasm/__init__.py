@@ -1,0 +1,67 @@
+"""DASM, the notation of Cadence. docs/screens.md describes it.
+
+A key of an object is an observable named by its path, such as `wordgame.match.11`. `parser` makes
+trees, `paths` evaluates them, `statements` changes the model, and `homes` keeps the names true.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from definitive._engine.node import Definition
+from definitive._notations import reader
+from definitive._notations.dasm.definitions import NEXT, ORACLE, STEP, Path, Step
+from definitive._notations.dasm.parser import Parser
+from definitive._notations.dasm.statements import Interpreter
+from definitive._notations.dasm.values import Object, Symbol, literal, written_path
+from definitive._notations.run import Run
+
+TITLE = "DASM"
+ENDINGS: tuple[str, ...] = (".dasm",)
+BUILTINS: frozenset[str] = frozenset()
+
+
+def run(text: str, start: int, run: Run) -> int:
+    parser = Parser(text, start)
+    while parser.token.kind not in ("end", "switch"):
+        with parser.placing(parser.token.start):
+            with run.model.graph.meter.paused():
+                statement = parser.statement()
+            Interpreter(run, parser).run(statement)
+            run.end_statement()
+    return parser.token.start
+
+
+def is_unfinished(text: str) -> bool:
+    parser = Parser(text)
+    return reader.is_unfinished(parser, parser.statement)
+
+
+def definition(text: str, context: Any = None) -> Definition:
+    return Step(text) if context == STEP else Path.from_text(text, context or {})
+
+
+def value(text: str) -> Any:
+    return Object(text[1:]) if text.startswith(".") else Symbol(text)
+
+
+def write_definition(name: str, definition: Definition) -> str:
+    if not isinstance(definition, Path) or ORACLE in definition.context:
+        return ""  # Running the rest of the script makes these again.
+    shorthands = [f"{at} = ({literal(meant)});\n" for at, meant in definition.context.items()]
+    word = ":=" if name.startswith(NEXT) else "is"
+    path = written_path(name.removeprefix(NEXT))
+    ending = "\n" if "#" in definition.text.rpartition("\n")[2] else ""  # It may end in a comment.
+    statement = f"{''.join(shorthands)}{path} {word} {{{definition.text}{ending}}};"
+    return statement if path else f"# {name} has no path that a script can write"
+
+
+def write_assignment(name: str, value: Any) -> str | None:
+    if ".@" in name:
+        return ""
+    text = "new" if value == Object(name) else literal(value)
+    if text is None or not (
+        path := name if name[0] == "@" and "." not in name else written_path(name)
+    ):
+        return None
+    return f"{path} = ({text});" if isinstance(value, Object) else f"{path} = {text};"

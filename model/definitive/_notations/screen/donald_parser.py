@@ -1,0 +1,253 @@
+"""DoNaLD's expressions."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from definitive._engine.node import Foreign
+from definitive._notations.eden.operators import divide, remainder
+from definitive._notations.reader import SPACE, STRING, Token, unquoted
+from definitive._notations.screen import geometry
+from definitive._notations.screen.geometry import POINT, at, point
+from definitive._notations.screen.terms import Term, TermReader, Values, number, text
+
+_TOKEN = re.compile(
+    rf"""
+      (?P<space> (?: {SPACE} | \\[^\S\n]*\n )+ ) | (?P<switch> %\w* ) | (?P<eden> \?[^\n]* )
+    | (?P<selector> (?<=[\w)\]}}]) \.(?: [12] | [xy] )\b )
+    | (?P<number> (?: \d{{1,300}}\.\d+ | \.\d+ | \d{{1,300}} ) (?:e[-+]?\d{{1,3}})? )
+    | (?P<string> {STRING} )
+    | (?P<outside> [A-Za-z_]\w*(?:::\w+)* !(?!=) )
+    | (?P<mark> (?:if|then|else|and|or|not|div|mod)\b(?!/) | && | \|\| | // | [=!<>]=
+              | [-+*@<>=!(){{}}\[\],\n] )
+    | (?P<name> (?: / | (?:~/)* ) [A-Za-z]\w* (?:/[A-Za-z]\w*)* )
+    """,
+    re.VERBOSE | re.ASCII,
+)
+FIGURES = ("point", "line", "arc", "circle", "rectangle", "ellipse", "label", "shape", "openshape")
+TYPES = ("int", "real", "boolean", "char", *FIGURES)
+LEFT_OUT = ("graph", "image", "monitor", "impose", "alias", "range", "locus")
+_RARE_TESTS = ("parallel", "pt_betwn_pts", "distlarger", "distsmaller", "separates", "at")
+
+_REAL, _POINT, _LINE, _TEXT = ("real", "int"), ("point",), ("line",), ("char",)
+_CONSTANTS = {"pi": ("real", math.pi), "true": ("boolean", 1), "false": ("boolean", 0)}
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "div": divide,
+    "mod": remainder,
+}
+_FORMAT = re.compile(r"[^%]*%[-+ 0]*\d{0,2}(\.\d{0,2})?[dfeg][^%]*")
+
+
+def _rtos(value: float, form: str) -> str:
+    if not _FORMAT.fullmatch(text(form)):
+        raise ValueError('rtos needs a format with one number in it, such as "%.2f"')
+    return str(form % number(value))
+
+
+def _tagged(tag: str) -> Callable[..., Any]:
+    return lambda *parts: [tag, *parts]
+
+
+# The type of the result (None for the first argument's), those of the arguments, and the code.
+_FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any]]] = {
+    **{
+        name: ("real", [_REAL], getattr(math, name))
+        for name in ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "log", "exp")
+    },
+    "trunc": ("int", [_REAL], math.trunc),
+    "float": ("real", [_REAL], lambda n: float(number(n))),
+    "itos": ("char", [("int",)], lambda n: str(int(number(n)))),
+    "rtos": ("char", [_REAL, _TEXT], _rtos),
+    "circle": ("circle", [_POINT, _REAL], _tagged(geometry.CIRCLE)),
+    "rectangle": ("rectangle", [_POINT] * 2, _tagged(geometry.RECTANGLE)),
+    "ellipse": ("ellipse", [_POINT] * 3, _tagged(geometry.ELLIPSE)),
+    "label": ("label", [_TEXT, _POINT], _tagged(geometry.LABEL)),
+    "midpoint": ("point", [_LINE], geometry.midpoint),
+    "dist": ("real", [_POINT] * 2, lambda p, q: abs(at(p) - at(q))),
+    "intersect": ("point", [_LINE] * 2, geometry.intersect),
+    "perpend": ("line", [_POINT, _LINE], geometry.perpend),
+    "intersects": ("boolean", [_LINE] * 2, geometry.intersects),
+    "includes": ("boolean", [("circle",), _POINT], geometry.includes),
+    "incident": ("boolean", [_LINE, _POINT], geometry.incident),
+    "colinear": ("boolean", [_POINT] * 3, geometry.colinear),
+    "trans": (None, [FIGURES, _REAL, _REAL], geometry.trans),
+    "scale": (None, [FIGURES, _REAL], lambda figure, k: geometry.scalexy(figure, k, k)),
+    "scalexy": (None, [FIGURES, _REAL, _REAL], geometry.scalexy),
+    "rot": (None, [FIGURES, _POINT, _REAL], geometry.rot),
+    "reflect": (None, [FIGURES, _LINE], geometry.reflect),
+}
+
+
+def observable(path: str) -> str:
+    """`door/edge` is the observable `_door_edge`."""
+    return "_" + path.replace("/", "_")
+
+
+class Parser(TermReader):
+    LEVELS = ("|| or", "&& and", "== !=", "< <= > >=", "//", "+ -", "* div mod")
+    TRUTH = "boolean", int
+
+    def __init__(self, text: str, start: int, type_of: Callable[[str], str | None] | None) -> None:
+        """Without `type_of`, names and types are not checked."""
+        super().__init__(_TOKEN, text, start)
+        self._type_of = type_of
+        # The path of the openshape that the text is within.
+        self.scope = ""
+        self.begin()
+
+    def unexpected(self, remedy: str) -> Any:
+        if self.token.text[:1] in ("/", ";"):
+            slash = "In DoNaLD / separates names. To divide, write div."
+            self.refuse(
+                self.token.start,
+                slash if self.token.text != ";" else "DoNaLD has no semicolons. Remove it.",
+            )
+        super().unexpected(remedy)
+
+    def path(self, name: Token) -> str:
+        """The whole path of a name as it is written here."""
+        scope = [] if name.text[0] == "/" else [part for part in self.scope.split("/") if part]
+        if (ups := name.text.count("~")) > len(scope):
+            self.refuse(name.start, "There is no openshape around this one. Remove a ~/.")
+        return "/".join([*scope[: len(scope) - ups], name.text.lstrip("~/")])
+
+    def declared_type(self, name: Token) -> str | None:
+        kind = self._type_of and self._type_of(self.path(name))
+        if self._type_of and kind is None:
+            if name.text in (*LEFT_OUT, *_RARE_TESTS):
+                self.refuse(name.start, f"DoNaLD's {name.text} is not supported. Do without it.")
+            hint = (
+                "For an outer name write ~/name, and to divide, div."
+                if self.scope or "/" in name.text
+                else "Declare it first."
+            )
+            self.refuse(name.start, f"{self.path(name)} is not declared. {hint}")
+        return kind
+
+    def binary(self, mark: str, left: Term, right: Term) -> Term:
+        if mark == "//":
+            terms = self.check(left, "char"), self.check(right, "char")
+            return self.apply("char", left.start, lambda s, t: text(s) + text(t), terms)
+        self.check(left, *_REAL, *_POINT * (mark != "mod"))
+        adding_points = mark in "+-" and left.type in ("point", None)
+        self.check(
+            right, *_POINT * adding_points, *_REAL * (not adding_points or left.type is None)
+        )
+        kinds = {left.type, right.type}
+        kind = (
+            "point"
+            if "point" in kinds
+            else None
+            if None in kinds
+            else "real"
+            if "real" in kinds
+            else "int"
+        )
+
+        def compute(p: Any, q: Any) -> Any:
+            if not isinstance(p, list):
+                return _ARITHMETIC[mark](number(p), number(q))
+            if mark in "+-":
+                return point(_ARITHMETIC[mark](at(p), at(q)))
+            return point(at(p) * number(q) if mark == "*" else at(p) / number(q))
+
+        return self.apply(kind, left.start, compute, (left, right))
+
+    def operand(self) -> Term:
+        with self.nested():
+            if word := self.take("if"):
+                return self.choice(word.start)
+            if word := self.take("!", "not"):
+                return self.apply("boolean", word.start, lambda b: int(not b), [self.expression(2)])
+            if word := self.take("-"):
+                term = self.check(self.operand(), *_REAL, *_POINT)
+                return self.apply(term.type, word.start, _negated, [term])
+            return self._selected(self._primary())
+
+    def _selected(self, term: Term) -> Term:
+        selector = self.take("selector")
+        if selector is None:
+            return term
+        which = selector.text[1]
+        self.check(term, "point", *_LINE * which.isdigit())
+        kind = "point" if which in "xy" or term.type == "line" else term.type and "real"
+        with self.nested():
+            return self._selected(self.apply(kind, term.start, lambda v: _part(v, which), [term]))
+
+    def _primary(self) -> Term:
+        token = self.take("number", "string", "name", "outside", "(", "[", "{")
+        kind, word, start = token = token or self.unexpected("Write a value or a name.")
+        if kind == "name" and word in _FUNCTIONS and self.token.kind == "(":
+            result, wanted, function = _FUNCTIONS[word]
+            terms = self.arguments(word, wanted)
+            result = result or ("shape" if terms[0].type == "openshape" else terms[0].type)
+            return self.apply(result, start, function, terms)
+        if kind == "outside":
+            return self._from_eden(word[:-1], start)
+        if kind == "name" and word not in _CONSTANTS:
+            return self.source(observable(self.path(token)), start, self.declared_type(token))
+        if kind in ("(", "[", "{"):
+            return {"(": self._bracket, "[": self._line, "{": self._point}[kind](start)
+        literal: tuple[str, Any] = ("char", unquoted(word))
+        if kind != "string":
+            literal = _CONSTANTS.get(word) or (
+                ("int", int(word)) if word.isdigit() else ("real", float(word))
+            )
+        return Term(literal[0], start, lambda _: literal[1])
+
+    def _from_eden(self, name: str, start: int) -> Term:
+        source = self.source(name, start, None)
+        if not self.take("("):
+            return source
+        terms = [] if self.token.kind == ")" else self.several(self.expression)
+        self.expect(")", "Close the bracket.")
+
+        def call(values: Values) -> Any:
+            function = source.value(values)
+            if not isinstance(function, Foreign):
+                raise TypeError(f"{name} is no EDEN func")
+            return function.call(values.graph, [term.value(values) for term in terms])
+
+        return Term(None, start, call)
+
+    def _bracket(self, start: int) -> Term:
+        term = self.expression()
+        self.expect(")", "Close the bracket.")
+        return term._replace(start=start)
+
+    def _line(self, start: int) -> Term:
+        terms = self.several(self.expression)
+        self.expect("]", "Write a line as [p, q], or an arc as [p, q, degrees].")
+        if len(terms) not in (2, 3):
+            self.refuse(start, "Write a line as [p, q], or an arc as [p, q, degrees].")
+        for term, kinds in zip(terms, (_POINT, _POINT, _REAL), strict=False):
+            self.check(term, *kinds)
+        kind, tag = ("line", geometry.LINE) if len(terms) == 2 else ("arc", geometry.ARC)
+        return self.apply(kind, start, _tagged(tag), terms)
+
+    def _point(self, start: int) -> Term:
+        usage = "Write a point as {x, y} or {radius @ angle}."
+        first = self.check(self.expression(), *_REAL)
+        tag = geometry.POLAR if self.take("@") else self.expect(",", usage) and POINT
+        second = self.check(self.expression(), *_REAL)
+        self.expect("}", usage)
+        return self.apply("point", start, lambda p, q: [tag, number(p), number(q)], (first, second))
+
+
+def _negated(value: Any) -> Any:
+    return point(-at(value)) if isinstance(value, list) else -number(value)
+
+
+def _part(figure: Any, which: str) -> Any:
+    if which in "xy":
+        return point(complex(at(figure).real, 0) if which == "x" else complex(0, at(figure).imag))
+    if figure[0] == geometry.LINE:
+        return figure[int(which)]
+    return at(figure).real if which == "1" else at(figure).imag

@@ -1,0 +1,127 @@
+"""Scout's statements. A name is declared with its type, and `=` defines it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from definitive._engine.node import Definition
+from definitive._notations.eden.values import printed
+from definitive._notations.reader import Token
+from definitive._notations.run import Run
+from definitive._notations.screen.scout_parser import Parser
+from definitive._notations.screen.terms import Typed
+from definitive._notations.screen.windows import DEFAULTS, TEXTBOX, as_box, as_frame, typed_text
+from definitive.errors import ScriptError
+
+TITLE = "Scout"
+ENDINGS: tuple[str, ...] = (".s", ".scout")
+BUILTINS = frozenset(DEFAULTS)
+
+_TYPES = ("integer", "real", "string", "point", "box", "frame", "window", "display")
+# Each declaration is a hidden observable, so that it is undone and saved with the rest.
+_DECLARED = "@scout."
+_TEXTBOX_FUNCTIONS = """
+func {0}_getText {{ return {1} == @ ? "" : {1}; }}
+proc {0}_setText {{ {1} = $1; }}
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Formula(Typed):
+    notation: ClassVar[str] = "scout"
+
+
+def run(text: str, start: int, run: Run) -> int:
+    def type_of(name: str) -> str | None:
+        declared = run.model.graph.node(_DECLARED + name)
+        return str(declared.value) if declared.given else "display" if name == "screen" else None
+
+    parser = Parser(text, start, type_of)
+    while parser.token.kind not in ("end", "switch"):
+        with parser.placing(parser.token.start):
+            if not parser.take(";"):
+                _statement(parser, run)
+            run.end_statement()
+    return parser.token.start
+
+
+def _statement(parser: Parser, run: Run) -> None:
+    asking = parser.take("?")
+    word = parser.expect("name", "Start with a type, or with a name to define.")
+    if asking:
+        parser.expect(";", "End it with a semicolon.")
+        return _query(word.text, run)
+    if word.text not in _TYPES or parser.token.kind != "name":
+        return _define(parser, word, run)
+    names = parser.several(lambda: parser.expect("name", "Write a name."))
+    for name in names:
+        run.model.store(_DECLARED + name.text, word.text.replace("real", "integer"))
+    if len(names) == 1 and parser.token.kind == "=":
+        return _define(parser, names[0], run)
+    parser.expect(";", "End the declaration with a semicolon.")
+
+
+def _define(parser: Parser, word: Token, run: Run) -> None:
+    name, graph = word.text, run.model.graph
+    kind = parser.declared_type(name, word.start) or ""
+    joining = parser.take("&=") or not parser.expect("=", f"Write {name} = ...;")
+    parser.begin()
+    start = parser.token.start
+    with graph.meter.paused():
+        term = parser.check(
+            parser.expression(), kind, *(("box", "frame") * (kind in ("box", "frame")))
+        )
+    text = parser.text[start : parser.end]
+    parser.expect(";", "Is a semicolon missing before it?")
+    old = graph.node(name).definition
+    if joining and isinstance(old, Formula):
+        text = f"{text} & {old.text}"
+    elif joining and graph.given(name):
+        parser.refuse(word.start, f"&= adds to a definition in Scout, and {name} has none. Use =.")
+    run.model.bind(
+        name, definition(text, kind if kind in ("box", "frame") and kind != term.type else None)
+    )
+    graph.settle()
+    value = graph.node(name).value
+    textbox = kind == "window" and isinstance(value, list) and value[:1] == [TEXTBOX]
+    if textbox and not graph.given(f"{name}_getText"):
+        run.model.run_within(_TEXTBOX_FUNCTIONS.format(name, typed_text(name)), "eden")
+
+
+def _query(name: str, run: Run) -> None:
+    if run.vet:
+        run.vet([name])
+    node = run.model.graph.node(name)
+    text = (node.definition and node.definition.text) or printed(node.value, quoted=True)
+    run.write(f"{name} = {text};\n")
+
+
+def is_unfinished(text: str) -> bool:
+    parser, last = Parser(text, 0, None), ";"
+    while parser.token.kind not in ("end", "switch", "bad"):
+        last = parser.expect(parser.token.kind, "").kind
+    return parser.token.kind == "end" and last != ";"
+
+
+def definition(text: str, context: Any = None) -> Definition:
+    """`context` is "box" or "frame", if the value must be made one of those from the other."""
+    parser = Parser(text, 0, None)
+    term = parser.expression()
+    if context:
+        term = parser.apply(context, 0, as_box if context == "box" else as_frame, [term])
+    formula = Formula.read_by(parser, term, 0, context)
+    parser.expect("end", "Write one expression.")
+    return formula
+
+
+def value(text: str) -> Any:
+    raise ScriptError("Scout has no values of its own.")
+
+
+def write_definition(name: str, definition: Definition) -> str:
+    return f"{name} = {definition.text};"
+
+
+def write_assignment(name: str, value: Any) -> str | None:
+    return f"{value} {name.removeprefix(_DECLARED)};" if name.startswith(_DECLARED) else None

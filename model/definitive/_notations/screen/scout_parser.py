@@ -1,0 +1,265 @@
+"""Scout's expressions. Every number is a float, whatever its type is called."""
+
+from __future__ import annotations
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from definitive._notations.reader import SPACE, STRING, unquoted
+from definitive._notations.screen.terms import Term, TermReader, Values, leniently, number, text
+from definitive._notations.screen.windows import (
+    ATTRIBUTES,
+    COLUMN,
+    CONSTANTS,
+    ROW,
+    SPELLINGS,
+    as_box,
+    as_frame,
+)
+
+_TOKEN = re.compile(
+    rf"""
+      (?P<space> (?: {SPACE} | \n )+ ) | (?P<switch> (?<![^\n])%[A-Za-z]\w* )
+    | (?P<selector> (?<=[\w)\]}}>]) \.(?: \d{{1,6}} | [a-z]+ ) )
+    | (?P<number> \d{{1,300}}(?:\.\d+)? | \.\d+ ) | (?P<string> {STRING} )
+    | (?P<mark> (?:if|then|else|endif)\b | && | \|\| | // | [=!<>&]= | [-+*/%&<>=(){{}}\[\],;:?] )
+    | (?P<name> [A-Za-z_]\w*(?:::\w+)* )
+    """,
+    re.VERBOSE | re.ASCII,
+)
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "%": math.fmod,
+}
+# How far across and down a box each of its named points is.
+_COMPASS = {
+    **{"nw": (0, 0), "n": (0.5, 0), "ne": (1, 0), "w": (0, 0.5)},
+    **{"e": (1, 0.5), "sw": (0, 1), "s": (0.5, 1), "se": (1, 1)},
+}
+_LEFT_OUT = {
+    **dict.fromkeys(
+        ("ARCA", "IMAGE", "image"), "ARCA and image windows are not supported. Use DONALD."
+    ),
+    **dict.fromkeys(
+        ("centre", "intersect", "enclose", "reduce"),
+        "The box functions centre, intersect, enclose and reduce are not supported. Use corners.",
+    ),
+}
+_NUMBER, _STRING, _LIST = ("integer",), ("string",), ("display", "frame")
+
+
+def _itos(n: float) -> str:
+    return f"{number(n):.15g}"
+
+
+def _inserted(items: list[Any], n: float, item: Any) -> list[Any]:
+    return [*items[: int(n) - 1], item, *items[int(n) - 1 :]]
+
+
+def _shifted(box: list[float], dx: float, dy: float) -> list[float]:
+    return [number(edge) + by for edge, by in zip(as_box(box), (dx, dy) * 2, strict=True)]
+
+
+# The type of the result (None for the first argument's), those of the arguments, and the code.
+_FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any]]] = {
+    "strlen": ("integer", [_STRING], lambda s: float(len(text(s)))),
+    "strcat": ("string", [_STRING, _STRING], lambda s, t: text(s) + text(t)),
+    "itos": ("string", [_NUMBER], _itos),
+    "substr": (
+        "string",
+        [_STRING, _NUMBER, _NUMBER],
+        lambda s, i, j: text(s)[max(int(i) - 1, 0) : int(j)],
+    ),
+    "shift": ("box", [("box", "frame"), _NUMBER, _NUMBER], _shifted),
+    "append": (None, [_LIST, _NUMBER, ("window", "box")], _inserted),
+    "delete": (None, [_LIST, _NUMBER], lambda items, n: [*items[: int(n) - 1], *items[int(n) :]]),
+}
+
+
+class Parser(TermReader):
+    LEVELS = ("||", "&&", "== != < <= > >=", "& //", "+ -", "* / %")
+    TRUTH = "integer", float
+
+    def __init__(self, text: str, start: int, type_of: Callable[[str], str | None] | None) -> None:
+        """Without `type_of`, names and types are not checked."""
+        super().__init__(_TOKEN, text, start)
+        self._type_of = type_of
+        self.begin()
+
+    def declared_type(self, name: str, at: int) -> str | None:
+        kind = self._type_of and self._type_of(name)
+        if self._type_of and kind is None:
+            self.refuse(
+                at,
+                _LEFT_OUT.get(
+                    name, f"{name} is not declared. Write its type first: integer {name};"
+                ),
+            )
+        return kind
+
+    def binary(self, mark: str, left: Term, right: Term) -> Term:
+        if mark == "//":
+            terms = self.check(left, "string"), self.check(right, "string")
+            return self.apply("string", left.start, _FUNCTIONS["strcat"][2], terms)
+        if mark == "&":
+            terms = (
+                self.check(left, *_LIST),
+                self.check(right, *([left.type] if left.type else _LIST)),
+            )
+            return self.apply(left.type, left.start, lambda p, q: [*p, *q], terms)
+        self.check(left, "integer", *(["point"] if mark in "+-" else []))
+        self.check(right, *([left.type] if left.type else ["integer", "point"]))
+
+        def compute(p: Any, q: Any) -> Any:
+            if isinstance(p, list):
+                return [compute(number(x), y) for x, y in zip(p, q, strict=True)]
+            return float(_ARITHMETIC[mark](number(p), number(q)))
+
+        return self.apply(left.type, left.start, compute, (left, right))
+
+    def operand(self) -> Term:
+        with self.nested():
+            if minus := self.take("-"):
+                operand = self.check(self.operand(), "integer")
+                return self.apply("integer", minus.start, lambda n: 0.0 - number(n), [operand])
+            return self._selected(self._primary())
+
+    def _selected(self, term: Term) -> Term:
+        selector = self.take("selector")
+        if selector is None:
+            return term
+        word = SPELLINGS.get(selector.text[1:], selector.text[1:])
+        pick: Callable[[Any], Any]
+        if word.isdigit():
+            self.check(term, "point", "frame", "display")
+            kind = {"point": "integer", "frame": "box", "display": "window"}.get(term.type or "")
+            pick = operator.itemgetter(int(word) - 1)
+        elif word in ("c", "r"):
+            self.check(term, "integer")
+            kind, pick = "integer", lambda n: number(n) * (COLUMN if word == "c" else ROW)
+        elif word in _COMPASS:
+            self.check(term, "box", "frame")
+            kind, pick = "point", partial(_point_of, *_COMPASS[word])
+        elif word in ATTRIBUTES:
+            self.check(term, "window")
+            kind, pick = ATTRIBUTES[word][0], operator.itemgetter(list(ATTRIBUTES).index(word))
+        else:
+            self.refuse(
+                selector.start, f"There is no .{word}. Use a number, a corner or an attribute."
+            )
+        with self.nested():
+            return self._selected(self.apply(kind, term.start, pick, [term]))
+
+    def _primary(self) -> Term:
+        token = self.take("number", "string", "name", "if", "(", "[", "{", "<")
+        kind, word, start = token or self.unexpected("Write a value or a name.")
+        if kind == "name" and word in _FUNCTIONS and self.token.kind == "(":
+            result, wanted, function = _FUNCTIONS[word]
+            terms = self.arguments(word, wanted)
+            return self.apply(result or terms[0].type, start, function, terms)
+        if kind == "name" and word not in CONSTANTS:
+            return self.source(word, start, self.declared_type(word, start))
+        if kind in ("number", "string", "name"):
+            value = unquoted(word) if kind == "string" else float(CONSTANTS.get(word, word))
+            return Term("string" if kind == "string" else "integer", start, lambda _: value)
+        if kind == "if":
+            term = self.choice(start)
+            self.expect("endif", "End the choice with endif.")
+            return term
+        return {"(": self._bracket, "[": self._box, "{": self._brace, "<": self._display}[kind](
+            start
+        )
+
+    def _bracket(self, start: int) -> Term:
+        terms = self.several(self.expression)
+        self.expect(")", "Close the bracket.")
+        if len(terms) > 1 or terms[0].type == "box":
+            boxes = [self.check(term, "box") for term in terms]
+            return self.apply("frame", start, lambda *each: list(each), boxes)
+        # With no types to go by, only its value tells a frame of one box from a bracketed point.
+        return self.apply(
+            terms[0].type,
+            start,
+            lambda v: as_frame(v) if type(v) is list and _is_box(v) else v,
+            terms,
+        )
+
+    def _box(self, start: int) -> Term:
+        corner, *rest = self.several(self.expression)
+        self.expect("]", "Write a box as [point, point] or [point, rows, columns].")
+        self.check(corner, "point")
+        if len(rest) == 1:
+            return self.apply(
+                "box", start, lambda p, q: [*p, *q], [corner, self.check(rest[0], "point")]
+            )
+        if len(rest) != 2:
+            self.refuse(start, "Write a box as [point, point] or [point, rows, columns].")
+        sizes = [self.check(term, "integer") for term in rest]
+        return self.apply(
+            "box", start, lambda p, r, c: [*p, p[0] + c * COLUMN, p[1] + r * ROW], [corner, *sizes]
+        )
+
+    def _brace(self, start: int) -> Term:
+        if (
+            self.token.kind == "}"
+            or self.token_at(self.token.start + len(self.token.text)).kind == ":"
+        ):
+            return self._window(start)
+        x = self.check(self.expression(), "integer")
+        self.expect(",", "Write a point as {x, y}.")
+        y = self.check(self.expression(), "integer")
+        self.expect("}", "Write a point as {x, y}.")
+        return self.apply("point", start, lambda *xy: [float(number(n)) for n in xy], (x, y))
+
+    def _window(self, start: int) -> Term:
+        given = {}
+        while not self.take("}"):
+            word = self.expect("name", "Write attribute: value, or close the window with }.")
+            name = SPELLINGS.get(word.text, word.text)
+            if name not in ATTRIBUTES or name == "relief":
+                known = ", ".join(list(ATTRIBUTES)[:-1])
+                self.refuse(word.start, f"The attribute {name} is not supported. Use {known}.")
+            self.expect(":", "Write attribute: value.")
+            kind = ATTRIBUTES[name][0]
+            given[name] = self.check(
+                self.expression(), kind, *(("box", "frame") if kind in ("box", "frame") else ())
+            )
+            self.take(",")
+        self.implied += [f"DF{name}" for name in ATTRIBUTES if name not in given]
+        for name, shape in (("frame", as_frame), ("box", as_box)):
+            if name in given:
+                given[name] = self.apply(name, start, shape, [given[name]])
+
+        def window(values: Values) -> list[Any]:
+            parts = [
+                leniently(given[n], values) if n in given else values.get(f"DF{n}")
+                for n in ATTRIBUTES
+            ]
+            return values.graph.meter.check([*parts, values.node.name])
+
+        return Term("window", start, window)
+
+    def _display(self, start: int) -> Term:
+        windows = [] if self.token.kind == ">" else self.several(self.operand, "/")
+        self.expect(">", "Write a display as <window / window>.")
+        for window in windows:
+            self.check(window, "window")
+        return Term(
+            "display", start, lambda v: v.graph.meter.check([leniently(w, v) for w in windows])
+        )
+
+
+def _is_box(value: list[Any]) -> bool:
+    return len(value) == 4 and all(isinstance(edge, int | float) for edge in value)
+
+
+def _point_of(across: float, down: float, box: list[float]) -> list[float]:
+    left, top, right, bottom = map(number, as_box(box))
+    return [left + across * (right - left), top + down * (bottom - top)]

@@ -1,0 +1,213 @@
+"""What Scout and DoNaLD share: typed expressions, compiled as they are parsed."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+from definitive._engine.graph import Graph
+from definitive._engine.node import Definition, FaultRead, Node
+from definitive._notations.eden import builtins
+from definitive._notations.reader import Reader
+from definitive.values import UNDEFINED, Failure
+
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_LONGEST_CHAIN = 200
+
+
+class Values(NamedTuple):
+    """What a term is evaluated in."""
+
+    graph: Graph
+    node: Node
+
+    def get(self, name: str) -> Any:
+        """The value of a source, which may be UNDEFINED."""
+        if not self.graph.given(name):
+            return builtins.NAMES.get(name, UNDEFINED)
+        value = self.graph.nodes[name].value
+        if isinstance(value, Failure):
+            raise FaultRead(value)
+        return value
+
+    def need(self, name: str) -> Any:
+        value = self.get(name)
+        if value is UNDEFINED:
+            raise FaultRead(value)
+        return value
+
+
+class Term(NamedTuple):
+    """An expression. Its type is None if it is not known, as when a saved model is loaded."""
+
+    type: str | None
+    start: int
+    value: Callable[[Values], Any]
+
+
+def leniently(term: Term, values: Values) -> Any:
+    """A window or a display goes on without a part that has no value yet."""
+    try:
+        return term.value(values)
+    except FaultRead as read:
+        if read.fault is not UNDEFINED:
+            raise
+        return UNDEFINED
+
+
+class TermReader(Reader):
+    """Parses expressions. `LEVELS` lists the binary operators, loosest first."""
+
+    LEVELS: tuple[str, ...]
+
+    def begin(self) -> None:
+        """Start collecting the names that one definition reads, and where."""
+        self.mentions: list[tuple[int, int, str]] = []
+        self.implied: list[str] = []
+
+    def source(self, name: str, start: int, kind: str | None) -> Term:
+        self.mentions.append((start, self.end, name))
+        return Term(kind, start, lambda values: values.need(name))
+
+    def check(self, term: Term, *wanted: str) -> Term:
+        if term.type is not None and term.type not in wanted:
+            self.refuse(
+                term.start, f"This is {a(term.type)}, where {a(wanted[0])} is needed. Change it."
+            )
+        return term
+
+    def apply(
+        self, kind: str | None, start: int, function: Callable[..., Any], terms: Sequence[Term]
+    ) -> Term:
+        def value(values: Values) -> Any:
+            return values.graph.meter.check(function(*[term.value(values) for term in terms]))
+
+        return Term(kind, start, value)
+
+    def arguments(self, name: str, wanted: Sequence[Sequence[str]]) -> list[Term]:
+        opening = self.expect("(", f"Write {name}(...).")
+        terms = self.several(self.expression)
+        self.expect(")", "Separate the arguments with commas, and close the bracket.")
+        if len(terms) != len(wanted):
+            usage = ", ".join(kinds[0] for kinds in wanted)
+            self.refuse(opening.start, f"These arguments do not fit. Write {name}({usage}).")
+        return [self.check(term, *kinds) for term, kinds in zip(terms, wanted, strict=True)]
+
+    def choice(self, start: int) -> Term:
+        """What follows `if`."""
+        test = self.expression()
+        self.expect("then", "Write if ... then ... else ...")
+        yes = self.expression()
+        self.expect("else", "Write if ... then ... else ...")
+        no = self.expression()
+        numbers = {yes.type, no.type} == {"int", "real"}
+        kind = "real" if numbers else self.check(no, yes.type).type if yes.type else None
+        return Term(kind, start, lambda values: (yes if test.value(values) else no).value(values))
+
+    def expression(self, loosest: int = 0) -> Term:
+        with self.nested():
+            term = self.operand()
+            for _ in range(_LONGEST_CHAIN):
+                levels = (
+                    n for n, marks in enumerate(self.LEVELS) if self.token.kind in marks.split()
+                )
+                if (level := next(levels, -1)) < loosest:
+                    return term
+                mark = self.expect(self.token.kind, "")
+                term = self._joined(mark.kind, term, self.expression(level + 1))
+            self.refuse(
+                term.start, "This expression is too long. Split it into several definitions."
+            )
+
+    def _joined(self, mark: str, left: Term, right: Term) -> Term:
+        kind, truth = self.TRUTH
+        if mark in ("&&", "and"):
+            return Term(kind, left.start, lambda v: truth(bool(left.value(v) and right.value(v))))
+        if mark in ("||", "or"):
+            return Term(kind, left.start, lambda v: truth(bool(left.value(v) or right.value(v))))
+        if mark in COMPARISONS:
+            return self.apply(
+                kind, left.start, lambda p, q: truth(COMPARISONS[mark](p, q)), (left, right)
+            )
+        return self.binary(mark, left, right)
+
+    # The type of a truth, and how to make one.
+    TRUTH: tuple[str, Callable[[bool], Any]]
+
+    def operand(self) -> Term:
+        raise NotImplementedError
+
+    def binary(self, mark: str, left: Term, right: Term) -> Term:
+        raise NotImplementedError
+
+
+def a(kind: str) -> str:
+    return f"an {kind}" if kind[0] in "aeiou" else f"a {kind}"
+
+
+def number(value: Any) -> Any:
+    """Another notation may put anything in any name, and a list times a number would be vast."""
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        raise TypeError(f"a number is needed, not {value!r:.40}")
+    return value
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"a string is needed, not {value!r:.40}")
+    return str(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Typed(Definition):
+    """A definition in Scout or DoNaLD."""
+
+    text: str
+    term: Term
+    places: tuple[tuple[int, int, str], ...]
+    # All that it may read. A default or a built-in of EDEN's is a source only once it is given.
+    written: tuple[str, ...]
+    context: Any = field(default=None, kw_only=True)
+    names: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @classmethod
+    def read_by(cls, reader: TermReader, term: Term, start: int, context: Any = None) -> Self:
+        """The definition whose text `reader` has just finished."""
+        places = tuple((first - start, last - start, name) for first, last, name in reader.mentions)
+        written = tuple(dict.fromkeys([*(name for *_, name in places), *reader.implied]))
+        return cls(reader.text[start : reader.end], term, places, written, context=context)
+
+    @property
+    def builtins(self) -> frozenset[str]:  # type: ignore[override]
+        return frozenset(builtins.NAMES.keys() & self.written)
+
+    def within(self, graph: Graph) -> Self:
+        return replace(
+            self, names=tuple(n for n in self.written if n not in builtins.NAMES or graph.given(n))
+        )
+
+    def evaluate(self, graph: Graph, node: Node) -> Any:
+        return self.term.value(Values(graph, node))
+
+    def mentions(self) -> tuple[tuple[int, int, str], ...]:
+        return tuple(place for place in self.places if place[2] in self.names)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _again, (self.notation, self.text, self.context, self.names)
+
+
+def _again(notation: str, text: str, context: Any, names: tuple[str, ...]) -> Any:
+    from definitive._notations import NOTATIONS  # Which imports this module.
+
+    definition: Any = NOTATIONS[notation].definition(text, context)
+    return replace(definition, names=names)
