@@ -37,9 +37,10 @@ def serve(file: str | None, *, host: str, port: int, browser: bool) -> None:
     links = {title: f"/{title.lower()}" for title in _PAGES}
     makers, edition = dict(_PAGES), None
     home = "Wordgame"
+    printed: list[str] = []
     if file is not None:
         home = Path(file).name
-        makers[home], edition = _model_in(file)
+        makers[home], edition = _model_in(file, printed.append)
         links = {home: "/", **links}
 
     def page(title: str) -> Callable[[], Workbench]:
@@ -48,6 +49,7 @@ def serve(file: str | None, *, host: str, port: int, browser: bool) -> None:
             "links": links,
             # Work is kept under the title, and resumed only if it began from the same edition.
             "edition": None if title in _PAGES else edition,
+            "output": "" if title in _PAGES else "".join(printed),
             "examples": list(EXAMPLES) if title == "Workbench" else [],
         }
         return lambda: Workbench(makers[title](), page=description, start=makers[title])
@@ -94,8 +96,11 @@ def _claim(host: str, port: int) -> int:
         ) from None
 
 
-def _model_in(file: str) -> tuple[Callable[[], Model], str]:
-    """A way to make the model that `file` names, and a fingerprint of the file."""
+def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], Model], str]:
+    """A way to make the model that `file` names, and a fingerprint of the file.
+
+    `output` takes what a script prints as it loads.
+    """
     path, colon, class_name = file.rpartition(":")
     if not (colon and path.lower().endswith(".py")):
         path, class_name = file, ""
@@ -105,7 +110,8 @@ def _model_in(file: str) -> tuple[Callable[[], Model], str]:
         make = _class_in(Path(path), class_name)
     else:
         make = partial(load_text, decode_text(data), path)
-        make()  # A fault belongs in the terminal, now, and not in every page.
+        # A fault belongs in the terminal, now, and not in every page.
+        load_text(decode_text(data), path, output=output)
     return make, hashlib.sha256(data).hexdigest()
 
 

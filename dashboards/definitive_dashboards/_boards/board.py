@@ -17,6 +17,8 @@ class Board(ABC):
 
     kind: ClassVar[str]
     first_selected: ClassVar[str | None] = None
+    # In a game with a secret, the observables by which the board scores a guess.
+    scores: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, model: Model) -> None:
         self.model = model

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from datetime import date, datetime
 from typing import Any
 
 import param
@@ -17,6 +18,7 @@ from definitive_dashboards._workbench.structure import Json
 _MOST_CONTROLS = 40
 _MOST_RESULTS = 12
 _LONGEST_TEXT = 2_000
+_MOMENTS: dict[str, type[date]] = {"date": date, "datetime-local": datetime}
 
 
 class InputsBoard(Board):
@@ -61,10 +63,14 @@ class InputsBoard(Board):
             return control | {"type": "choice", "options": list(options), "text": chosen}
         if type(value) is bool:
             return control | {"type": "truth", "text": str(value)}
-        if type(value) is str and len(value) <= _LONGEST_TEXT and "\n" not in value:
+        if isinstance(value, str) and len(value) <= _LONGEST_TEXT and "\n" not in value:
             return control | {"type": "text", "text": value}
         if type(value) in (int, float) and abs(value) < 1e15:
             return control | {"type": "number", "text": str(value)} | _range(parameter)
+        if type(value) is date or (value is None and isinstance(parameter, param.CalendarDate)):
+            return control | {"type": "date", "text": str(value or "")}
+        if type(value) is datetime and value.tzinfo is None:
+            return control | {"type": "datetime-local", "text": value.isoformat("T", "seconds")}
         try:
             text = "" if value is UNDEFINED else literal(value)
         except (NoLiteralError, RecursionError):
@@ -77,7 +83,12 @@ class InputsBoard(Board):
         elif sort == "text":
             self.model[name] = text
         elif sort == "number":
-            self.model[name] = _number(text)
+            self.model[name] = _within_bounds(self._parameter(name), _number(text))
+        elif sort in _MOMENTS:
+            if not text:
+                raise ValueError("Fill in the whole date.")
+            moment = _MOMENTS[sort].fromisoformat(text)
+            self.model[name] = _within_bounds(self._parameter(name), moment)
         else:
             try:
                 value = ast.literal_eval(text.strip()[:_LONGEST_TEXT])
@@ -113,6 +124,27 @@ def _range(parameter: Any) -> Json:
     ]
     step = parameter.step or (1 if isinstance(parameter, param.Integer) else None)
     return {"low": bounds[0], "high": bounds[1], "step": step}
+
+
+def _within_bounds(parameter: Any, value: Any) -> Any:
+    """The value, or a refusal in the board's words: param's are for programmers."""
+    if not isinstance(parameter, param.Number):
+        return value
+    if isinstance(parameter, param.Integer) and not isinstance(value, int):
+        raise ValueError(f"{parameter.label} must be a whole number.")
+    low, high = (b if _comparable(b, value) else None for b in parameter.bounds or (None, None))
+    from_low, to_high = parameter.inclusive_bounds
+    if low is not None and (value < low if from_low else value <= low):
+        limit = f"{'at least' if from_low else 'more than'} {low}"
+    elif high is not None and (value > high if to_high else value >= high):
+        limit = f"{'at most' if to_high else 'less than'} {high}"
+    else:
+        return value
+    raise ValueError(f"{parameter.label} must be {limit.removesuffix('.0')}.")
+
+
+def _comparable(bound: Any, value: Any) -> bool:
+    return type(bound) is type(value) or {type(bound), type(value)} == {int, float}
 
 
 def _number(text: str) -> float:

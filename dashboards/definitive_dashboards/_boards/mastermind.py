@@ -25,6 +25,7 @@ def _count(letters: int, length: int, rows: Rows) -> int | None:
 class MastermindBoard(Board):
     kind = "mastermind"
     first_selected = "white"
+    scores = ("feedback",)
     model: Mastermind
 
     def secret(self) -> Secret | None:

@@ -7,6 +7,9 @@ from definitive_dashboards._boards.board import Board
 from definitive_dashboards._workbench.mask import Mask
 from definitive_dashboards._workbench.structure import Json
 
+# The board's own words about winning hold only while these are the game's own.
+_RULES = ("count", "turn", "winner", "most", "lap", "winning_take")
+
 
 class PebblesBoard(Board):
     kind = "pebbles"
@@ -14,7 +17,7 @@ class PebblesBoard(Board):
     model: Pebbles
 
     def view(self, mask: Mask) -> Json:
-        game = self.model
+        game, core = self.model, self.model._definitive
         return {
             "pile": int(game.pile),
             "count": int(game.count),
@@ -24,11 +27,17 @@ class PebblesBoard(Board):
             "opponent": str(game.opponent),
             "turn": str(game.turn),
             "winner": None if game.winner is None else str(game.winner),
+            "redefined": [name for name in _RULES if not core.follows_own_rule(core.find(name))],
         }
 
     def do_take(self, n: int) -> None:
         with self.step(f"remove {n}"):
             self.model.take(n)
+
+    def do_take_typed(self, text: str) -> None:
+        if not text.strip().isdecimal():
+            raise ValueError("Type how many to take, as a whole number.")
+        self.do_take(int(text))
 
     def do_opponent(self, opponent: str) -> None:
         self.model.opponent = opponent

@@ -11,6 +11,7 @@ from typing import Any
 
 from definitive import DefinitiveError, Model
 from definitive._model import copying
+from definitive._notations.run import Run
 from definitive.games import score
 from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
 from definitive.games._words import LENGTH, random_word, tidy_word
@@ -20,13 +21,14 @@ from definitive_dashboards._workbench.mask import HIDDEN, Mask, Secret
 from definitive_dashboards._workbench.structure import Json
 
 _SECRET = Secret("target", frozenset({"numsame", "numcomm"}), {"numcomm": COUNT_LETTERS_ONCE})
-_PANELS = [f"col{k}" for k in PLACES]
+_PANELS = tuple(f"col{k}" for k in PLACES)
 _MOST_GUESSES_SHOWN = 100
 
 
 class WordgameBoard(Board):
     kind = "wordgame"
     first_selected = "col4"
+    scores = _PANELS
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
@@ -86,7 +88,8 @@ class WordgameBoard(Board):
             copying.revert(trial._definitive, copying.snapshot(core), "copy")
             for guess in untried:
                 self._panels[guess] = [["undefined", "?"]] * LENGTH
-                with suppress(ValueError, DefinitiveError):
+                # What an action prints in a trial is dropped.
+                with suppress(ValueError, DefinitiveError), Run(trial._definitive).listening():
                     trial["guess"] = guess
                     self._panels[guess] = [shown(trial[name]) for name in _PANELS]
         hidden = ["hidden", HIDDEN]
@@ -112,7 +115,8 @@ class WordgameBoard(Board):
         guess = tidy_word(text, "guess")
         if len(guess) < LENGTH:
             raise ValueError("Type all four letters before you press Enter.")
-        with self.step(f"try {guess}"):
+        # Not a Label: the word tried may be the next to be hidden.
+        with self.model._definitive.change(f"try {guess}"):
             self.model["guesses"] = [*self._guesses(), guess]
             if guess == self.model["target"] and self.secret():
                 self.model["hidden"] = False
@@ -125,8 +129,9 @@ class WordgameBoard(Board):
 
     def do_random(self) -> None:
         with self.step("draw a word"):
-            self.model["target"] = random_word(besides=_text(self.model["target"]))
-            self._begin()
+            word = random_word(besides=_text(self.model["target"]))
+            self._begin()  # First, so that no action sees the word while it is on show.
+            self.model["target"] = word
 
     def _begin(self) -> None:
         self.model["guess"], self.model["guesses"], self.model["hidden"] = "", [], True

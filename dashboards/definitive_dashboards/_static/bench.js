@@ -2,16 +2,23 @@
 
 import { uniqueId } from "./dom.js";
 
+// The requests that put the whole model in another state.
+const JUMPS = new Set(["undo", "redo", "go", "reset", "example", "open", "bring_back"]);
+
 export class Bench {
   #component;
   #waiting = [];
   #parts = [];
+  #listeners = [];
 
   constructor(component) {
     this.#component = component;
     this.setup = JSON.parse(component.setup);
     // While a change is being replayed, how many of its events have happened; otherwise null.
     this.replayed = null;
+    this.chosenNotation = null;
+    // How many jumps there have been. A refusal from before one is out of date.
+    this.jumps = 0;
     this.#read();
     component.on(["structure", "frame"], () => this.#receive());
   }
@@ -26,10 +33,17 @@ export class Bench {
     this.#parts.forEach((part) => part.draw());
   }
 
+  /** Hear each reply once, when its frame has been read and before it is drawn. */
+  onReply(listener) {
+    this.#listeners.push(listener);
+  }
+
   /** Ask the server to do something. Requests go one at a time, so none overtakes another. */
   send(request, details = {}) {
     return new Promise((resolve) => {
-      this.#waiting.push({ message: { do: request, id: uniqueId(), ...details }, resolve });
+      const message = { do: request, id: uniqueId(), ...details };
+      this.#waiting.push({ message, resolve, asked: performance.now() });
+      this.onRequest?.();
       if (this.#waiting.length === 1) this.#sendNext();
     });
   }
@@ -44,6 +58,16 @@ export class Bench {
 
   get selected() {
     return this.index.get(this.frame.inspector?.name);
+  }
+
+  /** The notation of what the user types: the model's own, until they choose one. */
+  get notation() {
+    return this.chosenNotation ?? this.structure.notation;
+  }
+
+  /** For how many milliseconds the oldest request has gone unanswered. */
+  get delay() {
+    return this.#waiting.length ? performance.now() - this.#waiting[0].asked : 0;
   }
 
   valueOf(name) {
@@ -83,6 +107,8 @@ export class Bench {
     const { reply } = this.frame;
     const answered = reply.id && this.#waiting[0]?.message.id === reply.id && this.#waiting.shift();
     if (answered) {
+      if (JUMPS.has(answered.message.do) && !reply.error) this.jumps += 1;
+      this.#listeners.forEach((listener) => listener(reply));
       answered.resolve(reply);
       this.#sendNext();
     }

@@ -45,6 +45,16 @@ export function quoted([sort, text]) {
   return sort === "text" ? JSON.stringify(text) : text;
 }
 
+/** "func" or "proc", from a function's value. */
+export function keywordOf([, text]) {
+  return text.split(" ")[0];
+}
+
+/** Whether a key applies what is in a field. In a function's text, a plain Enter adds a line. */
+export function applies({ key, shiftKey, ctrlKey, metaKey }, field) {
+  return key === "Enter" && (ctrlKey || metaKey || !(shiftKey || field.matches(".program")));
+}
+
 /** Returns a function that calls `draw` only when what it is given has changed. */
 export function whenChanged(draw) {
   let last;
@@ -63,6 +73,12 @@ export function refill(element, ...children) {
   if (key === undefined) return;
   const keyed = [...element.querySelectorAll("[data-key]")];
   (keyed.find((other) => other.dataset.key === key) ?? keyed[0])?.focus();
+}
+
+/** Whether a key was pressed in a field that has its own use for it. */
+export function isTyping(event) {
+  const fields = 'input:not([type="range"], [type="checkbox"]), textarea, [contenteditable]';
+  return event.composedPath()[0].matches?.(fields);
 }
 
 export function plural(count, noun, nouns = `${noun}s`) {

@@ -14,6 +14,7 @@ const LEGEND = [
   ["untouched", { "data-state": "untouched" }],
   ["input", { "data-kind": "input" }],
   ["overridden", { "data-kind": "overridden" }],
+  ["function", { "data-kind": "function" }],
 ];
 
 export function createGraph(bench) {
@@ -28,7 +29,10 @@ export function createGraph(bench) {
     built = { ...built, structure: null };
     draw();
   });
-  const viewport = createViewport(picture.el, bench.setup.served);
+  const viewport = createViewport(picture.el, bench.setup.served, (sight) => {
+    // While another view is on show, the picture may be of an older model.
+    picture.lookAt(sight, built.structure === bench.structure);
+  });
   const empty = h("p.empty", {}, "Nothing here yet. Type a definition below, such as ");
   empty.append(h("code", {}, "area is width * height"), ".");
 
@@ -61,8 +65,9 @@ export function createGraph(bench) {
     fill(suggestions, wanted && names.slice(0, 12).map((value) => h("option", { value })));
     setText(missing, wanted && !names.length ? "No such name" : "");
     if (!go || !wanted || !names.length) return;
-    lastCentre = undefined;
     await bench.select(names.includes(finder.value) ? finder.value : names[0]);
+    lastCentre = undefined; // It may have been selected already, and out of sight.
+    draw();
   }
 
   function rebuild(centre) {
@@ -70,19 +75,14 @@ export function createGraph(bench) {
     const isFolded = (family, members) =>
       folds.get(family.id) ?? members.length > LARGEST_OPEN_FAMILY;
     layout = layOut(bench.structure, bench.frame.values, isFolded, only);
-    const key = picture.el.getRootNode().activeElement?.dataset.key;
-    const hadFocus = picture.el.matches(":focus-within");
     picture.build(layout);
-    if (hadFocus)
-      stops()
-        .find((stop) => stop.dataset.key === key)
-        ?.focus();
     viewport.resize(layout, centre !== built.centre || !bench.index.has(built.first));
     built = { structure: bench.structure, centre, first: bench.nodes[0]?.name };
   }
 
   function draw() {
     const now = moment(bench);
+    const key = picture.el.querySelector(":focus")?.dataset.key;
     const centre = focused ? bench.selected : undefined;
     if (built.structure !== bench.structure || built.centre !== centre) rebuild(centre);
     const sought = now.current ?? bench.selected;
@@ -96,10 +96,16 @@ export function createGraph(bench) {
     }
     lastCentre = sought;
     picture.paint(now);
+    if (key !== undefined && !picture.el.matches(":focus-within")) {
+      stops()
+        .find((stop) => stop.dataset.key === key)
+        ?.focus({ preventScroll: true });
+    }
     // The graph is one stop for the Tab key. The arrows move within it.
-    const all = stops();
     const entry =
-      picture.el.querySelector(":focus") ?? picture.el.querySelector(".selected") ?? all[0];
+      picture.el.querySelector(":focus") ??
+      picture.el.querySelector(".selected") ??
+      picture.el.querySelector("button");
     picture.el.querySelectorAll('[tabindex="0"]').forEach((stop) => (stop.tabIndex = -1));
     if (entry) entry.tabIndex = 0;
     empty.hidden = bench.nodes.length > 0;

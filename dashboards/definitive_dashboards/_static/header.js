@@ -1,11 +1,12 @@
 // The bar at the top: pages, undo, files and the theme. Also the notices beneath it.
 
-import { button, download, fill, h } from "./dom.js";
+import { button, download, fill, h, setText } from "./dom.js";
 
 const THEME_KEY = "definitive-theme";
 const HANDOVER_KEY = "definitive-handover";
 // The server takes messages of up to 20 MB, and encoding adds a third.
 const LARGEST_FILE = 10_000_000;
+const SLOW_REPLY = 400;
 
 export function createNotices() {
   const el = h("div.notices");
@@ -27,6 +28,14 @@ export function createNotices() {
   }
 
   return { el, show, clear };
+}
+
+/** A mark that shows while the server is slow to answer. */
+export function createBusyMark(bench) {
+  const el = h("div.busy", { role: "status" });
+  const draw = () => setText(el, bench.delay >= SLOW_REPLY ? "Working…" : "");
+  bench.onRequest = () => setTimeout(draw, SLOW_REPLY + 10);
+  return { el, draw };
 }
 
 /** Storage that is switched off throws at a touch, and a theme is not worth an error. */
@@ -62,8 +71,8 @@ function encoded(file) {
   });
 }
 
-/** `act` sends a request and reports a refusal; `print` shows what a script printed. */
-export function createHeader(bench, root, { act, notices, print }) {
+/** `act` sends a request and reports a refusal. */
+export function createHeader(bench, root, { act, notices }) {
   const { page, title, endings } = bench.setup;
 
   async function save() {
@@ -74,7 +83,6 @@ export function createHeader(bench, root, { act, notices, print }) {
 
   async function open(file) {
     const reply = await act("open", file);
-    print({ output: reply.output });
     const home = reply.game && page?.links[reply.game];
     if (!home) return;
     sessionStorage.setItem(HANDOVER_KEY, JSON.stringify(file));
@@ -108,6 +116,14 @@ export function createHeader(bench, root, { act, notices, print }) {
   examples.onchange = async () => {
     if (examples.value) await act("example", { title: examples.value });
     examples.value = "";
+  };
+
+  // On a closed menu these keys would choose at once, and so replace the model. They open it.
+  examples.onkeydown = (event) => {
+    const chooses = /^(Arrow.+|Page.+|Home|End|\S)$/.test(event.key);
+    if (!chooses || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    examples.showPicker?.();
   };
 
   const link = ([name, href]) =>

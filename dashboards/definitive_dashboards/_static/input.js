@@ -1,16 +1,11 @@
 // The Input card: type definitions, and read what they print.
 
 import { CODE_FIELD, button, card, fill, h, problemLine, setText, uniqueId } from "./dom.js";
+import { createNotationChooser, isComplete, sampleOf, switchIn } from "./notations.js";
 
 const MOST_OUTPUTS = 30;
 const MOST_SUGGESTIONS = 8;
 const PARTIAL_NAME = /[\p{L}_][\p{L}\p{N}_]*$/u;
-
-/** Whether Enter should run the text, and not start another line. */
-function isComplete(text) {
-  const bare = text.replace(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#.*/g, "");
-  return !text.trim().includes("\n") && !/[([{,\\]\s*$/.test(bare);
-}
 
 export function createInput(bench) {
   let earlier = [];
@@ -19,7 +14,7 @@ export function createInput(bench) {
   let matches = [];
   let chosen = -1;
   let running = false;
-  let hadSecret = bench.frame.secret;
+  let lastSecret = bench.frame.secret;
 
   const problem = problemLine();
   const output = h("div.output", { role: "log" });
@@ -30,10 +25,14 @@ export function createInput(bench) {
     rows: 1,
     "aria-label": "Input",
     "aria-describedby": problem.id,
-    placeholder: "name is formula,  name = value,  or print(name)",
     oninput: () => edited(true),
     onblur: () => suggest([]),
     onkeydown,
+  });
+
+  const chooser = createNotationChooser(bench, () => {
+    draw();
+    field.focus();
   });
 
   function edited(typing) {
@@ -99,7 +98,10 @@ export function createInput(bench) {
     else if (matches.length && key === "Escape") suggest([]);
     else if (matches.length && key === "Tab" && !shiftKey) complete(matches[Math.max(chosen, 0)]);
     else if (key === "Enter" && chosen >= 0) complete(matches[chosen]);
-    else if (key === "Enter" && (ctrlKey || metaKey || (!shiftKey && isComplete(field.value))))
+    else if (
+      key === "Enter" &&
+      (ctrlKey || metaKey || (!shiftKey && isComplete(field.value, bench.notation)))
+    )
       run();
     else return Boolean(step) && recall(step);
     return true;
@@ -114,11 +116,14 @@ export function createInput(bench) {
     if (!text.trim() || running === text) return;
     suggest([]);
     running = text;
-    const reply = await bench.send("run", { text });
+    const reply = await bench.send("run", { text, notation: bench.notation });
     running = false;
     report(reply);
     if (reply.error) return field.value === text && point(reply);
-    if (text !== earlier.at(-1)) earlier.push(text);
+    if (!reply.private && text !== earlier.at(-1)) earlier.push(text);
+    // A switch with nothing after it can only be meant for what is typed next.
+    if (/^%\w+$/.test(text.trim())) bench.chosenNotation = switchIn(text);
+    draw();
     recalled = earlier.length;
     // Whatever was typed while the server was answering stays.
     if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
@@ -133,9 +138,14 @@ export function createInput(bench) {
     field.setSelectionRange(offset, offset);
   }
 
-  function report({ output: printed, error, line, column, excerpt }) {
-    if (printed) output.append(h("pre", {}, printed));
+  function print(printed) {
+    if (!printed) return;
+    output.append(h("pre", {}, printed));
     if (output.childElementCount > MOST_OUTPUTS) output.firstChild.remove();
+    results.scrollTop = results.scrollHeight;
+  }
+
+  function report({ error, line, column, excerpt }) {
     const place = line ? ` Line ${line}, column ${column}:` : "";
     setText(problem, error ? `Not applied.${place} ${error}` : "");
     if (excerpt && (line > 1 || column > 1))
@@ -145,16 +155,20 @@ export function createInput(bench) {
   }
 
   function draw() {
-    if (bench.frame.secret && !hadSecret) {
+    if (bench.frame.secret && bench.frame.secret !== lastSecret) {
       // What was typed or printed before may be the very word that is now hidden.
       [earlier, recalled] = [[], 0];
       [output, problem].forEach((part) => fill(part));
     }
-    hadSecret = bench.frame.secret;
+    lastSecret = bench.frame.secret;
+    chooser.draw();
+    field.placeholder = sampleOf(bench.notation);
   }
 
   const results = h("div.scrolls.results", { tabindex: 0 }, output, problem);
   const entry = h("div.row.tight.entry", {}, field, button("Run", run, "outlined"), menu);
   edited(false);
-  return { el: card("Input", "input", help, entry, results), draw, report };
+  print(bench.setup.page?.output);
+  bench.onReply((reply) => print(reply.output));
+  return { el: card("Input", "input", chooser.el, help, entry, results), draw };
 }

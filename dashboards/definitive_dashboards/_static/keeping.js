@@ -1,68 +1,60 @@
 // Keeping work in the browser, so that it outlives a reload and the server stores nothing.
 //
-// A page's work is in localStorage under "definitive:PAGE:SLOT", as {edition, model}, where model
-// is the text of a saved model. Each open tab holds a slot of its own. Work that cannot be resumed
-// moves to "definitive-aside:PAGE:ID", and stays there until the user discards it.
+// docs/files.md gives the format. Work that cannot be resumed, or whose place an example or a file
+// has taken, is set aside, and stays there until the user opens or discards it.
 
 import { button, download, uniqueId } from "./dom.js";
-
-const ROLL_CALL_TIME = 120;
-
-/** The slot that this tab had before a reload, or else the first that no open tab holds. */
-async function claimSlot(page) {
-  const channel = new BroadcastChannel(`definitive:${page}`);
-  const taken = new Set();
-  let slot = null;
-  channel.onmessage = ({ data }) => {
-    if (data !== "?") taken.add(data);
-    else if (slot !== null) channel.postMessage(slot);
-  };
-  channel.postMessage("?");
-  await new Promise((resolve) => setTimeout(resolve, ROLL_CALL_TIME));
-  slot = Number(sessionStorage.getItem(`definitive:${page}`) ?? 0);
-  if (taken.has(slot)) for (slot = 0; taken.has(slot); ) slot += 1;
-  channel.postMessage(slot);
-  sessionStorage.setItem(`definitive:${page}`, slot);
-  return slot;
-}
-
-function parseKept(text) {
-  try {
-    const kept = JSON.parse(text);
-    return typeof kept?.model === "string" ? kept : null;
-  } catch {
-    return null;
-  }
-}
+import { claimSlot, keysFrom, parseKept } from "./slots.js";
 
 /** Resume the work kept for this page. Returns a part that keeps each later frame's. */
-export async function keepWork(bench, notices) {
+export async function keepWork(bench, notices, act) {
   const { title, edition } = bench.setup.page;
   const asidePrefix = `definitive-aside:${title}:`;
+  // Models that are nobody's work: the page's first, and the examples.
+  const untouched = new Set([bench.frame.work]);
+  // The work that this tab has set aside, and its key.
+  const displaced = new Map();
   let key;
   let last;
 
-  function offer(asideKey, reason) {
-    const text = localStorage.getItem(asideKey);
-    const discard = () => {
-      localStorage.removeItem(asideKey);
-      notices.clear(asideKey);
+  function record(model) {
+    return JSON.stringify({ edition, model, written: Date.now(), untouched: untouched.has(model) });
+  }
+
+  function discard(otherKey) {
+    localStorage.removeItem(otherKey);
+    notices.clear(otherKey);
+  }
+
+  function offer(otherKey, words, usable = true) {
+    const text = localStorage.getItem(otherKey);
+    const kept = parseKept(text);
+    const open = async () => {
+      const { error } = await act("bring_back", { text: kept.model });
+      if (!error && last === bench.frame.work) discard(otherKey);
     };
-    notices.show(asideKey, `Your earlier work was not opened, and is still kept. ${reason}`, [
-      button(
-        "Download it",
-        () => download("earlier-work.json", parseKept(text)?.model ?? text),
-        "outlined",
-      ),
-      button("Discard it", discard, "outlined"),
+    notices.show(otherKey, words, [
+      usable && kept?.edition === edition && button("Bring it back", open, "outlined"),
+      button("Download it", () => download("earlier-work.json", kept?.model ?? text), "outlined"),
+      button("Discard it", () => discard(otherKey), "outlined"),
     ]);
   }
 
+  function setAside(text, words, usable) {
+    const asideKey = asidePrefix + uniqueId();
+    localStorage.setItem(asideKey, text);
+    offer(asideKey, words, usable);
+    return asideKey;
+  }
+
+  /** Returns why not, if it cannot. */
   async function resume(text) {
     const kept = parseKept(text);
     if (!kept) return "It cannot be read.";
     if (kept.edition !== edition) return `It began from another version of ${title}.`;
-    return (await bench.send("resume", { text: kept.model })).error;
+    const { error } = await bench.send("resume", { text: kept.model });
+    if (!error && kept.untouched) untouched.add(bench.frame.work);
+    return error;
   }
 
   function warn(reason) {
@@ -70,22 +62,41 @@ export async function keepWork(bench, notices) {
   }
 
   try {
-    const aside = Object.keys(localStorage).filter((other) => other.startsWith(asidePrefix));
-    aside.forEach((asideKey) => offer(asideKey, ""));
-    const slotKey = `definitive:${title}:${await claimSlot(title)}`;
-    const text = localStorage.getItem(slotKey);
+    keysFrom(asidePrefix).forEach((other) => offer(other, "Your earlier work is still kept."));
+    const slot = await claimSlot(title);
+    slot.others.forEach((other) => offer(other, "Your work from another tab is still kept."));
+    const text = localStorage.getItem(slot.key);
     const reason = text === null ? null : await resume(text);
     if (reason) {
-      const asideKey = asidePrefix + uniqueId();
-      localStorage.setItem(asideKey, text);
-      localStorage.removeItem(slotKey);
-      offer(asideKey, reason);
+      setAside(text, `Your earlier work was not opened, and is still kept. ${reason}`, false);
+      localStorage.removeItem(slot.key);
     }
-    key = slotKey;
+    key = slot.key;
     // A served file that nobody has touched is no work to keep. A game's secret is.
-    if (edition) last = bench.frame.work;
+    if (edition && (text === null || reason)) last = bench.frame.work;
   } catch {
     warn("Its storage is full or switched off. Use Save.");
+  }
+
+  // Another tab has taken up that work, so it is no longer ours to offer or to discard.
+  addEventListener("storage", (event) => notices.clear(event.key));
+
+  let unsafe = null;
+  bench.onReply(({ replaced }) => {
+    if (replaced === "example") untouched.add(bench.frame.work);
+    if (replaced && last && !untouched.has(last)) unsafe ??= last;
+  });
+
+  function keep(work) {
+    // The slot is not written until what it holds is safe elsewhere.
+    if (unsafe && unsafe !== work) {
+      displaced.set(unsafe, setAside(record(unsafe), "The work that this replaced is still kept."));
+    }
+    unsafe = null;
+    if (work !== last) localStorage.setItem(key, record(work));
+    last = work;
+    if (displaced.has(work)) discard(displaced.get(work)); // Undo has brought it back.
+    displaced.delete(work);
   }
 
   function draw() {
@@ -93,8 +104,7 @@ export async function keepWork(bench, notices) {
     if (unkept) return warn(unkept);
     if (!key) return;
     try {
-      if (work !== last) localStorage.setItem(key, JSON.stringify({ edition, model: work }));
-      last = work;
+      keep(work);
       notices.clear("unkept");
     } catch {
       warn("Its storage is full. Use Save.");

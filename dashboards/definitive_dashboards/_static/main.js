@@ -5,8 +5,8 @@ import { createInputsBoard } from "./boards/inputs.js";
 import { createMastermindBoard } from "./boards/mastermind.js";
 import { createPebblesBoard } from "./boards/pebbles.js";
 import { createWordgameBoard } from "./boards/wordgame.js";
-import { button, card, h } from "./dom.js";
-import { createHeader, createNotices } from "./header.js";
+import { button, card, h, isTyping, setText, whenChanged } from "./dom.js";
+import { createBusyMark, createHeader, createNotices } from "./header.js";
 import { createHistory } from "./history.js";
 import { createInput } from "./input.js";
 import { createInspector } from "./inspector.js";
@@ -33,14 +33,26 @@ function createBoard(bench, component) {
     {},
     "The board cannot show the model as it now is. Undo, or restore what you redefined.",
   );
+  const withheld = h("p.note.withheld", { role: "status" });
+  const forgetRefusals = whenChanged(() =>
+    board.el.querySelectorAll(".problem").forEach((problem) => setText(problem, "")),
+  );
   const draw = () => {
+    const names = bench.frame.withheld.join(", ");
+    withheld.hidden = !names;
+    setText(
+      withheld,
+      names &&
+        `The score is hidden, because redefining ${names} could give the secret away. Undo, restore it, or end the game.`,
+    );
     [board.el.hidden, broken.hidden] = [
       Boolean(bench.frame.board.broken),
       !bench.frame.board.broken,
     ];
     if (broken.hidden) board.draw(bench.frame.board);
+    forgetRefusals(bench.jumps);
   };
-  return { el: card("Board", "board", board.el, broken), draw };
+  return { el: card("Board", "board", withheld, board.el, broken), draw };
 }
 
 /** Panel's page leaves out what a phone and a screen reader need. */
@@ -63,14 +75,13 @@ async function assemble(bench, component, root, notices) {
   }
 
   // Nothing is drawn until the kept work is back, so nothing typed can be lost to it.
-  if (bench.setup.page) bench.add(await keepWork(bench, notices));
-  const input = createInput(bench);
-  const header = createHeader(bench, root, { act, notices, print: input.report });
+  if (bench.setup.page) bench.add(await keepWork(bench, notices, act));
+  const header = createHeader(bench, root, { act, notices });
   const parts = [
     createBoard(bench, component),
     createViews(bench),
     createInspector(bench),
-    input,
+    createInput(bench),
     createHistory(bench, act),
   ];
   const cards = h(
@@ -78,15 +89,16 @@ async function assemble(bench, component, root, notices) {
     {},
     parts.map((part) => bench.add(part)),
   );
+  cards.classList.toggle("wide-board", bench.setup.board === "custom");
   root.append(bench.add(header), notices.el, cards);
   bench.draw();
   header.takeOver();
 
-  root.addEventListener("keydown", (event) => {
+  // On a page of its own the keys work wherever the focus is; in a notebook, only within it.
+  (bench.setup.served ? document : root).addEventListener("keydown", (event) => {
     const request = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key?.toLowerCase()];
     // In a field these keys undo typing.
-    if (!request || !(event.ctrlKey || event.metaKey) || event.target.matches("input, textarea"))
-      return;
+    if (!request || !(event.ctrlKey || event.metaKey) || isTyping(event)) return;
     event.preventDefault();
     act(request);
   });
@@ -105,6 +117,7 @@ export function render({ model: component, view }) {
       notices.show("connection", `The connection to the server is lost.${kept}`, [reload]);
     });
   }
+  root.append(bench.add(createBusyMark(bench)));
   assemble(bench, component, root, notices);
   return h("div.frame", {}, root);
 }

@@ -1,9 +1,14 @@
 // The graph's nodes and wires: built when the layout changes, and painted when values do.
 
-import { fill, h, observe, setText } from "./dom.js";
+import { fill, h, keywordOf, observe, setText } from "./dom.js";
 import { cellAt, route } from "./layout.js";
+import { fitted } from "./numbers.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+// Beyond this many nodes, only those in sight are elements. If even those are more, they are too
+// small to read, and are sketched as plain rectangles.
+const MOST_ELEMENTS = 300;
+const SIGHT_MARGIN = 120;
 const STATE_WORDS = { changed: "changed", same: "recomputed, same", untouched: "untouched" };
 
 function placed(element, { x, y, width, height }) {
@@ -27,31 +32,55 @@ function curve([first, ...rest]) {
   return path;
 }
 
-function wiring(look) {
+function outline({ x, y, width, height }) {
+  return `M${x} ${y}h${width}v${height}h${-width}z`;
+}
+
+function isNear(a, b) {
+  const meets = (start, size) =>
+    a[start] < b[start] + b[size] + SIGHT_MARGIN && b[start] < a[start] + a[size] + SIGHT_MARGIN;
+  return meets("x", "width") && meets("y", "height");
+}
+
+/** One path for many shapes. `trace` gives the path of each. */
+function drawing(look, trace) {
   const svg = document.createElementNS(SVG, "svg");
   const path = svg.appendChild(document.createElementNS(SVG, "path"));
   svg.setAttribute("class", look);
   svg.setAttribute("aria-hidden", "true");
-  return { svg, show: (wires) => path.setAttribute("d", wires.map(curve).join("")) };
+  const show = (shapes) => {
+    const d = shapes.map(trace).join("");
+    if (d !== path.getAttribute("d")) path.setAttribute("d", d);
+  };
+  return { svg, show };
 }
 
-function brief([sort, text], small) {
+function brief([sort, text], small, room) {
   if (sort === "truth" && small) return text === "True" ? "✓" : "·";
   if (sort === "undefined") return "?";
   if (sort === "failed") return small ? "⚠" : "⚠ failed";
   if (sort === "hidden" && small) return "";
-  return text === "" ? '""' : text;
+  if (sort === "other") return fitted(text, room);
+  return text.trim() ? text : JSON.stringify(text);
 }
 
 export function createPicture(bench, onFold) {
   const el = h("div.picture");
-  const [wires, chosenWires] = [wiring("wires"), wiring("wires chosen")];
+  const [wires, chosenWires] = [drawing("wires", curve), drawing("wires chosen", curve)];
+  const sketches = ["untouched", "same", "changed"].map((state) => ({
+    state,
+    ...drawing(`sketch ${state}`, outline),
+  }));
+  let sight = { x: 0, y: 0, width: 0, height: 0 };
+  let now = null;
+  let open = [];
   let layout;
   let drawn = new Map();
   let folded = [];
   let headings = [];
 
-  function nodeElement(place, box) {
+  function attach(place) {
+    const box = layout.boxOf.get(place);
     const node = bench.nodes[place];
     const small = Boolean(box.family?.rows);
     const [value, words] = [h("span.value"), h("span.unseen")];
@@ -63,8 +92,13 @@ export function createPicture(bench, onFold) {
       words,
     );
     element.onclick = () => bench.select(node.name);
-    drawn.set(place, { element, value, words, small });
-    return placed(element, layout.places.get(place));
+    const rectangle = layout.places.get(place);
+    // How many characters of its value fit, by the padding and the font in graph.css.
+    const room = Math.floor(
+      box.family ? (rectangle.width - 8) / 7.8 : (rectangle.width - 16) / 8.4,
+    );
+    drawn.set(place, { element, value, words, small, room });
+    el.append(placed(element, rectangle));
   }
 
   function familyElements(box) {
@@ -93,16 +127,52 @@ export function createPicture(bench, onFold) {
     [drawn, folded, headings] = [new Map(), [], []];
     wires.show(layout.wires.map(routed));
     const frames = layout.boxes.filter((box) => box.family).map(familyElements);
-    const open = layout.boxes.filter((box) => !box.folded);
-    const nodes = open.flatMap((box) => box.members.map((place) => nodeElement(place, box)));
-    fill(el, wires.svg, frames, chosenWires.svg, nodes);
+    open = layout.boxes.filter((box) => !box.folded).flatMap((box) => box.members);
+    now = null;
+    fill(
+      el,
+      wires.svg,
+      frames,
+      sketches.map(({ svg }) => svg),
+      chosenWires.svg,
+    );
+    if (open.length <= MOST_ELEMENTS) open.forEach(attach);
   }
 
-  function paint({ values, states, current }) {
+  function lookAt(rectangle, isCurrent) {
+    sight = rectangle;
+    if (now && isCurrent && open.length > MOST_ELEMENTS) paint(now);
+  }
+
+  /** Have elements for the nodes in sight and for `centre`. Returns the nodes to sketch. */
+  function cull(centre) {
+    if (open.length <= MOST_ELEMENTS) return [];
+    const inSight = open.filter((place) => isNear(layout.places.get(place), sight));
+    const crowded = inSight.length > MOST_ELEMENTS;
+    const wanted = new Set(crowded ? [] : inSight);
+    if (open.includes(centre)) wanted.add(centre);
+    for (const [place, { element }] of drawn) {
+      if (wanted.has(place) || element.matches(":focus")) continue;
+      element.remove();
+      drawn.delete(place);
+    }
+    wanted.forEach((place) => drawn.has(place) || attach(place));
+    return crowded ? inSight : [];
+  }
+
+  function paint(moment) {
+    const { values, states, current } = (now = moment);
     const centre = current ?? bench.selected;
+    const sketched = cull(centre);
+    for (const { state, show } of sketches) {
+      const alike = sketched.filter(
+        (place) => states[place].replace("hidden", "untouched") === state,
+      );
+      show(alike.map((place) => layout.places.get(place)));
+    }
     const { sources = [], dependents = [] } = bench.nodes[centre] ?? {};
     const near = new Set([...sources, ...dependents]);
-    for (const [place, { element, value, words, small }] of drawn) {
+    for (const [place, { element, value, words, small, room }] of drawn) {
       const { name, kind } = bench.nodes[place];
       const look = [values[place], states[place], place === centre, near.has(place)].join();
       if (look === element.look) continue;
@@ -111,7 +181,10 @@ export function createPicture(bench, onFold) {
       element.title = `${name} = ${values[place][1]}`;
       element.classList.toggle("selected", place === centre);
       element.classList.toggle("near", near.has(place));
-      setText(value, brief(values[place], small));
+      setText(
+        value,
+        kind === "function" ? keywordOf(values[place]) : brief(values[place], small, room),
+      );
       setText(words, ` (${kind}, ${STATE_WORDS[states[place]] ?? "hidden"})`);
     }
     for (const { box, frame, summary } of folded) {
@@ -144,5 +217,5 @@ export function createPicture(bench, onFold) {
     return route(layout.columns, from, to);
   }
 
-  return { el, build, paint };
+  return { el, build, paint, lookAt };
 }

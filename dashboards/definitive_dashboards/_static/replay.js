@@ -75,17 +75,25 @@ export function createReplay(bench) {
       return `${bench.replayed} of ${events.length}: ${bench.nodes[place].name} ${VERDICTS[verdict]}`;
     }
     const count = (test) => new Set(events.filter(test).map(([place]) => place)).size;
-    const visible = bench.nodes.filter(
-      (node, place) => node.formula !== null && bench.frame.values[place][0] !== "hidden",
+    const visible = new Set(
+      bench.nodes.filter(
+        (node, place) =>
+          node.formula !== null &&
+          node.kind !== "function" &&
+          bench.frame.values[place][0] !== "hidden",
+      ),
     );
-    const ran = count(
-      ([place, verdict]) => verdict !== "set" && bench.nodes[place].formula !== null,
-    );
+    const ran = count(([place, verdict]) => verdict !== "set" && visible.has(bench.nodes[place]));
+    if (!ran) {
+      const given = count(() => true);
+      const what = given > 1 ? `${given} observables` : bench.nodes[events[0][0]].name;
+      return bench.frame.secret ? `${what} set` : `${what} set, nothing to recompute`;
+    }
     const { states } = moment(bench);
     const changed = count(
       ([place, verdict]) => verdict === "changed" && states[place] === "changed",
     );
-    return `${ran} of ${visible.length} recomputed, ${changed} changed`;
+    return `${ran} of ${visible.size} recomputed, ${changed} changed`;
   }
 
   function draw() {

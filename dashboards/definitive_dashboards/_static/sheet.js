@@ -2,9 +2,11 @@
 
 import {
   CODE_FIELD,
+  applies,
   button,
   fill,
   h,
+  keywordOf,
   observe,
   problemLine,
   quoted,
@@ -25,7 +27,9 @@ function compareTexts(a, b) {
 export function createSheet(bench) {
   let order = { column: null, sign: 1 };
   let shown = PAGE;
+  // While a cell is being edited: its field, its row's name, and what the edit began from.
   let editor = null;
+  let listed = [];
 
   const [head, body] = [h("tr"), h("tbody")];
   const problem = problemLine();
@@ -38,18 +42,29 @@ export function createSheet(bench) {
     type: "search",
     placeholder: "Filter",
     "aria-label": "Filter",
-    oninput: () => draw(),
+    oninput: close,
   });
 
   function sortBy(column) {
     const again = order.column === column;
     order = again && order.sign < 0 ? { column: null } : { column, sign: again ? -1 : 1 };
+    close();
+  }
+
+  function close() {
+    editor = null;
+    setText(problem, "");
     draw();
+  }
+
+  /** An edit does not outlive a jump, nor the hiding of what it may hold. */
+  function footing(name) {
+    return [bench.jumps, bench.frame.secret, bench.valueOf(name)[0] === "hidden"].join();
   }
 
   async function edit(name, column) {
     await bench.select(name);
-    const { formula } = bench.nodes[bench.index.get(name)];
+    const { formula, kind } = bench.nodes[bench.index.get(name)];
     const key = `${column} ${name}`;
     const field = h("textarea.cell-editor", {
       ...CODE_FIELD,
@@ -60,32 +75,48 @@ export function createSheet(bench) {
     });
     const before = column === "formula" ? (formula ?? "") : bench.frame.inspector.literal;
     field.value = before;
-    const close = () => {
-      if (editor !== field) return;
-      editor = null;
-      setText(problem, "");
-      draw();
-    };
-    field.onblur = () => field.value === before && setTimeout(close);
+    field.classList.toggle("program", kind === "function");
+    const finish = () => editor?.field === field && close();
+    field.onblur = () => field.value === before && setTimeout(finish);
     field.onkeydown = async (event) => {
-      if (event.key === "Escape") close();
-      if (event.key !== "Enter" || event.shiftKey) return;
+      if (event.key === "Escape") finish();
+      if (!applies(event, field)) return;
       event.preventDefault();
-      if (field.value === before) return close();
+      if (field.value === before) return finish();
       const reply = await (column === "formula"
-        ? bench.send("define", { name, formula: field.value })
+        ? bench.send("define", { name, formula: field.value, notation: bench.notation })
         : bench.send("set", { name, text: field.value }));
       if (reply.error) setText(problem, `Not applied. ${reply.error}`);
-      else close();
+      else finish();
     };
-    editor = null;
-    draw();
-    editor = field;
+    close();
+    editor = { field, name, footing: footing(name) };
     [...body.querySelectorAll("button")]
       .find((cell) => cell.dataset.key === key)
       ?.replaceWith(field);
     field.focus();
     field.select();
+  }
+
+  function textsOf(place) {
+    const { name, formula, kind } = bench.nodes[place];
+    const value = bench.frame.values[place];
+    const held = kind === "function" ? keywordOf(value) : quoted(value);
+    return { place, texts: [name, formula === "" ? "(in Python)" : (formula ?? ""), held] };
+  }
+
+  /** Bring each cell up to date where it stands, since rows must not move under an edit. */
+  function repaint(now) {
+    [...body.rows].forEach((old, n) => {
+      const place = bench.index.get(listed[n]);
+      old.hidden = place === undefined;
+      if (old.hidden) return fill(old);
+      const fresh = row(textsOf(place), now);
+      if (!old.contains(editor.field)) return old.isEqualNode(fresh) || old.replaceWith(fresh);
+      [...fresh.cells].forEach((cell, column) => {
+        if (!old.cells[column].contains(editor.field)) old.cells[column].replaceWith(cell);
+      });
+    });
   }
 
   function row({ place, texts: [name, formula, value] }, { values, states }) {
@@ -94,7 +125,10 @@ export function createSheet(bench) {
     const formulaCell = cell("formula", formula || h("span.faint", {}, "none"), () =>
       edit(name, "formula"),
     );
-    const valueCell = cell("value", value, () => edit(name, "value"));
+    const valueCell =
+      bench.nodes[place].kind === "function"
+        ? h("span.cell", {}, value)
+        : cell("value", value, () => edit(name, "value"));
     return h(
       place === bench.selected ? "tr.selected" : "tr",
       { "data-kind": bench.nodes[place].kind },
@@ -109,14 +143,15 @@ export function createSheet(bench) {
   }
 
   function draw() {
-    if (editor?.isConnected) return; // Rows must not move under an edit.
     const now = moment({ frame: bench.frame, replayed: null });
+    if (editor) {
+      const { field, name } = editor;
+      const stands = field.isConnected && bench.index.has(name) && editor.footing === footing(name);
+      return stands ? repaint(now) : close();
+    }
     const wanted = filter.value.trim().toLowerCase();
     const rows = bench.nodes
-      .map(({ name, formula }, place) => ({
-        place,
-        texts: [name, formula === "" ? "(in Python)" : (formula ?? ""), quoted(now.values[place])],
-      }))
+      .map((_, place) => textsOf(place))
       .filter(({ texts }) => texts.some((text) => text.toLowerCase().includes(wanted)));
     if (order.column !== null) {
       rows.sort((a, b) => order.sign * compareTexts(a.texts[order.column], b.texts[order.column]));
@@ -126,6 +161,7 @@ export function createSheet(bench) {
       const control = button(title, () => sortBy(column), "cell", { "data-key": title });
       return h("th", { scope: "col", "aria-sort": sort }, control);
     };
+    listed = rows.map(({ texts }) => texts[0]);
     refill(head, COLUMNS.map(heading));
     refill(
       body,

@@ -5,9 +5,12 @@ import { h } from "./dom.js";
 const MARGIN = 14;
 // Below this the text cannot be read, so a large model opens on its first part.
 const SMALLEST_AT_FIRST = 0.6;
+// On a phone few models fit whole at any legible size, so they might as well be easy to read.
+const [NARROW, SMALLEST_WHEN_NARROW] = [480, 0.9];
 const DRAG_THRESHOLD = 4;
 
-export function createViewport(picture, wheelZooms) {
+/** `onMove` is given the rectangle of the picture that is in sight. */
+export function createViewport(picture, wheelZooms, onMove) {
   const el = h("div.viewport", {}, picture);
   const view = { x: 0, y: 0, scale: 1 };
   const pointers = new Map();
@@ -17,6 +20,13 @@ export function createViewport(picture, wheelZooms) {
 
   function apply() {
     picture.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`;
+    const { x, y, scale } = view;
+    const [width, height] = [el.clientWidth / scale, el.clientHeight / scale];
+    onMove({ x: -x / scale, y: -y / scale, width, height });
+  }
+
+  function legible() {
+    return el.clientWidth < NARROW ? SMALLEST_WHEN_NARROW : SMALLEST_AT_FIRST;
   }
 
   function fit(smallest = 0.002) {
@@ -87,7 +97,7 @@ export function createViewport(picture, wheelZooms) {
   for (const ending of ["pointerup", "pointercancel", "pointerleave"]) {
     el.addEventListener(ending, (event) => pointers.delete(event.pointerId));
   }
-  new ResizeObserver(() => moved || fit(SMALLEST_AT_FIRST)).observe(el);
+  new ResizeObserver(() => (moved ? apply() : fit(legible()))).observe(el);
 
   return {
     el,
@@ -95,13 +105,13 @@ export function createViewport(picture, wheelZooms) {
     reveal,
     showAll() {
       fit();
-      moved = view.scale < SMALLEST_AT_FIRST;
+      moved = view.scale < legible();
     },
     /** The picture has changed. Keep the user's own view of it, unless told to start afresh. */
     resize(newSize, afresh) {
       size = newSize;
       moved &&= !afresh;
-      if (!moved) fit(SMALLEST_AT_FIRST);
+      if (!moved) fit(legible());
     },
   };
 }

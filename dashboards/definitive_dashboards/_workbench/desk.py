@@ -14,18 +14,26 @@ from definitive._engine.journal import Journal
 from definitive._files import decode_text, is_saved_model, load_text, notation_of, saved_text
 from definitive._formula.literals import literal
 from definitive._model import copying, script, storage
-from definitive._notations import notation_named
+from definitive._notations import NOTATIONS, notation_named
+from definitive._notations.eden.definitions import Declaration
 from definitive._notations.python import write_name
 from definitive._notations.run import Run
 from definitive_dashboards._boards import board_for
 from definitive_dashboards._workbench import frame
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.inspector import inspect
-from definitive_dashboards._workbench.mask import Mask, mask_of
+from definitive_dashboards._workbench.mask import Mask, mask_of, redefinitions
+from definitive_dashboards._workbench.past import Past
 from definitive_dashboards._workbench.structure import Json, Structure
 
+
+def _title(file_name: str) -> str:
+    words = file_name.rpartition(".")[0].capitalize().split("_")
+    return " ".join(NOTATIONS[word].TITLE if word in NOTATIONS else word for word in words)
+
+
 EXAMPLES = {
-    file.name.rpartition(".")[0].replace("_", " ").capitalize(): file
+    _title(file.name): file
     for file in sorted(files("definitive_dashboards").joinpath("_examples").iterdir(), key=str)
 }
 _LONGEST_OUTPUT = 20_000
@@ -43,6 +51,7 @@ class Desk:
         self.core = model._definitive
         self.board = board_for(model)
         self.structure = Structure(self.core)
+        self._past = Past(self.core)
         self._start = start
         self._first = None if start else _frozen(copying.snapshot(self.core))
         self._selected: str | None = self.board.first_selected
@@ -57,9 +66,14 @@ class Desk:
     def mask(self) -> Mask:
         return mask_of(self.core, self.board.secret())
 
+    def _follow(self) -> Mask:
+        mask = self.mask()
+        self._past.follow(self.board.secret(), mask)
+        return mask
+
     def frame(self) -> Json:
         """All that the page shows. `self.structure` is brought up to date too."""
-        core, mask = self.core, self.mask()
+        core, mask = self.core, self._follow()
         restructured = self.structure.refresh(mask)
         nodes = self.structure.nodes
         # A change that did nothing, such as a `print`, leaves the last real one on show.
@@ -70,19 +84,24 @@ class Desk:
             or seen[1] != mask
             or (core.changes.latest and core.changes.latest is not seen[0])
         ):
-            self._events = frame.last_change(core, self.structure.index, mask)
+            self._events = frame.last_change(core, self.structure.index, mask, self._past)
             self._events_of = core.changes.latest, mask
         selected = core.graph.nodes.get(self._selected or "")
         return {
             "version": self.structure.version,
             "values": [frame.value_of(node, mask) for node in nodes],
             "events": self._events,
-            "history": frame.history(core, mask),
+            "history": frame.history(core, self._past),
             "inspector": selected and inspect(core, selected, mask),
             "script": frame.script(nodes, mask) if self._wants_script else None,
             "board": self._board(mask),
-            "secret": bool(mask.values),
+            "secret": self._past.round if mask.values else None,
+            "withheld": self._withheld(mask),
         }
+
+    def _withheld(self, mask: Mask) -> list[str]:
+        secret = self.board.secret()
+        return redefinitions(self.core, secret, mask, self.board.scores) if secret else []
 
     def _board(self, mask: Mask) -> Json:
         try:
@@ -94,7 +113,8 @@ class Desk:
     def carry_out(self, request: Json) -> Json:
         """Do what the page asks. The reply holds an `error` if that was refused."""
         arguments = {key: value for key, value in request.items() if key not in ("do", "id")}
-        self._run = run = _PageRun(self.core, vet=self._vet if self.board.secret() else None)
+        # The request itself may hide a secret, and set off an action that reads it.
+        self._run = run = _PageRun(self.core, vet=self._vet if self.board.scores else None)
         with run.listening():
             reply = self._reply_to(getattr(self, f"do_{request['do']}"), arguments)
         return reply | {"output": "".join(run.printed)[-_LONGEST_OUTPUT:]}
@@ -121,20 +141,25 @@ class Desk:
 
     # Editing
 
-    def do_run(self, text: str, notation: str = "python") -> None:
+    def do_run(self, text: str, notation: str = "python") -> Json:
         script.run(self.core, text, notation, self._run)
+        return {"private": self.mask().is_set_by(self.core.changes.latest)}
 
     def _vet(self, names: Iterable[str]) -> None:
         if hidden := sorted(self.mask().values.intersection(names)):
-            raise ScriptError(
-                f"{hidden[0]} is hidden while the game is being played. Finish it first."
+            remedy = (
+                "Finish it first." if self._past.hidden else "Remove what reads it, then hide it."
             )
+            raise ScriptError(f"{hidden[0]} is hidden while the game is being played. {remedy}")
 
     def do_define(self, name: str, formula: str, notation: str = "python") -> None:
         """A definition is edited in its own notation, and a new one is in the one given."""
         old = self.core.find(name).definition
         language = notation_named(old.notation if old else notation)
-        self.core.define(name, language.definition(formula.strip().removesuffix(";")))
+        definition = language.definition(formula.strip().removesuffix(";"))
+        if isinstance(definition, Declaration) and definition.function.name != name:
+            raise ScriptError(f"Keep the name {name} here. To add another, type it in Input.")
+        self.core.define(name, definition)
 
     def do_set(self, name: str, text: str) -> None:
         word = text.strip()
@@ -181,7 +206,7 @@ class Desk:
         done = self.core.changes.history.done
         self._burst = None
         while len(done) < step and self.model.script.redo():
-            pass
+            self._follow()
         while len(done) > step:
             secret = self.board.secret()
             kept = secret and self.model[secret.name]
@@ -190,6 +215,7 @@ class Desk:
             if secret and not self.board.secret() and self.model[secret.name] == kept:
                 self.model.script.redo()
                 raise ValueError(f"Going further back would show the {secret.name}. Show it first.")
+            self._follow()
 
     def do_undo(self) -> None:
         self.do_go(len(self.core.changes.history.done) - 1)
@@ -203,10 +229,11 @@ class Desk:
 
     # Files
 
-    def do_example(self, title: str) -> None:
+    def do_example(self, title: str) -> Json:
         file = EXAMPLES[title]
         example = load_text(file.read_text(encoding="utf-8"), file.name, output=self._run.write)
         copying.revert(self.core, copying.snapshot(example._definitive), Label(f"example: {title}"))
+        return {"replaced": "example"}
 
     def do_save(self) -> Json:
         return {"file": saved_text(self.model)}
@@ -223,7 +250,7 @@ class Desk:
                     "game": saved.shipped and saved.class_name,
                 }
             storage.apply(self.core, saved, Label(f"open {name}"))
-            return {}
+            return {"replaced": "file"}
         try:
             with self.core.change(Label(f"open {name}")):
                 self.do_run(text, notation_of(name))
@@ -231,6 +258,11 @@ class Desk:
             error.file = name
             raise
         return {}
+
+    def do_bring_back(self, text: str) -> Json:
+        """Open other work that the browser kept, as a step."""
+        storage.apply(self.core, storage.read(text), Label("open earlier work"))
+        return {"replaced": "file"}
 
     def do_resume(self, text: str) -> None:
         """Carry on from the work that the browser kept."""

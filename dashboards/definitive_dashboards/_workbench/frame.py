@@ -10,13 +10,14 @@ from definitive._engine.journal import Edited
 from definitive._engine.node import Node
 from definitive._formula.literals import brief
 from definitive._model.core import Core
-from definitive._model.script import as_script, text_of, words
+from definitive._model.script import as_script, text_of
 from definitive._notations.python import write_name
 from definitive.values import _same
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
+from definitive_dashboards._workbench.past import Past
 
 _LONGEST_TEXT = 200
-_SORTS = {str: "text", bool: "truth", Failure: "failed"}
+_SORTS = {bool: "truth", Failure: "failed"}
 
 
 class Label(str):
@@ -29,7 +30,7 @@ def shown(value: Any) -> list[str]:
     """A value as the page takes it: what sort it is, and `str(value)`, cut if long."""
     if value is UNDEFINED:
         return ["undefined", "UNDEFINED"]
-    sort = _SORTS.get(type(value), "other")
+    sort = "text" if isinstance(value, str) else _SORTS.get(type(value), "other")
     try:
         text = str(value[: _LONGEST_TEXT + 1] if type(value) in (list, tuple) else value)
     except Exception:  # An object of the user's that cannot be printed, or a vast integer.
@@ -41,17 +42,20 @@ def value_of(node: Node, mask: Mask) -> list[str]:
     return ["hidden", HIDDEN] if node.name in mask.values else shown(node.value)
 
 
-def last_change(core: Core, index: dict[Node, int], mask: Mask) -> list[list[Any]]:
+def last_change(core: Core, index: dict[Node, int], mask: Mask, past: Past) -> list[list[Any]]:
     """Each thing that happened, in order: the node, what befell it, and its old and new values."""
     # While definitions were being edited, any node may have held the secret for a moment.
     wary = bool(mask.values) and any(
         isinstance(entry, Edited) and (entry.definition or entry.node.definition)
         for entry in core.changes.latest
     )
+    masked = mask.values
+    if before := past.mask_before():
+        wary, masked = True, masked | before.values
     events = []
     for node, old, new, recomputed in core.changes.happenings():
         same = _same(old, new)
-        if node not in index or node.name in mask.values or (same and not recomputed):
+        if node not in index or node.name in masked or (same and not recomputed):
             continue
         verdict = "set" if not recomputed else "same" if same else "changed"
         values = [["hidden", HIDDEN], shown(node.value)] if wary else [shown(old), shown(new)]
@@ -59,22 +63,20 @@ def last_change(core: Core, index: dict[Node, int], mask: Mask) -> list[list[Any
     return events
 
 
-def history(core: Core, mask: Mask) -> dict[str, Any]:
+def history(core: Core, past: Past) -> dict[str, Any]:
     done, undone = core.changes.history.done, core.changes.history.undone
-    return {"steps": [_step(step, mask) for step in (*done, *reversed(undone))], "done": len(done)}
+    return {"steps": [_step(step, past) for step in (*done, *reversed(undone))], "done": len(done)}
 
 
-def _step(step: Step, mask: Mask) -> str:
-    if not mask.values or not any(entry[0].name in mask.origins for entry in step.journal):
+def _step(step: Step, past: Past) -> str:
+    if not past.tells(step):
         return text_of(step)[:_LONGEST_TEXT]
     lines = []
     for request in step.requests:
         if isinstance(request, str):
             lines.append(request if isinstance(request, Label) else HIDDEN)
-        elif request[0] in mask.origins:
-            lines.append(f"{write_name(request[0])} = {HIDDEN}")
         else:
-            lines.append(words([request]))
+            lines.append(f"{write_name(request[0])} = {HIDDEN}")
     return "\n".join(lines)[:_LONGEST_TEXT]
 
 

@@ -12,6 +12,7 @@ from definitive._model.core import Core
 from definitive._model.why import as_operand, remarks
 from definitive.values import _same
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
+from definitive_dashboards._workbench.structure import kind_of
 
 _LONGEST_EDITED = 10_000
 _LONGEST_WORKED = 2_000
@@ -66,7 +67,11 @@ def _working(core: Core, node: Node, mask: Mask) -> list[dict[str, Any]]:
     untaken = (
         formula.untaken(core.graph, node) if mask.values.isdisjoint(formula.names or ()) else []
     )
-    names = {start: (end, name) for start, end, name in formula.mentions()}
+    names = {
+        start: (end, name)
+        for start, end, name in formula.mentions()
+        if kind_of(core, core.find(name)) != "function"  # A call reads best as it is written.
+    }
     cuts = {0, len(text), *names, *(end for end, _ in names.values())}
     pieces = []
     for start, end in pairwise(sorted(cuts.union(*untaken))):

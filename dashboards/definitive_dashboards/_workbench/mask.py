@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from definitive._engine.journal import Journal
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
 from definitive._model.core import Core
@@ -27,6 +29,10 @@ class Mask:
     origins: frozenset[str] = frozenset()
     # Those, and all that depends on them other than through the game's feedback.
     values: frozenset[str] = frozenset()
+
+    def is_set_by(self, journal: Journal) -> bool:
+        """Whether that change had a hand in making the secret."""
+        return any(entry[0].name in self.origins for entry in journal)
 
 
 def mask_of(core: Core, secret: Secret | None) -> Mask:
@@ -51,6 +57,22 @@ def mask_of(core: Core, secret: Secret | None) -> Mask:
         if by_the_rules:
             trusted.add(node)
     return Mask(frozenset(n.name for n in origins), frozenset(n.name for n in masked))
+
+
+def redefinitions(core: Core, secret: Secret, mask: Mask, names: Iterable[str]) -> list[str]:
+    """The game's observables whose new definitions are why any of `names` is masked."""
+
+    def masked_sources(node: Node) -> list[Node]:
+        return [source for source in node.sources if source.name in derived]
+
+    derived = mask.values - mask.origins
+    masked = [core.find(name) for name in names if name in derived]
+    behind = {*masked, *(other for node in masked for other in reachable(node, masked_sources))}
+    return sorted(
+        node.name
+        for node in behind
+        if node.name in core.declared and not _keeps_the_rules(core, node, secret)
+    )
 
 
 def _keeps_the_rules(core: Core, node: Node, secret: Secret) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from operator import attrgetter
 from typing import Any
 
@@ -45,6 +45,7 @@ class Structure:
             "version": self.version,
             "nodes": [self._describe(node, mask) for node in nodes],
             "families": self._families(),
+            "notation": _commonest_notation(nodes),
         }
         return True
 
@@ -100,6 +101,11 @@ class Structure:
         width = max(2, math.isqrt(len(keys) // 2))
         cells = [self.index[family[key]] for key in keys]
         return {"cells": [cells[start : start + width] for start in range(0, len(cells), width)]}
+
+
+def _commonest_notation(nodes: list[Node]) -> str:
+    counts = Counter(node.definition.notation for node in nodes if node.definition)
+    return max(counts, key=counts.__getitem__, default="python")
 
 
 def kind_of(core: Core, node: Node) -> str:

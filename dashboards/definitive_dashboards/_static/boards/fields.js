@@ -20,6 +20,7 @@ export function boundField(
   let burst = uniqueId();
   let unanswered = 0;
   let known = null;
+  let jumps = bench.jumps;
 
   function complain(error) {
     setText(problem, error ?? "");
@@ -40,12 +41,12 @@ export function boundField(
   /** Show the model's text, unless it is only the echo of what the user is typing. */
   function follow(text) {
     observe(control, name, bench.valueOf(name));
-    if (text !== known && !unanswered) {
+    if ((text !== known || jumps !== bench.jumps) && !unanswered) {
       control.value = text;
       complain(null);
       endBurst();
     }
-    known = text;
+    [known, jumps] = [text, bench.jumps];
   }
 
   control.addEventListener(event, () => submit(control.value));

@@ -1,7 +1,10 @@
 // The board of a model that has none: a control for each input, and the results.
 
 import { button, fill, h, observe, problemLine, quoted, setText, whenChanged } from "../dom.js";
+import { fitted } from "../numbers.js";
 import { boundField } from "./fields.js";
+
+const RESULT_ROOM = 28;
 
 function inputControl(bench, { name, label, type, doc, fixed, options, low, high, step }) {
   const send = (text, burst = null) => bench.move("input", { name, sort: type, text, burst });
@@ -38,6 +41,7 @@ function inputControl(bench, { name, label, type, doc, fixed, options, low, high
     );
     return field;
   }
+  if (type.startsWith("date")) return make({ event: "change" }, { type, step: 1 });
   if (type !== "number") return make({ event: type === "text" ? "input" : "change" });
 
   const limits = { min: low, max: high, step: step ?? "any" };
@@ -96,7 +100,7 @@ export function createInputsBoard(bench) {
     heading.hidden = !board.results.length;
     const result = (name) => {
       const value = bench.valueOf(name);
-      const text = value[0] === "failed" ? "⚠ failed" : quoted(value);
+      const text = value[0] === "failed" ? "⚠ failed" : fitted(quoted(value), RESULT_ROOM);
       return h(
         "div",
         {},

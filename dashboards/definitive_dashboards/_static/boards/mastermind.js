@@ -15,6 +15,8 @@ import {
 import { sizeField } from "./fields.js";
 
 const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
+// A longer code does not fit on one line of full-sized pegs.
+const LONGEST_SHORT = 7;
 const FIRST_HUES = [2, 215, 48, 135, 285, 26, 180, 325];
 
 function paintPeg(element, letter) {
@@ -59,7 +61,7 @@ export function createMastermindBoard(bench) {
     h("ol.tries.scrolls", { tabindex: 0 }),
     h("div.pegs.palette"),
   ];
-  const [status, problem] = [h("p.outcome", { role: "status" }), problemLine()];
+  const [status, problem] = [h("p.outcome", { role: "status", tabindex: -1 }), problemLine()];
   const entry = h("input.word", {
     ...CODE_FIELD,
     type: "text",
@@ -92,7 +94,7 @@ export function createMastermindBoard(bench) {
     entry.focus();
   }
 
-  entry.onkeydown = (event) => event.key === "Enter" && play();
+  entry.addEventListener("keydown", (event) => event.key === "Enter" && play());
   const [hint, giveUp] = [
     button("Hint", askHint, "outlined"),
     button("Give up", () => attempt("give_up"), "outlined"),
@@ -121,7 +123,7 @@ export function createMastermindBoard(bench) {
       button("←", rubOut, "peg.blank", { "aria-label": "Rub out", title: "Rub out" }),
     );
     entry.value = "";
-    entry.classList.toggle("long", length > 7);
+    el.classList.toggle("long", length > LONGEST_SHORT);
   });
 
   const drawRows = whenChanged((tries) => {
@@ -131,6 +133,13 @@ export function createMastermindBoard(bench) {
     rows.hidden = !tries.length;
     rows.scrollTop = rows.scrollHeight;
   });
+
+  const dropRefused = whenChanged(() => problem.textContent && (entry.value = ""));
+
+  function secretOf({ secret: code, length }) {
+    if (code !== null || length <= LONGEST_SHORT) return pegsOf(code ?? "?".repeat(length));
+    return h("span.pegs", {}, h("span.peg", {}, "?"), `× ${length}`);
+  }
 
   function describe({ secret: code, solved, rows: tries, possible, standard }) {
     if (solved) return `Solved in ${plural(tries.length, "guess", "guesses")}!`;
@@ -144,10 +153,14 @@ export function createMastermindBoard(bench) {
   function draw(board) {
     Object.entries(sizes).forEach(([name, field]) => field.follow(String(board[name])));
     const over = board.secret !== null;
-    fill(secret, h("span.number"), pegsOf(board.secret ?? "?".repeat(board.length)));
+    fill(secret, h("span.number"), secretOf(board));
     observe(secret, "secret", bench.valueOf("secret"));
     observe(rows, "guesses", bench.valueOf("guesses"));
     setText(status, describe(board));
+    // A control that is hidden or disabled would drop the focus.
+    if (over && [guessing, hint, giveUp].some((part) => part.matches(":focus-within")))
+      status.focus();
+    dropRefused(bench.jumps);
     guessing.hidden = hint.disabled = giveUp.disabled = over;
     drawPalette(board.letters, board.length);
     drawRows(board.rows);
@@ -155,18 +168,11 @@ export function createMastermindBoard(bench) {
 
   const commands = h("div.row", {}, hint, button("New game", startAgain, "outlined"), giveUp);
   const settings = h("div.row.tight.settings", {}, sizes.letters.el, sizes.length.el);
-  return {
-    el: h(
-      "div.stack.scrolls.mastermind",
-      {},
-      settings,
-      secret,
-      rows,
-      status,
-      guessing,
-      problem,
-      commands,
-    ),
-    draw,
-  };
+  const el = h(
+    "div.stack.scrolls.mastermind",
+    {},
+    [settings, secret, rows, status],
+    [guessing, problem, commands],
+  );
+  return { el, draw };
 }

@@ -4,6 +4,7 @@ import {
   button,
   fill,
   h,
+  isTyping,
   observe,
   plural,
   problemLine,
@@ -14,7 +15,9 @@ import {
 import { boundField, sizeField } from "./fields.js";
 
 const MOST_DRAWN = 200;
-const MOST_BUTTONS = 12;
+const MOST_AT_FULL_SIZE = 30;
+// One key is one move, so beyond a single digit a take is typed in a field.
+const MOST_BUTTONS = 9;
 const OPPONENTS = { classic: "classic (1980)", perfect: "perfect", none: "none (two people)" };
 
 function playerName({ opponent }, seat) {
@@ -23,16 +26,18 @@ function playerName({ opponent }, seat) {
 }
 
 function situation(board) {
-  const { winner, turn, opponent, moves } = board;
+  const { winner, turn, opponent, moves, redefined } = board;
   if (winner)
     return `${playerName(board, winner)} ${playerName(board, winner) === "You" ? "win" : "wins"}!`;
   if (opponent === "none") return `${playerName(board, turn)} to move.`;
   return moves.length
     ? `The machine took ${moves.at(-1)}. Your move.`
-    : "Your move. The last pebble loses.";
+    : `Your move. ${redefined.length ? "The rules are redefined." : "The last pebble loses."}`;
 }
 
-function explanation({ count, max_take: most }) {
+function explanation({ count, max_take: most, redefined }) {
+  if (redefined.length)
+    return `The rules are redefined (${redefined.join(", ")}), so the usual reasoning may not hold. Select winning_take to see how it is worked out now.`;
   if (count < 1) return "Whoever took the last pebble has lost.";
   const [lap, spare] = [most + 1, (count - 1) % (most + 1)];
   const laps = Math.floor((count - 1) / lap);
@@ -75,6 +80,14 @@ export function createPebblesBoard(bench) {
 
   const attempt = async (...move) => setText(problem, (await bench.move(...move)).error ?? "");
   const take = (n) => attempt("take", { n });
+  const amount = h("input", { type: "number", min: 1, "aria-label": "How many to take" });
+  const takeTyped = () => {
+    attempt("take_typed", { text: amount.value });
+    amount.select();
+  };
+  amount.addEventListener("keydown", (event) => event.key === "Enter" && takeTyped());
+  const typed = h("div.row.tight", {}, amount, button("Take", takeTyped, "solid"));
+  const advice = h("p.faint");
   const why = button(
     "Why won or lost?",
     () => {
@@ -93,6 +106,7 @@ export function createPebblesBoard(bench) {
         taken <= most ? { onclick: () => take(taken), title: `Take ${taken}` } : {},
       );
     });
+    pile.style.setProperty("--size", Math.min(1, Math.sqrt(MOST_AT_FULL_SIZE / drawn)));
     // The last pebble, then whole laps, then what is over.
     const groups = [pebbles.slice(0, 1)];
     for (let n = 1; n < drawn; n += lap) groups.push(pebbles.slice(n, n + lap));
@@ -101,8 +115,9 @@ export function createPebblesBoard(bench) {
       grouped && drawn === count && count
         ? groups.map((group) => h("span.lap", {}, group))
         : pebbles,
+      drawn < count && h("span.faint", {}, `and ${count - drawn} more`),
     );
-    const offered = Array.from({ length: Math.min(lap - 1, MOST_BUTTONS) }, (_, n) => n + 1);
+    const offered = Array.from({ length: lap - 1 > MOST_BUTTONS ? 0 : lap - 1 }, (_, n) => n + 1);
     refill(
       takes,
       offered.map((n) =>
@@ -122,7 +137,16 @@ export function createPebblesBoard(bench) {
       `${plural(board.count, "pebble")} left`,
     );
     setText(observe(status, "winner", bench.valueOf("winner")), situation(board));
-    drawPile(board.count, board.most, Math.max(2, board.max_take + 1), explaining);
+    drawPile(
+      board.count,
+      board.most,
+      Math.max(2, board.max_take + 1),
+      explaining && !board.redefined.length,
+    );
+    takes.hidden = board.max_take > MOST_BUTTONS;
+    typed.hidden = !takes.hidden;
+    [amount.max, amount.placeholder] = [board.most, board.most ? `1 to ${board.most}` : ""];
+    setText(advice, takes.hidden ? "Or click a pebble." : "Or click a pebble, or type a number.");
     why.setAttribute("aria-pressed", String(explaining));
     reason.hidden = !explaining;
     setText(reason, explaining ? explanation(board) : "");
@@ -132,7 +156,7 @@ export function createPebblesBoard(bench) {
     "div.stack.scrolls",
     {},
     [h("div.row.tight.settings", {}, sizes.pile.el, sizes.max_take.el), opponent.el],
-    [left, pile, status, takes, h("p.faint", {}, "Or click a pebble, or type a number."), problem],
+    [left, status, takes, typed, advice, problem],
     [
       h(
         "div.row",
@@ -141,14 +165,18 @@ export function createPebblesBoard(bench) {
         button("New game", () => attempt("new_game"), "outlined"),
       ),
       reason,
+      pile,
     ],
   );
 
   // On a page of its own a key works anywhere; in a notebook, only on the board.
   (bench.setup.served ? document : el).addEventListener("keydown", (event) => {
-    const typing = event.composedPath()[0].matches("input, textarea, select");
-    if (/^[1-9]$/.test(event.key) && !typing && !event.ctrlKey && !event.metaKey && !event.altKey)
-      take(Number(event.key));
+    const taken = isTyping(event) || event.composedPath()[0].matches?.("select");
+    if (!/^[1-9]$/.test(event.key) || taken || event.ctrlKey || event.metaKey || event.altKey)
+      return;
+    if (typed.hidden) return take(Number(event.key));
+    amount.value = "";
+    amount.focus(); // The digit goes on into the field.
   });
 
   return { el, draw };

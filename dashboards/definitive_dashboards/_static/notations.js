@@ -1,0 +1,60 @@
+// The choice of notation, and what the page knows of each one's syntax.
+
+import { button, h } from "./dom.js";
+
+const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/;
+// `otherwise` is what comes before each later alternative of a conditional.
+const SYNTAX = {
+  python: { sample: "x is a + b,  or  print(x)", comment: /#.*/, otherwise: /\s+(?=else\b)/ },
+  eden: {
+    sample: "x is a + b;  writeln(x);",
+    comment: /##.*|\/\*.*?\*\//,
+    otherwise: /\s+(?=:)|(?<!\s)(?=:)/,
+  },
+};
+const NOTHING = /(?!)/;
+
+function syntaxOf(notation) {
+  return SYNTAX[notation] ?? { sample: "", comment: NOTHING, otherwise: NOTHING };
+}
+
+function outsideStrings(pattern) {
+  return new RegExp(`(${STRING.source})|${pattern.source}`, "g");
+}
+
+export function sampleOf(notation) {
+  return syntaxOf(notation).sample;
+}
+
+/** The notation that a text such as "%eden" switches to. */
+export function switchIn(text) {
+  return text.match(/^\s*%(\w+)/)?.[1].toLowerCase();
+}
+
+/** Whether Enter should run the text, and not start another line. */
+export function isComplete(text, notation) {
+  const { comment } = syntaxOf(switchIn(text) ?? notation);
+  const bare = text.replace(outsideStrings(comment), (_, string) => (string ? "0" : ""));
+  return !text.trim().includes("\n") && !/[([{,\\]\s*$/.test(bare);
+}
+
+/** Part of a formula, with each alternative starting a line, as in a table of cases. */
+export function asCases(text, notation) {
+  return text.replace(outsideStrings(syntaxOf(notation).otherwise), (_, string) => string ?? "\n");
+}
+
+export function createNotationChooser(bench, onChoice) {
+  const choices = Object.entries(bench.setup.notations).map(([name, title]) => {
+    const choose = () => {
+      bench.chosenNotation = name;
+      onChoice();
+    };
+    return [name, button(title, choose, "notation")];
+  });
+  const draw = () =>
+    choices.forEach(([name, choice]) =>
+      choice.setAttribute("aria-pressed", String(name === bench.notation)),
+    );
+  const row = choices.map(([, choice], n) => [n > 0 && " · ", choice]);
+  return { el: h("div.notations", { role: "group", "aria-label": "Notation" }, row), draw };
+}
