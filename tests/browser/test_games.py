@@ -62,12 +62,12 @@ def test_each_tab_has_its_own_model_even_after_a_reload(visit):
 def test_the_repair_is_an_ordinary_redefinition_that_past_guesses_follow(visit):
     tab = visit()
     tab.field("Guess").press("Enter")
-    tab.says(".note", "Mastermind would give 2 black, 1 white")
+    tab.says(".stack > .note", "Mastermind would give 2 black, 1 white")
     expect(tab(".tries .panel .unseen")).to_have_text(["black", "black", "red", "red"])
     tab.press("Count letters once")
     painted(tab, BLACK, BLACK, RED, WHITE)
     expect(tab(".tries .panel .unseen")).to_have_text(["black", "black", "red", "white"])
-    expect(tab(".note")).to_be_hidden()
+    expect(tab(".stack > .note")).to_be_hidden()
     tab.says(".history", "numcomm is sum(")
     tab.press("Undo")
     tab.shows(numcomm=2)
@@ -98,7 +98,7 @@ def test_mastermind_by_mouse_keyboard_and_hint_to_its_end(visit):
     tab.press("d")
     tab.press("Play")
     expect(tab(".tries li")).to_have_text([re.compile("1abcd0 black 2 white")])
-    tab.enter("Guess", "abcz")
+    tab.field("Guess").press_sequentially("abcz\n")
     tab.says(".board", "4 letters from a to f")
     expect(tab.field("Guess")).to_have_value("abcz")
     tab.field("Guess").fill("")
@@ -112,6 +112,7 @@ def test_mastermind_by_mouse_keyboard_and_hint_to_its_end(visit):
             break
     tab.says(".outcome", f"Solved in {rows} guesses")
     tab.shows(secret="fade")
+    expect(tab(".outcome")).to_be_focused()
 
 
 def test_mastermind_can_be_resized_given_up_and_begun_again(visit):
@@ -134,7 +135,7 @@ def test_pebbles_by_button_pebble_and_key_to_its_end(visit):
     tab = visit("pebbles")
     expect(tab(".pebble")).to_have_count(19)
     tab.press("Why won or lost?")
-    tab.says(".note", "Take 2")
+    tab.says(".stack > .note", "Take 2")
     tab.press("Take 1")
     tab.shows(count=15)
     tab(".pebble").last.click()
@@ -150,7 +151,7 @@ def test_pebbles_by_button_pebble_and_key_to_its_end(visit):
     tab.field("Opponent").select_option("none")
     tab.press("Take 2")
     tab.says(".outcome", "Player 2 to move")
-    tab.says(".note", "Lost for whoever is to move")
+    tab.says(".stack > .note", "Lost for whoever is to move")
 
 
 def test_a_board_that_cannot_be_drawn_says_so_and_recovers(visit):
@@ -159,3 +160,44 @@ def test_a_board_that_cannot_be_drawn_says_so_and_recovers(visit):
     expect(tab.page.get_by_text("The board cannot show")).to_be_visible()
     tab.press("Undo")
     expect(tab(".pebble").first).to_be_visible()
+
+
+def test_the_last_score_of_a_long_code_is_in_sight(visit):
+    tab = visit("mastermind")
+    tab.enter("Letters", "26")
+    tab.enter("Length", "50")
+    tab.says(".secret", "50")
+    for count, letter in enumerate("abcdef", start=1):
+        tab.enter("Guess", letter * 50)
+        expect(tab(".tries li")).to_have_count(count)
+    expect(tab(".feedback").last).to_be_in_viewport(ratio=1)
+    expect(tab.button("Give up")).to_be_in_viewport()
+
+
+def test_a_large_take_is_typed_as_one_number_above_a_large_pile(visit):
+    tab = visit("pebbles")
+    tab.run('pile = 1000\nmax_take = 30\nopponent = "none"')
+    tab(".count").click()
+    tab.page.keyboard.type("15\n")
+    tab.shows(moves=[15])
+    expect(tab.button("New game")).to_be_in_viewport()
+
+
+def test_pebbles_does_not_explain_rules_that_are_redefined(visit):
+    tab = visit("pebbles")
+    tab.run("lap is 7")
+    tab.press("Why won or lost?")
+    tab.says(".outcome", "rules are redefined")
+    tab.says(".stack > .note", "redefined (lap)")
+
+
+def test_undo_by_key_works_with_no_focus_and_clears_refusals(visit):
+    tab = visit()
+    tab.field("Guess").fill("tree")
+    tab.field("Target").fill("hello")
+    tab.says(".board", "at most four letters")
+    tab.field("Target").blur()
+    tab.page.keyboard.press("Control+z")
+    tab.shows(guess="hola")
+    expect(tab.field("Target")).to_have_value("hall")
+    expect(tab(".board")).not_to_contain_text("at most four letters")

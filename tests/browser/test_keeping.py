@@ -114,3 +114,46 @@ def test_a_served_file_that_has_been_edited_wins_over_work_on_its_old_text(visit
             expect(tab(".notice")).to_have_count(total - 2)
             tab.run("a = 7")
             tab.page.close()
+
+
+def test_work_that_an_example_replaces_can_be_brought_back_after_a_reload(visit):
+    tab = visit("workbench")
+    tab.run("mine = 1")
+    tab.field("Examples").press("ArrowDown")
+    tab.page.keyboard.press("Escape")
+    tab.run("mine = 2")
+    tab.steps("mine = 1", "mine = 2")
+    tab.field("Examples").select_option("Bill")
+    tab.says(".notice", "still kept")
+    tab.press("Undo")
+    expect(tab(".notice")).to_have_count(0)
+    tab.field("Examples").select_option("Adder")
+    tab.says(".notice", "still kept")
+    tab.page.reload()
+    tab.press("Bring it back")
+    tab.shows(mine=2)
+    expect(tab(".notice")).to_have_count(0)
+
+
+def test_the_latest_work_of_closed_tabs_is_resumed_and_the_rest_offered(visit):
+    tabs = [visit("workbench"), visit("workbench")]
+    for n, tab in enumerate(tabs):
+        tab.run(f"n = {n}")
+    for tab in tabs:
+        tab.page.close()
+    tab = visit("workbench")
+    tab.shows(n=1)
+    tab.says(".notice", "another tab")
+    tab.press("Bring it back")
+    tab.shows(n=0)
+    expect(tab(".notice")).to_have_count(1)
+    tab.press("Bring it back")
+    tab.shows(n=1)
+
+
+def test_a_notice_is_in_sight_on_a_scrolled_phone(visit):
+    tab = visit()
+    tab.page.set_viewport_size({"width": 375, "height": 667})
+    tab(".history").scroll_into_view_if_needed()
+    tab.open("bad.def", b"b is")
+    expect(tab(".notice")).to_be_in_viewport()

@@ -11,6 +11,7 @@ from pages import Tab
 from processes import BIN, free_port, running, serving, wait_for_port
 
 ORDER = """
+import datetime
 import param
 from definitive import Is, Model
 
@@ -20,6 +21,7 @@ class Order(Model):
     rush = param.Boolean(False)
     client = param.String("")
     extras = param.List([])
+    due = param.CalendarDate(datetime.date(2030, 1, 1))
     more = param.Action(lambda self: setattr(self, "count", self.count + 1))
     cost = Is("count * size + 100 * rush + sum(extras)")
     note = Is(lambda self: f"{self.client}: {self.cost}")
@@ -41,9 +43,13 @@ def test_a_class_gets_a_board_made_from_its_params(visit, tmp_path):
             "count = 4", "size = 3", "rush = True", 'client = "Bo"', "extras = [1, 2]", "count = 5"
         )
         tab.field("Count").fill("11")
-        tab.says(".board", "at most 10")
+        tab.says(".board", "Count must be at most 10.")
+        tab.field("Due").fill("2031-02-03")
+        tab.shows(due="2031-02-03")
         tab.page.reload()
         tab.shows(note="Bo: 118")
+        tab.run("a_result_with_a_name_too_long_for_one_line_of_the_board is 1234.5")
+        expect(tab("dd[data-value='1234.5']")).to_be_in_viewport(ratio=0.9)
         tab.page.close()
 
 

@@ -69,3 +69,77 @@ def test_undo_stops_short_of_showing_it(tab):
     tab.says(".notice", "would show the target")
     tab.shows(target=HIDDEN)
     assert_unspoilt(tab)
+
+
+def spoils(tab, word):
+    return word in tab.everything()
+
+
+def test_a_game_that_reset_left_can_be_resumed_unspoilt(tab):
+    tab.select("target")
+    tab.press("Reset")
+    tab.shows(target="hall")
+    assert not spoils(tab, "zyxw")
+    tab.run('target = "tree"')
+    tab.says(".history", 'target = "tree"')
+    tab.press("Undo")
+    tab.press("Undo")
+    tab.press("show")
+    tab.says(".history", "zyxw")
+
+
+def test_undoing_a_new_game_does_not_show_its_secret(visit):
+    tab = visit("mastermind")
+    tab.press("Give up")
+    expect(tab(".outcome")).to_be_focused()
+    tab.run('secret = "fade"\nresigned = False')
+    tab.field("Input").press("ArrowUp")
+    tab.select("secret")
+    assert not spoils(tab, "fade")
+    tab.press("Undo")
+    tab.shows(resigned=True)
+    assert not spoils(tab, "fade")
+
+
+def test_the_setters_own_try_is_masked_once_the_word_is_hidden(visit):
+    tab = visit()
+    tab.field("Target").fill("zyxw")
+    tab.enter("Guess", "zyxw")
+    tab.says(".caption", "guesses set")
+    tab.select("guess")
+    tab.press("hide")
+    tab.shows(target=HIDDEN)
+    assert_unspoilt(tab)
+    tab.press("Undo")
+    tab.says(".notice", "would show the target")
+    assert_unspoilt(tab)
+    tab.enter("Guess", "abcd")
+    tab.says(".history", "try abcd")
+
+
+def test_hiding_closes_an_edit_of_the_sheet(visit):
+    tab = visit()
+    tab.view("Sheet")
+    tab("td [data-observable=target]").click()
+    tab.field("New value of target").fill("zyxw")
+    tab.field("Target").fill("zyxw")
+    expect(tab("td [data-observable=numsame]")).to_have_text("0")
+    expect(tab.field("New value of target")).to_have_value("zyxw")
+    tab.press("hide")
+    expect(tab("td [data-observable=target]")).to_have_text(HIDDEN)
+    assert not spoils(tab, "zyxw")
+
+
+def test_the_board_says_which_redefinition_hides_the_score(tab):
+    tab.run("a11 is 1 if match12 else 0")
+    tab.says(".withheld", "redefining a11 could")
+    tab.press("Undo")
+    expect(tab(".withheld")).to_be_hidden()
+
+
+def test_undoing_a_random_word_does_not_show_it(visit):
+    tab = visit()
+    tab.press("random")
+    tab.select("target")
+    tab.press("Undo")
+    expect(tab(".title .change")).to_have_text('"hall"')

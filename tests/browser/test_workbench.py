@@ -74,6 +74,11 @@ def test_a_model_of_2000_can_be_found_in_focused_panned_and_zoomed(visit):
     tab.press("Focus")
     tab.enter("Find by name", "leaf999")
     expect(tab.node("leaf999")).to_be_in_viewport()
+    assert tab(".node").count() < 320
+    tab.press("Fit")
+    expect(tab.node("leaf998")).to_have_count(0)
+    tab.enter("Find by name", "leaf999")
+    expect(tab.node("leaf998")).to_be_in_viewport()
     tab.field("Find by name").fill("nothing")
     tab.says(".tools", "No such name")
 
@@ -247,3 +252,36 @@ def test_a_page_fits_a_laptop_and_a_phone_and_passes_axe_in_both_themes(visit, p
     tab.page.set_viewport_size({"width": 375, "height": 667})
     expect(tab(".cards")).to_have_css("grid-template-columns", re.compile(r"^3\d\dpx$"))
     assert {across for across, _ in tab(".bench").evaluate(overflow)} == {0}
+
+
+def test_a_number_too_long_for_its_node_keeps_its_size(visit):
+    tab = visit("workbench")
+    tab.run("a = 0\nb = 0\nc = 0")
+    tab.run("a = 8.641975308e-05\nb = 1000000000\nc = 0.99999999")
+    expect(tab(".node .value")).to_have_text(["8.6e-5", "1e9", "1.0000"])
+    tab.shows(b=1000000000)
+
+
+def test_a_draft_waits_while_another_observable_is_looked_at(visit):
+    tab = visit()
+    tab.field("Formula").fill("numsame +")
+    tab.press("nummatch = 4")
+    expect(tab.field("Formula")).to_have_value("numsame + numcomm")
+    tab.select("col4")
+    expect(tab.field("Formula")).to_have_value("numsame +")
+
+
+def test_a_slow_request_shows_that_the_page_is_busy(visit):
+    tab = visit("workbench")
+    tab.enter("Input", "%eden while (1) ;")
+    tab.says(".busy", "Working")
+    tab.says(".input .problem", "Not applied")
+    expect(tab(".busy")).to_be_empty()
+
+
+def test_why_is_in_sight_in_a_small_window_and_nothing_has_ligatures(visit):
+    tab = visit()
+    tab.page.set_viewport_size({"width": 900, "height": 700})
+    expect(tab(".working")).to_be_in_viewport(ratio=1)
+    tab.view("Sheet")
+    expect(tab("td .cell").first).to_have_css("font-variant-ligatures", "none")
