@@ -38,12 +38,20 @@ def workbench(tab):
     tab.field("Position in the last change").fill("4")
 
 
+def room(tab):
+    tab.field("Examples").select_option("Room")
+    tab.press("Open door")
+    tab.press("Move table")
+    tab.select("_lamp")
+    tab.press("Focus")
+
+
 if __name__ == "__main__":
     with serving() as url, sync_playwright() as playwright:
         program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
         browser = playwright.chromium.launch(executable_path=program)
-        for scene in (wordgame, mastermind, pebbles, workbench):
+        for scene in (wordgame, mastermind, pebbles, workbench, room):
             page = browser.new_page(viewport={"width": 1366, "height": 768})
-            scene(Tab(page, url + scene.__name__))
+            scene(Tab(page, url + ("workbench" if scene is room else scene.__name__)))
             page.wait_for_timeout(1000)
             page.screenshot(path=ROOT / "docs/images" / f"{scene.__name__}.png")

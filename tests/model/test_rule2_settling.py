@@ -9,7 +9,7 @@ import param
 import pytest
 
 from bills import scripted, values, watch
-from definitive import Is, Model, definition
+from definitive import Is, Model, definition, load, save
 
 
 def ran(model):
@@ -194,3 +194,15 @@ def test_editing_a_value_and_then_assigning_a_copy_of_it():
     model.grid[0][0] = 5
     model.grid = list(model.grid)
     assert (model.xs, model.total) == ([1], 6)
+
+
+def test_assigning_an_unchanged_list_again_keeps_the_history(tmp_path):
+    model = scripted("k = 1\ngrid = [[1]]\nrows is [grid, k]\ntotal is k + len(grid)")
+    with model.batch():
+        model.k = 2
+        model.grid = model.grid
+    model.script.run("k = 3; grid = grid;", notation="eden")
+    save(model, tmp_path / "model.json")
+    model.k = 4
+    load(tmp_path / "model.json", into=model)
+    assert len(model.script.history) == 5

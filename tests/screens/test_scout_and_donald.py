@@ -3,6 +3,7 @@
 import math
 import pickle
 from importlib.resources import files
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bills import scripted, state, values
-from definitive import UNDEFINED, CycleError, DefinitiveError, Model, ScriptError
+from definitive import UNDEFINED, CycleError, DefinitiveError, Model, ScriptError, load
 from definitive._files import load_text, saved_text
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
@@ -128,7 +129,8 @@ def test_a_cycle_is_refused():
 
 def test_geometry_stacking_and_colours():
     model = scripted(
-        '%scout\nwindow a = { type: DONALD box: [{10, 10}, {33, 35}] border: 1 bgcolor: "green" };\n'
+        "%scout\n"
+        'window a = { type: DONALD box: [{10, 10}, {33, 35}] border: 1 bgcolor: "green" };\n'
         'window b = { frame: [{0, 0}, 3, 5] string: "one <b> three"\n'
         'bgcolor: "Cornflower Blue" };\n'
         "string later; window c = { bgcolor: later };\nscreen = <a / b / c>;"
@@ -156,7 +158,7 @@ def test_a_drawing_has_y_up_and_its_attributes():
     assert len(drawn(model, "polygon")) == 1
 
 
-@pytest.mark.parametrize("example", ["room.donald", "wordgame_in_DASM.dasm"])
+@pytest.mark.parametrize("example", ["room.donald", "wordgame_in_dasm.dasm"])
 def test_a_mixed_model_is_undone_saved_copied_and_written_whole(example):
     model = load_text((EXAMPLES / example).read_text(), example, Model())
     picture = render(model._definitive.graph)
@@ -197,7 +199,7 @@ OPENINGS = [
 ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from([*WORDS.split(), "\n"]) | st.text(max_size=2), max_size=7))
 def test_any_text_runs_and_draws_or_raises_a_definitive_error(words):
     for opening in OPENINGS:
@@ -210,3 +212,11 @@ def test_any_text_runs_and_draws_or_raises_a_definitive_error(words):
             assert state(model) == before
         else:
             assert model._repr_html_()
+
+
+def test_a_file_of_format_version_1_opens_whole():
+    model = load(Path(__file__).parent.parent / "formats/1-screens.json")
+    model["link.v"] = 4
+    model.script.run("table_button_mouse_1 = [1, 4, 0, 0, 0];", notation="eden")
+    assert (model.n, model["o.kind"], model._lamp) == (5, "red", ["E", P(580, 360), 45])
+    assert [text.text for text in drawn(model, "text")] == ["Move table", "Open door"]

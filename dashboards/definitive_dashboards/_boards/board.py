@@ -35,6 +35,10 @@ class Board(ABC):
         """One change, which the history describes in these words."""
         return self.model._definitive.change(Label(description))
 
+    def do_event(self, name: str, value: object) -> None:
+        """The mouse or a key has been used on a Scout screen, which any board may have."""
+        self.model[name] = value
+
     def do_size(self, name: str, text: str) -> None:
         """Set a whole number that has bounds, saying what they are if it is outside them."""
         parameter = self.model.param[name]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import ast
+import re
 from datetime import date, datetime
 from typing import Any
 
 import param
 
 from definitive import UNDEFINED
-from definitive._engine.node import Node
+from definitive._engine.node import Container, Node
 from definitive._formula.literals import NoLiteralError, literal
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._workbench.mask import Mask
@@ -18,6 +19,7 @@ from definitive_dashboards._workbench.structure import Json
 _MOST_CONTROLS = 40
 _MOST_RESULTS = 12
 _LONGEST_TEXT = 2_000
+_PLUMBING = re.compile(r"A_\w+|eden\..+|\w+_(mouse(Pos|Enter|Leave)?|key|TEXT)(_\d+)?")
 _MOMENTS: dict[str, type[date]] = {"date": date, "datetime-local": datetime}
 
 
@@ -26,7 +28,7 @@ class InputsBoard(Board):
 
     def view(self, mask: Mask) -> Json:
         core = self.model._definitive
-        nodes = [node for node in core.graph.in_order() if self._is_offered(node.name)]
+        nodes = [node for node in core.graph.in_order() if self._is_offered(node)]
         inputs = [n.name for n in nodes if n.definition is None and not core.own_rule(n.name)]
         results = [
             n.name for n in nodes if _is_result(n) or (not n.dependents and core.own_rule(n.name))
@@ -46,9 +48,13 @@ class InputsBoard(Board):
     def _parameter(self, name: str) -> Any:
         return self.model.param[name] if name in self.model._definitive.declared else None
 
-    def _is_offered(self, name: str) -> bool:
-        parameter = self.model._definitive.declared.get(name)
-        return parameter is None or (parameter.precedence or 0) >= 0
+    def _is_offered(self, node: Node) -> bool:
+        core = self.model._definitive
+        if parameter := core.declared.get(node.name):
+            return (parameter.precedence or 0) >= 0
+        # What is on a screen, or comes from one, needs no second place on the board.
+        drawn = node.definition is not None and node.definition.notation in ("scout", "donald")
+        return not (drawn or isinstance(node.value, Container) or _PLUMBING.fullmatch(node.name))
 
     def _control(self, name: str) -> Json:
         parameter, value = self._parameter(name), self.model[name]

@@ -59,7 +59,8 @@ function widthFor(label) {
 }
 
 function familyBox(nodes, family, members, folded) {
-  const title = `${nodes[members[0]].name} … ${nodes[members.at(-1)].name}`;
+  // A path is written out once: wordgame.match.11 … 44.
+  const title = `${nodes[members[0]].name} … ${nodes[members.at(-1)].name.split(".").at(-1)}`;
   const box = { family, members, title, folded };
   if (folded) return { ...box, width: widthFor(`> ${title}`), height: NODE_HEIGHT + 6 };
   const cell = family.rows ? GRID_CELL : LIST_CELL;

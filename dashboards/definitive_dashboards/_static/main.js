@@ -11,6 +11,7 @@ import { createHistory } from "./history.js";
 import { createInput } from "./input.js";
 import { createInspector } from "./inspector.js";
 import { keepWork } from "./keeping.js";
+import { createScreen } from "./screen.js";
 import { createViews } from "./views.js";
 
 const BOARDS = {
@@ -52,7 +53,10 @@ function createBoard(bench, component) {
     if (broken.hidden) board.draw(bench.frame.board);
     forgetRefusals(bench.jumps);
   };
-  return { el: card("Board", "board", withheld, board.el, broken), draw };
+  return {
+    el: card("Board", "board", bench.add(createScreen(bench)), withheld, board.el, broken),
+    draw,
+  };
 }
 
 /** Panel's page leaves out what a phone and a screen reader need. */

@@ -11,11 +11,13 @@ const SYNTAX = {
     comment: /##.*|\/\*.*?\*\//,
     otherwise: /\s+(?=:)|(?<!\s)(?=:)/,
   },
+  dasm: { sample: ".x is {.a + (.b)};  ?.x;" },
+  scout: { sample: 'window w = { string: "hello" };  screen = <w>;' },
+  donald: { sample: "line l,  and then  l = [{0, 0}, {500, 500}]" },
 };
-const NOTHING = /(?!)/;
 
 function syntaxOf(notation) {
-  return SYNTAX[notation] ?? { sample: "", comment: NOTHING, otherwise: NOTHING };
+  return { ...SYNTAX.python, sample: "", ...SYNTAX[notation] };
 }
 
 function outsideStrings(pattern) {

@@ -18,6 +18,7 @@ from definitive._notations import NOTATIONS, notation_named
 from definitive._notations.eden.definitions import Declaration
 from definitive._notations.python import write_name
 from definitive._notations.run import Run
+from definitive._notations.screen.render import render
 from definitive_dashboards._boards import board_for
 from definitive_dashboards._workbench import frame
 from definitive_dashboards._workbench.frame import Label
@@ -87,14 +88,18 @@ class Desk:
             self._events = frame.last_change(core, self.structure.index, mask, self._past)
             self._events_of = core.changes.latest, mask
         selected = core.graph.nodes.get(self._selected or "")
+        selected = selected if selected in self.structure.index else None
         return {
             "version": self.structure.version,
             "values": [frame.value_of(node, mask) for node in nodes],
             "events": self._events,
             "history": frame.history(core, self._past),
             "inspector": selected and inspect(core, selected, mask),
-            "script": frame.script(nodes, mask) if self._wants_script else None,
+            "script": frame.script(core.graph.in_order(hidden=True), mask)
+            if self._wants_script
+            else None,
             "board": self._board(mask),
+            "screen": render(core.graph, cropped=True, hidden=mask.values),
             "secret": self._past.round if mask.values else None,
             "withheld": self._withheld(mask),
         }
@@ -156,7 +161,7 @@ class Desk:
         """A definition is edited in its own notation, and a new one is in the one given."""
         old = self.core.find(name).definition
         language = notation_named(old.notation if old else notation)
-        definition = language.definition(formula.strip().removesuffix(";"))
+        definition = language.definition(formula.strip().removesuffix(";"), old and old.context)
         if isinstance(definition, Declaration) and definition.function.name != name:
             raise ScriptError(f"Keep the name {name} here. To add another, type it in Input.")
         self.core.define(name, definition)
@@ -196,6 +201,8 @@ class Desk:
                 and len(history.done) > 1
             ):
                 history.merge_last()
+                if action == "event":  # What a click did, it did at the press, before this release.
+                    self.core.changes.latest = history.done[-1].journal
             self._burst = burst, history.done[-1]
         return reply
 

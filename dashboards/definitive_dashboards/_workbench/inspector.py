@@ -58,6 +58,7 @@ def _working(core: Core, node: Node, mask: Mask) -> list[dict[str, Any]]:
     if (
         formula is None
         or formula.is_statement
+        or node.tracked  # It has no fixed places for values. What it read is listed below it.
         or not 0 < len(formula.text or "") <= _LONGEST_WORKED
     ):
         return []

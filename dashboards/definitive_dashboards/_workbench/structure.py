@@ -8,8 +8,9 @@ from collections import Counter, defaultdict
 from operator import attrgetter
 from typing import Any
 
-from definitive._engine.node import Node
+from definitive._engine.node import Container, Node
 from definitive._model.core import Core
+from definitive.values import _same
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
 
 Json = dict[str, Any]
@@ -17,6 +18,7 @@ Json = dict[str, Any]
 _MEMBER = re.compile(r"(.*?\D)(\d{1,9})(?:[_.](\d{1,9}))?", re.ASCII)
 # A short list such as col1 ... col4 reads better as separate nodes.
 _SHORTEST_LIST = 7
+_BRIDGE_TYPE = re.compile(r"eden\.\w+\.type")
 
 
 class Structure:
@@ -33,7 +35,7 @@ class Structure:
 
     def refresh(self, mask: Mask) -> bool:
         """Returns whether it changed."""
-        nodes = self._core.graph.in_order()
+        nodes = [node for node in self._core.graph.in_order() if not _is_plumbing(node)]
         signature = mask.origins, [(n, n.given, n.definition, n.sources) for n in nodes]
         if signature == self._signature:
             return False
@@ -52,8 +54,8 @@ class Structure:
     def _measure_depths(self) -> dict[str, int]:
         depths: dict[str, int] = {}
         for node in sorted(self.nodes, key=attrgetter("height")):
-            if node.sources:
-                depths[node.name] = 1 + max(depths[source.name] for source in node.sources)
+            if sources := [source for source in node.sources if source in self.index]:
+                depths[node.name] = 1 + max(depths[source.name] for source in sources)
             else:  # An overridden node stays where it was, and a cell stays in its grid.
                 stays = self._core.own_rule(node.name) or _MEMBER.fullmatch(node.name)
                 depths[node.name] = self._depths.get(node.name, 0) if stays else 0
@@ -65,7 +67,7 @@ class Structure:
             "kind": kind_of(self._core, node),
             "formula": formula_of(node, mask),
             "depth": self._depths[node.name],
-            "sources": [self.index[source] for source in node.sources],
+            "sources": [self.index[source] for source in node.sources if source in self.index],
         }
 
     def _families(self) -> list[Json]:
@@ -101,6 +103,16 @@ class Structure:
         width = max(2, math.isqrt(len(keys) // 2))
         cells = [self.index[family[key]] for key in keys]
         return {"cells": [cells[start : start + width] for start in range(0, len(cells), width)]}
+
+
+def _is_plumbing(node: Node) -> bool:
+    """Whether drawing it would only be clutter."""
+    # A DASM object is shown well enough by the paths of its keys.
+    if isinstance(node.value, Container) and node.value.home == node.name:
+        return True
+    # DoNaLD gives every figure a string of attributes, and most stay empty.
+    unused = node.definition is None and not node.dependents and _same(node.value, "")
+    return (unused and node.name.startswith("A_")) or bool(_BRIDGE_TYPE.fullmatch(node.name))
 
 
 def _commonest_notation(nodes: list[Node]) -> str:

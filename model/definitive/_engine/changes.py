@@ -164,7 +164,7 @@ class Changes:
     def _record(self, requests: list[Request]) -> None:
         journal = self.graph.journal
         self.latest, self._went_back = journal, False
-        if self.graph.in_place.irreversible and any(run.changed for run in self.trace()):
+        if self.graph.in_place.irreversible:
             # Going back would pair old results with a value that cannot go back.
             self.history.clear()
         elif any(type(entry) is not tuple or entry[1] is not entry[0].value for entry in journal):

@@ -22,7 +22,7 @@ from definitive._engine.node import Container, Definition, FaultRead, Node
 from definitive._engine.order import Queue, find_cycle, place_above
 from definitive._engine.tracking import Abandon, Tracker
 from definitive.errors import CycleError, LimitError
-from definitive.values import _ATOMS, _FAULTS, UNDEFINED, Failure, _same
+from definitive.values import _FAULTS, UNDEFINED, Failure, _same
 
 
 class Graph:
@@ -86,14 +86,7 @@ class Graph:
 
     def assign(self, node: Node, value: Any) -> None:
         """Give a node a value in place of its definition."""
-        old, same = node.value, _same(node.value, value)
-        if type(old) not in _ATOMS and (
-            self.in_place.has_strayed(node)
-            # As after `model.items += [1]`, or editing a row and assigning a copy of the table.
-            or (same and type(old).__hash__ is None and not _same(old, value, wary=True))
-        ):
-            self.touch(node)
-        if not (same and node.given and node.definition is None):
+        if not (node.given and node.definition is None and _same(node.value, value)):
             self._edit(Edited(node, value, True, None, ()))
         elif self.agenda.sample and node.dependents:
             self.agenda.announce(node, changed=False)
@@ -117,10 +110,17 @@ class Graph:
 
     def touch(self, node: Node) -> None:
         """Propagate from a node whose value may have been changed in place."""
+        self.settle()
         holders, entries = self.in_place.notice(node, self.nodes.values())
         self.journal.extend(entries)
+        length = len(self.journal)
         for holder in holders:
             self._spread(holder, changed=True)
+        if not entries and self.in_place.touched:
+            # There is no copy to compare with, so only its effects tell whether it has changed.
+            self.settle()
+            runs = (entry for entry in self.journal[length:] if type(entry) is tuple)
+            self.in_place.irreversible |= any(not _same(old, run.value) for run, old in runs)
 
     def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
         """Change the sources of a tracked definition."""

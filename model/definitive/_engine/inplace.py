@@ -20,7 +20,7 @@ class InPlace:
     def __init__(self) -> None:
         # The nodes whose values the current change may have altered in place, as an ordered set.
         self.touched: dict[Node, None] = {}
-        # True if the current change may have altered something of which there is no copy.
+        # True if the current change has altered something of which there is no copy.
         self.irreversible = False
         self._copies: dict[Node, Any] = {}
 
@@ -34,6 +34,17 @@ class InPlace:
         """Whether the value is known to differ from what its dependents were computed from."""
         return node in self._copies and not _same(self._copies[node], node.value)
 
+    def is_suspect(self, node: Node, assigned: Any) -> bool:
+        """Whether Python code that assigns this may first have changed the old value in place."""
+        old = node.value
+        if type(old) in _ATOMS or type(old).__hash__ is not None:
+            return False
+        # As after editing a row and assigning the table, or a copy that shares that row.
+        shares = _same(old, assigned) and not _same(
+            self._copies.get(node, old), assigned, wary=True
+        )
+        return shares or self.has_strayed(node)
+
     def notice(self, node: Node, nodes: Iterable[Node]) -> tuple[list[Node], list[Mutated]]:
         """Note that a value may have changed.
 
@@ -43,7 +54,6 @@ class InPlace:
             return [node], []
         holders = [other for other in nodes if other.value is node.value]
         entries = [Mutated(each, self._copies[each]) for each in holders if self.has_strayed(each)]
-        self.irreversible |= not entries
         for holder in holders:
             self.touched[holder] = None
             self.remember(holder)

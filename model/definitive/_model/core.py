@@ -119,8 +119,12 @@ class Core:
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
         name = self.true_name(name)
         with self.change((name, value)):
-            if name not in self.told or not _echoes(self.graph.read(self.graph.node(name)), value):
-                self.store(name, value, checked=checked)
+            node = self.graph.node(name)
+            if name in self.told and _echoes(self.graph.read(node), value):
+                return
+            if self.graph.in_place.is_suspect(node, value):
+                self.graph.touch(node)
+            self.store(name, value, checked=checked)
 
     def define(self, name: str, definition: Definition) -> None:
         name = self.true_name(name)

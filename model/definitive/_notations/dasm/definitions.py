@@ -110,6 +110,8 @@ class Step(Action):
     preview = evaluate
 
     def act(self, graph: Graph, node: Node) -> None:
+        if graph.console.vet:
+            graph.console.vet(self.names)
         target, value = graph.node(self.text), node.sources[0].value
         if target.definition is None and not (target.given and _same(target.value, value)):
             graph.editor.store(self.text, value)

@@ -191,7 +191,7 @@ def _input(pane: Pane) -> str | None:
             "window": window["name"],
             "suffix": "" if drawing else f"_{pane.number}",
             "senses": int(window["sensitive"]),
-            "textbox": window["type"] == TEXTBOX,
+            "typed": typed_text(window["name"]) if window["type"] == TEXTBOX else None,
             "corners": limits if drawing else [0, 0, pane.width, pane.height],
         }
     )

@@ -51,9 +51,8 @@ def font(description: Any) -> dict[str, Any]:
     """The attributes for `{family size style}`."""
     words = re.findall(r"\w+", str(description).lower(), re.ASCII) or ["courier"]
     size = next((min(int(word[:3]), 200) for word in words if word.isdigit()), 10) or 10
-    return {
-        "font_family": _FAMILIES.get(words[0], "sans-serif"),
-        "font_size": size * _POINTS_TO_PIXELS,
-        "font_weight": "bold" if "bold" in words else None,
-        "font_style": "italic" if "italic" in words else None,
-    }
+    faces = [word for word in ("italic", "bold") if word in words]
+    pixels = size * _POINTS_TO_PIXELS
+    # A style, since a page's own style sheet would override an attribute.
+    style = " ".join(["font:", *faces, f"{pixels:.2f}px", _FAMILIES.get(words[0], "sans-serif")])
+    return {"font_size": pixels, "style": style}

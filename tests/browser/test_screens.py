@@ -1,0 +1,94 @@
+"""Scout screens on the board."""
+
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from processes import serving
+
+ORIGINAL = Path(__file__).parents[3] / "shared/sources/wordgame.dasm"
+BLACK, RED = "rgb(0, 0, 0)", "rgb(255, 0, 0)"
+
+
+def painted(tab, *colours):
+    for k, colour in enumerate(colours, start=1):
+        expect(tab(f".glass [data-observable=sign{k}]")).to_have_css("fill", colour)
+
+
+def outline(tab, name):
+    return tab(f".glass [data-observable={name}] > *").first
+
+
+@pytest.mark.skipif(not ORIGINAL.exists(), reason="the listing is not ours to ship")
+def test_the_original_wordgame_shows_its_panels_and_follows_input(visit):
+    with serving(ORIGINAL) as url:
+        tab = visit(url)
+        painted(tab, BLACK, BLACK, RED, RED)
+        tab.enter("Input", '@wordgame guess = "halo";')
+        painted(tab, BLACK, BLACK, BLACK, RED)
+        expect(tab(".node.small[data-observable^='wordgame.match.']")).to_have_count(16)
+        expect(tab("[data-observable*='@']")).to_have_count(0)
+        tab.press("Scout")
+        tab.enter("Input", 'col1 = "blue";')
+        painted(tab, "rgb(0, 0, 255)", BLACK)
+        tab.page.reload()
+        painted(tab, "rgb(0, 0, 255)", BLACK, BLACK, RED)
+        tab.enter("Find by name", "wordgame.numsame")
+        expect(tab.field("Formula")).to_have_value(".a11 + (.a22) + (.a33) + (.a44)")
+        tab.enter("Formula", "@wordgame a11")
+        tab.shows(**{"wordgame.numsame": 1})
+        tab.page.close()
+
+
+def test_a_scout_button_moves_the_drawing_in_one_step(visit):
+    tab = visit("workbench")
+    tab.field("Examples").select_option("Room")
+    names = "_door_leaf", "_table_top", "_lamp"
+    before = {name: outline(tab, name).get_attribute("points") for name in names}
+    tab.press("Move table")
+    for name in ("_table_top", "_lamp"):
+        expect(outline(tab, name)).not_to_have_attribute("points", before[name])
+    expect(outline(tab, "_door_leaf")).to_have_attribute("points", before["_door_leaf"])
+    tab.button("Open door").press("Enter")
+    expect(tab.button("Shut door")).to_be_focused()
+    expect(outline(tab, "_door_leaf")).not_to_have_attribute("points", before["_door_leaf"])
+    found = Axe().run(tab.page).response["violations"]
+    assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == []
+    tab.press("Undo")
+    tab.press("Undo")
+    expect(outline(tab, "_lamp")).to_have_attribute("points", before["_lamp"])
+
+
+def test_events_come_in_the_windows_own_coordinates_and_a_textbox_takes_text(visit):
+    tab = visit("workbench")
+    tab.run(
+        "%scout\nwindow w = { type: DONALD sensitive: ON + MOTION + ENTER + LEAVE };\n"
+        "window t = { type: TEXTBOX frame: [{0, 110}, {12, 1}] };\nscreen = <w / t>;\n"
+        "%python\nnear is [round(n, -2) for n in w_mouse[3:]]"
+    )
+    pane = tab(".glass [data-observable=w]")
+    box = pane.bounding_box()
+    pane.click(position={"x": box["width"] * 0.2, "y": box["height"] * 0.1})
+    tab.shows(near=[200, 900], w_mouseEnter=1)
+    tab.field("t").click()
+    tab.page.keyboard.type("<b>")
+    tab.shows(t_TEXT_1="<b>", w_mouseLeave=1)
+    expect(tab.node("w_mousePos")).to_be_attached()
+    tab.run("%eden\nwriteln(t_getText());")
+    tab.says(".output", "<b>")
+
+
+@pytest.mark.parametrize(
+    "script", ["%dasm\n.x = (.target);", "%dasm\n.x := {.target};", "%scout\n?target;"]
+)
+def test_no_notation_spoils_a_hidden_target(visit, script):
+    tab = visit()
+    tab.run('target = "zyxw"')
+    tab.press("hide")
+    tab.run("%scout\nstring target; window w = { string: target }; screen = <w>;")
+    tab.field("Input").fill(script)
+    tab.press("Run")
+    tab.says(".input .problem", "is hidden")
+    assert "zyxw" not in tab.everything()
