@@ -66,7 +66,7 @@ def test_events_come_in_the_windows_own_coordinates_and_a_textbox_takes_text(vis
     tab.run(
         "%scout\nwindow w = { type: DONALD sensitive: ON + MOTION + ENTER + LEAVE };\n"
         "window t = { type: TEXTBOX frame: [{0, 110}, {12, 1}] };\nscreen = <w / t>;\n"
-        "%python\nnear is [round(n, -2) for n in w_mouse[3:]]"
+        "%python\nnear is [round(n / 100) * 100 for n in w_mouse[3:]]"
     )
     pane = tab(".glass [data-observable=w]")
     box = pane.bounding_box()

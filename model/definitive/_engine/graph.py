@@ -120,7 +120,7 @@ class Graph:
             # There is no copy to compare with, so only its effects tell whether it has changed.
             self.settle()
             runs = (entry for entry in self.journal[length:] if type(entry) is tuple)
-            self.in_place.irreversible |= any(not _same(old, run.value) for run, old in runs)
+            self.in_place.irreversible |= any(not _same(run[1], run[0].value) for run in runs)
 
     def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
         """Change the sources of a tracked definition."""

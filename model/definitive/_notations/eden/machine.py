@@ -176,8 +176,9 @@ class Machine:
     def side_effect(self) -> None:
         if self._pure is not None:
             raise EdenError("A func that is called from a Python formula may only compute a value.")
-        if self.graph.console.vet and self.evaluating:
-            self.graph.console.vet([node.name for node in self.evaluating])
+        if self.graph.console.vet and (self.evaluating or self.agent):
+            # That it runs at all may say something about a source or a trigger.
+            self.graph.console.vet([*(node.name for node in self.evaluating), self.agent or ""])
 
     def is_defined(self, name: str) -> bool:
         node = self.graph.nodes.get(name)
