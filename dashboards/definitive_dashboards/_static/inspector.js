@@ -166,11 +166,11 @@ export function createInspector(bench) {
     {},
     title,
     about,
-    details,
     formula.field,
     h("div.row", {}, button("Redefine", redefine, "outlined"), restore, forget),
-    setter,
     problem,
+    details,
+    setter,
     neighbours,
   );
   return { el: card("Observable", "inspector", hint, body), draw };
