@@ -81,8 +81,7 @@ def test_the_wordgame_for_two_to_its_end(visit):
     assert target in WORDS
     tab.enter("Guess", "qq")
     tab.says(".board", "all four letters")
-    tab.enter("Guess", "qqqq")
-    tab.enter("Guess", target)
+    tab.field("Guess").press_sequentially(f"qq\n{target}\n")
     tab.says(".outcome", "Found in 2 guesses")
     expect(tab(".tries code")).to_have_text([target, "qqqq"])
     expect(tab.field("Target")).to_have_value(target)

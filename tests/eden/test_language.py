@@ -86,6 +86,7 @@ def test_scripts(script, printed):
         ("x = \N{LEFT DOUBLE QUOTATION MARK}a", 1, 5, "curly"),
         ("l[1] is 2;", 1, 1, "whole observable"),
         ("func f { para a; x is a; }", 1, 23, "cannot use a local"),
+        ("proc p { para n; x is eval(n); }", 1, 28, "when the text is read"),
         ("break;", 1, 1, "no loop"),
         ("l = [1]; write(-l#);", 1, 10, "needs a number"),
         ('s = "a"; s[1] = "b";', 1, 10, "Only a char"),

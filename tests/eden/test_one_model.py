@@ -111,7 +111,7 @@ def test_a_file_of_format_version_1_opens_whole():
 
 def test_the_script_of_a_mixed_model_rebuilds_it():
     model = scripted(
-        "%eden\nc = 'x'; func f { return $1; } y is f(x) // c;\n%python\nx is 'a' * n\nn = 2"
+        "%eden\nc = 'x'; func f { return $1; } g = f; y is g(x) // c;\n%python\nx is 'a' * n\nn = 2"
     )
     rebuilt = scripted(str(model.script))
     assert values(rebuilt) == values(model)

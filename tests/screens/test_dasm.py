@@ -26,15 +26,15 @@ def dasm(text, model=None):
 
 
 def copies(model):
-    return model, copy.deepcopy(model), load_text(saved_text(model), "model.json")
+    rebuilt = Model()
+    rebuilt.script.run(str(model.script))
+    return model, copy.deepcopy(model), load_text(saved_text(model), "model.json"), rebuilt
 
 
 @pytest.mark.parametrize("script", CASES, ids=lambda script: script.stem)
 def test_it_gives_the_recorded_values(script):
     recorded = json.loads(script.with_suffix(".json").read_text())
-    rebuilt = Model()
-    rebuilt.script.run(str(load(script).script))
-    for model in (*copies(load(script)), rebuilt):
+    for model in copies(load(script)):
         held = {path: None if model[path] is UNDEFINED else model[path] for path in recorded}
         assert repr(held) == repr(recorded)
 
@@ -87,12 +87,15 @@ def test_the_listing_as_published_is_refused_at_its_unclosed_brace():
         (".p = (new n = 0 n := {if (.n < 3) {..n + 1} else {..n}});"
          ".q = (new union (.p) n = -5); .r is {.q n};", 3),
         (".n = 0; .n := {if (.n < 3) {..n + 1} else {..n}}; .n = 1; .r = (.n);", 3),
+        (".r = 0.0; .r := {if (.r < 0.03) {..r + (@root itime)} else {..r}};", 0.04),
+        (".o = (new a = 1 s = (new b is {..a})); .p = (new union (.o) a = 5); .r is {.p s b};", 1),
+        (".a = (new v = 1); @a = (.a); .r is {@a v}; .a = (new v = 2);", 1),
         (".r := {1}; .r is {2};", 2),
         (".eden h = (new type = Handle); .r is {@root eden h k};\n%eden\nh::k = 4;", 4),
         (".eden o = (new type = Oracle); .eden o k is {red};\n%eden\nr is o::k;", "red"),
         (".eden o = (new type = Oracle k = true);\n%eden\nr is o::k;", UNDEFINED),
     ],
-    ids=range(20),
+    ids=range(23),
 )  # fmt: skip
 def test_scripts(script, expected):
     for model in copies(dasm(script)):

@@ -220,3 +220,15 @@ def test_a_file_of_format_version_1_opens_whole():
     model.script.run("table_button_mouse_1 = [1, 4, 0, 0, 0];", notation="eden")
     assert (model.n, model["o.kind"], model._lamp) == (5, "red", ["E", P(580, 360), 45])
     assert [text.text for text in drawn(model, "text")] == ["Move table", "Open door"]
+
+
+def test_a_real_stays_a_real_and_a_turned_rectangle_stays_filled():
+    model = scripted(
+        "%donald\nreal r, h\nrectangle t\nh = r div 2\n"
+        "t = rot(rectangle({0, 0}, {90, 90}), {0, 0}, h)\n"
+        '?_r = 5; A_t = "color=red,fill=solid";'
+    )
+    assert (model._h, [shape.get("fill") for shape in drawn(model, "polygon")]) == (
+        2.5,
+        ["#ff0000"],
+    )

@@ -132,7 +132,7 @@ def as_script(nodes: list[Node]) -> str:
     settings: dict[str, str] = {}
     for node in sorted((node for node in nodes if node.given), key=_turn):
         notation, statement = _statement(
-            node, list(reversed(NOTATIONS)) if node.hidden else preferred
+            node, list(reversed(NOTATIONS)) if node.hidden or node.name[0] == "~" else preferred
         )
         # A line that sets what is set already, such as a shorthand or a viewport, is left out.
         while (setting := _SETTING.match(statement)) and notation in ("dasm", "donald"):
@@ -149,11 +149,13 @@ def as_script(nodes: list[Node]) -> str:
 
 def _turn(node: Node) -> tuple[int, int]:
     """Containers and declarations come before their use, and ordered definitions as declared."""
+    rule = node.definition
     if isinstance(node.value, Container) and node.value.home == node.name:
         return 0, node.name.count(".")
-    return (
-        (1, 0) if node.hidden and not node.definition else (2, getattr(node.definition, "rank", -1))
-    )
+    if ".@" in node.name:  # A record about a container, which its links might disturb.
+        return 3, 0
+    declares = (node.hidden and rule is None) or (rule and rule.is_statement and not node.sources)
+    return (1, 0) if declares else (2, getattr(rule, "rank", -1))
 
 
 def _statement(node: Node, notations: list[str]) -> tuple[str, str]:

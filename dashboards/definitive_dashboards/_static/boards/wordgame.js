@@ -86,9 +86,10 @@ export function createWordgameBoard(bench) {
     if (event.key !== "Enter" || event.isComposing) return;
     guess.endBurst();
     const text = guess.control.value;
+    // At once, not after the reply, so that a quick typist's next word replaces this one.
+    if ([...text.trim()].length === 4) guess.control.select();
     const { error } = await bench.move("record", { text });
     guess.complain(error);
-    if (!error && guess.control.value === text) guess.control.select();
   });
 
   const drawNote = whenChanged((difference, repaired, hidden) => {

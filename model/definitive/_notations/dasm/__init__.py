@@ -6,19 +6,23 @@ trees, `paths` evaluates them, `statements` changes the model, and `homes` keeps
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from definitive._engine.node import Definition
 from definitive._notations import reader
 from definitive._notations.dasm.definitions import NEXT, ORACLE, STEP, Path, Step
 from definitive._notations.dasm.parser import Parser
+from definitive._notations.dasm.paths import PARENT
 from definitive._notations.dasm.statements import Interpreter
-from definitive._notations.dasm.values import Object, Symbol, literal, written_path
+from definitive._notations.dasm.values import Object, Symbol, holder_of, literal, written_path
 from definitive._notations.run import Run
 
 TITLE = "DASM"
 ENDINGS: tuple[str, ...] = (".dasm",)
 BUILTINS: frozenset[str] = frozenset()
+
+_HOMELESS = re.compile(r"@_\d+\b")
 
 
 def run(text: str, start: int, run: Run) -> int:
@@ -53,15 +57,28 @@ def write_definition(name: str, definition: Definition) -> str:
     path = written_path(name.removeprefix(NEXT))
     ending = "\n" if "#" in definition.text.rpartition("\n")[2] else ""  # It may end in a comment.
     statement = f"{''.join(shorthands)}{path} {word} {{{definition.text}{ending}}};"
-    return statement if path else f"# {name} has no path that a script can write"
+    return _with_objects(statement) if path else f"# {name} has no path that a script can write"
 
 
 def write_assignment(name: str, value: Any) -> str | None:
-    if ".@" in name:
-        return ""
+    holder, _, key = name.rpartition(".")
     text = "new" if value == Object(name) else literal(value)
-    if text is None or not (
-        path := name if name[0] == "@" and "." not in name else written_path(name)
-    ):
+    if key == PARENT and text and (child := written_path(holder)):
+        return _with_objects(f"{child} . = ({text});")
+    if ".@" in name or _HOMELESS.fullmatch(name):
+        return ""
+    path = name if name.startswith("@") and not holder else written_path(name)
+    if text is None or not path:
         return None
-    return f"{path} = ({text});" if isinstance(value, Object) else f"{path} = {text};"
+    if not isinstance(value, Object):
+        return _with_objects(f"{path} = {text};")
+    statement = f"{path} = ({text});"
+    if value.home != name and path != name and holder_of(value.home) != Object(holder):
+        # A link would take the object from its parent.
+        statement += f" {text} . = ({literal(holder_of(value.home))});"
+    return _with_objects(statement)
+
+
+def _with_objects(statement: str) -> str:
+    made = dict.fromkeys(_HOMELESS.findall(statement))
+    return "".join(f"{shorthand} = (new);\n" for shorthand in made) + statement

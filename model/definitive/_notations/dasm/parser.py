@@ -153,6 +153,8 @@ class Parser(Reader):
                 start, "To subtract, put a space after the minus. A negative key needs ( )."
             )
         if self.take("."):
+            if not self._defining and self.take("="):
+                return Tree("adopt", (self._operand(),), start)
             return Tree("parent", (), start)
         if not self._defining and self.take("union"):
             return Tree("union", (self._atom(),), start)

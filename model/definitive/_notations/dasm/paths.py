@@ -17,6 +17,8 @@ from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
 
 PARENT = "@parent"
+# `@root itime`: the seconds that one instant of `:=` stands for, unless a script sets it.
+_INSTANT = 0.02
 _MATHS = {name: getattr(math, name) for name in ("sqrt", "sin", "cos", "tan", "atan")}
 
 
@@ -132,6 +134,8 @@ class Walker:
             return Object(MATH.member(key)) if key in _MATHS else UNDEFINED
         if holder == ROOT and key == EDEN.home:
             return EDEN
+        if holder == ROOT and key == "itime":
+            return _INSTANT if self.read(key) is UNDEFINED else self.read(key)
         if holder_of(holder.home) == EDEN and is_bridge(self.read(holder.member("type")), "Handle"):
             written = self.read(f"{holder.home.removeprefix('eden.')}::{key}")
             if written is not UNDEFINED:

@@ -24,6 +24,7 @@ from definitive.errors import LimitError
 from definitive.values import UNDEFINED
 
 _DEEP = "@deep"
+_EDITS = ("=", "is", ":=", "union", "adopt")
 
 
 class Interpreter(Walker):
@@ -70,18 +71,20 @@ class Interpreter(Walker):
         return made
 
     def step(self, value: Any, step: Tree) -> Any:
-        if step.kind not in ("=", "is", ":=", "union"):
+        if step.kind not in _EDITS:
             return super().step(value, step)
         if not isinstance(value, Object) or value.home.startswith("@"):
-            self._parser.refuse(
-                step.start, "There is no object here to hold a key. Make one with (new)."
-            )
+            remedy = "Assign a whole new string." if type(value) is str else "Make one with (new)."
+            self._parser.refuse(step.start, f"There is no object here to hold a key. {remedy}")
         self._touched.add(value)
         with self._parser.placing(step.start):
             if step.kind == "union":
                 self._copy(self.value(step.parts[0]), value, 0)
                 return value
             key = self.value(step.parts[0])
+            if step.kind == "adopt":
+                self._adopt(value, key)
+                return value
             if key is UNDEFINED:
                 self._parser.refuse(step.start, "This key is null. Give it a value first.")
             if step.kind == "=":
@@ -97,15 +100,19 @@ class Interpreter(Walker):
         name = holder.member(key)
         # Only if every step edits is the new object also the value that is assigned.
         made = operand.kind == "path" and operand.parts[0].kind == "new"
-        kept = made and all(step.kind in ("=", "is", ":=", "union") for step in operand.parts[1])
+        kept = made and all(step.kind in _EDITS for step in operand.parts[1])
         self._destination = name if kept else None
         value = self.value(operand)
         self._store(name, value)
-        made_here = isinstance(value, Object) and value not in (ROOT, EDEN) and value.home[0] != "@"
-        if made_here and self.parent(value) != holder:
-            self._model.store(value.member(PARENT), holder)
+        if operand.kind == "path":  # Only `= ( )` makes the holder its parent.
+            self._adopt(value, holder)
         if deep:
             self._model.store(holder.member(_DEEP), sorted({*self._deep_keys(holder), key}))
+
+    def _adopt(self, child: Any, parent: Any) -> None:
+        made = isinstance(child, Object) and child not in (ROOT, EDEN) and child.home[0] != "@"
+        if made and isinstance(parent, Object) and self.parent(child) != parent:
+            self._model.store(child.member(PARENT), parent)
 
     def _store(self, name: str, value: Any) -> None:
         self._displace(name)

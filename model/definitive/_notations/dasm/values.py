@@ -60,8 +60,11 @@ def holder_of(name: str) -> Object:
 
 def written_path(name: str) -> str:
     """The path that leads to an observable, or nothing if its name is no such path."""
-    keys = name.split(".")
-    return "." + " ".join(keys) if all(map(_PLAIN_KEY.fullmatch, keys)) else ""
+    first, *keys = name.split(".")
+    # No path leads to the object `~1`, so a script holds it by the shorthand `@_1`.
+    homeless = first[:1] == "~" and first[1:].isdecimal()
+    plain = all(map(_PLAIN_KEY.fullmatch, keys if homeless else [first, *keys]))
+    return " ".join([f"@_{first[1:]}" if homeless else f".{first}", *keys]) if plain else ""
 
 
 def literal(value: Any) -> str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, NoReturn, TypeVar
 
 from definitive._engine.limits import MAX_NESTING
@@ -54,6 +55,8 @@ class Parser:
         self.token = next(self._tokens)
         self._end = start
         self._depth = 0
+        # The paras and autos of the function being read.
+        self._locals: list[str] = []
         self._evals: list[tuple[int, int, str]] = []
 
     def at_end(self) -> bool:
@@ -233,7 +236,9 @@ class Parser:
         while word := self._take("auto") or (None if any(names.values()) else self._take("para")):
             names[word.kind] += self._several(self._name)
             self._expect(";", "End the list of names with a semicolon.")
+        outer, self._locals = self._locals, names["para"] + names["auto"]
         body = self._tree("block", brace.start, self._until_brace(brace.start, self.statement))
+        self._locals = outer
         return self._tree(kind, start, name, triggers, names["para"], names["auto"], body)
 
     # Expressions
@@ -344,7 +349,14 @@ class Parser:
         return self._tree(token.kind, start, token.value)
 
     def _eval(self, start: int) -> Tree:
-        value = self._evaluate(self._condition())
+        tree = self._condition()
+        for token in takewhile(lambda token: token.start < tree.end, tokens(self.text, tree.start)):
+            if token.kind == "name" and token.value in self._locals:
+                self.refuse(
+                    token.start,
+                    "eval runs when the text is read, before this has a value. Use execute.",
+                )
+        value = self._evaluate(tree)
         try:
             text = literal(value)
         except NoLiteralError:

@@ -10,7 +10,7 @@ from definitive._engine.graph import Graph
 from definitive._engine.node import Definition
 from definitive._notations.reader import Token, UnfinishedError
 from definitive._notations.run import Run
-from definitive._notations.screen.donald_parser import FIGURES, TYPES, Parser, observable
+from definitive._notations.screen.donald_parser import DECLARED, FIGURES, TYPES, Parser, observable
 from definitive._notations.screen.geometry import GROUP, SHAPE
 from definitive._notations.screen.terms import Term, Typed, Values, leniently, number
 from definitive.errors import ScriptError
@@ -21,8 +21,8 @@ ENDINGS: tuple[str, ...] = (".d", ".donald")
 BUILTINS: frozenset[str] = frozenset()
 
 FIRST_VIEWPORT = "DoNaLD"
-# Hidden observables, so that these are undone and saved with the rest.
-_DECLARED, _VIEWPORT = "@donald.", "@viewport"
+# The hidden observable that holds the viewport of the declarations to come.
+_VIEWPORT = "@viewport"
 _ALSO_TAKES = {"real": ("int",), "shape": FIGURES}
 
 
@@ -40,7 +40,7 @@ class Formula(Typed):
 
 
 def declarations(graph: Graph) -> list[Declaration]:
-    nodes = (node for node in graph.in_order(hidden=True) if node.name.startswith(_DECLARED))
+    nodes = (node for node in graph.in_order(hidden=True) if node.name.startswith(DECLARED))
     return [found for node in nodes if (found := _declaration(node.value))]
 
 
@@ -50,7 +50,7 @@ def _declaration(value: Any) -> Declaration | None:
 
 
 def _type_of(graph: Graph, path: str) -> str | None:
-    declared = _declaration(graph.node(_DECLARED + observable(path)).value)
+    declared = _declaration(graph.node(DECLARED + observable(path)).value)
     return declared and declared.type
 
 
@@ -117,11 +117,11 @@ def _declare(kind: str, name: Token, parser: Parser, run: Run) -> None:
     owner = path.rpartition("/")[0]
     if owner and _type_of(graph, owner) != "openshape":
         parser.refuse(name.start, f"{owner} is no openshape. Declare it as one.")
-    taken = _declaration(graph.node(_DECLARED + observable(path)).value)
+    taken = _declaration(graph.node(DECLARED + observable(path)).value)
     if taken and taken.path != path:
         parser.refuse(name.start, f"{path} and {taken.path} would be one observable. Rename one.")
     viewport = str(graph.nodes[_VIEWPORT].value) if graph.given(_VIEWPORT) else FIRST_VIEWPORT
-    run.model.store(_DECLARED + observable(path), [kind, viewport, path])
+    run.model.store(DECLARED + observable(path), [kind, viewport, path])
     if kind in FIGURES:
         if not graph.given("A" + observable(path)):
             run.model.store("A" + observable(path), "")
@@ -149,7 +149,7 @@ def _delete(name: Token, parser: Parser, run: Run) -> None:
     if users := sorted(readers - doomed - {observable(owner)}):
         parser.refuse(name.start, f"{users[0]} uses {path}. Redefine or delete that first.")
     for each in sorted(doomed):
-        for prefix in (_DECLARED, "A", ""):
+        for prefix in (DECLARED, "A", ""):
             run.model.remove(prefix + each)
     _gather(owner, run)
 
@@ -231,6 +231,6 @@ def write_definition(name: str, definition: Definition) -> str:
 
 
 def write_assignment(name: str, value: Any) -> str | None:
-    if name.startswith(_DECLARED) and (declared := _declaration(value)):
+    if name.startswith(DECLARED) and (declared := _declaration(value)):
         return f"viewport {declared.viewport}\n{declared.type} {declared.path}"
     return "" if name == _VIEWPORT else None

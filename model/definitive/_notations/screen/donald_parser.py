@@ -6,6 +6,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from definitive._engine.node import Foreign
@@ -28,6 +29,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+# Each declaration is a hidden observable, so that it is undone and saved with the rest.
+DECLARED = "@donald."
 FIGURES = ("point", "line", "arc", "circle", "rectangle", "ellipse", "label", "shape", "openshape")
 TYPES = ("int", "real", "boolean", "char", *FIGURES)
 LEFT_OUT = ("graph", "image", "monitor", "impose", "alias", "range", "locus")
@@ -192,7 +195,9 @@ class Parser(TermReader):
         if kind == "outside":
             return self._from_eden(word[:-1], start)
         if kind == "name" and word not in _CONSTANTS:
-            return self.source(observable(self.path(token)), start, self.declared_type(token))
+            name = observable(self.path(token))
+            term = self.source(name, start, self.declared_type(token))
+            return term._replace(value=partial(_as_declared, name))
         if kind in ("(", "[", "{"):
             return {"(": self._bracket, "[": self._line, "{": self._point}[kind](start)
         literal: tuple[str, Any] = ("char", unquoted(word))
@@ -239,6 +244,15 @@ class Parser(TermReader):
         second = self.check(self.expression(), *_REAL)
         self.expect("}", usage)
         return self.apply("point", start, lambda p, q: [tag, number(p), number(q)], (first, second))
+
+
+def _as_declared(name: str, values: Values) -> Any:
+    """EDEN may have put an int in a real, which `div` must still divide as a real."""
+    value, declared = values.need(name), values.graph.nodes.get(DECLARED + name)
+    is_real = (
+        declared is not None and isinstance(declared.value, list) and declared.value[:1] == ["real"]
+    )
+    return float(value) if is_real and type(value) is int else value
 
 
 def _negated(value: Any) -> Any:

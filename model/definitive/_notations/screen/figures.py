@@ -31,6 +31,8 @@ class Pen:
     def draw(self, figure: Figure) -> Iterator[Element]:
         tag, *parts = figure
         match tag:
+            case geometry.SHAPE if self._style.get("fill") == "solid" and _is_ring(parts):
+                yield self._closed([at(line[1]) for line in parts])
             case geometry.SHAPE | geometry.GROUP:
                 for part in parts:
                     yield from self.draw(part)
@@ -80,6 +82,12 @@ class Pen:
                 back = (behind - tip) / abs(behind - tip) * (8 + self._width)
                 head = [tip, tip + back * (1 + 0.4j), tip + back * (1 - 0.4j)]
                 yield self._stroke("polygon", head, self._ink, self._ink)
+
+
+def _is_ring(parts: list[Figure]) -> bool:
+    """Whether these are lines joined end to end, as a rectangle's are once it has been turned."""
+    lines = len(parts) > 2 and all(part[0] == geometry.LINE for part in parts)
+    return lines and all(parts[n - 1][2] == line[1] for n, line in enumerate(parts))
 
 
 def _ellipse(centre: complex, one: complex, other: complex) -> list[complex]:
