@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip --disable-pip-version-check
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
 .PHONY: run test lint bench clean
 
@@ -26,6 +26,7 @@ clean:
 
 $(VENV)/installed: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Definitive needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	@echo "Installing into $(VENV). The first time takes a minute."
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) install --editable .
 	touch $@

@@ -203,7 +203,9 @@ def test_the_workbench_starts_empty_and_every_example_runs(visit):
     for title in titles:
         tab.field("Examples").select_option(title)
         expect(tab(".step[aria-current]")).to_contain_text(title)
-        expect(tab(".node[data-sort=failed], .node[data-kind=missing], .notice")).to_have_count(0)
+        # A button's mouse observable is rightly missing until it is first clicked.
+        missing = ".node[data-kind=missing]:not([data-observable*=_mouse])"
+        expect(tab(f".node[data-sort=failed], {missing}, .notice")).to_have_count(0)
     assert len(titles) >= 4
 
 

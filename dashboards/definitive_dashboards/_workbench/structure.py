@@ -111,8 +111,9 @@ def _is_plumbing(node: Node) -> bool:
     if isinstance(node.value, Container) and node.value.home == node.name:
         return True
     # DoNaLD gives every figure a string of attributes, and most stay empty.
-    unused = node.definition is None and not node.dependents and _same(node.value, "")
-    return (unused and node.name.startswith("A_")) or bool(_BRIDGE_TYPE.fullmatch(node.name))
+    if node.name.startswith("A_"):
+        return node.definition is None and not node.dependents and _same(node.value, "")
+    return node.name.endswith(".type") and bool(_BRIDGE_TYPE.fullmatch(node.name))
 
 
 def _commonest_notation(nodes: list[Node]) -> str:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from heapq import heappop, heappush
 from itertools import count
+from operator import attrgetter
 from threading import RLock
 from typing import Any
 
@@ -68,8 +69,8 @@ class Graph:
 
     def in_order(self, *, hidden: bool = False) -> list[Node]:
         with self.lock:
-            nodes = (node for node in self.nodes.values() if hidden or not node.hidden)
-            return sorted(nodes, key=lambda node: node.serial)
+            nodes = [node for node in self.nodes.values() if hidden or not node.hidden]
+            return sorted(nodes, key=attrgetter("serial"))
 
     def resolve(self, name: str) -> str:
         """The true name of a path that leads through a link to another container."""

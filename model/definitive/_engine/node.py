@@ -99,6 +99,7 @@ class Node:
         "dependents",
         "given",
         "height",
+        "hidden",
         "name",
         "queued",
         "serial",
@@ -108,6 +109,8 @@ class Node:
 
     def __init__(self, name: str, serial: int) -> None:
         self.name = name
+        # True of a notation's own record, such as a declaration, which is no observable.
+        self.hidden = name.startswith("@") or ".@" in name
         # The order of first mention, which breaks ties wherever order is free.
         self.serial = serial
         self.value: Any = UNDEFINED
@@ -129,11 +132,6 @@ class Node:
         if type(self.value) in _FAULTS:
             raise FaultRead(self.value)
         return self.value
-
-    @property
-    def hidden(self) -> bool:
-        """Whether it is a notation's own record, such as a declaration, and no observable."""
-        return self.name.startswith("@") or ".@" in self.name
 
     @property
     def tracked(self) -> bool:

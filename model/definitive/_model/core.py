@@ -107,7 +107,7 @@ class Core:
 
     def follows_own_rule(self, node: Node) -> bool:
         rule, current = self.own_rule(node.name), node.definition
-        if isinstance(rule, Formula) and isinstance(current, Formula):
+        if type(rule) is Formula and type(current) is Formula:
             return rule.text == current.text
         return rule is not None and rule == current
 

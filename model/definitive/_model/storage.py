@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from definitive._engine.node import Node
+from definitive._formula.formula import Formula
 from definitive._model.copying import replacing
 from definitive._model.core import Core, is_name
 from definitive._model.encoding import UnsavableError, decode, encode
@@ -36,23 +37,27 @@ def write(core: Core, class_name: str | None, *, shipped: bool) -> str:
         core.graph.settle()
         standings = core.graph.agenda.standings()
         nodes = [node for node in core.graph.in_order(hidden=True) if node.given]
-        rows = [_row(core, node) | _kept(node, standings.get(node)) for node in nodes]
+        lines = ",\n".join([_line(core, node, standings.get(node)) for node in nodes])
     heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
-    # One observable to a line, so that the file reads, and compares, like a script.
-    lines = ",\n".join(
-        "  " + (_json(row) if row.keys() & {"value", "context"} else _cached(*row.items()))
-        for row in rows
-    )
     return f'{json.dumps(heading)[:-1]}, "observables": [\n{lines}\n]}}\n'
 
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
+def _line(core: Core, node: Node, standing: Row | None) -> str:
+    """One observable to a line, so that the file reads, and compares, like a script."""
+    rule = node.definition
+    if type(rule) is Formula:
+        return _formula_line(node.name, rule.text, core.follows_own_rule(node))
+    return "  " + _json(_row(core, node) | _kept(node, standing))
+
+
 @lru_cache(maxsize=4096)
-def _cached(*fields: tuple[str, Any]) -> str:
-    """A page saves its model at every key, and the definitions seldom differ."""
-    return _json(dict(fields))
+def _formula_line(name: str, text: str, own: bool) -> str:
+    """A page saves its model at every key, and these lines seldom differ."""
+    flags = {"own": True} if own else {}
+    return "  " + _json({"name": name, **flags, "notation": "python", "formula": text})
 
 
 def _row(core: Core, node: Node) -> Row:

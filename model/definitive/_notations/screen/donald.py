@@ -40,7 +40,8 @@ class Formula(Typed):
 
 
 def declarations(graph: Graph) -> list[Declaration]:
-    nodes = (node for node in graph.in_order(hidden=True) if node.name.startswith(DECLARED))
+    nodes = [n for n in graph.nodes.values() if n.hidden and n.name.startswith(DECLARED)]
+    nodes.sort(key=lambda node: node.serial)
     return [found for node in nodes if (found := _declaration(node.value))]
 
 

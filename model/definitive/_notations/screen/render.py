@@ -47,6 +47,8 @@ class Pane(NamedTuple):
 
 def render(graph: Graph, *, cropped: bool = False, hidden: Collection[str] = ()) -> Element | None:
     """The screen, or None if the model has none. `hidden` names observables to leave out."""
+    if "screen" not in graph.nodes and not donald.declarations(graph):
+        return None
     return _Screen(graph, hidden).svg(cropped)
 
 
