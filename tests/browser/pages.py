@@ -1,6 +1,31 @@
 """The workbench, as the browser tests handle it."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
+
+
+class Line:
+    """A page's websocket, on which the server's answers can be held up."""
+
+    def __init__(self, page):
+        self._waiting = None
+        page.route_web_socket("**/ws*", self._connect)
+
+    def _connect(self, socket):
+        self._socket = socket
+        socket.connect_to_server().on_message(self._pass_on)
+
+    def _pass_on(self, message):
+        (self._socket.send if self._waiting is None else self._waiting.append)(message)
+
+    @contextmanager
+    def held(self):
+        self._waiting = []
+        yield
+        while self._waiting:
+            self._socket.send(self._waiting.pop(0))
+        self._waiting = None
 
 
 class Tab:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from definitive.games import Wordgame
 from definitive.games._words import WORDS
+from pages import Line, Tab
 
 BLACK, RED, WHITE = "rgb(17, 17, 17)", "rgb(201, 42, 42)", "rgb(255, 255, 255)"
 
@@ -128,6 +129,17 @@ def test_mastermind_can_be_resized_given_up_and_begun_again(visit):
     tab.says(".secret", secret)
     tab.press("New game")
     tab.shows(secret="•••", guesses=[])
+
+
+def test_a_guess_typed_before_a_new_size_is_answered_is_kept(context, server):
+    page = context.new_page()
+    line = Line(page)
+    tab = Tab(page, server + "mastermind")
+    with line.held():
+        tab.enter("Length", "5")
+        tab.field("Guess").press_sequentially("abcde")
+    tab.says(".outcome", "7,776 codes")
+    expect(tab.field("Guess")).to_have_value("abcde")
 
 
 def test_pebbles_by_button_pebble_and_key_to_its_end(visit):

@@ -89,8 +89,8 @@ export function createMastermindBoard(bench) {
   }
 
   async function startAgain() {
-    await attempt("new_game");
     entry.value = "";
+    await attempt("new_game");
     entry.focus();
   }
 
@@ -122,7 +122,8 @@ export function createMastermindBoard(bench) {
       ),
       button("←", rubOut, "peg.blank", { "aria-label": "Rub out", title: "Rub out" }),
     );
-    entry.value = "";
+    // Someone who is in the field has already begun a guess for the new size.
+    if (!entry.matches(":focus")) entry.value = "";
     el.classList.toggle("long", length > LONGEST_SHORT);
   });
 

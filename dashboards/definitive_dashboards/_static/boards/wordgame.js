@@ -63,11 +63,12 @@ export function createWordgameBoard(bench) {
   const [note, outcome, rows] = [h("div.note"), h("p.outcome", { role: "status" }), h("ol.tries")];
 
   async function begin(action) {
+    const before = guess.control.value;
     const { error } = await bench.move(action);
     target.complain(error);
     if (error || action === "show") return;
     guess.complain(null);
-    guess.control.value = "";
+    if (guess.control.value === before) guess.control.value = "";
     guess.control.focus();
   }
 
