@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bills import Bill, bill_at_run_time
+from paths import fast_path, plain_loop
 
 settings.register_profile(
     "seeded",
@@ -17,6 +18,13 @@ settings.load_profile("seeded")
 def bill(request):
     """The same model both ways, so that every test of it runs on both."""
     return request.param()
+
+
+@pytest.fixture(params=["plain loop", "fast path"])
+def either_path(request):
+    """Every change takes the one way, or else the other whenever it can."""
+    with (plain_loop if request.param == "plain loop" else fast_path)():
+        yield
 
 
 def pytest_addoption(parser):

@@ -106,10 +106,8 @@ def _same(old: Any, new: Any, *, wary: bool = False) -> bool:
     kind = type(old)
     if kind is not type(new):
         return False
-    if kind is float:
-        return _same_float(old, new)
     if kind in _ATOMS:
-        return bool(old == new)
+        return _same_float(old, new) if kind is float else old == new
     if old is new and not (wary and kind is tuple):
         # What hashes by its value does not change.
         return not wary or kind.__hash__ not in _NOT_BY_VALUE

@@ -7,7 +7,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from bills import state, values
 from definitive import (
@@ -145,13 +151,15 @@ class Machine(RuleBasedStateMachine):
             if len(batch) == 1 or all(kind != "text" for _, kind, _ in batch):
                 self.assert_one_settling()
 
-    @rule(name=names, value=st.integers(-1, 2))
-    def assign(self, name, value):
-        rules = dict(self.rules)
-        self.completed.clear()
-        self.apply(rules, name, "value", value)
-        self.commit(rules)
-        self.assert_one_settling()
+    @rule(name=names, run=st.lists(st.sampled_from([-1, 0, 1, 2, 1.0]), min_size=1, max_size=4))
+    def assign(self, name, run):
+        for value in run:
+            rules = dict(self.rules)
+            self.completed.clear()
+            self.apply(rules, name, "value", value)
+            self.commit(rules)
+            self.assert_one_settling()
+            self.agrees_with_the_oracle()
 
     @rule(first=edits, second=edits, between=names)
     def refuse_part_of_a_batch(self, first, second, between):
@@ -223,7 +231,7 @@ class Machine(RuleBasedStateMachine):
     @invariant()
     def the_graph_is_sound(self):
         graph = self.model._definitive.graph
-        assert (graph.queue, graph.busy, graph.journal) == ([], False, [])
+        assert (graph.queue, graph.assigned, graph.busy, graph.journal) == ([], {}, False, [])
         for node in graph.nodes.values():
             assert not node.queued
             for source in node.sources:
@@ -233,5 +241,5 @@ class Machine(RuleBasedStateMachine):
             assert all(node in dependent.sources for dependent in node.dependents)
 
 
-TestMachine = Machine.TestCase
-TestMachine.settings = settings(max_examples=150, stateful_step_count=40)
+def test_the_model_agrees_with_the_oracle(either_path):
+    run_state_machine_as_test(Machine, settings=settings(max_examples=150, stateful_step_count=40))

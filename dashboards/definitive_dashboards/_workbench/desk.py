@@ -202,7 +202,7 @@ class Desk:
             ):
                 history.merge_last()
                 if action == "event":  # What a click did, it did at the press, before this release.
-                    self.core.changes.latest = history.done[-1].journal
+                    self.core.changes.last = history.done[-1]
             self._burst = burst, history.done[-1]
         return reply
 

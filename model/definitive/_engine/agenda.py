@@ -39,6 +39,10 @@ class Ordered(Definition):
     def preview(self, graph: Graph, node: Node) -> Any:
         """What `evaluate` would give, found with no side effect and no error."""
 
+    def is_pure(self) -> bool:
+        """Whether it is sure to read only its sources, and to change nothing."""
+        return False
+
 
 class Action(Ordered):
     """Its value is constant, and its sources are triggers: when they are announced, it acts."""
@@ -99,6 +103,12 @@ class Agenda:
     def held(self) -> bool:
         return self.sample is not None and not self._forced and self.sample.is_held(self._graph)
 
+    @property
+    def idle(self) -> bool:
+        """Whether nothing is owed, and nothing would hold up a new announcement."""
+        owed = self.stale or self.definitions or self.actions or self.later
+        return not (owed or self.acting or self.suspended or self.held)
+
     def linked(self, node: Node) -> None:
         """`node` is now the last dependent of its sources. After an undo it may rank earlier."""
         self.sample = cast("Ordered", node.definition)
@@ -140,6 +150,11 @@ class Agenda:
                 if dependent not in self.stale:
                     self._mark_stale(dependent)
                 self._queue(self.definitions, dependent)
+
+    def call(self, actions: list[Node]) -> None:
+        self.record()
+        for action in actions:
+            self._queue(self.actions, action)
 
     def _queue(self, queue: OrderedDict[Node, None], node: Node) -> None:
         queue[node] = None

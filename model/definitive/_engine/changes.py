@@ -10,13 +10,23 @@ from weakref import WeakMethod
 
 from definitive._engine.graph import Graph
 from definitive._engine.history import History, Request, Step
-from definitive._engine.journal import Happening, Journal, Recomputation, happenings
+from definitive._engine.journal import (
+    Happening,
+    Journal,
+    Recomputation,
+    Sweep,
+    happenings,
+    spelled_out,
+)
 from definitive.errors import DefinitiveError, LimitError
 from definitive.values import _same
 
 
 class Audience(Protocol):
     """Whoever wants to know what changed."""
+
+    def is_present(self) -> bool:
+        """Whether anyone might want to hear of a change."""
 
     def hear(self, journal: Journal) -> None:
         """Take note of these entries, which lead up to the present, settled state."""
@@ -37,11 +47,18 @@ class Changes:
         self.history = History()
         # The changes that are open, outermost first. Only that one is told and recorded.
         self.open: list[Change] = []
+        # Stands there for a change that is made without a `with` block.
+        self.placeholder = Change(self, "placeholder")
         self.requests: list[Request] = []
-        self.latest: Journal = []
+        # The last change, whether or not the history kept it.
+        self.last = Step([], [])
         self._went_back = False
         # Views, which hear of the end of every change, even one that altered no value.
         self.listeners: list[WeakMethod[Callable[[], None]]] = []
+
+    @property
+    def latest(self) -> Journal:
+        return self.last.journal
 
     def happenings(self) -> list[Happening]:
         """What the change in progress, or else the last one, did, in order."""
@@ -60,7 +77,7 @@ class Changes:
     def clear(self) -> None:
         """Make the present state the one from which the model starts."""
         self.history.clear()
-        self.latest = []
+        self.last = Step([], [])
 
     def undo(self) -> bool:
         return self._travel(self.history.done, self.history.undone)
@@ -78,7 +95,7 @@ class Changes:
             if not origin:
                 return False
             step = origin.pop()
-            self.latest = step.journal = self.graph.reverse(step.journal)
+            self.last, step.journal = step, self.graph.reverse(step.journal)
             self._went_back = destination is self.history.undone
             destination.append(step)
             self.open.append(Change(self))
@@ -90,12 +107,20 @@ class Changes:
                 raise errors[0]
             return True
 
-    def finish(self, *, complete: bool) -> None:
-        """End the outermost change."""
+    def finish(self, *, complete: bool = False, sweep: Sweep | None = None) -> None:
+        """End the outermost change. `sweep` is what a plan has already done for it."""
         graph = self.graph
-        asked = len(self.requests)
+        requests, brief, length = self.requests.copy(), None, 0
         try:
-            self._settle()
+            if sweep := sweep or (graph.assigned and graph.sweep()) or None:
+                brief = Step(requests, graph.journal, sweep)
+                if not (graph.queue or graph.agenda.actions or self.audience.is_present()):
+                    return self.keep(brief)
+                graph.journal = graph.journal + spelled_out(sweep)
+                length = len(graph.journal)
+            if graph.queue or graph.agenda.sample:
+                self._settle()
+            graph.busy = False
         except BaseException:
             graph.roll_back(0, was_settled=True)
             raise
@@ -106,18 +131,19 @@ class Changes:
             self.audience.dismiss()
             self._announce(graph.roll_back(0, was_settled=True))
             raise
-        self._record(self.requests[:asked])
+        if brief and len(graph.journal) == length and not graph.in_place.irreversible:
+            self.keep(brief)  # It says the same in far less memory.
+        else:
+            self._record(requests)
         if errors:
             raise errors[0]
 
     def close(self) -> None:
-        self.open.clear()
-        self.requests.clear()
-        self.graph.journal = []
-        self.graph.busy = False
-        self.graph.in_place.reset()
+        graph = self.graph
+        self.open, self.requests, graph.journal, graph.busy = [], [], [], False
+        graph.in_place.reset()
         self.audience.dismiss()
-        for reference in tuple(self.listeners):
+        for reference in self.listeners.copy():
             if listener := reference():
                 listener()
             else:
@@ -132,7 +158,7 @@ class Changes:
         """Call every watcher that is due. What they assign joins this change."""
         graph, errors = self.graph, []
         self.audience.hear(graph.journal)
-        heard = len(graph.journal)
+        heard, asked = len(graph.journal), len(self.requests)
         for call in self.audience.calls():
             try:
                 call()
@@ -140,9 +166,10 @@ class Changes:
                 raise
             except Exception as error:
                 errors.append(error)
-            self._settle()
-            self.audience.hear(graph.journal[heard:])
-            heard = len(graph.journal)
+            if graph.busy or len(graph.journal) != heard or len(self.requests) != asked:
+                self._settle()
+                self.audience.hear(graph.journal[heard:])
+                heard, asked = len(graph.journal), len(self.requests)
         return errors
 
     def _announce(self, journal: Journal) -> list[Exception]:
@@ -161,14 +188,18 @@ class Changes:
                 self.graph.roll_back(length, was_settled=True)
         return errors
 
+    def keep(self, step: Step) -> None:
+        self.last, self._went_back = step, False
+        self.history.add(step)
+
     def _record(self, requests: list[Request]) -> None:
         journal = self.graph.journal
-        self.latest, self._went_back = journal, False
+        self.last, self._went_back = Step(requests, journal), False
         if self.graph.in_place.irreversible:
             # Going back would pair old results with a value that cannot go back.
             self.history.clear()
         elif any(type(entry) is not tuple or entry[1] is not entry[0].value for entry in journal):
-            self.history.add(Step(requests, journal))
+            self.history.add(self.last)
 
 
 class Change:
@@ -181,7 +212,7 @@ class Change:
     __slots__ = ("_changes", "_length", "_requests", "_was_settled", "complete", "request")
 
     def __init__(
-        self, changes: Changes, request: Request | None = None, *, complete: bool = False
+        self, changes: Changes, request: Request | None = None, complete: bool = False
     ) -> None:
         self._changes = changes
         self.complete = complete
@@ -195,12 +226,15 @@ class Change:
             raise DefinitiveError(
                 "A definition may not change the model. Return a value, or assign from a watcher."
             )
-        if not any(outer.request for outer in changes.open):
+        if not changes.open or not any(outer.request for outer in changes.open):
             graph.meter.reset()  # A script is timed whole; the owner's own batch, edit by edit.
-        changes.open.append(self)
-        self._length = len(graph.journal)
+        if graph.assigned and graph.agenda.sample:
+            graph.queue_assigned()  # That goes in the journal, and must not fall with this block.
+        # The outermost change answers for all that is in the journal.
+        self._length = len(graph.journal) if changes.open else 0
+        self._was_settled = not (graph.busy and changes.open)
         self._requests = len(changes.requests)
-        self._was_settled = not graph.busy
+        changes.open.append(self)
         graph.agenda.recorded = False
 
     def __exit__(

@@ -16,8 +16,9 @@ from typing import Any
 
 from definitive._engine.agenda import Agenda
 from definitive._engine.console import Console
+from definitive._engine.fast.plans import Plans
 from definitive._engine.inplace import COPIED, InPlace
-from definitive._engine.journal import Aside, Edited, Journal, Mutated
+from definitive._engine.journal import Aside, Edited, Journal, Mutated, Sweep, spelled_out
 from definitive._engine.limits import Meter
 from definitive._engine.node import Container, Definition, FaultRead, Node
 from definitive._engine.order import Queue, find_cycle, place_above
@@ -41,6 +42,9 @@ class Graph:
         self.nodes: dict[str, Node] = {}
         self.journal: Journal = []
         self.queue: Queue = []
+        # Inputs whose dependents are not queued yet, as a plan may serve, with their old values.
+        self.assigned: dict[Node, Any] = {}
+        self.plans = Plans(self)
         # While this is False, a node's value may be read directly; otherwise use `read`.
         self.busy = False
         self.settling = False
@@ -57,7 +61,8 @@ class Graph:
         """The fresh value of a node, in a batch, in a running definition or on another thread."""
         with self.lock:
             self.tracker.note(node)
-            self.settle()
+            if not self.settling:
+                self.settle()
             return node.value
 
     def given(self, name: str) -> bool:
@@ -87,13 +92,28 @@ class Graph:
 
     def assign(self, node: Node, value: Any) -> None:
         """Give a node a value in place of its definition."""
-        if not (node.given and node.definition is None and _same(node.value, value)):
+        old, ordered = node.value, self.agenda.sample
+        if ordered:
+            self.queue_assigned()
+        if not node.given or node.definition is not None:
             self._edit(Edited(node, value, True, None, ()))
-        elif self.agenda.sample and node.dependents:
-            self.agenda.announce(node, changed=False)
+        elif _same(old, value):
+            if ordered and node.dependents:
+                self.agenda.announce(node, changed=False)
+        else:
+            self.busy = True
+            self.journal.append(tuple.__new__(Edited, (node, old, True, None, ())))
+            node.value = value
+            if type(old) in COPIED or type(value) in COPIED:
+                self.in_place.remember(node)
+            known = node in self.assigned
+            self.assigned[node] = old
+            if known or self.settling or self.tracker.cyclic or (ordered and not self.agenda.idle):
+                self.queue_assigned()
 
     def define(self, node: Node, definition: Definition) -> None:
         """Give a node a definition, unless that would close a cycle."""
+        self.queue_assigned()
         names = definition.names or ()
         sources = tuple(node if name == node.name else self.node(name) for name in names)
         for source in sources:
@@ -131,13 +151,22 @@ class Graph:
             )
 
     def _edit(self, edit: Edited) -> None:
+        self.queue_assigned()
         self.busy = True
         before = self._swap(edit)
         self.journal.append(before)
         self.meter.require("observables", len(self.nodes))
+        self._queue_edited(edit.node, changed=not _same(before.value, edit.node.value))
+
+    def queue_assigned(self) -> None:
+        """Leave the inputs that have been assigned to the plain loop."""
+        while self.assigned:
+            self._queue_edited(self.assigned.popitem()[0], changed=True)
+
+    def _queue_edited(self, node: Node, *, changed: bool) -> None:
         if self.agenda.sample:
-            self.agenda.edited(edit.node)
-        self._spread(edit.node, changed=not _same(before.value, edit.node.value))
+            self.agenda.edited(node)
+        self._spread(node, changed=changed)
         self.enqueue(self.tracker.cyclic)
 
     def _spread(self, node: Node, *, changed: bool) -> None:
@@ -152,6 +181,8 @@ class Graph:
         before = Edited(node, node.value, node.given, node.definition, node.sources)
         _, node.value, node.given, node.definition, node.sources = edit
         ordered = node.definition is not None and node.definition.ordered
+        if node.definition or before.definition or before.given != node.given:
+            self.plans.clear()
         if ordered or before.sources != node.sources:
             for source in before.sources:
                 del source.dependents[node]
@@ -184,6 +215,8 @@ class Graph:
         """Bring every definition up to date, and then run the actions that are due."""
         if self.settling:
             return
+        if self.assigned:
+            self.journal += spelled_out(self.sweep())
         self.settling = True
         try:
             while self.queue or self.agenda.due:
@@ -197,6 +230,26 @@ class Graph:
             self.tracker.waiting.clear()
         if self.agenda.actions:
             self.agenda.act()
+
+    def sweep(self) -> Sweep:
+        """Follow the plan for the inputs assigned, if any. The caller must journal the result."""
+        plain = self.queue or (self.agenda.sample and not self.agenda.idle)
+        plan = None if plain else self.plans.find(self.assigned)
+        sweep: Sweep = []
+        if plan is None:
+            self.queue_assigned()
+            return sweep
+        inputs, self.assigned, self.settling = self.assigned, {}, True
+        try:
+            plan.run(inputs.copy(), sweep)
+        except BaseException:
+            # They are all still owed their turn, should anyone carry on.
+            self.reverse(spelled_out(sweep))
+            self.assigned, self.busy = inputs, True
+            raise
+        finally:
+            self.settling = False
+        return sweep
 
     def _visit_lowest(self) -> None:
         height, _, node = heappop(self.queue)
@@ -220,23 +273,28 @@ class Graph:
 
     def recompute(self, node: Node, definition: Definition) -> bool:
         """Run a definition. Returns whether the value changed."""
-        self.meter.tick()
-        try:
-            new = definition.evaluate(self, node)
-            if node.admit is not None and type(new) not in _FAULTS:
-                new = node.admit(new)
-        except FaultRead as read:
-            new = read.fault
-        except LimitError:
-            raise
-        except Exception as cause:
-            new = Failure(node.name, cause)
+        new = self.evaluate(node, definition)
         # In a notation with side effects, the run may have replaced its own definition.
         return node.definition is definition and self.store(node, new)
 
+    def evaluate(self, node: Node, definition: Definition) -> Any:
+        self.meter.tick()
+        try:
+            new = definition.evaluate(self, node)
+            return new if node.admit is None or type(new) in _FAULTS else node.admit(new)
+        except FaultRead as read:
+            return read.fault
+        except LimitError:
+            raise
+        except Exception as cause:
+            return Failure(node.name, cause)
+
     def store(self, node: Node, new: Any) -> bool:
-        """Keep a computed value. Returns whether it differs from the last."""
         self.journal.append((node, node.value))
+        return self.keep(node, new)
+
+    def keep(self, node: Node, new: Any) -> bool:
+        """Keep a computed value. Returns whether it differs from the last."""
         if _same(node.value, new, wary=bool(self.in_place.touched)):
             return False
         if new is node.value:
@@ -271,9 +329,12 @@ class Graph:
 
     def roll_back(self, length: int, *, was_settled: bool) -> Journal:
         """Return to the moment when the journal had this length."""
+        if not was_settled:
+            self.queue_assigned()
         undone = self.journal[length:]
         del self.journal[length:]
         if was_settled:
+            self.assigned.clear()
             while self.queue:
                 self.queue.pop()[2].queued = False
         else:

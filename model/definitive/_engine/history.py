@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from definitive._engine.journal import Journal
+from definitive._engine.journal import Journal, Sweep, spelled_out
 
 # The oldest steps are dropped beyond either bound. The latest is kept whatever its size.
 MAX_STEPS = 500
@@ -17,13 +16,26 @@ MAX_ENTRIES = 2_000_000
 Request: TypeAlias = str | tuple[str, Any]
 
 
-@dataclass(slots=True)
 class Step:
-    requests: list[Request]
-    # Reversing this takes the step back if it is done, and forward if it is undone.
-    journal: Journal
-    # The requests in words, once someone has asked for them.
-    text: str | None = None
+    __slots__ = ("_journal", "_sweep", "requests", "size", "text")
+
+    def __init__(self, requests: list[Request], journal: Journal, sweep: Sweep | None = None):
+        """`sweep` ends the journal. It is spelled out only if someone reads that."""
+        self.requests, self._journal, self._sweep = requests, journal, sweep
+        self.size = len(journal) + (len(sweep) * len(sweep[0][0]) if sweep else 0)
+        # The requests in words, once someone has asked for them.
+        self.text: str | None = None
+
+    @property
+    def journal(self) -> Journal:
+        """Reversing this takes the step back if it is done, and forward if it is undone."""
+        if self._sweep:
+            self.journal = self._journal + spelled_out(self._sweep)
+        return self._journal
+
+    @journal.setter
+    def journal(self, journal: Journal) -> None:
+        self._journal, self._sweep = journal, None
 
 
 class History:
@@ -34,17 +46,18 @@ class History:
 
     def add(self, step: Step) -> None:
         while self.undone:
-            self._entries -= len(self.undone.pop().journal)
+            self._entries -= self.undone.pop().size
         self.done.append(step)
-        self._entries += len(step.journal)
+        self._entries += step.size
         while len(self.done) > MAX_STEPS or (self._entries > MAX_ENTRIES and len(self.done) > 1):
-            self._entries -= len(self.done.popleft().journal)
+            self._entries -= self.done.popleft().size
 
     def merge_last(self) -> None:
         """Make the last two steps one, which is described as the later was."""
         later, earlier = self.done.pop(), self.done[-1]
         earlier.requests, earlier.text = later.requests, later.text
         earlier.journal = earlier.journal + later.journal
+        earlier.size += later.size
 
     def clear(self) -> None:
         self.done.clear()

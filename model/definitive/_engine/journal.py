@@ -46,6 +46,15 @@ NOWHERE = Node("", -1)
 
 Journal: TypeAlias = list[Recomputed | Edited | Mutated | Aside]
 
+NOT_RUN = object()
+# The fast path's shorthand for many `Recomputed` entries: nodes, beside their old values.
+Sweep: TypeAlias = list[tuple[list[Node], list[Any]]]
+
+
+def spelled_out(sweep: Sweep) -> Journal:
+    pairs = (zip(nodes, olds, strict=True) for nodes, olds in sweep)
+    return [entry for stretch in pairs for entry in stretch if entry[1] is not NOT_RUN]
+
 
 @dataclass(frozen=True, slots=True)
 class Recomputation:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from definitive._engine.fast.terms import Scope, Term, Unfit
 from definitive.values import _FAULTS, UNDEFINED
 
 if TYPE_CHECKING:
@@ -42,6 +43,10 @@ class Definition(ABC):
     @abstractmethod
     def evaluate(self, graph: Graph, node: Node) -> Any:
         """Compute the value of `node`, whose sources are settled."""
+
+    def inline(self, scope: Scope) -> Term:
+        """The same as code with no checks, for the fast path, if it can be written so."""
+        raise Unfit
 
     def within(self, graph: Graph) -> Definition:
         """This definition as it reads in `graph`, whose observables may shadow its built-ins."""

@@ -8,7 +8,7 @@ node, and run it again when its turn comes.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from definitive._engine.node import Node
@@ -27,8 +27,8 @@ class Abandon(BaseException):
 @dataclass(slots=True)
 class _Run:
     node: Node
-    sources: dict[str, Node] = field(default_factory=dict)
-    faults: list[Any] = field(default_factory=list)
+    sources: dict[str, Node]
+    faults: tuple[Any, ...] = ()
     abandoned: bool = False
     cycle: Failure | None = None
 
@@ -50,13 +50,13 @@ class Tracker:
                 return None
             return self._run.sources.get(name) or self._graph.node(name)
 
-    def evaluate(self, node: Node, function: Callable[[], Any]) -> Any:
+    def evaluate(self, node: Node, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call `function`, and make the nodes that it reads the sources of `node`."""
-        run = self._run = _Run(node)
+        run = self._run = _Run(node, {})
         token = _contagious.set(False)
         error = None
         try:
-            value = function()
+            value = function(*arguments)
         except Abandon:
             value = None
         except LimitError:
@@ -66,7 +66,8 @@ class Tracker:
         finally:
             self._run = None
             _contagious.reset(token)
-        self._graph.relink(node, tuple(run.sources.values()))
+        if (sources := tuple(run.sources.values())) != node.sources:
+            self._graph.relink(node, sources)
         if run.cycle is not None:
             self.cyclic.add(node)
             return run.cycle
@@ -84,13 +85,15 @@ class Tracker:
         if run is None:
             return
         if not run.abandoned and source.name not in run.sources:
-            run.cycle = self._true_cycle(run.node, source)
+            if run.node not in source.dependents:  # An edge that is there closes no cycle.
+                run.cycle = self._true_cycle(run.node, source)
+                if run.cycle is None:
+                    place_above(run.node, (source,), self._graph.queue)
             if run.cycle is None:
                 run.sources[source.name] = source
-                place_above(run.node, (source,), self._graph.queue)
             run.abandoned = run.cycle is not None or self._may_change(source)
             if type(source.value) in _FAULTS:
-                run.faults.append(source.value)
+                run.faults += (source.value,)
                 _contagious.set(True)
         if run.abandoned:
             raise Abandon

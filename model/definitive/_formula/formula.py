@@ -10,9 +10,11 @@ from functools import lru_cache
 from keyword import iskeyword
 from typing import Any
 
+from definitive._engine.fast.terms import Scope, Term
 from definitive._engine.graph import Graph
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._formula.compiler import Translation
+from definitive._formula.inline import Inliner
 from definitive._formula.library import CONSTANTS
 from definitive._formula.parse import parse, span_of, tidy
 from definitive.errors import ScriptError
@@ -39,6 +41,9 @@ class Formula(Definition):
 
     def evaluate(self, graph: Graph, node: Node) -> Any:
         return self.function(graph.meter, *node.sources)
+
+    def inline(self, scope: Scope) -> Term:
+        return Inliner(scope, frozenset(self.names)).write(_tree(self.text))
 
     def within(self, graph: Graph) -> Formula:
         shadowed = frozenset(filter(graph.given, self.builtins))

@@ -8,9 +8,9 @@ namespace adds this instance's run-time observables to those of its class.
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import param
@@ -20,12 +20,19 @@ from param.parameterized import Event, Parameters, Watcher, resolve_ref
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Definition
 from definitive._model.declarations import Observable
+from definitive.values import _ATOMS
 
 if TYPE_CHECKING:
     from definitive._model.core import Core
 
+# By name, and then by what of that param is watched.
+Watched = dict[str, dict[str, list[Watcher]]]
+
 NOTHING: Any = object()
 PRIVATE = "_param__private"
+# Param 2.4 has no `batch()`, and so no `_is_batched`.
+_is_batched = getattr(parameterized, "_is_batched", lambda model: model.param._BATCH_WATCH)
+_slot = object.__getattribute__  # A Parameter's own way to its slots is slow.
 
 
 def _private(model: Any) -> Any:
@@ -42,12 +49,12 @@ class Values(dict[str, Any]):
         self.caught: dict[str, Any] = {}
 
     def __missing__(self, name: str) -> Any:
-        caught = self.caught.get(name, NOTHING)
-        if caught is not NOTHING:
-            return caught
-        if not self.core.is_param(name):
+        if name in self.caught:
+            caught = self.caught[name]
+            return self.core.graph.nodes[name].value if caught is NOTHING else caught
+        if name not in self.core.declared and not self.core.is_param(name):
             raise KeyError(name)
-        return self.core.graph.nodes[name].value if name in self.caught else self.core.read(name)
+        return self.core.model[name]
 
     def __contains__(self, name: Any) -> bool:
         return super().__contains__(name) or self.core.is_param(name)
@@ -84,23 +91,38 @@ def admit(core: Core, name: str, value: Any) -> Any:
 
     That is NOTHING for a reference that has no value yet.
     """
-    private = _private(core.model)
-    parameter = core.model.param[name]
+    private = core.model._param__private
+    parameter = private.params[name] if name in private.params else core.namespace[name]
+    kind: Any = type(parameter)
+    setter, validate = _ways_to_set(kind)
+    plain = validate and type(value) in _ATOMS and name not in private.refs
+    if plain and not (_slot(parameter, "constant") or _slot(parameter, "readonly")):
+        validate(parameter, value)
+        return value
     private.values.caught[name] = NOTHING
-    links = dict(private.refs)
+    links = private.refs.copy()
     try:
-        parameter.__set__(core.model, value)
+        setter(parameter, core.model, value)
     finally:
-        _record_links(core.model, links)
+        if links or private.refs:
+            _record_links(core.model, links)
         stored = private.values.caught.pop(name)
-    if isinstance(parameter, param.Dynamic) and stored is not NOTHING and callable(stored):
+    if callable(stored) and isinstance(parameter, param.Dynamic):
         raise TypeError(f"{name} holds a value, not a function. Use define({name!r}, function).")
     return stored
 
 
+@lru_cache(maxsize=256)
+def _ways_to_set(kind: Any) -> tuple[Any, Any]:
+    """A Parameter class's `__set__`, and its check if that is all that a plain value needs."""
+    simple = kind.__set__ in (param.Parameter.__set__, param.Dynamic.__set__)
+    simple &= kind._post_setter is param.Parameter._post_setter
+    return kind.__set__, kind._validate if simple else None
+
+
 def is_customised(model: Any, name: str) -> bool:
     """Whether this instance has its own Parameter for `name`, which may be constant or linked."""
-    private = _private(model)
+    private = model._param__private
     return name in private.params or name in private.refs
 
 
@@ -137,15 +159,18 @@ def _swap_links(model: Any, links: dict[str, Any]) -> dict[str, Any]:
     return dict(before)
 
 
+def has_subobject_watchers(model: Any) -> bool:
+    return any(dynamic for *_, dynamic in type(model).param._depends["watch"])
+
+
 def follow_subobjects(model: Any, names: Iterator[str]) -> None:
     """Move the watchers of `@depends("part.x")` to the object that `part` now holds."""
-    if any(dynamic for *_, dynamic in type(model).param._depends["watch"]):
-        for name in names:
-            model.param._update_deps(name)
+    for name in names:
+        model.param._update_deps(name)
 
 
-def watchers_of(model: Any) -> dict[str, dict[str, list[Watcher]]]:
-    watchers: dict[str, dict[str, list[Watcher]]] = _private(model).watchers
+def watchers_of(model: Any) -> Watched:
+    watchers: Watched = model._param__private.watchers
     return watchers
 
 
@@ -154,29 +179,30 @@ def urgency(watcher: Watcher) -> float:
     return float("-inf") if getattr(watcher.fn, "_unbatched", False) else watcher.precedence
 
 
-def deliver(model: Any, watcher: Watcher, events: list[Event]) -> None:
-    namespace = model.param
-    # Param 2.4 has no `batch()`, and so no `_is_batched`.
-    is_batched = getattr(parameterized, "_is_batched", lambda _: namespace._BATCH_WATCH)
-    if is_batched(model):
-        # Inside param's own batching or `discard_events`, param decides when to call, if ever.
-        for event in events:
-            Parameters._call_watcher(namespace, watcher, event)
-    else:
-        namespace._execute_watcher(watcher, events)
+def courier(core: Core) -> Callable[[Watcher, list[Event]], None]:
+    """The way to call watchers at this moment."""
+    return core.namespace._hand_over if _is_batched(core.model) else core.namespace._execute_watcher
 
 
 class NamespaceOfModel:
     """The descriptor `Model.param`."""
 
     def __get__(self, model: Any, owner: Any) -> Any:
-        return owner._param__parameters if model is None else Namespace(owner, self=model)
+        if model is None:
+            return owner._param__parameters
+        core = model._definitive
+        return Namespace(model) if core is None else core.namespace
 
 
 class Namespace(Parameters):
     """`model.param`. Until the graph has started it behaves as param's own."""
 
     self: Any
+
+    def __init__(self_, model: Any) -> None:
+        super().__init__(type(model), self=model)
+        # The events of which the watchers now running are being told.
+        self_._telling: list[list[Event]] = []
 
     def _added(self_, name: str) -> bool:
         core = self_.self._definitive
@@ -263,7 +289,7 @@ class Namespace(Parameters):
             # The inputs are set, and the methods marked `on_init` are about to read definitions.
             self_.self._start()
         # A value that is only being checked may yet be refused.
-        if attribute not in getattr(_private(self_.self).values, "caught", ()):
+        if attribute not in getattr(self_.self._param__private.values, "caught", ()):
             super()._update_deps(attribute, init)
 
     def _register_watcher(self_, action: Any, watcher: Watcher, what: str = "value") -> None:
@@ -289,11 +315,14 @@ class Namespace(Parameters):
         if event.what != "value" or not self_._observes(event.name):
             super()._call_watcher(watcher, event)
 
+    def _hand_over(self_, watcher: Watcher, events: list[Event]) -> None:
+        """Inside param's own batching or `discard_events`, param decides when to call, if ever."""
+        for event in events:
+            super()._call_watcher(watcher, event)
+
     def _execute_watcher(self_, watcher: Watcher, events: Any) -> None:
-        core = self_.self._definitive
-        outer = core.told
-        core.told = {event.name for event in events if event.obj is self_.self} | outer
+        self_._telling.append(events)
         try:
-            super()._execute_watcher(watcher, events)
+            Parameters._execute_watcher(self_, watcher, events)
         finally:
-            core.told = outer
+            self_._telling.pop()

@@ -12,6 +12,7 @@ from typing import Any
 import param
 
 from definitive._engine.changes import Change, Changes
+from definitive._engine.fast.lone import assign_alone
 from definitive._engine.graph import Graph
 from definitive._engine.history import Request
 from definitive._engine.node import Definition, Node
@@ -40,11 +41,10 @@ class Core:
         self.graph = Graph(model, self)
         self.watchers = Watchers(model, self.graph)
         self.changes = Changes(self.graph, self.watchers)
-        # The names of which the watchers now running are being told.
-        self.told: set[str] = set()
+        self.namespace = bridge.Namespace(model)
         # What each declared input goes back to when it is restored.
         self.defaults: dict[str, Any] = {}
-        self._reserved = frozenset(dir(type(model))) - declared.keys()
+        self.reserved = frozenset(dir(type(model))) - declared.keys()
 
     def start(self, given: dict[str, Any]) -> None:
         """Build the graph. Inputs are pinned here: a later `Bill.price = 9` changes nothing."""
@@ -78,11 +78,13 @@ class Core:
 
     def is_param(self, name: str) -> bool:
         """Whether `name` is an observable that is not hidden by another attribute of the model."""
-        hidden = name in self._reserved or name.startswith(("__", "@")) or name in vars(self.model)
+        if name in self.declared:
+            return True
+        hidden = name in self.reserved or name.startswith(("__", "@")) or name in vars(self.model)
         return name in self.graph.nodes and not hidden
 
     def true_name(self, name: str) -> str:
-        return self.graph.resolve(spelled(name))
+        return name if name in self.graph.nodes else self.graph.resolve(spelled(name))
 
     def find(self, name: str) -> Node:
         node = self.graph.nodes.get(name) or self.graph.nodes.get(self.true_name(name))
@@ -91,7 +93,9 @@ class Core:
         return node
 
     def read(self, name: str) -> Any:
-        return self.graph.read(self.graph.tracker.mention(self.true_name(name)) or self.find(name))
+        graph = self.graph
+        node = graph.nodes.get(name) or graph.tracker.mention(self.true_name(name))
+        return graph.read(node or self.find(name))
 
     def unknown(self, name: str) -> str:
         """The message for a name that is not there."""
@@ -117,14 +121,30 @@ class Core:
         return Change(self.changes, request)
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
-        name = self.true_name(name)
-        with self.change((name, value)):
-            node = self.graph.node(name)
-            if name in self.told and _echoes(self.graph.read(node), value):
+        graph = self.graph
+        node = graph.nodes.get(name)
+        if node is None:
+            name = self.true_name(name)
+        elif node in graph.plans.single and not checked:
+            is_simple = node.admit is not None or not bridge.is_customised(self.model, name)
+            if is_simple and assign_alone(self.changes, node, value, self._assign_admitted):
                 return
-            if self.graph.in_place.is_suspect(node, value):
-                self.graph.touch(node)
-            self.store(name, value, checked=checked)
+        with Change(self.changes, (name, value)):
+            told = self.namespace._telling and self._is_told(name)
+            if told and _echoes(graph.read(graph.node(name)), value):
+                return
+            node = graph.node(name)
+            if type(node.value) not in _ATOMS and graph.in_place.is_suspect(node, value):
+                graph.touch(node)
+            self._store(node, value, checked)
+
+    def _assign_admitted(self, node: Node, offered: Any, admitted: Any) -> None:
+        with self.change((node.name, offered)):
+            self._store(node, admitted, checked=True)
+
+    def _is_told(self, name: str) -> bool:
+        told = (event for events in self.namespace._telling for event in events)
+        return any(event.name == name and event.obj is self.model for event in told)
 
     def define(self, name: str, definition: Definition) -> None:
         name = self.true_name(name)
@@ -168,8 +188,11 @@ class Core:
 
     # The same edits for a notation, inside a change that is open.
 
-    def store(self, name: str, value: Any, *, checked: bool = False) -> None:
-        node = self.graph.node(name := spelled(name))
+    def store(self, name: str, value: Any) -> None:
+        self._store(self.graph.node(spelled(name)), value, checked=False)
+
+    def _store(self, node: Node, value: Any, checked: bool) -> None:
+        name = node.name
         if not checked and self._needs_checking(node, value):
             value = bridge.admit(self, name, value)
             if value is bridge.NOTHING:

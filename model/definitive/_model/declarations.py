@@ -30,8 +30,10 @@ class Method(Definition):
     text: ClassVar[None] = None  # type: ignore[misc]
 
     def evaluate(self, graph: Graph, node: Node) -> Any:
+        if not graph.meter._last_look:
+            return graph.tracker.evaluate(node, self.function, graph.owner)
         with graph.meter.paused():
-            return graph.tracker.evaluate(node, lambda: self.function(graph.owner))
+            return graph.tracker.evaluate(node, self.function, graph.owner)
 
 
 def definition_of(formula: object) -> Definition:
@@ -111,6 +113,9 @@ class Is(Observable[T]):
 
     def __get__(self, model: Any, owner: Any = None) -> T:
         core = None if model is None else model._definitive
+        if core is not None and core.declared.get(name := self.name) is self:
+            graph = core.graph
+            return core.read(name) if graph.busy else graph.nodes[name].value  # type: ignore[no-any-return]
         if core is None or self.rule in (None, core.own_rule(self.name)):
             return super().__get__(model, owner)
         return cast("T", _inherited(self.rule, model))  # As in `super().total`.

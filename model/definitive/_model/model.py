@@ -110,6 +110,10 @@ class Model(param.Parameterized):
 
         def __getattr__(self, name: str) -> Any:
             core = self._definitive
+            if core is not None and name not in core.reserved and name[:1] not in "_@":
+                graph = core.graph
+                if name in graph.nodes and name not in core.declared:
+                    return core.read(name) if graph.busy else graph.nodes[name].value
             if core is None or hasattr(type(self), name):
                 return object.__getattribute__(self, name)
             if core.is_param(name) or (name[:1] != "_" and core.graph.tracker.mention(name)):

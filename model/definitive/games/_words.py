@@ -17,6 +17,8 @@ def tidy_word(text: object, role: str) -> str:
     """The word in lower case and without surrounding spaces, if it has up to four letters."""
     if not isinstance(text, str):
         raise ValueError(f"The {role} must be a word, not {text!r}.")
+    if len(text) <= LENGTH and text.isascii() and text.isalpha():
+        return text.lower()
     # Composing first makes an e followed by an accent the one letter that it looks like.
     word = unicodedata.normalize("NFC", text.strip())
     for character in word:
@@ -36,6 +38,12 @@ def _lower(letter: str) -> str:
 
 class Word(param.String[str]):
     """Up to four letters, kept in lower case."""
+
+    # Param's search for the defaults of empty slots is half the cost of a key, so fill them all.
+    __getattribute__ = object.__getattribute__
+
+    def __init__(self, default: str, *, doc: str) -> None:
+        super().__init__(default, doc=doc, regex=None, allow_None=False)
 
     def __set__(self, model: Any, text: str) -> None:
         super().__set__(model, tidy_word(text, self.name or "word"))

@@ -8,9 +8,10 @@ from time import time_ns
 from typing import Any, ClassVar, Self
 
 from definitive._engine.agenda import Action, Ordered
+from definitive._engine.fast.terms import Scope, Term
 from definitive._engine.graph import Graph
 from definitive._engine.node import Node
-from definitive._notations.eden import builtins
+from definitive._notations.eden import builtins, inline
 from definitive._notations.eden.machine import Code, Machine
 from definitive._notations.eden.operators import truth
 from definitive._notations.eden.values import Function
@@ -75,6 +76,12 @@ class Formula(_Eden):
 
     def preview(self, graph: Graph, node: Node) -> Any:
         return Machine.of(graph).preview(self.code, node)
+
+    def is_pure(self) -> bool:
+        return inline.is_pure(inline.tree_of(self.text))
+
+    def inline(self, scope: Scope) -> Term:
+        return inline.write(inline.tree_of(self.text), scope, self.names)
 
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
         return tuple(place for place in self.places if place[2] in self.names)

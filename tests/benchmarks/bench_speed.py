@@ -1,0 +1,72 @@
+"""The cost of one change, beside the peers'. Arguments pick shapes by a part of their name."""
+
+import sys
+from statistics import median
+from time import thread_time
+
+from peers import BUILDERS
+from shapes import SHAPES
+
+ROUNDS = 15
+SECONDS_A_ROUND = 0.01
+WARM_UP = 100
+
+
+def cycle(change, shape, times=1):
+    """Microseconds a change."""
+    started = thread_time()
+    for name, value in shape.changes * times:
+        change(name, value)
+    return (thread_time() - started) / len(shape.changes) / times * 1e6
+
+
+def check(changers, heard, shape):
+    for name, value in shape.changes:
+        results = {peer: change(name, value) for peer, change in changers.items()}
+        for peer in changers:
+            got = results[peer] if heard[peer] is None else [heard[peer][n] for n in shape.last]
+            assert got == results["Limit"], f"{peer} disagrees after {name} = {value!r}"
+
+
+def measure(shape, peers, watched):
+    heard = {peer: {} if watched and peer != "Limit" else None for peer in peers}
+    changers = {peer: BUILDERS[peer](shape, heard[peer]) for peer in peers}
+    check(changers, heard, shape)
+    costs, times = {}, {}
+    for peer, change in changers.items():
+        costs[peer] = [cycle(change, shape)]
+        if costs[peer][0] < 5000:  # One cycle says enough of a peer that takes longer.
+            cycle(change, shape, WARM_UP // len(shape.changes))
+            each = cycle(change, shape) * len(shape.changes) / 1e6
+            costs[peer], times[peer] = [], max(1, int(SECONDS_A_ROUND / each))
+    for _ in range(ROUNDS):
+        for peer in times:
+            costs[peer].append(cycle(changers[peer], shape, times[peer]))
+    check({peer: changers[peer] for peer in times}, heard, shape)
+    return {peer: median(costs[peer]) for peer in peers}
+
+
+def report(title, shapes, peers, rival, watched=False):
+    print(f"\n{title}, in us a change\n")
+    print("| " + " | ".join(["Shape", *peers, f"Ours / {rival}"]) + " |")
+    print("|---" * (len(peers) + 2) + "|")
+    for name, shape in shapes.items():
+        # Param's watchers take time exponential in the depth of an irregular shape.
+        runnable = [p for p in peers if p != "param.watch" or "300" not in name]
+        costs = measure(shape, runnable, watched)
+        cells = [f"{costs[p]:,.{int(costs[p] < 20)}f}" if p in costs else "" for p in peers]
+        ratio = costs["Definitive"] / costs[rival]
+        print("| " + " | ".join([name, *cells, f"{ratio:.2f}"]) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    sys.setrecursionlimit(10_000)  # The peers recurse along a chain.
+    wanted = sys.argv[1:] or [""]
+    shapes = {name: make() for name, make in SHAPES.items() if any(w in name for w in wanted)}
+    fastest = "signified" if "signified" in BUILDERS else "observ"
+    if fastest != "signified":
+        print("signified needs Python 3.12 or later: make bench PYTHON=python3.13 VENV=.venv13")
+    report("The last nodes read", shapes, list(BUILDERS), fastest)
+    watchers = [peer for peer in ("Limit", "Definitive", "signified", "observ") if peer in BUILDERS]
+    regular = {name: shape for name, shape in shapes.items() if "Irregular" not in name}
+    report("The last nodes watched", regular, watchers, "observ", watched=True)

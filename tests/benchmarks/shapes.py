@@ -1,0 +1,113 @@
+"""The models that the speed benchmarks build, each as formulas in dependency order."""
+
+import random
+import re
+from dataclasses import dataclass, field
+
+from definitive.games import Wordgame
+
+WORD = re.compile(r'(?<!")\b[A-Za-z_]\w*\b(?!")')
+
+
+@dataclass
+class Shape:
+    inputs: dict
+    formulas: dict
+    # The changes that are made in turn, as (input, value), and the names read after each.
+    changes: list
+    last: list = field(default_factory=list)
+    # A class that already declares all this.
+    declared: type | None = None
+
+    def __post_init__(self):
+        read = {name for text in self.formulas.values() for name in WORD.findall(text)}
+        self.last = self.last or [name for name in self.formulas if name not in read]
+
+    def sources(self, name):
+        words = dict.fromkeys(WORD.findall(self.formulas[name]))
+        return [word for word in words if word in self.formulas or word in self.inputs]
+
+    def function(self, name, template, scope, parameters=""):
+        """The formula as a lambda, with each source read as `template` says."""
+        sources = self.sources(name)
+        body = WORD.sub(
+            lambda word: template.format(word[0]) if word[0] in sources else word[0],
+            self.formulas[name],
+        )
+        return eval(f"lambda {parameters}: {body}", scope)
+
+    def affected(self, name):
+        reached = {name}
+        for other in self.formulas:
+            if not reached.isdisjoint(self.sources(other)):
+                reached.add(other)
+        return [other for other in self.formulas if other in reached]
+
+
+def counting(name="x"):
+    return [(name, value) for value in range(1, 21)]
+
+
+def chain(length):
+    formulas = {f"n{i}": f"n{i - 1} + 1" if i else "x + 1" for i in range(length)}
+    return Shape({"x": 0}, formulas, counting())
+
+
+def fan_out(width):
+    return Shape({"x": 0}, {f"n{i}": f"x * 2 + {i}" for i in range(width)}, counting())
+
+
+def layers(size):
+    formulas = {
+        f"n{row}_{i}": f"n{row - 1}_{i} + n{row - 1}_{(i + 1) % size}" if row else f"x + {i}"
+        for row in range(size)
+        for i in range(size)
+    }
+    return Shape({"x": 0}, formulas, counting())
+
+
+def wordgame():
+    game = Wordgame()
+    formulas = {name: text for name in game if (text := game.script.formula(name))}
+    words = ["hall", "hola", "tree", "lahl", "halo", "help", "ally", "ball"]
+    inputs = {"target": game.target, "guess": game.guess}
+    return Shape(inputs, formulas, [("guess", word) for word in words], declared=Wordgame)
+
+
+def few_of_many(few, many):
+    formulas = {
+        f"n{row}_{i}": f"n{row}_{i - 1} + 1" if i else f"x{row} + 1"
+        for row in range(many // few)
+        for i in range(few)
+    }
+    inputs = {f"x{row}": 0 for row in range(many // few)}
+    return Shape(inputs, formulas, counting("x0"), [f"n0_{few - 1}"])
+
+
+def irregular(size, forms, values, inputs=3):
+    """Each formula has one of the forms, and reads some of the 30 names before it."""
+    chance = random.Random(size)
+    starts = {f"x{i}": values[0] for i in range(inputs)}
+    names, formulas = list(starts), {}
+    for i in range(size):
+        sources = chance.choices(names[-30:], k=3)
+        formulas[f"n{i}"] = chance.choice(forms).format(*sources, k=chance.randint(2, 9))
+        names.append(f"n{i}")
+    return Shape(starts, formulas, [(name, value) for value in values for name in starts])
+
+
+WHOLE = ["({} + {}) % 1009", "({} * {k} - {}) % 97", "{} if {} % 2 else {}", "max({}, {}) - {k}"]
+REAL = ["({} + {}) / 2", "{} * 0.{k} - {}", "min({}, {}, {k})", "abs({}) ** 0.5", "round({}, 2)"]
+LISTS = ["sum([{}, {}, {}]) % 101", "len(str({})) + {}", "sorted([{}, {}, {}])[1]", *WHOLE]
+
+SHAPES = {
+    "Chain of 100": lambda: chain(100),
+    "Fan-out of 1,000": lambda: fan_out(1000),
+    "10 layers of 10": lambda: layers(10),
+    "Wordgame": wordgame,
+    "10 affected of 10,000": lambda: few_of_many(10, 10_000),
+    "Irregular, 300 integers": lambda: irregular(300, WHOLE, [3, 14, 15, 92, 65]),
+    "Irregular, 300 floats": lambda: irregular(300, REAL, [0.5, 2.25, -7.0, 31.4]),
+    "Irregular, 300 with lists": lambda: irregular(300, LISTS, [3, 14, 15, 92, 65]),
+    "Irregular, 20 integers": lambda: irregular(20, WHOLE, [3, 14, 15, 92, 65]),
+}

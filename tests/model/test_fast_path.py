@@ -1,0 +1,227 @@
+"""Nothing but its speed tells the fast path from the plain loop."""
+
+import gc
+import math
+import random
+import tracemalloc
+import weakref
+from unittest.mock import patch
+
+import param
+import pytest
+
+from bills import Bill, scripted, state, values, watch
+from definitive import UNDEFINED, DefinitiveError, Is, LimitError, Model
+from definitive._engine.graph import Graph
+from definitive.games import Pebbles, Wordgame
+from paths import fast_path, plain_loop
+
+NUMBERS = [0, 1, 2, -3, 7, True, False, 1.0, 0.0, -0.0, 2.5, math.nan, math.inf, 2**70, 7**300]
+TEXTS = ["", "a", "hall", "hola", "x" * 100, "y" * 500]
+STRANGE = [None, UNDEFINED, [1, 2], (1,), 2j]
+ARITHMETIC = """{} + {}; {} - {}; {} * {}; {} / {}; {} // {}; {} % {}; -{}; +{}; not {}; {} ** 2;
+    {} ** 0.5; {} & {}; {} | 1; {} ^ {}; {} < {} <= {}; {} == {}; {} != {}; {} and {}; {} or {};
+    {} if {} else {}; None if {} else {}; min({}, {}); max([{}, {}, 1.5]); sum([{}, {}]); abs({});
+    round({}); round({}, 1); int({}); float({}); bool({}); floor({}); math.sqrt({}); {} * pi;
+    {} in ({}, {}); [{}, {}][{} > 1]; sorted([{}, {}])[0]; all([{}, {}]); defined({}); {} << 1"""
+WORDS = """{} + {}; {} + "s"; {} * 2; len({}); str({}); ({})[1:]; ({})[0]; ({})[::-1]; {} in {};
+    ({})[{}:{}]; f"{{{}}}!"; {} == {}; {} < {}; min({}, {}); {} or {}; ({}).upper(); [{}]"""
+EDEN = """{} + {}; {} - {}; {} * {}; {} / {}; {} % {}; -{}; {} < {}; {} == {}; {} && {}; {} || {};
+    {} ? {} : {}; {} > 1 ? "many" : 0.5; {} bitand {}; [{}]#; !{}"""
+
+
+def random_script(chance, forms, end=""):
+    names, forms = ["x", "y"], [form.strip() for form in forms.split(";")]
+
+    def formula(depth):
+        if not depth:
+            return chance.choice([*names[-4:], "x", "3"])
+        return "(" + chance.choice(forms).format(*(formula(depth - 1) for _ in "abc")) + ")"
+
+    for n in range(12):
+        yield f"n{n} is {formula(chance.choice([1, 1, 2]))}{end}"
+        names.append(f"n{n}")
+
+
+def story(seed, forms, pool, notation):
+    """All that can be seen of a random model, after each of some random changes."""
+    chance, model, seen = random.Random(seed), Model(), []
+    usual = chance.sample(pool, 2) + [pool[1], pool[2]] * 2
+    model["x"], model["y"] = pool[1], pool[2]
+    for line in random_script(chance, forms, ";" * (notation == "eden")):
+        try:
+            model.script.run(line, notation=notation)
+        except DefinitiveError:
+            model[line.split()[0]] = 1
+    if notation == "eden" and seed % 2:
+        model.script.run("proc p : n9, n2 { t = 1; } proc q : n3, x { t = 2; }", notation="eden")
+    calls = watch(model, ["n5", "n11"]) if seed % 3 == 0 else []
+    for _ in range(25):
+        name, value = chance.choice("xxy"), chance.choice(usual * 4 + STRANGE)
+        try:
+            match chance.randrange(10):
+                case 0:
+                    model.script.undo()
+                case 1:
+                    model.param.update(x=value, y=chance.choice(usual))
+                case _:
+                    model[name] = value
+        except DefinitiveError as error:
+            seen.append(str(error))
+        seen.append(repr((values(model), model.script.trace, model.script.history[-1:], calls)))
+        calls.clear()
+    while model.script.undo():
+        seen.append(repr(values(model)))
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("forms", "pool", "notation"),
+    [
+        (ARITHMETIC, NUMBERS, "python"),
+        (WORDS, TEXTS, "python"),
+        (f"{ARITHMETIC}; {WORDS}", NUMBERS + TEXTS, "python"),
+        (EDEN, NUMBERS, "eden"),
+    ],
+    ids=["numbers", "words", "both", "EDEN"],
+)
+def test_random_models_have_the_same_values_traces_and_events(forms, pool, notation):
+    for seed in range(60):
+        with plain_loop():
+            expected = story(seed, forms, pool, notation)
+        with fast_path(stretch=(4, 200)[seed % 5 > 1]):
+            assert story(seed, forms, pool, notation) == expected, seed
+
+
+def plain_runs(change):
+    with patch.object(Graph, "evaluate", autospec=True, side_effect=Graph.evaluate) as evaluate:
+        change()
+    return [call.args[1].name for call in evaluate.call_args_list]
+
+
+def warm(model, name, run=range(1, 40)):
+    for value in run:
+        model[name] = value
+    return model
+
+
+def test_an_input_that_is_assigned_often_gets_a_plan_until_anything_is_redefined():
+    model = scripted("x = 0\na is x + 1\nb is a * 2")
+    assert plain_runs(lambda: model.param.update(x=-1)) == ["a", "b"]
+    warm(model, "x")
+    assert plain_runs(lambda: warm(model, "x")) == []
+    model.define("b", "a * 3")
+    assert plain_runs(lambda: model.param.update(x=-1)) == ["a", "b"]
+    assert model.b == 0
+
+
+def test_the_wordgame_and_a_model_in_eden_run_wholly_by_plan():
+    game = warm(Wordgame(), "guess", ["halo", "tree"] * 10)
+    assert plain_runs(lambda: warm(game, "guess", ["HALL "])) == []
+    assert (game.guess, game.numsame) == ("hall", 4)
+    model = Model()
+    model.script.run("x = 0; a is x / 2; b is a > 3 ? a : -a;", notation="eden")
+    warm(model, "x")
+    assert plain_runs(lambda: warm(model, "x", [-7])) == []
+    assert model.b == 3
+
+
+def test_a_plan_is_written_again_for_values_of_a_new_kind():
+    model = warm(scripted("x = 0\na is x + 1"), "x")
+    assert plain_runs(lambda: warm(model, "x", [0.5])) == ["a"]
+    warm(model, "x", [n / 2 for n in range(30)])
+    assert plain_runs(lambda: warm(model, "x", [0.5, 3])) == []
+
+
+def test_a_long_sum_runs_by_plan():
+    lines = ["x = 0", *(f"n{i} is x + {i}" for i in range(500))]
+    total = "total is " + " + ".join(f"n{i}" for i in range(500))
+    model = warm(scripted("\n".join([*lines, total])), "x")
+    assert plain_runs(lambda: warm(model, "x", [2])) == []
+    assert model.total == 1000 + sum(range(500))
+
+
+def test_a_method_runs_once_after_the_plan():
+    bill = warm(Bill(), "count")
+    assert plain_runs(lambda: warm(bill, "count", [2])) == ["label"]
+    assert bill.label == "20.00"
+
+
+def test_limits_hold_on_the_fast_path():
+    model = warm(scripted("x = 0\na is x + 1\nb is a * a\nc is b * b"), "x")
+    before = state(model)
+    with pytest.raises(LimitError, match="digits"):
+        model.x = 10**1500
+    model.script.limits.digits = 30
+    with pytest.raises(LimitError, match="digits"):
+        model.x = 10**9
+    assert state(model) == before
+
+
+def test_checks_constants_and_links_hold_on_the_fast_path():
+    class Source(param.Parameterized):
+        value = param.Integer(5)
+
+    bill = warm(Bill(), "price")
+    before = state(bill)
+    with pytest.raises(ValueError, match="at least 0"):
+        bill.price = -1
+    bill.param.price.constant = True
+    with pytest.raises(TypeError, match="Constant"):
+        bill.price = 1
+    assert state(bill) == before
+    model, source = warm(scripted("x = 0\na is x + 1"), "x"), Source()
+    model.x = source.param.value
+    model.x = 1
+    source.value = 6
+    assert model.a == 2
+
+
+def test_what_a_check_assigns_is_part_of_the_same_step():
+    game = warm(Pebbles(), "pile", range(20, 60))
+    game.take(1)
+    game.pile = 9
+    assert (game.moves, game.count, game.script.history[-1].text) == ([], 9, "pile = 9")
+    game.script.undo()
+    assert (game.pile, game.moves) == (59, [1, 3])
+
+
+def test_an_interrupt_in_a_plan_leaves_the_model_as_it_was(either_path):
+    def halt(n):
+        if n < 0:
+            raise KeyboardInterrupt
+        return n
+
+    model = scripted("x = 0\na is x + 1\nb is halt(a)\nc is b + 1")
+    model["halt"] = halt
+    before = state(warm(model, "x"))
+    with pytest.raises(KeyboardInterrupt):
+        model.x = -5
+    with pytest.raises(KeyboardInterrupt):
+        model.param.update(x=-5)
+    assert state(model) == before
+
+
+def test_many_changes_do_not_grow_memory(either_path):
+    model = warm(scripted("x = 0\na is x + 1\nb is a * 2"), "x")
+    tracemalloc.start()
+    try:
+        warm(model, "x", range(2_000))
+        before = tracemalloc.get_traced_memory()[0]
+        warm(model, "x", range(6_000))
+        assert tracemalloc.get_traced_memory()[0] - before < 20_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_dropped_model_is_collected(either_path):
+    class Doubler(Model):
+        x = param.Integer(0)
+        double = Is("x * 2")
+
+    model = Doubler()
+    watch(model, "double")
+    reference = weakref.ref(warm(model, "x"))
+    del model
+    gc.collect()
+    assert reference() is None
