@@ -93,6 +93,27 @@ def test_random_models_have_the_same_values_traces_and_events(forms, pool, notat
             assert story(seed, forms, pool, notation) == expected, seed
 
 
+@pytest.mark.parametrize(
+    ("script", "run"),
+    [
+        ("a is x * 0\nb is str(a)", [1.5, 2.5, -1.5, 1.5]),
+        ("a is x - x\nb is str(a)", [1.5, 2.5, math.inf, -math.inf, 1.5]),
+        ("a is x if x > 1 else 2.0\nb is str(a)", [3, 2, 1, 2]),
+        ("a is x // 10\nb is 6 // a\nc is b == x", [11, 12, 1, 2, 3, 13]),
+    ],
+    ids=["the sign of zero", "NaN", "2 and 2.0", "a failure that stands"],
+)
+def test_the_hard_cases_of_equality_leave_the_same_trace(script, run):
+    def traces():
+        model = scripted(f"x = {run[0]}\n{script}")
+        return [repr(warm(model, "x", [value]).script.trace) for value in run[1:]]
+
+    with plain_loop():
+        expected = traces()
+    with fast_path():
+        assert traces() == expected
+
+
 def plain_runs(change):
     with patch.object(Graph, "evaluate", autospec=True, side_effect=Graph.evaluate) as evaluate:
         change()

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 PATIENCE = 12
 # Definitions in one generated function.
 STRETCH = 200
+# How often a function may meet what it was not written for, before it is written again.
+_BEARABLE = 8
 # Writing a definition costs about as much as running it plainly this many times.
 _BREAK_EVEN = 64
 # Bounds on the sets of inputs counted and the definitions planned, besides one for each node.
@@ -43,7 +45,7 @@ class Stretch:
         self._graph = graph
         self._kinds: dict[Node, Term] = {}
         self._function: Callable[..., bool] | None = None
-        self._surprises, self._bearable = 0, PATIENCE
+        self._surprises, self._bearable = 0, _BEARABLE
 
     def run(self, olds: list[Any], changed: Changed) -> None:
         if self._function is None:
