@@ -1,6 +1,7 @@
 """Spreadsheet-style programming: observables that keep themselves up to date."""
 
 from definitive._files import load, save
+from definitive._magics import load_ipython_extension
 from definitive._model.declarations import Each, Is, definition
 from definitive._model.model import Model
 from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptError
@@ -18,5 +19,6 @@ __all__ = [
     "ScriptError",
     "definition",
     "load",
+    "load_ipython_extension",
     "save",
 ]

@@ -12,6 +12,13 @@ _CELL = '<td style="text-align: left; font-family: monospace">{}</td>'
 _HEADING = '<th style="text-align: left">{}</th>'
 
 
+def picture(core: Core) -> str:
+    """The model's screen as SVG, or nothing if it has none."""
+    with core.graph.lock:
+        screen = render(core.graph, cropped=True)
+    return markup(screen) if screen else ""
+
+
 def table(core: Core) -> str:
     nodes = core.graph.in_order()
     rows = ["".join(map(_HEADING.format, ("Name", "Formula", "Value")))]
@@ -23,9 +30,8 @@ def table(core: Core) -> str:
     if len(nodes) > _MOST_ROWS:
         caption += f", of which these are the first {_MOST_ROWS}"
     body = "".join(f"<tr>{row}</tr>" for row in rows)
-    screen = render(core.graph, cropped=True)
     # The classes stop a notebook from reading a pair of dollar signs as mathematics.
-    return (markup(screen) if screen else "") + (
+    return picture(core) + (
         '<table class="tex2jax_ignore mathjax_ignore">'
         f'<caption style="text-align: left">{escape(caption)}</caption>{body}</table>'
     )
