@@ -4,10 +4,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench clean
+.PHONY: run notebooks test lint bench clean
 
 run: $(VENV)/installed
 	$(BIN)/definitive serve $(ARGS)
+
+# Like `run`, this works as root, as in a container, and asks nothing of any other host.
+notebooks: $(VENV)/installed-notebooks
+	$(BIN)/jupyter-lab --notebook-dir=notebooks --LabApp.default_url=/lab/tree/1-wordgame.ipynb \
+		--allow-root --LabApp.news_url=None --LabApp.extension_manager=readonly \
+		--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate $(ARGS)
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -n auto $(ARGS)
@@ -33,4 +39,9 @@ $(VENV)/installed: pyproject.toml
 
 $(VENV)/installed-dev: $(VENV)/installed
 	$(PIP) install --editable '.[dev]'
+	touch $@
+
+$(VENV)/installed-notebooks: $(VENV)/installed
+	@echo "Installing JupyterLab into $(VENV)."
+	$(PIP) install --editable '.[notebooks]'
 	touch $@

@@ -103,7 +103,8 @@ def _run(model: Model, text: str, notation: str) -> None:
 
 
 def _without_traceback(error: DefinitiveError, *notes: str) -> DefinitiveError:
-    """IPython shows these lines in place of a traceback. It is still raised, so Run All stops."""
-    lines = [f"{type(error).__name__}: {error}", *notes]
-    vars(error)["_render_traceback_"] = partial(list, lines)
+    """IPython shows this message in place of a traceback. It is still raised, so Run All stops."""
+    # One piece, since a notebook puts a newline between pieces and a terminal does not.
+    message = "\n".join([f"{type(error).__name__}: {error}", *notes])
+    vars(error)["_render_traceback_"] = partial(list, [message])
     return error
