@@ -57,6 +57,7 @@ def load_text(
     file: str,
     into: Model | None = None,
     *,
+    ask: Callable[[str], str] | None = None,
     output: Callable[[str], object] | None = None,
     strict: bool = False,
     seconds: float | None = None,
@@ -73,7 +74,7 @@ def load_text(
             model = Model() if into is None else into
             core = model._definitive
             model.script.limits.seconds = seconds or model.script.limits.seconds
-            run = Run(core, output=output, strict=strict, read_file=read_text, file=file)
+            run = Run(core, ask, output, strict=strict, read_file=read_text, file=file)
             script.run(core, text, notation, run)
     except ScriptError as error:
         error.file = error.file or file

@@ -14,6 +14,7 @@ from definitive._model import script
 from definitive._notations import NOTATIONS, notation_named
 from definitive._notations.run import Run
 from definitive_dashboards._cli.run import SECONDS
+from definitive_dashboards._cli.terminal import answer_to
 
 _HELP = f"""Type statements. One that is unfinished goes on to the next line; an empty line ends it.
   %name              switch notation: {", ".join(NOTATIONS)}
@@ -36,7 +37,7 @@ def repl(
     model, notation = Model(), "python"
     if file is not None:
         text = read_text(file)
-        model = load_text(text, str(file), output=sys.stdout.write, seconds=SECONDS)
+        model = load_text(text, str(file), ask=answer_to, output=sys.stdout.write, seconds=SECONDS)
         notation = notation if is_saved_model(text, file.name) else notation_of(file.name)
     model.script.limits.seconds = SECONDS
     Prompt(model, notation).loop()
@@ -94,7 +95,7 @@ class Prompt:
         if command is None or (command[2] == "?" and self.notation in ("eden", "dasm")):
             text += ";" if command and not text.rstrip().endswith(";") else ""
             # The prompt is its user's own, so it may include files from the working directory.
-            run = Run(core, output=sys.stdout.write, read_file=read_text, file="typed")
+            run = Run(core, answer_to, sys.stdout.write, read_file=read_text, file="typed")
             script.run(core, text, self.notation, run)
             self.notation = run.notation
             print(

@@ -6,6 +6,7 @@ import math
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,7 @@ from definitive._files import load_text, read_text, write_atomically
 from definitive._notations.run import Run, failing
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
+from definitive_dashboards._cli.terminal import answer_to
 
 # Nobody else is waiting for a command, so its script gets longer than a served page's.
 SECONDS = 10
@@ -39,7 +41,8 @@ def run(
     assignments = [_assignment(setting) for setting in settings or []]
     output = None if as_json else _write
     text = read_text(file)
-    model = load_text(text, str(file), output=output, strict=True, seconds=SECONDS)
+    ask = partial(answer_to, aside=as_json)
+    model = load_text(text, str(file), ask=ask, output=output, strict=True, seconds=SECONDS)
     _stop_at_failure(model, str(file))
     for name, value in assignments:
         if name not in model:

@@ -17,6 +17,20 @@ def say(*parts: str | tuple[str, str]) -> None:
     Console(highlight=False, soft_wrap=True).print(Text.assemble(*parts))
 
 
+def answer_to(question: str, *, aside: bool = False) -> str:
+    """One line of standard input. A question put `aside` goes to standard error."""
+    if sys.stdin is None:  # It was closed before we began.
+        raise EOFError
+    stream = sys.stderr if aside else sys.stdout
+    print(question, end="", file=stream, flush=True)
+    line = sys.stdin.readline()
+    if not (sys.stdin.isatty() and line.endswith("\n")):
+        print(file=stream, flush=True)  # No Enter key has ended the line.
+    if not line:
+        raise EOFError
+    return line.rstrip("\n")
+
+
 def ask(question: str, accept: Callable[[str], T], *, secretly: bool = False) -> T:
     """Ask until `accept` takes the answer. It refuses one by raising a ValueError that says why."""
     while True:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from definitive._engine.node import Definition
 from definitive._formula.parse import place
-from definitive._notations import dasm, eden, python
+from definitive._notations import dasm, eden, mocc, python
 from definitive._notations.run import Run
 from definitive._notations.screen import donald, scout
 from definitive.errors import ScriptError
@@ -46,6 +46,7 @@ NOTATIONS: dict[str, Notation] = {
     "dasm": dasm,
     "scout": scout,
     "donald": donald,
+    "mocc": mocc,
 }
 
 _SWITCH = re.compile(r"%(\w*)[^\S\n]*")

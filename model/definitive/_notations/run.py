@@ -68,6 +68,24 @@ class Run(Console):
             with self.model.graph.meter.paused():
                 self.output(text)
 
+    def ask(self, question: str) -> str:
+        """The user's answer. The wait for it is not running time."""
+        quoted = repr(question.rstrip(": "))
+        if self.input is None:
+            raise ScriptError(
+                f"This asks {quoted}, and there is nobody to answer. "
+                "Use `definitive run`, or give input= to script.run."
+            )
+        self.model.graph.meter.tick()
+        with self.model.graph.meter.paused():
+            try:
+                answer: object = self.input(question)
+            except (EOFError, StopIteration):
+                answer = None
+        if answer is None:
+            raise ScriptError(f"The input ended with no answer to {quoted}. Give one more answer.")
+        return str(answer)
+
     def failed(self, failure: Failure) -> None:
         if self.strict:
             raise failing(failure)
