@@ -20,6 +20,7 @@ from panel.io.server import get_server
 from definitive import DefinitiveError, Model
 from definitive._files import decode_text, load_text
 from definitive.games import Mastermind, Pebbles, Wordgame
+from definitive_dashboards._lessons.page import lessons_page
 from definitive_dashboards._workbench.component import Workbench
 from definitive_dashboards._workbench.desk import EXAMPLES
 
@@ -33,7 +34,7 @@ _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _EVERYWHERE = ("0.0.0.0", "::", "")
 
 
-def serve(file: str | None, *, host: str, port: int, browser: bool) -> None:
+def serve(file: str | None, *, host: str, port: int, browser: bool, lessons: Path | None) -> None:
     links = {title: f"/{title.lower()}" for title in _PAGES}
     makers, edition = dict(_PAGES), None
     home = "Wordgame"
@@ -55,6 +56,8 @@ def serve(file: str | None, *, host: str, port: int, browser: bool) -> None:
         return lambda: Workbench(makers[title](), page=description, start=makers[title])
 
     routes: dict[str, Any] = {"/": page(home), **{links[title]: page(title) for title in links}}
+    links["Lessons"] = "/lessons"
+    routes["/lessons"] = lessons_page(lessons, links)
     port = _claim(host, port)
     # Only pages that this server sent may open its websocket.
     names = ["localhost", "127.0.0.1"] if host in _LOOPBACK else [host]

@@ -1,5 +1,6 @@
 """`definitive serve`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,8 +14,11 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 5006,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URL.")] = False,
+    lessons: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Serve the lessons in this folder.")
+    ] = None,
 ) -> None:
-    """Serve the games and the workbench."""
+    """Serve the games, the workbench and the lessons."""
     from definitive_dashboards import _server  # No other command needs Panel.
 
-    _server.serve(file, host=host, port=port, browser=not no_browser)
+    _server.serve(file, host=host, port=port, browser=not no_browser, lessons=lessons)

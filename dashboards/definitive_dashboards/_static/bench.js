@@ -3,7 +3,7 @@
 import { uniqueId } from "./dom.js";
 
 // The requests that put the whole model in another state.
-const JUMPS = new Set(["undo", "redo", "go", "reset", "example", "open", "bring_back"]);
+const JUMPS = new Set(["undo", "redo", "go", "reset", "example", "open", "bring_back", "step"]);
 
 export class Bench {
   #component;
@@ -19,6 +19,7 @@ export class Bench {
     this.chosenNotation = null;
     // How many jumps there have been. A refusal from before one is out of date.
     this.jumps = 0;
+    this.questioner = null;
     this.#read();
     component.on(["structure", "frame"], () => this.#receive());
   }
@@ -33,13 +34,32 @@ export class Bench {
     this.#parts.forEach((part) => part.draw());
   }
 
-  /** Hear each reply once, when its frame has been read and before it is drawn. */
+  /** Hear each reply, and its request, once: when its frame has been read and before it is drawn. */
   onReply(listener) {
     this.#listeners.push(listener);
   }
 
-  /** Ask the server to do something. Requests go one at a time, so none overtakes another. */
-  send(request, details = {}) {
+  /**
+   * Ask the server to do something. If a script has a question, `questioner` puts it to the user,
+   * and the request is made again with all the answers so far.
+   */
+  async send(request, details = {}) {
+    let reply = await this.#post(request, details);
+    const replies = [];
+    while (reply.question) {
+      const answer = await this.questioner.ask(reply.question);
+      replies.push(answer);
+      reply =
+        answer === null
+          ? { error: "You stopped the script." }
+          : await this.#post(request, { ...details, replies });
+    }
+    if (replies.length) this.questioner.close();
+    return reply;
+  }
+
+  /** Requests go one at a time, so none overtakes another. */
+  #post(request, details) {
     return new Promise((resolve) => {
       const message = { do: request, id: uniqueId(), ...details };
       this.#waiting.push({ message, resolve, asked: performance.now() });
@@ -108,7 +128,7 @@ export class Bench {
     const answered = reply.id && this.#waiting[0]?.message.id === reply.id && this.#waiting.shift();
     if (answered) {
       if (JUMPS.has(answered.message.do) && !reply.error) this.jumps += 1;
-      this.#listeners.forEach((listener) => listener(reply));
+      this.#listeners.forEach((listener) => listener(reply, answered.message));
       answered.resolve(reply);
       this.#sendNext();
     }

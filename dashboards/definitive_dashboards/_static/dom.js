@@ -81,6 +81,16 @@ export function isTyping(event) {
   return event.composedPath()[0].matches?.(fields);
 }
 
+/** On a closed menu these keys would choose at once, and so replace the model. They open it. */
+export function openOnKeys(menu) {
+  menu.onkeydown = (event) => {
+    const chooses = /^(Arrow.+|Page.+|Home|End|\S)$/.test(event.key);
+    if (!chooses || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    menu.showPicker?.();
+  };
+}
+
 export function plural(count, noun, nouns = `${noun}s`) {
   return `${count} ${String(count) === "1" ? noun : nouns}`;
 }

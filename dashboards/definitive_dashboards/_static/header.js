@@ -1,6 +1,6 @@
 // The bar at the top: pages, undo, files and the theme. Also the notices beneath it.
 
-import { button, download, fill, h, setText } from "./dom.js";
+import { button, download, fill, h, openOnKeys, setText } from "./dom.js";
 
 const THEME_KEY = "definitive-theme";
 const HANDOVER_KEY = "definitive-handover";
@@ -118,13 +118,7 @@ export function createHeader(bench, root, { act, notices }) {
     examples.value = "";
   };
 
-  // On a closed menu these keys would choose at once, and so replace the model. They open it.
-  examples.onkeydown = (event) => {
-    const chooses = /^(Arrow.+|Page.+|Home|End|\S)$/.test(event.key);
-    if (!chooses || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    examples.showPicker?.();
-  };
+  openOnKeys(examples);
 
   const link = ([name, href]) =>
     h("a", { href, "aria-current": name === page.title && "page" }, name);

@@ -2,6 +2,7 @@
 
 import { CODE_FIELD, button, card, fill, h, problemLine, setText, uniqueId } from "./dom.js";
 import { createNotationChooser, isComplete, sampleOf, switchIn } from "./notations.js";
+import { createQuestion } from "./question.js";
 
 const MOST_OUTPUTS = 30;
 const MOST_SUGGESTIONS = 8;
@@ -14,6 +15,7 @@ export function createInput(bench) {
   let matches = [];
   let chosen = -1;
   let running = false;
+  let unfinished = null;
   let lastSecret = bench.frame.secret;
 
   const problem = problemLine();
@@ -139,10 +141,11 @@ export function createInput(bench) {
   }
 
   function print(printed) {
-    if (!printed) return;
-    output.append(h("pre", {}, printed));
+    if (!printed) return null;
+    const block = output.appendChild(h("pre", {}, printed));
     if (output.childElementCount > MOST_OUTPUTS) output.firstChild.remove();
     results.scrollTop = results.scrollHeight;
+    return block;
   }
 
   function report({ error, line, column, excerpt }) {
@@ -169,6 +172,22 @@ export function createInput(bench) {
   const entry = h("div.row.tight.entry", {}, field, button("Run", run, "outlined"), menu);
   edited(false);
   print(bench.setup.page?.output);
-  bench.onReply((reply) => print(reply.output));
-  return { el: card("Input", "input", chooser.el, help, entry, results), draw };
+  const question = createQuestion();
+  bench.questioner = {
+    ask: question.ask,
+    close() {
+      const answering = question.el.matches(":focus-within");
+      question.close();
+      if (answering) field.focus();
+    },
+  };
+  bench.onReply((reply, request) => {
+    if (request.do === "step") [output, problem].forEach((part) => fill(part));
+    // A script runs again from its start with each answer, and prints it all again.
+    if (request.replies) unfinished?.remove();
+    if (reply.question) report({});
+    const printed = print(reply.output);
+    if (reply.question) unfinished = printed;
+  });
+  return { el: card("Input", "input", chooser.el, help, question.el, entry, results), draw };
 }

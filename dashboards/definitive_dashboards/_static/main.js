@@ -11,6 +11,7 @@ import { createHistory } from "./history.js";
 import { createInput } from "./input.js";
 import { createInspector } from "./inspector.js";
 import { keepWork } from "./keeping.js";
+import { createLesson } from "./lessons/lesson.js";
 import { createScreen } from "./screen.js";
 import { createViews } from "./views.js";
 
@@ -79,9 +80,11 @@ async function assemble(bench, component, root, notices) {
   }
 
   // Nothing is drawn until the kept work is back, so nothing typed can be lost to it.
-  if (bench.setup.page) bench.add(await keepWork(bench, notices, act));
+  const lesson = bench.setup.page?.lesson && (await createLesson(bench, notices));
+  if (bench.setup.page && !lesson) bench.add(await keepWork(bench, notices, act));
   const header = createHeader(bench, root, { act, notices });
   const parts = [
+    ...(lesson ? [lesson] : []),
     createBoard(bench, component),
     createViews(bench),
     createInspector(bench),
@@ -94,6 +97,7 @@ async function assemble(bench, component, root, notices) {
     parts.map((part) => bench.add(part)),
   );
   cards.classList.toggle("wide-board", bench.setup.board === "custom");
+  cards.classList.toggle("with-lesson", Boolean(lesson));
   root.append(bench.add(header), notices.el, cards);
   bench.draw();
   header.takeOver();

@@ -14,6 +14,7 @@ const SYNTAX = {
   dasm: { sample: ".x is {.a + (.b)};  ?.x;" },
   scout: { sample: 'window w = { string: "hello" };  screen = <w>;' },
   donald: { sample: "line l,  and then  l = [{0, 0}, {500, 500}]" },
+  mocc: { sample: ".SETN COUNT COUNT+1", comment: /;.*/ },
 };
 
 function syntaxOf(notation) {

@@ -49,7 +49,7 @@ class Workbench(Channel):
     _esm = _bundle("main.js", set())
     _stylesheets: ClassVar[list[Any]] = [
         _STATIC.joinpath(f"{name}.css").read_text(encoding="utf-8")
-        for name in ("page", "graph", "cards", "boards/boards")
+        for name in ("page", "graph", "cards", "boards/boards", "lessons/lessons")
     ]
 
     def __init__(
@@ -59,6 +59,7 @@ class Workbench(Channel):
         board: object = None,
         page: Json | None = None,
         start: Callable[[], Model] | None = None,
+        desk: Desk | None = None,
     ) -> None:
         """`page` describes a page of `definitive serve`, whose work is kept in the browser."""
         if not isinstance(model, Model):
@@ -70,7 +71,7 @@ class Workbench(Channel):
             size = {"sizing_mode": "stretch_width", "height": _NOTEBOOK_HEIGHT}
         custom_board = None if board is None else pn.panel(board)
         super().__init__(custom_board=custom_board, margin=0, **size)  # type: ignore[no-untyped-call]
-        self._desk = Desk(model, start)
+        self._desk = desk or Desk(model, start)
         self._keeps_work = page is not None
         self._answering = False
         self._reply: Json = {}

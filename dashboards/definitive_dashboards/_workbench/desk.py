@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any
 
@@ -38,9 +38,25 @@ EXAMPLES = {
     for file in sorted(files("definitive_dashboards").joinpath("_examples").iterdir(), key=str)
 }
 _LONGEST_OUTPUT = 20_000
+_ENVELOPE = ("do", "id", "replies")
 
 
+class _Unanswered(BaseException):
+    """A script has a question. No notation takes this for an error of its own."""
+
+
+@dataclass
 class _PageRun(Run):
+    """The server never waits for an answer: the change is dropped, and asked for again with it."""
+
+    answers: Iterator[str] = field(default_factory=lambda: iter(()))
+
+    def ask(self, question: str) -> str:
+        if (answer := next(self.answers, None)) is None:
+            raise _Unanswered(question)
+        self.write(f"{question}{answer}\n")
+        return answer
+
     def warn(self, text: str) -> None:
         self.write(text + "\n")
 
@@ -117,9 +133,10 @@ class Desk:
 
     def carry_out(self, request: Json) -> Json:
         """Do what the page asks. The reply holds an `error` if that was refused."""
-        arguments = {key: value for key, value in request.items() if key not in ("do", "id")}
+        arguments = {key: value for key, value in request.items() if key not in _ENVELOPE}
         # The request itself may hide a secret, and set off an action that reads it.
         self._run = run = _PageRun(self.core, vet=self._vet if self.board.scores else None)
+        run.answers = iter(request.get("replies", ()))
         with run.listening():
             reply = self._reply_to(getattr(self, f"do_{request['do']}"), arguments)
         return reply | {"output": "".join(run.printed)[-_LONGEST_OUTPUT:]}
@@ -127,6 +144,8 @@ class Desk:
     def _reply_to(self, action: Callable[..., Json | None], arguments: Json) -> Json:
         try:
             reply = action(**arguments)
+        except _Unanswered as question:
+            return {"question": str(question)}
         except ScriptError as error:
             place = {"line": error.line, "column": error.column, "excerpt": error._excerpt()}
             file = f"{error.file}, line {error.line}: " if error.file and error.line else ""

@@ -138,7 +138,9 @@ export function createWordgameBoard(bench) {
       paintPanel(observe(panels[k], name, bench.valueOf(name)), bench.valueOf(name)),
     );
     setText(outcome, board.found ? `Found in ${plural(board.count, "guess", "guesses")}!` : "");
-    drawNote(board.difference, board.repaired, board.hidden);
+    // In a lesson, the miscount is for the learner to find.
+    if (bench.setup.page?.lesson) note.hidden = true;
+    else drawNote(board.difference, board.repaired, board.hidden);
     drawRows(board.rows, board.count);
   }
 

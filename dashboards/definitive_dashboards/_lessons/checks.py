@@ -1,0 +1,222 @@
+"""Judging a learner's answer: a prediction by what happens, and a model by how it behaves."""
+
+from __future__ import annotations
+
+import ast
+import math
+from collections.abc import Iterator
+from time import thread_time
+from typing import Any
+
+from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError
+from definitive._formula.formula import Formula
+from definitive._formula.literals import brief
+from definitive._notations.run import describe
+from definitive_dashboards._lessons.lesson import (
+    Comparison,
+    Loop,
+    Quiet,
+    Requirement,
+    Step,
+    copy_of,
+)
+
+_FAILED = ("failed", "fails", "fail", "failure", "error")
+_MOST_EARLIER_VALUES = 8
+
+
+def agree(left: Any, right: Any) -> bool:
+    """Equal, but for rounding, which differs between two right formulas. Failures are all alike."""
+    if isinstance(left, Failure) or isinstance(right, Failure):
+        return type(left) is type(right)
+    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
+        return len(left) == len(right) and all(map(agree, left, right))
+    if float in (type(left), type(right)):
+        try:
+            both_nan = math.isnan(left) and math.isnan(right)
+            return both_nan or math.isclose(left, right, abs_tol=1e-12)
+        except (TypeError, OverflowError):
+            return False
+    return bool(left == right)
+
+
+def foretells(typed: str, value: Any) -> bool:
+    """Whether a prediction names this value. A word needs no quotes, and may be in any case."""
+    word = typed.strip().lower()
+    if isinstance(value, Failure):
+        return word in _FAILED
+    if value is UNDEFINED:
+        return word in ("undefined", "?")
+    try:
+        return word == str(value).lower() or agree(ast.literal_eval(typed.strip()), value)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return False
+
+
+def in_words(value: Any) -> str:
+    if isinstance(value, Failure):
+        return f"a failure ({type(value.cause).__name__})"
+    return "undefined" if value is UNDEFINED else f"`{brief(value)}`"
+
+
+def counter_example(step: Step, start: Model, attempt: Model) -> str | None:
+    """How `attempt` fails the step that begins from `start`, or None. Neither model is changed."""
+    trial = _Trial(step, start, attempt)
+    with Quiet(trial.ours._definitive).listening(), Quiet(trial.theirs._definitive).listening():
+        try:
+            return trial.first_fault()
+        except _RefusedError as refusal:
+            return trial.sentence(f"the change was refused. {refusal}")
+
+
+class _RefusedError(Exception):
+    """The learner's model would not take an input."""
+
+
+class _Trial:
+    """Gives the same inputs to the solution and to a copy of the learner's model."""
+
+    def __init__(self, step: Step, start: Model, attempt: Model) -> None:
+        self._step, self._start = step, start
+        self._began = thread_time()
+        self.ours, self.theirs = copy_of(start), copy_of(attempt)
+        step.complete(self.ours)
+        # The values that each input has taken since the loop around it last moved on.
+        self._given: dict[str, list[Any]] = {}
+
+    def first_fault(self) -> str | None:
+        for name in self._step.compared:
+            if not self.theirs._definitive.graph.given(name):
+                return f"There is no `{name}` yet."
+        self._assign(self._other_inputs())
+        for _ in self._cases(self._step.loops):
+            for claim in self._step.claims:
+                fault = (
+                    self._differs(claim) if isinstance(claim, Comparison) else self._fails(claim)
+                )
+                if fault:
+                    return fault
+        return None
+
+    def _sources(self, name: str) -> tuple[str, ...]:
+        return self.ours.script.sources(name, transitive=True)
+
+    def _is_as_it_began(self, model: Model, name: str) -> bool:
+        if name not in self._start or name not in model:
+            return False
+        formula = self._start.script.formula(name)
+        return formula == model.script.formula(name) and (
+            formula is not None or agree(self._start[name], model[name])
+        )
+
+    def _other_inputs(self) -> dict[str, Any]:
+        """A learner may play with inputs that the step is not about, so those are put back."""
+        return {
+            name: self.ours[name]
+            for compared in self._step.compared
+            for name in self._sources(compared)
+            if name not in self._step.compared
+            and name in self.theirs
+            and self._is_as_it_began(self.ours, name)
+            and self.ours.script.formula(name) is self.theirs.script.formula(name) is None
+            and not agree(self.ours[name], self.theirs[name])
+        }
+
+    def _cases(self, loops: tuple[Loop, ...]) -> Iterator[None]:
+        if not loops:
+            yield
+            return
+        for name in loops[0].names:
+            self._given[name] = []
+        for case in _values_of(loops[0], self.ours):
+            for name, value in case.items():
+                self._given[name].append(value)
+            for inner in loops[1:]:
+                for name in inner.names:
+                    self._given.pop(name, None)
+            try:
+                _assign(self.ours, case)
+            except (ValueError, TypeError) as refusal:
+                message = f"The solution refuses {brief(case)}. {_reason(refusal)}"
+                raise ScriptError(message, line=loops[0].line, column=1) from None
+            self._assign(case)
+            yield from self._cases(loops[1:])
+
+    def _assign(self, values: dict[str, Any]) -> None:
+        try:
+            # Each change has the limit to itself, so the check as a whole is held to it here.
+            self.theirs._definitive.graph.meter.require("seconds", thread_time() - self._began)
+            _assign(self.theirs, values)
+        except LimitError:
+            raise _RefusedError("The check passed a limit on time or size.") from None
+        except Exception as refusal:  # The learner's actions may raise anything.
+            raise _RefusedError(_reason(refusal)) from None
+
+    def _differs(self, claim: Comparison) -> str | None:
+        name, ours, theirs = claim.name, self.ours, self.theirs
+        if agree(ours[name], theirs[name]):
+            return None
+        found = f"`{name}` is {in_words(theirs[name])}, but it should be {in_words(ours[name])}."
+        if theirs.script.formula(name) is None and ours.script.formula(name) is not None:
+            found += " It holds a value, and a value follows nothing."
+        for source in self._sources(name):
+            kept = self._is_as_it_began(ours, source) and source not in self._given
+            if kept and not self._is_as_it_began(theirs, source):
+                return self.sentence(f"{found} You have changed `{source}`; Reset puts it back.")
+        return self.sentence(found)
+
+    def _fails(self, claim: Requirement) -> str | None:
+        verdict = _value(claim.test, self.theirs)
+        if verdict is not UNDEFINED and not isinstance(verdict, Failure) and verdict:
+            return None
+        message = claim.message and _value(claim.message, self.theirs)
+        if isinstance(message, str):
+            return self.sentence(message)
+        read = [name for name in claim.test.names if name not in self._given]
+        values = "".join(
+            f" `{name}` is {in_words(self.theirs._definitive.graph.node(name).value)}."
+            for name in read
+        )
+        return self.sentence(f"`{claim.test.text}` does not hold.{values}")
+
+    def sentence(self, fault: str) -> str:
+        """The fault, after the inputs that show it. An action may recall their earlier values."""
+        nodes = [n for m in (self.ours, self.theirs) for n in m._definitive.graph.in_order()]
+        recalls = any(node.definition and node.definition.acts for node in nodes)
+        settings = []
+        for name, values in self._given.items():
+            shown = values[-_MOST_EARLIER_VALUES if recalls else -1 :]
+            settings.append(f"`{name} = " + "`, then `".join(map(brief, shown)) + "`")
+        return (
+            f"With {' and '.join(settings)}, {fault}" if settings else fault[:1].upper() + fault[1:]
+        )
+
+
+def _reason(refusal: Exception) -> str:
+    return refusal.message if isinstance(refusal, ScriptError) else f"{describe(refusal)}."
+
+
+def _assign(model: Model, values: dict[str, Any]) -> None:
+    with model.batch():
+        for name, value in values.items():
+            model[name] = value
+
+
+def _value(formula: Formula, model: Model) -> Any:
+    graph = model._definitive.graph
+    graph.meter.reset()
+    try:
+        return formula.value_in(graph)
+    except Exception as cause:
+        return Failure(formula.text, cause)
+
+
+def _values_of(loop: Loop, model: Model) -> list[dict[str, Any]]:
+    values, width = _value(loop.values, model), len(loop.names)
+    if isinstance(values, list | tuple | range) and values:
+        rows: Any = [(value,) for value in values] if width == 1 else values
+        if all(isinstance(row, list | tuple) and len(row) == width for row in rows):
+            return [dict(zip(loop.names, row, strict=True)) for row in rows]
+    wanted = "values" if width == 1 else f"tuples of {width}"
+    message = f"This gives {in_words(values)}. Give it a list of {wanted}."
+    raise ScriptError(message, line=loop.line, column=1)

@@ -1,0 +1,137 @@
+"""One learner's work on one lesson: the workbench's requests, and those of the steps."""
+
+from __future__ import annotations
+
+from definitive import CycleError, DefinitiveError, Model, ScriptError
+from definitive._files import saved_text
+from definitive._model import copying, storage
+from definitive._notations.mocc import machine, parser
+from definitive_dashboards._lessons.checks import agree, counter_example, foretells, in_words
+from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of
+from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._workbench.frame import Label, value_of
+from definitive_dashboards._workbench.structure import Json
+
+# Where a program has got to is an observable, so that it is undone and kept with the rest.
+NEXT_LINE = "next_line"
+_END = "end"
+
+
+class LessonDesk(Desk):
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson, self._number = lesson, 0
+        self._program: parser.Program | None = None
+        super().__init__(lesson.game(), self._first_model)
+
+    @property
+    def _step(self) -> Step:
+        return self._lesson.steps[self._number]
+
+    def _first_model(self) -> Model:
+        model = self._lesson.model_at(self._number)
+        if self._program:
+            model[NEXT_LINE] = self._program.statements[0].line
+        return model
+
+    def frame(self) -> Json:
+        return super().frame() | {"step": self._number, "program": self._progress()}
+
+    def do_step(self, number: int, kept: str | None = None) -> Json:
+        """Go to a step: to the work kept for it, or the learner's own model, or the lesson's."""
+        lesson, step = self._lesson, self._lesson.steps[number]
+        carried = kept is None and number == self._number + 1 and self._can_carry_to(step)
+        start = lesson.model_at(number)
+        self._number, self._program = number, None
+        if step.kind == "program":
+            self._program = parser.read(step.task.text, 0, start._definitive.graph)
+        reply: Json = {"fresh": not carried and kept is None}
+        if not carried:
+            self.do_reset()
+        if kept is not None:
+            try:
+                storage.apply(self.core, storage.read(kept), "resume")
+            except DefinitiveError as refusal:
+                reply = {"fresh": True, "unopened": str(refusal)}
+        self.core.changes.clear()
+        self._events_of = None
+        asked = [*step.compared, *step.task.words[:1], *(pair[0] for pair in step.pairs)]
+        self._selected = next((name for name in asked if name in self.model), None)
+        return reply
+
+    def _can_carry_to(self, following: Step) -> bool:
+        """Whether the learner's model has passed this step, and is a sound start for the next."""
+        if not self._step.kind == following.kind == "check" or following.start.text:
+            return False
+        if not self.do_check()["right"]:
+            return False
+        trial = copy_of(self.model)
+        try:
+            following.complete(trial)
+        except ScriptError:
+            return False
+        return not counter_example(following, self._lesson.model_at(self._number + 1), trial)
+
+    def _begin_again(self) -> None:
+        """Reset, unless that would only add an empty step to the history."""
+        first = self._first_model()
+        if saved_text(first) != saved_text(self.model):
+            copying.revert(self.core, copying.snapshot(first._definitive), Label("start again"))
+
+    def do_check(self) -> Json:
+        fault = counter_example(self._step, self._first_model(), self.model)
+        return {"right": fault is None, "words": fault or ""}
+
+    def do_solve(self) -> None:
+        self._begin_again()
+        self.do_run(self._step.solution.text)
+
+    def do_predict(self, answers: list[str]) -> Json:
+        """Make the step's change, for the learner to see, and hold it against their answers."""
+        step, refusal = self._step, ""
+        self._begin_again()
+        try:
+            self.do_run(step.task.text)
+            recomputed = {entry.name for entry in self.model.script.trace}
+        except CycleError as error:
+            recomputed, refusal = set(), f"The change was refused. {error.message} "
+        if step.kind == "recomputes":
+            wrong = [
+                f"`{name}` {'was' if name in recomputed else 'was not'} recomputed."
+                for name in step.task.words
+                if (name in recomputed) != (name in answers)
+            ]
+        else:
+            wrong = [
+                f"`{name}` is {in_words(self.model[name])}, not `{typed.strip()[:60]}`."
+                for name, typed in zip(step.task.words, answers, strict=True)
+                if not foretells(typed, self.model[name])
+            ]
+        return {"right": not wrong, "words": refusal + " ".join(wrong)}
+
+    def _line(self) -> object:
+        return self.core.graph.node(NEXT_LINE).value
+
+    def do_advance(self) -> Json:
+        """Carry out the next statement of the step's program, as one change."""
+        if self._program is None:
+            raise ValueError("This step has no program.")
+        lines = [statement.line for statement in self._program.statements]
+        if (line := self._line()) == _END:
+            return {"right": True, "words": ""}
+        if not isinstance(line, int) or line not in lines:
+            raise ValueError(f"`{NEXT_LINE}` is not a line of the program. Press Reset.")
+        with self.core.change(self._step.task.text.split("\n")[line - 1].strip()):
+            following = machine.step(self._program, lines.index(line), self._run)
+            self.core.store(NEXT_LINE, [*lines, _END][following])
+        return {"right": True, "words": ""} if following == len(lines) else {}
+
+    def _progress(self) -> Json | None:
+        if self._program is None:
+            return None
+        graph, mask, line = self.core.graph, self.mask(), self._line()
+        pairs = []
+        for names in self._step.pairs:
+            variable, truth = map(graph.node, names)
+            stale = variable.given and not agree(variable.value, truth.value)
+            pairs.append({"values": [value_of(n, mask) for n in (variable, truth)], "stale": stale})
+        return {"line": line if type(line) is int else None, "over": line == _END, "pairs": pairs}

@@ -1,0 +1,132 @@
+"""A lesson, and the model at each of its steps. A lesson never changes, so pages can share it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from definitive import CycleError, Model, ScriptError
+from definitive._formula.formula import Formula
+from definitive._model import copying, script
+from definitive._notations.run import Run
+
+# Text, or a list of a tag, its attributes and its children.
+Prose: TypeAlias = list[Any]
+Kind: TypeAlias = Literal["read", "predict", "recomputes", "check", "program"]
+
+
+@dataclass(frozen=True)
+class Block:
+    """A fenced block of a lesson's file. `line` is that of its opening fence."""
+
+    text: str = ""
+    line: int = 0
+    # What follows the name of the block, on that line.
+    words: tuple[str, ...] = ()
+
+    @contextmanager
+    def placing(self) -> Iterator[None]:
+        """Move an error from its line in this block to its line in the file."""
+        try:
+            yield
+        except ScriptError as error:
+            error.line, error.column = self.line + (error.line or 0), error.column or 1
+            raise
+
+
+@dataclass(frozen=True)
+class Loop:
+    line: int
+    names: tuple[str, ...]
+    values: Formula
+
+
+@dataclass(frozen=True)
+class Comparison:
+    line: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Requirement:
+    line: int
+    test: Formula
+    message: Formula | None
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    kind: Kind
+    prose: Prose
+    hints: tuple[Prose, ...]
+    afterwards: Prose
+    start: Block
+    # The block that its kind is named after.
+    task: Block
+    solution: Block
+    loops: tuple[Loop, ...] = ()
+    claims: tuple[Comparison | Requirement, ...] = ()
+
+    @property
+    def compared(self) -> list[str]:
+        return [claim.name for claim in self.claims if isinstance(claim, Comparison)]
+
+    @property
+    def pairs(self) -> list[list[str]]:
+        """Each variable that a program is watched for, and the observable that it should equal."""
+        return [word.split("=") for word in self.task.words] if self.kind == "program" else []
+
+    def complete(self, model: Model) -> None:
+        """Do to a model what this step asks for."""
+        if self.kind == "check":
+            run_block(model, self.solution)
+        elif self.kind == "program":
+            run_block(model, self.task, "mocc")
+        elif self.kind != "read":
+            try:
+                run_block(model, self.task)
+            except CycleError:
+                return  # That it is refused is what there is to predict.
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    title: str
+    game: type[Model]
+    start: Block
+    steps: tuple[Step, ...]
+
+    def model_at(self, number: int) -> Model:
+        """A new model, as it is when the steps before this one have been done by the book."""
+        model = self.game()
+        run_block(model, self.start)
+        for step in self.steps[:number]:
+            run_block(model, step.start)
+            step.complete(model)
+        run_block(model, self.steps[number].start)
+        return model
+
+
+class Quiet(Run):
+    """A run that nobody is watching."""
+
+    def warn(self, text: str) -> None:
+        pass
+
+
+def run_block(model: Model, block: Block, notation: str = "python") -> None:
+    with block.placing():
+        script.run(model._definitive, block.text, notation, Quiet(model._definitive))
+
+
+def copy_of(model: Model) -> Model:
+    """The same observables and limits, with none of the watchers or views."""
+    copy, snapshot = type(model)(), copying.snapshot(model._definitive)
+    copy._definitive.graph.meter.limits = snapshot.limits
+    with Quiet(copy._definitive).listening():
+        copying.revert(copy._definitive, snapshot, "copy")
+    return copy

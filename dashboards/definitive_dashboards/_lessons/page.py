@@ -1,0 +1,55 @@
+"""The page at /lessons. `?lesson=NAME` picks one, and the first is the default."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import panel as pn
+
+from definitive._notations import NOTATIONS
+from definitive_dashboards._lessons.course import SHIPPED, read_course
+from definitive_dashboards._lessons.desk import LessonDesk
+from definitive_dashboards._lessons.lesson import Step
+from definitive_dashboards._workbench.component import Workbench
+from definitive_dashboards._workbench.structure import Json
+
+
+def lessons_page(folder: Path | None, links: dict[str, str]) -> Callable[[], Workbench]:
+    """Reads the lessons now, and raises if one is faulty. The result makes a visitor's page."""
+    course = read_course(folder or SHIPPED)
+    contents = [
+        {"name": lesson.name, "title": lesson.title, "steps": [step.title for step in lesson.steps]}
+        for lesson in course
+    ]
+
+    def page() -> Workbench:
+        wanted = pn.state.session_args.get("lesson", [b""])[0].decode(errors="replace")
+        lesson = next((lesson for lesson in course if lesson.name == wanted), course[0])
+        description = {
+            "title": "Lessons",
+            "links": links,
+            "examples": [],
+            "course": contents,
+            "lesson": {"name": lesson.name, "steps": list(map(_shown, lesson.steps))},
+        }
+        desk = LessonDesk(lesson)
+        return Workbench(desk.model, page=description, desk=desk)
+
+    return page
+
+
+def _shown(step: Step) -> Json:
+    """All of a step but its check, whose inputs the learner is not to see."""
+    switches = re.findall(r"^%(\w+)", step.solution.text.lower(), re.MULTILINE)
+    return {
+        "title": step.title,
+        "kind": step.kind,
+        "prose": step.prose,
+        "hints": step.hints,
+        "afterwards": step.afterwards,
+        "script": (step.solution if step.kind == "check" else step.task).text.rstrip(),
+        "notation": next((name for name in reversed(switches) if name in NOTATIONS), "python"),
+        "names": step.pairs or step.task.words,
+    }

@@ -1,0 +1,212 @@
+"""Reading a lesson from the Markdown of its file."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NoReturn, cast
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from definitive import Model, ScriptError
+from definitive._formula.formula import Formula, compile_formula
+from definitive._formula.parse import parse, place, span_of
+from definitive._notations import NOTATIONS
+from definitive._notations.python import _moved, _statements
+from definitive.games import Mastermind, Pebbles, Wordgame
+from definitive_dashboards._lessons.lesson import (
+    Block,
+    Comparison,
+    Kind,
+    Lesson,
+    Loop,
+    Prose,
+    Requirement,
+    Step,
+)
+
+_GAMES = {game.__name__: game for game in (Wordgame, Mastermind, Pebbles)}
+_TASKS = ("predict", "recomputes", "check", "program")
+_BLOCKS = ("start", *_TASKS, "solution")
+_ONLY_SHOWN = ("", "text", "def", *NOTATIONS)
+_NAMES = r"[\w.]+(?:\s*,\s*[\w.]+)*"
+_FOR = re.compile(rf"for\s+({_NAMES})\s+in\b\s*")
+_COMPARE = re.compile(rf"compare\s+({_NAMES})\s*")
+_REQUIRE = re.compile(r"require\b\s*")
+
+
+@dataclass
+class _Section:
+    """What lies under the lesson's heading, or under a step's."""
+
+    title: str
+    line: int
+    prose: Prose = field(default_factory=list)
+    hints: list[Prose] = field(default_factory=list)
+    afterwards: Prose = field(default_factory=list)
+    blocks: dict[str, Block] = field(default_factory=dict)
+
+
+def refuse(line: int, message: str) -> NoReturn:
+    raise ScriptError(message, line=line, column=1)
+
+
+def read_lesson(name: str, text: str) -> Lesson:
+    opening, *sections = _sections(text)
+    if not sections:
+        refuse(opening.line, "This lesson has no steps. Begin each with a line such as ## Title.")
+    start = opening.blocks.pop("start", Block())
+    for kind, block in opening.blocks.items():
+        refuse(block.line, f"A {kind} block belongs to a step. Put a ## heading above it.")
+    if len(start.words) > 1 or not set(start.words) <= _GAMES.keys():
+        refuse(start.line, f"After start, write nothing, or one of {', '.join(_GAMES)}.")
+    lines: dict[str, int] = {}
+    for section in sections:  # Progress is kept by title.
+        if (first := lines.setdefault(section.title, section.line)) != section.line:
+            refuse(section.line, f"The step on line {first} has this title too. Change one.")
+    sections[0].prose[:0] = opening.prose
+    game = _GAMES[start.words[0]] if start.words else Model
+    return Lesson(name, opening.title, game, start, tuple(map(_step, sections)))
+
+
+def _sections(text: str) -> list[_Section]:
+    sections: list[_Section] = []
+    prose: Prose = []
+    for node in SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).parse(text)).children:
+        line = _line_of(node)
+        title = node.children[0].content if node.type == "heading" else ""
+        if (node.tag == "h1") != (not sections):
+            refuse(line, "A lesson has one title, which comes first: a line such as # Title.")
+        if node.tag in ("h1", "h2"):
+            if not title:
+                refuse(line, "This heading is empty. Give it a title.")
+            sections.append(_Section(title, line))
+            prose = sections[-1].prose
+        elif title.lower() == "hint" and len(sections) > 1:
+            sections[-1].hints.append(prose := [])
+        elif title.lower() == "afterwards" and len(sections) > 1:
+            prose = sections[-1].afterwards
+        elif node.type == "heading":
+            refuse(line, "Smaller headings go inside a step, and are ### Hint or ### Afterwards.")
+        elif node.type == "fence" and node.info.strip() not in _ONLY_SHOWN:
+            _add_block(sections[-1], node)
+        else:
+            prose.append(_prose(node))
+    if not sections:
+        refuse(1, "This file is empty. Begin a lesson with a line such as # Title.")
+    return sections
+
+
+def _line_of(node: SyntaxTreeNode) -> int:
+    while node.map is None and node.parent is not None:
+        node = node.parent
+    return node.map[0] + 1 if node.map else 1
+
+
+def _add_block(section: _Section, node: SyntaxTreeNode) -> None:
+    kind, *words = re.sub(r"\s*=\s*", "=", node.info.replace(",", " ")).split() or [""]
+    line = _line_of(node)
+    if kind not in _BLOCKS:
+        known = ", ".join(_BLOCKS)
+        refuse(line, f"There is no block called {kind}. Use {known}; or text, only to show it.")
+    if kind in section.blocks:
+        refuse(line, f"There is a {kind} block on line {section.blocks[kind].line}. Join the two.")
+    inside = node.content.splitlines()
+    if (node.map and node.map[1] - line == len(inside)) or f"\n{node.markup}" in node.content:
+        refuse(line, f"This block is never closed. End it with a line of {node.markup}.")
+    section.blocks[kind] = Block(node.content, line, tuple(words))
+
+
+def _prose(node: SyntaxTreeNode) -> str | Prose:
+    """Plain data, from which the page makes elements. No markup ever reaches it."""
+    match node.type:
+        case "text":
+            return node.content
+        case "softbreak":
+            return " "
+        case "code_inline":
+            return ["code", {}, node.content]
+        case "fence" | "code_block":
+            if node.type == "fence" and node.info.strip() not in _ONLY_SHOWN:
+                refuse(_line_of(node), "This block is inside a list or a quotation. Move it out.")
+            return ["pre", {}, node.content.rstrip("\n")]
+        case "image":
+            refuse(_line_of(node), "A lesson cannot show a picture. Link to it instead.")
+    attributes = {**node.attrs, "target": "_blank"} if node.type == "link" else node.attrs
+    return [node.tag or "span", attributes, *map(_prose, node.children)]
+
+
+def _step(section: _Section) -> Step:
+    blocks = section.blocks
+    kind, *others = [name for name in blocks if name in _TASKS] or ["read"]
+    if others:
+        refuse(blocks[others[0]].line, f"This step has a {kind} block already. Begin another step.")
+    task, solution = blocks.get(kind, Block()), blocks.get("solution", Block())
+    if (kind == "check") != ("solution" in blocks):
+        refuse(solution.line or task.line, "A check block and a solution block go together.")
+    for name in ("start", "check", "solution"):
+        if name in blocks and blocks[name].words:
+            refuse(blocks[name].line, f"Nothing may follow {name} here. Use the lines below it.")
+    if kind in ("predict", "recomputes") and not task.words:
+        refuse(task.line, f"Name the observables to ask about, as in {kind} total.")
+    if kind == "program" and not all(re.fullmatch("[^=]+=[^=]+", word) for word in task.words):
+        refuse(task.line, "After program, pair variables with observables, as in FREE=free.")
+    with task.placing():
+        lines = list(_check(task)) if kind == "check" else []
+    loops = tuple(line for line in lines if isinstance(line, Loop))
+    claims = tuple(line for line in lines if not isinstance(line, Loop))
+    if kind == "check" and not claims:
+        refuse(task.line, "This check claims nothing. Add a compare line or a require line.")
+    if loops and loops[-1].line > claims[0].line:
+        refuse(loops[-1].line, "The for lines of a check come first. Move this one up.")
+    return Step(
+        title=section.title,
+        kind=cast(Kind, kind),
+        prose=section.prose,
+        hints=tuple(section.hints),
+        afterwards=section.afterwards,
+        start=blocks.get("start", Block()),
+        task=task,
+        solution=solution,
+        loops=loops,
+        claims=claims,
+    )
+
+
+def _check(block: Block) -> Iterator[Loop | Comparison | Requirement]:
+    text = block.text
+    for first, last in _statements(text):
+        inside = place(text, first)[0]
+        line = block.line + inside
+        if found := _FOR.match(text, first, last):
+            yield Loop(line, _names(found[1]), _formula(text, found.end(), last))
+        elif found := _COMPARE.fullmatch(text, first, last):
+            yield from (Comparison(line, name) for name in _names(found[1]))
+        elif found := _REQUIRE.match(text, first, last):
+            yield _requirement(line, _formula(text, found.end(), last))
+        else:
+            forms = "`for NAME in VALUES`, `compare NAME` or `require FORMULA`"
+            refuse(inside, f"This is not a line of a check. Write {forms}.")
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(","))
+
+
+def _formula(text: str, start: int, end: int) -> Formula:
+    try:
+        return compile_formula(text[start:end])
+    except ScriptError as error:
+        raise _moved(error, text, start) from None
+
+
+def _requirement(line: int, formula: Formula) -> Requirement:
+    """As in Python's `assert`, a message may follow a comma."""
+    tree = parse(formula.text)
+    if not isinstance(tree, ast.Tuple) or len(tree.elts) != 2:
+        return Requirement(line, formula, None)
+    test, message = (formula.text[slice(*span_of(formula.text, part))] for part in tree.elts)
+    return Requirement(line, compile_formula(test), compile_formula(message))
