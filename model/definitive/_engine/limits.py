@@ -2,25 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, islice
+from sys import getsizeof
 from time import perf_counter, thread_time
 from typing import Any, TypeVar
 
+from definitive._engine.node import Definition
+from definitive._engine.sizes import (
+    BATCH,
+    BYTES_PER_CHARACTER,
+    SMALL,
+    Ledger,
+    require_spread,
+    weight,
+)
+from definitive._engine.sizes import MAX_NESTING as MAX_NESTING
 from definitive.errors import LimitError
 
 T = TypeVar("T")
 
-# Python walks nested values and formulas by recursion, so this limit cannot be raised.
-MAX_NESTING = 100
+# A name is copied into every message, frame and path that mentions it.
+MAX_NAME = 1_000
 # How many values of the greatest size one change may build, kept or not.
 _VALUES_PER_CHANGE = 100
 # Reading the processor's clock is a system call, so it waits for this much time on the wall.
 _SECONDS_BETWEEN_LOOKS = 0.01
 _BITS_PER_DIGIT = 3.3219280949
-_CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
-_SMALL = frozenset({bool, float, type(None)})
+# Reading a statement earns this much time, far more than it needs. Little of it can be saved up.
+_SECONDS_PER_STATEMENT, _SECONDS_PER_CHARACTER, _MOST_SECONDS_SAVED = 1e-3, 5e-5, 1.0
+# Smaller values than these are not worth a record: the limit on observables bounds them.
+_FEWEST_ITEMS_KEPT, _FEWEST_CHARACTERS_KEPT, _FEWEST_BITS_KEPT = 16, 256, 2048
+_SMALLEST_COPY_KEPT, _LONGEST_CODE_NOT_KEPT = 512, 100
+_HASHED = frozenset({set, frozenset, dict})
+_LONGEST_COMPLAINT = 1_000
 
 
 @dataclass(slots=True, kw_only=True)
@@ -29,8 +48,12 @@ class Limits:
 
     seconds: float = 2.0
     """Processor time in one change."""
+    reading: float = 120.0
+    """Further time for reading the statements of a long script, or a saved model."""
     size: float = 1_000_000
     """Items and characters in one value, nested ones included."""
+    memory: float = 500_000_000
+    """Bytes in all the large values and definitions that the model has built and still holds."""
     digits: float = 4_000
     """Digits in one integer."""
     script: float = 10_000_000
@@ -51,6 +74,8 @@ class Limits:
 
 _PASSED = {
     "seconds": "This change ran for more than {} seconds",
+    "reading": "Reading this text took more than {} seconds",
+    "memory": "The model would take more than {} bytes of memory",
     "size": "A value would hold more than {} items or characters",
     "digits": "An integer would have more than {} digits",
     "script": "This text is longer than {} characters",
@@ -66,11 +91,16 @@ class Meter:
         # A formula is given only its meter, and needs this to call another notation's function.
         self.graph = graph
         self.limits = Limits()
+        self.ledger = Ledger()
+        self._built = 0.0
+        self._earning = True
         self.reset()
 
     def reset(self) -> None:
-        self._built = 0.0
-        self._seconds = 0.0
+        if self._built > BATCH:  # The last change may have left much behind, if it was refused.
+            self.ledger.sweep()
+        self._built = self._seconds = self._reading = self._earned = 0.0
+        self._held_before = self.ledger.held
         self._last_look: float | None = None
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
 
@@ -85,6 +115,8 @@ class Meter:
     def require_bits(self, bits: float) -> None:
         self.require("digits", bits // _BITS_PER_DIGIT if bits < 1e300 else float("inf"))
 
+    # Time
+
     def tick(self) -> None:
         """Call this often from any loop whose length a user's text decides."""
         if perf_counter() > self._next_look:
@@ -93,10 +125,31 @@ class Meter:
     def _look(self) -> None:
         now = thread_time()
         if self._last_look is not None:
-            self._seconds += now - self._last_look
+            excused = min(now - self._last_look, self._earned)
+            self._earned -= excused
+            self._reading += excused
+            self._seconds += now - self._last_look - excused
         self._last_look = now
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
         self.require("seconds", self._seconds)
+        self.require("reading", self._reading)
+        self._require_memory()
+
+    def read(self, characters: int) -> None:
+        """Allow for a statement of this length, so that a long script is not taken for a loop."""
+        if self._earning:
+            earned = _SECONDS_PER_STATEMENT + _SECONDS_PER_CHARACTER * characters
+            self._earned = min(self._earned + earned, _MOST_SECONDS_SAVED)
+        self.tick()
+
+    @contextmanager
+    def without_allowance(self) -> Iterator[None]:
+        """For text that running code has made, of which there need be no end."""
+        outer, self._earning = self._earning, False
+        try:
+            yield
+        finally:
+            self._earning = outer
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -116,6 +169,16 @@ class Meter:
             self.tick()
             yield item
 
+    def paced(self, items: Iterable[T]) -> Iterable[T]:
+        """As `each`, but many at a time, for one of Python's own loops."""
+        if isinstance(items, list | tuple | range) and len(items) > BATCH:
+            rest = iter(items)
+            starts = self.each(range(0, len(items), BATCH))
+            return chain.from_iterable(islice(rest, BATCH) for _ in starts)
+        return items
+
+    # Size
+
     def spend(self, work: float) -> None:
         """Count items built, or about to be worked through in one uninterruptible step."""
         self._built += work
@@ -132,30 +195,86 @@ class Meter:
         if kind is int:
             if (bits := value.bit_length()) > 64:  # type: ignore[attr-defined]
                 self.require_bits(bits)
-        elif kind not in _SMALL:
-            self.spend(self.weigh(value))
+                if bits > _FEWEST_BITS_KEPT:
+                    self.keep(value)
+        elif kind not in SMALL:
+            size = self.weigh(value)
+            self.spend(size)
+            if size >= (_FEWEST_CHARACTERS_KEPT if kind is str else _FEWEST_ITEMS_KEPT):
+                self._admit(value, size)
         return value
 
+    def _admit(self, value: Any, size: int) -> None:
+        kind = type(value)
+        if kind in _HASHED:
+            require_spread(value, self.limits.size)
+        if kind is Fraction:
+            self.require_bits(size << 6)
+        self.keep(value)
+
     def weigh(self, value: Any) -> int:
-        """The size of a value. A part that it holds twice counts twice, as it would in print."""
-        size = 0
-        level = [value]
-        for _ in range(MAX_NESTING):
-            inside: list[Any] = []
-            for item in level:
-                kind = type(item)
-                if kind is int:
-                    size += item.bit_length() >> 6
-                elif kind is str or kind is bytes:
-                    size += len(item)
-                elif kind in _CONTAINERS:
-                    size += len(item)
-                    self.require("size", size)
-                    inside.extend(item)
-                    if kind is dict:
-                        inside.extend(item.values())
+        """The size of a value, if it is within the limits."""
+        size = len(value) if type(value) is str else weight(value, self.limits.size)
+        if size == math.inf:
+            raise LimitError(f"A value would be nested more than {MAX_NESTING} deep. Flatten it.")
+        if size > self.limits.size:
             self.require("size", size)
-            if not inside:
-                return size
-            level = inside
-        raise LimitError(f"A value would be nested more than {MAX_NESTING} deep. Flatten it.")
+        return int(size)
+
+    # Memory
+
+    def keep(self, thing: T, size: int | None = None) -> T:
+        """Count something large against the limit on memory, for as long as it lives."""
+        self.ledger.add(thing, size)
+        self._require_memory()
+        self.tick()
+        return thing
+
+    def keep_copy(self, value: T) -> T:
+        """As `keep`, for a string, or a container whose items have been counted already."""
+        size = getsizeof(value)
+        return self.keep(value, size) if size > _SMALLEST_COPY_KEPT else value
+
+    def note_copy(self, value: T) -> T:
+        """As `keep_copy`, where nothing may be raised. The next look at the clock does that."""
+        if (size := getsizeof(value)) > _SMALLEST_COPY_KEPT:
+            self.ledger.add(value, size)
+        return value
+
+    def keep_code(self, definition: Definition) -> None:
+        """As `keep`, for a definition. Python's own compiler makes much the smallest code."""
+        length = len(definition.text or "")
+        if length > _LONGEST_CODE_NOT_KEPT:
+            each = BYTES_PER_CHARACTER // (10 if definition.notation == "python" else 1)
+            self.keep(definition, length * each)
+
+    def _require_memory(self) -> None:
+        # A change that adds nothing is let through, so that a full model can be emptied.
+        if self.ledger.held > self.limits.memory and self.ledger.held > self._held_before:
+            self.ledger.sweep()
+            if self.ledger.held > self._held_before:
+                self.require("memory", self.ledger.held)
+
+    def make_room(self, forget: Callable[[], bool]) -> None:
+        """Leave half of the memory for the next change, while `forget` finds something to drop."""
+        while self.ledger.held > self.limits.memory / 2:
+            self.ledger.sweep()
+            if self.ledger.held <= self.limits.memory / 2 or not forget():
+                return
+
+
+def require_name(name: str) -> str:
+    if len(name) > MAX_NAME:
+        raise LimitError(f"A name may be at most {MAX_NAME:,} characters long. Shorten it.")
+    return name
+
+
+def shortened(cause: Exception) -> Exception:
+    """Python's own errors quote the whole of a value, which would be printed again at each look."""
+    if type(cause) in (KeyError, ValueError):
+        long = weight(cause.args, _LONGEST_COMPLAINT) > _LONGEST_COMPLAINT
+        if long and isinstance(text := cause.args[0], str):
+            cause.args = (text[: _LONGEST_COMPLAINT // 2] + "...",)
+        elif long:
+            cause.args = ("a long value",)
+    return cause

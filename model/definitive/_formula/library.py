@@ -8,14 +8,18 @@ from __future__ import annotations
 import builtins
 import math
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from itertools import chain
 from typing import Any, TypeAlias
 
 from definitive._engine.limits import Meter
-from definitive._formula.operators import defined, formatted, gather, multiply, power
+from definitive._formula.literals import is_heavy, printable
+from definitive._formula.operators import defined, formatted, gather, in_order, multiply, power
 from definitive.values import UNDEFINED
 
 Function: TypeAlias = Callable[..., Any]
+
+_BITS_AT_A_TIME = 32
 
 
 def _plain(function: Function) -> Function:
@@ -27,27 +31,33 @@ def _plain(function: Function) -> Function:
 
 
 def _listed(function: Function) -> Function:
-    return lambda meter, /, *args, **options: list(gather(meter, function(*args, **options)))
+    def listed(meter: Meter, /, *arguments: Any, **options: Any) -> Any:
+        return meter.check(list(gather(meter, function(*arguments, **options))))
+
+    return listed
 
 
 def _collected(kind: Function) -> Function:
     def collect(meter: Meter, items: Any = (), /, **options: Any) -> Any:
         pairs = items.items() if kind is dict and isinstance(items, dict) else items
-        return kind(gather(meter, pairs), **options)
+        return meter.check(kind(gather(meter, pairs), **options))
 
     return collect
 
 
 def _range(meter: Meter, *bounds: int) -> range:
     numbers = range(*bounds)
-    each = meter.weigh([max(abs(numbers.start), abs(numbers.stop))])
-    meter.require("size", (numbers.stop - numbers.start) // numbers.step * each)
+    meter.weigh(numbers)
     return numbers
 
 
-def _str(meter: Meter, value: Any = "") -> str:
-    # With an encoding, `str` would import a codec.
-    return meter.check(str(value))
+def _written(write: Callable[[Any], str]) -> Function:
+    # One argument only: with an encoding, `str` would import a codec.
+    return lambda meter, value="", /: meter.check(write(printable(meter, value)))
+
+
+def _sorted(meter: Meter, items: Iterable[Any], /, **options: Any) -> list[Any]:
+    return meter.check(in_order(items, meter.each, **options))
 
 
 def _sum(meter: Meter, items: Iterable[Any], /, start: Any = 0) -> Any:
@@ -55,9 +65,9 @@ def _sum(meter: Meter, items: Iterable[Any], /, start: Any = 0) -> Any:
         # Adding each part to an empty one checks its type, without the cost of a running total.
         empty: Any = start[:0]
         parts = (empty + part for part in chain([start], meter.each(items)))
-        return type(start)(gather(meter, chain.from_iterable(parts)))
+        return meter.check(type(start)(gather(meter, chain.from_iterable(parts))))
     meter.tick()
-    return meter.check(sum(items, start))
+    return meter.check(sum(meter.paced(items), start))
 
 
 def _prod(meter: Meter, items: Iterable[Any], /, *, start: Any = 1) -> Any:
@@ -66,24 +76,34 @@ def _prod(meter: Meter, items: Iterable[Any], /, *, start: Any = 1) -> Any:
     return start
 
 
-def _lcm(meter: Meter, *numbers: int) -> int:
-    result = 1
-    for number in meter.each(numbers):
-        result = meter.check(math.lcm(result, number))
-    return result
+def _pairwise(function: Callable[[int, int], int], start: int) -> Function:
+    def fold(meter: Meter, *numbers: int) -> int:
+        result = start
+        for number in meter.each(numbers):
+            result = meter.check(function(result, number))
+        return result
+
+    return fold
 
 
 def _pow(meter: Meter, base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
         return power(meter, base, exp)
-    meter.spend(int(exp).bit_length() * (int(mod).bit_length() // 30) ** 2)
-    return pow(base, exp, mod)
+    if not type(base) is type(exp) is type(mod) is int or exp.bit_length() <= _BITS_AT_A_TIME:
+        meter.tick()
+        return meter.check(pow(base, exp, mod))
+    meter.spend(exp.bit_length() * (mod.bit_length() // 30) ** 2)
+    base, result = pow(base, 1 if exp > 0 else -1, mod), 1
+    for shift in meter.each(reversed(range(0, exp.bit_length(), _BITS_AT_A_TIME))):
+        digit = (abs(exp) >> shift) % 2**_BITS_AT_A_TIME
+        result = pow(result, 2**_BITS_AT_A_TIME, mod) * pow(base, digit, mod) % mod
+    return meter.check(result)
 
 
 def _round(meter: Meter, number: Any, ndigits: int | None = None) -> Any:
-    if isinstance(number, int) and ndigits is not None:
-        meter.require("digits", -ndigits)
-    return round(number, ndigits)
+    if isinstance(number, int | Fraction) and ndigits is not None:
+        meter.require("digits", -ndigits if isinstance(number, int) else abs(ndigits))
+    return meter.check(round(number, ndigits))
 
 
 def _perm(meter: Meter, n: int, k: int | None = None) -> int:
@@ -100,16 +120,16 @@ def _comb(meter: Meter, n: int, k: int) -> int:
 
 
 _PLAIN_MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh degrees dist erf
-    erfc exp exp2 expm1 fabs floor fmod frexp fsum gamma gcd hypot isclose isfinite isinf isnan
+    erfc exp exp2 expm1 fabs floor fmod frexp fsum gamma hypot isclose isfinite isinf isnan
     isqrt ldexp lgamma log log10 log1p log2 modf nextafter pow radians remainder sin sinh sqrt tan
     tanh trunc ulp"""
-_PLAIN_BUILTINS = """abs all any ascii bin bool chr complex divmod float hex int len max min oct ord
-    repr sorted"""
+_PLAIN_BUILTINS = "abs all any bin bool chr complex divmod float hex int len max min oct ord"
 
 MATH: dict[str, Function] = {name: _plain(getattr(math, name)) for name in _PLAIN_MATH.split()} | {
     "comb": _comb,
     "factorial": lambda meter, n: _perm(meter, n),
-    "lcm": _lcm,
+    "gcd": _pairwise(math.gcd, 0),
+    "lcm": _pairwise(math.lcm, 1),
     "perm": _perm,
     "prod": _prod,
 }
@@ -121,7 +141,7 @@ _SPECIAL: dict[str, Function] = {
     "pow": _pow,
     "range": _range,
     "round": _round,
-    "str": _str,
+    "sorted": _sorted,
     "sum": _sum,
 }
 FUNCTIONS: dict[str, Function] = (
@@ -129,6 +149,7 @@ FUNCTIONS: dict[str, Function] = (
     | {name: _plain(getattr(builtins, name)) for name in _PLAIN_BUILTINS.split()}
     | {kind.__name__: _listed(kind) for kind in (enumerate, filter, map, reversed, zip)}
     | {kind.__name__: _collected(kind) for kind in (dict, frozenset, list, set, tuple)}
+    | {write.__name__: _written(write) for write in (ascii, repr, str)}
     | _SPECIAL
 )
 # These keep none of their items, so a generator can feed them, and `any` can stop early.
@@ -165,6 +186,7 @@ _OTHER_METHODS = """capitalize casefold count endswith find index isalnum isalph
     startswith strip swapcase title upper"""
 # These may compare every character of their argument with every character of the string.
 _QUADRATIC = frozenset({"lstrip", "rfind", "rindex", "rpartition", "rsplit", "rstrip", "strip"})
+_COMPARISONS_PER_ITEM = 50
 
 
 def _method(name: str) -> Function:
@@ -178,7 +200,11 @@ def _method(name: str) -> Function:
         if name in _GROWTH:
             meter.require("size", _GROWTH[name](subject, *arguments, **options))
         elif name in _QUADRATIC:
-            meter.spend(len(subject) * meter.weigh([*arguments, *options.values()]) // 10)
+            work = len(subject) * meter.weigh([*arguments, *options.values()])
+            meter.require("size", work // _COMPARISONS_PER_ITEM)
+            meter.spend(work // 10)
+        elif name == "index" and type(subject) is list and arguments and is_heavy(arguments[0]):
+            subject = tuple(subject)  # A list's error would print all that was looked for.
         meter.tick()
         return meter.check(getattr(subject, name)(*arguments, **options))
 

@@ -7,17 +7,26 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from heapq import merge
 from numbers import Integral
 from typing import Any, TypeAlias
 
 from definitive._engine.limits import Meter
 from definitive._engine.node import FaultRead, Foreign
+from definitive._engine.sizes import BATCH
+from definitive._formula.literals import printable
 from definitive.values import _FAULTS
 
 Operator: TypeAlias = Callable[[Meter, Any, Any], Any]
 
 _SEQUENCES = (str, bytes, list, tuple)
-_PERCENT_FIELD = re.compile(r"%(?:\([^%]*\))?([-+ #\d.*]*).", re.DOTALL)
+# What may follow a %, or the key of a field. A key may hold anything, so any ) may be its end.
+_FIELD = re.compile(r"%([-+ #\d.*]*+)[^(]?")
+_KEYED_FIELD = re.compile(r"\)([-+ #\d.*]*+)")
+# A float can be hundreds of characters long, whatever width is asked for.
+_SIZE_OF_A_FIELD = 200
+_SHORT_SLICE = 32
 
 
 def multiply(meter: Meter, left: Any, right: Any) -> Any:
@@ -29,37 +38,47 @@ def multiply(meter: Meter, left: Any, right: Any) -> Any:
 
 
 def power(meter: Meter, base: Any, exponent: Any) -> Any:
-    if isinstance(base, int) and isinstance(exponent, int) and abs(base) > 1 and exponent > 0:
-        meter.require_bits(math.log2(abs(base)) * min(exponent, 10**100))
-    return base**exponent
+    if isinstance(base, int) and isinstance(exponent, int):
+        if abs(base) > 1 and exponent > 0:
+            meter.require_bits(math.log2(abs(base)) * min(exponent, 10**100))
+    elif Fraction in (type(base), type(exponent)) and isinstance(base, int | Fraction):
+        largest = max(abs(base.numerator), base.denominator)
+        if isinstance(exponent, int | Fraction) and exponent.denominator == 1:
+            meter.require_bits(math.log2(largest) * min(abs(exponent.numerator), 10**100))
+    return meter.check(base**exponent)
 
 
 def shift_left(meter: Meter, number: Any, places: Any) -> Any:
     if isinstance(number, int) and isinstance(places, int) and number:
         meter.require_bits(number.bit_length() + places)
-    return number << places
+    return meter.check(number << places)
 
 
 def modulo(meter: Meter, left: Any, right: Any) -> Any:
     if isinstance(left, str | bytes):
         template = left if isinstance(left, str) else left.decode("latin-1")
-        specs = _PERCENT_FIELD.findall(template)
+        meter.require("size", template.count("%") * _SIZE_OF_A_FIELD)
+        specs = _FIELD.findall(template)
+        if "%(" in template:
+            meter.require("size", template.count(")") * _SIZE_OF_A_FIELD)
+            specs += _KEYED_FIELD.findall(template)
         if any("*" in spec for spec in specs):
             raise ValueError("a width of * is not available; use an f-string")
         # Fields may all name one entry of a dict, and so repeat it.
-        repeats = len(specs) if isinstance(right, dict) else 1
+        repeats = template.count("%(") if isinstance(right, dict) else 1
         meter.require("size", _widths(" ".join(specs)) + repeats * meter.weigh(right))
+        printable(meter, [right] * repeats)
     return meter.check(left % right)
 
 
 def formatted(meter: Meter, value: Any, spec: str = "") -> str:
     """One field of an f-string."""
     meter.require("size", _widths(spec))
-    return meter.check(format(value, spec))
+    return meter.check(format(printable(meter, value), spec))
 
 
 def _widths(spec: str) -> float:
-    return sum(float(digits) for digits in re.findall(r"\d+", spec))
+    return sum(float(digits[0]) for digits in re.finditer(r"\d+", spec))
 
 
 def _checked(operation: Callable[[Any, Any], Any]) -> Operator:
@@ -97,6 +116,23 @@ def timed(meter: Meter, value: Any) -> Any:
     """The result of a comparison or a slice, in a formula that may hold thousands of them."""
     meter.spend(len(value) if isinstance(value, _SEQUENCES) else 0)
     return value
+
+
+def sliced(meter: Meter, value: Any) -> Any:
+    """A slice is no larger than what it was cut from, but takes memory of its own."""
+    if isinstance(value, _SEQUENCES) and len(value) > _SHORT_SLICE:
+        meter.keep(value)
+    return value
+
+
+def in_order(items: Iterable[Any], pace: Callable[[Any], Any] = iter, **options: Any) -> list[Any]:
+    """`sorted`, in steps that are short enough for other threads to wait for."""
+    items = list(items)
+    if len(items) <= 2 * BATCH:
+        return sorted(items, **options)
+    starts = pace(range(0, len(items), 2 * BATCH))
+    runs = [sorted(items[start : start + 2 * BATCH], **options) for start in starts]
+    return list(pace(merge(*runs, **options)))
 
 
 def gather(meter: Meter, items: Iterable[Any]) -> Iterator[Any]:

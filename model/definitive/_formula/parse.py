@@ -12,11 +12,15 @@ from definitive.errors import LimitError, ScriptError
 
 # Python's parser cannot be interrupted, so it gets no more than it can read in a moment.
 MAX_LENGTH = 100_000
+_MOST_TERMS, _TERMS_IN_A_FIELD, _LONGEST_TERM, _MOST_PAIRS = 20_000, 20, 20_000, 10_000_000
+_FILE = "<formula>"
 
+# A string that is never closed runs on as far as it could, so that no text is scanned twice.
 _TOKEN = re.compile(
     r"""
-      (?P<string> '''(?:\\.|[^\\])*?''' | \"\"\"(?:\\.|[^\\])*?\"\"\"
-                | '(?:\\.|[^\\'\n])*' | "(?:\\.|[^\\"\n])*" | `[^`\n]*` )
+      (?P<string> \'\'\'(?:[^\\']++|\\.|'(?!''))*+(?:\'\'\')?
+                | \"\"\"(?:[^\\"]++|\\.|"(?!""))*+(?:\"\"\")?
+                | '(?:[^\\'\n]++|\\.)*+'? | "(?:[^\\"\n]++|\\.)*+"? | `[^`\n]*+`? )
     | (?P<comment> \#[^\n]* )
     | (?P<open> [(\[{] ) | (?P<close> [)\]}] )
     | (?P<joint> \\\n ) | (?P<newline> \n )
@@ -25,14 +29,25 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_TERM = re.compile(r"[\w\x80-\U0010ffff]+|[^\s,)\]}]")
+_FIELD = re.compile(r"\{[^{}]*+\}")
+_PLAIN_SPACES = dict.fromkeys(map(ord, "\u00a0\u2007\u202f"), " ")
 
 
 def landmarks(text: str, start: int = 0) -> Iterator[tuple[str | None, int, int, int]]:
-    """The kind, start, end and bracket depth of each string, comment, bracket and line end."""
+    """The kind, start, end and bracket depth of each string, comment, bracket and line end.
+
+    They stop at a stretch that is too long to be in any formula.
+    """
     depth = 0
-    for token in _TOKEN.finditer(text, start):
-        depth += (token.lastgroup == "open") - (token.lastgroup == "close")
-        yield token.lastgroup, token.start(), token.end(), depth
+    while token := _TOKEN.search(text, start, horizon := start + 2 * MAX_LENGTH):
+        kind, start = token.lastgroup, token.end()
+        if start == horizon:
+            if kind != "comment":
+                return
+            start = end if (end := text.find("\n", start)) >= 0 else len(text)
+        depth += (kind == "open") - (kind == "close")
+        yield kind, token.start(), start, depth
 
 
 def place(text: str, offset: int) -> tuple[int, int]:
@@ -58,17 +73,28 @@ def span_of(text: str, tree: ast.expr) -> tuple[int, int]:
     return start, offset_of(text, tree.end_lineno or tree.lineno, tree.end_col_offset or 0)
 
 
-def tidy(text: str) -> str:
-    """Check the brackets and quotes, and make plain the no-break spaces that web pages leave."""
-    if len(text) > MAX_LENGTH:
+def require_short(text: str, spare: int = 0) -> str:
+    if len(text) > MAX_LENGTH + spare:
         raise LimitError(
             f"A formula may be at most {MAX_LENGTH:,} characters long. Split it into several."
         )
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
+
+
+def tidy(text: str) -> str:
+    """Check the brackets and quotes, and make plain the no-break spaces that web pages leave."""
+    text = require_short(text).replace("\r\n", "\n").replace("\r", "\n")
+    plain, code = list(text), list(text)
     unclosed = []
     for kind, start, end, depth in landmarks(text):
         if kind == "space":
-            text = f"{text[:start]} {text[end:]}"
+            plain[start] = code[start] = " "
+        elif kind == "string" and text[max(start - 2, 0) : start].lower().endswith(("f", "fr")):
+            for field in _FIELD.finditer(text, start, end):
+                plain[field.start() : field.end()] = field[0].translate(_PLAIN_SPACES)
+            code[start:end] = ("{" * _TERMS_IN_A_FIELD if c == "{" else c for c in text[start:end])
+        elif kind in ("string", "comment"):
+            code[start + 1 : end] = " " * (end - start - 1)
         elif kind == "curly":
             raise error_at(text, start, "This is a curly quote. Type a straight one: \" or '.")
         elif depth < 0:
@@ -82,19 +108,32 @@ def tidy(text: str) -> str:
     if unclosed:
         start = unclosed[-1]
         raise error_at(text, start, f"This {text[start]!r} is never closed. Close it.")
-    return text
+    terms = _TERM.findall("".join(code))
+    # Python puts the accents of a name in order by comparing every pair.
+    pairs = sum(len(term) ** 2 for term in terms if not term.isascii())
+    longest = max(map(len, terms), default=0)
+    if len(terms) > _MOST_TERMS or longest > _LONGEST_TERM or pairs > _MOST_PAIRS:
+        raise LimitError("This formula has too many parts, or too long a word. Split it up.")
+    return "".join(plain)
 
 
 def too_deep() -> LimitError:
     return LimitError("This formula is nested too deeply. Split it into several definitions.")
 
 
+def quiet_file() -> str:
+    """A file name under which Python warns of nothing. `catch_warnings` is unsafe on threads."""
+    first = warnings.filters[0][3] if warnings.filters else None
+    if getattr(first, "pattern", None) != _FILE:
+        warnings.filterwarnings("ignore", module=_FILE)
+    return _FILE
+
+
 def parse(text: str) -> ast.expr:
     """The tree of a tidy text, not yet checked for what formulas may not do."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            # The brackets let a formula run over several lines.
-            tree = ast.parse(f"(\n{text}\n)", mode="eval").body
+        # The brackets let a formula run over several lines.
+        tree = ast.parse(f"(\n{text}\n)", quiet_file(), mode="eval").body
     except SyntaxError as error:
         raise _explain(text, error) from None
     except (RecursionError, MemoryError):
