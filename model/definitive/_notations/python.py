@@ -5,16 +5,25 @@ from __future__ import annotations
 import ast
 import keyword
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from definitive._engine.limits import MAX_NAME, Meter, require_name, shortened
 from definitive._engine.node import Definition
 from definitive._formula import library
 from definitive._formula.formula import Formula, compile_formula
-from definitive._formula.literals import NoLiteralError, brief, literal
-from definitive._formula.parse import error_at, landmarks, parse, place, span_of, tidy
+from definitive._formula.literals import NoLiteralError, brief, is_heavy, literal, printable
+from definitive._formula.parse import (
+    error_at,
+    landmarks,
+    parse,
+    place,
+    require_short,
+    span_of,
+    tidy,
+)
 from definitive._notations.run import Run, describe, failing
-from definitive.errors import ScriptError
+from definitive.errors import LimitError, ScriptError
 from definitive.values import Failure
 
 TITLE = "Python"
@@ -23,14 +32,17 @@ BUILTINS = frozenset({*library.FUNCTIONS, *library.CONSTANTS})
 
 _HEAD = re.compile(r"(?:([^\s=`#()]+)|`([^`\n]+)`)(?:\s*(=)(?!=)|(?:\s+|(?<=`))is\b)\s*")
 _PRINT = re.compile(r"print\s*\(")
+_ROOM_FOR_A_HEAD = MAX_NAME + len("`` is ")
 
 
 def run(text: str, start: int, run: Run) -> int:
-    for first, last in _statements(text, start):
+    meter = run.model.graph.meter
+    for first, last in _statements(text, start, meter.each):
         if text[first] == "%":
             return first
         try:
-            _execute(text[first:last], run)
+            meter.read(last - first)
+            _execute(require_short(text[first:last], _ROOM_FOR_A_HEAD), run)
             run.end_statement()
         except ScriptError as error:
             raise error if error.file else _moved(error, text, first) from error.__cause__
@@ -43,17 +55,19 @@ def is_unfinished(text: str) -> bool:
 
 
 def definition(text: str, context: Any = None) -> Formula:
-    return compile_formula(text)
+    return compile_formula(require_short(text))
 
 
 def value(text: str) -> Any:
     raise ScriptError("The python notation has no values of its own.")
 
 
-def _statements(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
+def _statements(
+    text: str, start: int = 0, pace: Callable[[Any], Any] = iter
+) -> Iterator[tuple[int, int]]:
     """The span of each statement, less its comment. Brackets and a final backslash continue one."""
     comment = None
-    for kind, at, end, depth in landmarks(text, start):
+    for kind, at, end, depth in pace(landmarks(text, start)):
         if depth <= 0 and kind == "comment":
             comment = at
         elif depth <= 0 and kind == "newline":
@@ -88,29 +102,30 @@ def _execute(statement: str, run: Run) -> None:
         )
     if head[1] and keyword.iskeyword(head[1]):
         raise ScriptError(f"{head[1]!r} is one of Python's own words. Choose another name.")
-    name = head[1] or head[2]
-    formula = _formula(statement, head.end(), len(statement), run)
+    name = require_name(head[1] or head[2])
+    formula = _formula(statement, head.end(), len(statement))
     try:
         if head[3]:
             value = _value(formula, run)
             if isinstance(value, Failure):
                 raise failing(value)
             # The value now: a later change in place to a list that it came from must not reach it.
-            run.model.store(name, value.copy() if type(value) in (list, dict, set) else value)
+            if type(value) in (list, dict, set):
+                value = value.copy()
+                if is_heavy(value):
+                    run.model.graph.meter.keep(value)
+            run.model.store(name, value)
         else:
-            with run.model.graph.meter.paused():
-                run.model.bind(name, formula)
+            run.model.bind(name, formula)
     except ScriptError:
         raise
     except Exception as refusal:  # The observable's own checks may raise anything.
         raise error_at(statement, head.end(), str(refusal)) from refusal
 
 
-def _formula(statement: str, start: int, end: int, run: Run) -> Formula:
+def _formula(statement: str, start: int, end: int) -> Formula:
     try:
-        # Reading takes time in step with the script's length, which has a limit of its own.
-        with run.model.graph.meter.paused():
-            return compile_formula(statement[start:end])
+        return compile_formula(statement[start:end])
     except ScriptError as error:
         raise _moved(error, statement, start) from None
 
@@ -124,7 +139,9 @@ def _value(formula: Formula, run: Run) -> Any:
     except ScriptError:
         raise
     except Exception as cause:
-        message = f"This fails with {describe(cause)}. Change it, or the values that it reads."
+        message = (
+            f"This fails with {describe(shortened(cause))}. Change it, or the values that it reads."
+        )
         raise ScriptError(message) from cause
 
 
@@ -136,26 +153,30 @@ def _print(statement: str, run: Run) -> None:
         raise ScriptError("Nothing may follow print(...). Put it inside the brackets.")
 
     def evaluate(tree: ast.expr) -> Any:
-        return _value(_formula(statement, *span_of(statement, tree), run), run)
+        return _value(_formula(statement, *span_of(statement, tree)), run)
 
     options = {"sep": " ", "end": "\n"}
     for option in call.keywords:
         if option.arg not in options or not isinstance(value := evaluate(option.value), str):
             raise ScriptError("print takes the options sep and end, and each must be a string.")
         options[option.arg] = value
+    meter = run.model.graph.meter
     pieces: list[Any] = []
-    for argument in call.args:
+    for argument in meter.each(call.args):
         value = evaluate(argument.value if isinstance(argument, ast.Starred) else argument)
         spread = isinstance(argument, ast.Starred) and isinstance(value, list | tuple | str | range)
+        meter.require("output", len(pieces) + (len(value) if spread else 1))
         pieces += value if spread else [value]
-    for index, piece in enumerate(run.model.graph.meter.each(pieces)):
-        run.write(options["sep"] * bool(index) + _printed(piece))
+    for index, piece in enumerate(meter.each(pieces)):
+        run.write(options["sep"] * bool(index) + _printed(meter, piece))
     run.write(options["end"])
 
 
-def _printed(value: Any) -> str:
+def _printed(meter: Meter, value: Any) -> str:
     try:
-        return str(value)
+        return str(printable(meter, value, "output"))
+    except LimitError:
+        raise
     except ValueError:  # An integer too long for Python to write in decimal.
         return brief(value)
 

@@ -1,4 +1,4 @@
-"""Reading a text token by token, for the parsers of DASM, Scout and DoNaLD."""
+"""Reading a text token by token, for the parsers of EDEN, DASM, Scout and DoNaLD."""
 
 from __future__ import annotations
 
@@ -7,14 +7,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, NoReturn, TypeVar
 
-from definitive._engine.limits import MAX_NESTING
+from definitive._engine.limits import MAX_NESTING, Meter
 from definitive._formula.parse import place
 from definitive.errors import LimitError, ScriptError
 
 T = TypeVar("T")
 
-STRING = r'"(?:\\.|[^\\"\n])*+"'
-SPACE = r"[^\S\n]|[\u00a0\u2007\u202f]|\#[^\n]*"
+STRING = r'"(?:[^\\"\n]++|\\.)*+"'
+# With the no-break spaces that web pages leave.
+BLANKS = r" \t\r\f\v\u00a0\u2007\u202f"
+SPACE = rf"[{BLANKS}]++|\#[^\n]*+"
+# A statement is read whole before it runs, with no look at the clock.
+_MOST_TOKENS, _MOST_CHARACTERS = 100_000, 1_000_000
 _ESCAPED = {"n": "\n", "t": "\t"}
 
 
@@ -31,27 +35,52 @@ class Token(NamedTuple):
 class Reader:
     """The kind of a token is the name of its group in `pattern`; a "mark" is its own kind."""
 
+    STRINGS_SPAN_LINES = False
+
     def __init__(self, pattern: re.Pattern[str], text: str, start: int = 0) -> None:
         self._pattern, self.text = pattern, text
         # Where the last token that was taken ends.
         self.end = start
         self._depth = 0
         self.token = self.token_at(start)
+        # Where the present statement starts, and how many of its tokens have been taken.
+        self._first, self._taken = self.token.start, 0
 
     def token_at(self, at: int) -> Token:
-        while (found := self._pattern.match(self.text, at)) and found.lastgroup == "space":
-            at = found.end()
-        if found is None:
-            return Token("bad" if at < len(self.text) else "end", self.text[at : at + 1], at)
-        return Token(found[0] if found.lastgroup == "mark" else str(found.lastgroup), found[0], at)
+        """A fault is a token too, so that the statements before it can run first."""
+        while found := self._pattern.match(self.text, at, horizon := at + _MOST_CHARACTERS):
+            kind, word = found.lastgroup, found[0]
+            if found.end() == horizon:
+                self._too_long(at)
+            if kind != "space":
+                return Token(word if kind == "mark" else kind or "", word, at)
+            at += len(word)
+        return Token("bad" if at < len(self.text) else "end", self.text[at : at + 1], at)
 
     def take(self, *kinds: str) -> Token | None:
-        if self.token.kind not in kinds:
-            return None
         taken = self.token
+        if taken.kind not in kinds:
+            return None
         self.end = taken.start + len(taken.text)
+        self._taken += 1
+        if self._taken > _MOST_TOKENS or self.end - self._first > _MOST_CHARACTERS:
+            self._too_long(self._first)
         self.token = self.token_at(self.end)
         return taken
+
+    def count(self, characters: int) -> None:
+        """Count text that takes the place of a part of this statement."""
+        self._taken += characters // 10
+
+    def account(self, meter: Meter) -> None:
+        """Tell the meter of the statement that has just been read."""
+        length = max(self.end - self._first, 0)
+        self._first, self._taken = self.token.start, 0
+        meter.read(length)
+
+    def _too_long(self, at: int) -> NoReturn:
+        most = f"{_MOST_TOKENS:,} words and marks, and {_MOST_CHARACTERS:,} characters"
+        self.refuse(at, f"A statement may have at most {most}. Split it up.", LimitError)
 
     def expect(self, kind: str, remedy: str) -> Token:
         return self.take(kind) or self.unexpected(remedy)
@@ -71,19 +100,27 @@ class Reader:
         if kind == "end":
             self.refuse(self.end, f"The statement stops too soon. {remedy}", UnfinishedError)
         if text == '"':
-            self.refuse(start, "This string is never closed. Add its closing quote.")
+            if self.text.find('"', start + 1) >= start + _MOST_CHARACTERS:
+                self._too_long(start)
+            error = UnfinishedError if self.STRINGS_SPAN_LINES else ScriptError
+            self.refuse(start, "This string is never closed. Add its closing quote.", error)
         if text in "\u2018\u2019\u201c\u201d":
             self.refuse(start, "This is a curly quote. Type a straight one.")
+        if kind == "bad" and not (text.isascii() and text.isprintable()):
+            self.refuse(start, f"The character {text!r} has no use here. Remove it.")
         shown = "The end of the line" if text == "\n" else text[:30]
         self.refuse(start, f"{shown} is not expected here. {remedy}")
 
+    def deeper(self, levels: int = 1) -> None:
+        self._depth += levels
+        if self._depth > MAX_NESTING:
+            self.refuse(self.token.start, "This is nested too deeply. Split it up.", LimitError)
+
     @contextmanager
     def nested(self) -> Iterator[None]:
-        self._depth += 1
-        if self._depth > MAX_NESTING // 2:
-            self.refuse(self.token.start, "This is nested too deeply. Split it up.", LimitError)
+        self.deeper(2)
         yield
-        self._depth -= 1
+        self._depth -= 2
 
     @contextmanager
     def placing(self, at: int) -> Iterator[None]:

@@ -29,8 +29,8 @@ def run(text: str, start: int, run: Run) -> int:
     parser = Parser(text, start)
     while parser.token.kind not in ("end", "switch"):
         with parser.placing(parser.token.start):
-            with run.model.graph.meter.paused():
-                statement = parser.statement()
+            statement = parser.statement()
+            parser.account(run.model.graph.meter)
             Interpreter(run, parser).run(statement)
             run.end_statement()
     return parser.token.start

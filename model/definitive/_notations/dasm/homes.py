@@ -24,7 +24,7 @@ def bare(name: str) -> str:
 
 def keys_by_holder(graph: Graph) -> dict[Object, list[Node]]:
     keys = defaultdict(list)
-    for node in graph.in_order(hidden=True):
+    for node in graph.meter.paced(graph.in_order(hidden=True)):
         if node.given:
             keys[holder_of(bare(node.name))].append(node)
     return keys
@@ -43,7 +43,7 @@ def rehouse(model: Subject, suspects: set[Object]) -> None:
     graph.settle()
     keys = keys_by_holder(graph)
     homes = _new_homes(graph, keys)
-    for holder in keys:
+    for holder in graph.meter.each(keys):
         lost = any(f"{holder.home}.".startswith(f"{each.home}.") for each in suspects)
         if lost and holder not in homes:
             homes[holder] = None
@@ -74,7 +74,7 @@ def rehouse(model: Subject, suspects: set[Object]) -> None:
     for holder in moves:
         for node in keys.get(holder, ()):
             model.remove(node.name)
-    for name, rule, value in edits:
+    for name, rule, value in graph.meter.each(edits):
         model.bind(name, rule) if rule else model.store(name, value)
 
 
@@ -84,6 +84,7 @@ def _new_homes(graph: Graph, keys: dict[Object, list[Node]]) -> dict[Object, str
     waiting = [ROOT, EDEN]
     links: list[tuple[Object, str | None]] = []
     while waiting or links:
+        graph.meter.tick()
         if not waiting:
             links.sort(key=lambda link: link[1] is None)
             found, path = links.pop(0)
@@ -94,7 +95,6 @@ def _new_homes(graph: Graph, keys: dict[Object, list[Node]]) -> dict[Object, str
                 waiting.append(found)
             continue
         holder = waiting.pop()
-        graph.meter.tick()
         for node in keys.get(holder, ()):
             path = Object(homes[holder] or "").member(node.name.rpartition(".")[2])
             if isinstance(node.definition, Path):

@@ -12,7 +12,7 @@ from definitive.values import UNDEFINED
 
 _TOKEN = re.compile(
     rf"""
-      (?P<space> (?: {SPACE} | \n )+ )
+      (?P<space> (?: {SPACE} | \n++ ){{1,100}} )
     | (?P<left_out> %include\b | select\b | [$&|\[\]] | _keys\b | <\d+:\d+:\d+:\d+> )
     | (?P<mark> %deep\b | (?:is|if|else|union|new|this|and|or)\b | := | [=!<>]=
               | -(?!\d) | %(?![A-Za-z]) | \.(?!\d) | [+*/<>=(){{}};?] )
@@ -146,7 +146,11 @@ class Parser(Reader):
         if kind in OPERATORS and not after_edit:
             self.take(kind)
             return Tree(kind, (self._operand(),), start)
-        if kind == "." and self.text[start - 1].isalnum() and self.text[:start][-4:] != "this":
+        if (
+            kind == "."
+            and self.text[start - 1].isalnum()
+            and not self.text.endswith("this", 0, start)
+        ):
             self.refuse(start, "Keys are separated by spaces, not dots: write .o x.")
         if kind == "number" and text[0] == "-":
             self.refuse(

@@ -83,6 +83,7 @@ class Walker:
 
     def step(self, value: Any, step: Tree) -> Any:
         if step.kind == "parent":
+            self.graph.meter.tick()
             return self.parent(value) if isinstance(value, Object) and value != ROOT else UNDEFINED
         operand = self.value(step.parts[0])
         try:

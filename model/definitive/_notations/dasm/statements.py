@@ -6,6 +6,7 @@ from typing import Any
 
 from definitive._engine.limits import MAX_NESTING
 from definitive._engine.node import FaultRead
+from definitive._formula.literals import printable
 from definitive._notations.dasm import homes
 from definitive._notations.dasm.definitions import (
     NEXT,
@@ -39,7 +40,7 @@ class Interpreter(Walker):
     def run(self, statement: Tree) -> None:
         try:
             if statement.kind == "query":
-                value = self.value(statement.parts[0])
+                value = printable(self.graph.meter, self.value(statement.parts[0]), "output")
                 self._run.write(
                     f"{value if isinstance(value, Object) else literal(value) or value}\n"
                 )
@@ -136,18 +137,18 @@ class Interpreter(Walker):
 
     def _deep_keys(self, holder: Object) -> list[str]:
         keys = self.graph.node(holder.member(_DEEP)).value
-        return keys if isinstance(keys, list) else []
+        return [key for key in keys if isinstance(key, str)] if isinstance(keys, list) else []
 
     def _copy(self, original: Any, copy: Object, depth: int) -> None:
         if not isinstance(original, Object):
             raise ValueError("union needs an object to copy. Give it one, in brackets.")
         if depth > MAX_NESTING:
             raise LimitError("This object holds itself under a %deep key. Remove the %deep.")
-        deep = self._deep_keys(original)
+        deep = set(self._deep_keys(original))
         for node in self.graph.meter.each(homes.keys_by_holder(self.graph)[original]):
             key = node.name.rpartition(".")[2]
             name, rule = copy.member(key), node.definition
-            if isinstance(rule, Step) or (key[0] == "@" and key != _DEEP):
+            if isinstance(rule, Step) or (key[:1] == "@" and key != _DEEP):
                 continue
             if isinstance(rule, Path):
                 self._define(name, rule, later=node.name.startswith(NEXT))
@@ -161,13 +162,13 @@ class Interpreter(Walker):
     def _publish(self) -> None:
         """Give EDEN a `child::key` for each key of each Oracle."""
         keys = homes.keys_by_holder(self.graph)
-        for child in list(keys[EDEN]):
+        for child in self.graph.meter.each(list(keys[EDEN])):
             holder, prefix = child.value, child.name.rpartition(".")[2]
             if not isinstance(holder, Object) or not is_bridge(
                 self.read(holder.member("type")), "Oracle"
             ):
                 continue
-            for node in keys[holder]:
+            for node in self.graph.meter.each(keys[holder]):
                 key = node.name.rpartition(".")[2]
                 plain = key.isascii() and key.isidentifier() and key != "type"
                 if plain and not self.graph.given(f"{prefix}::{key}"):

@@ -7,7 +7,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from definitive._engine.limits import MAX_NAME, require_name
 from definitive._engine.node import Container, Foreign
+from definitive._formula.literals import beginning, integer
 from definitive._notations.eden.values import Char
 from definitive._notations.reader import quoted
 from definitive.values import UNDEFINED
@@ -40,6 +42,9 @@ class Object(Container):
     def written(self) -> str:
         return f".{self.home}"
 
+    def member(self, key: str) -> str:
+        return require_name(super().member(key))
+
 
 ROOT, EDEN, MATH = Object(""), Object("eden"), Object("@math")
 PREDEFINED = {"@root": ROOT, "@math": MATH}
@@ -50,7 +55,8 @@ def key_text(key: Any) -> str:
     if isinstance(key, Object):
         key = f"<{key.home}>"
     elif not isinstance(key, Symbol) and not (type(key) is str and _PLAIN_KEY.fullmatch(key)):
-        key = literal(key) or repr(key)
+        key = literal(key) or beginning(key, MAX_NAME)
+    require_name(key)
     return "".join(c if c.isprintable() and c not in ".`@" else f"%{ord(c):x}" for c in key)
 
 
@@ -72,7 +78,7 @@ def literal(value: Any) -> str | None:
         return {ROOT: "@root", MATH: "@math"}.get(value) or written_path(value.home) or None
     if type(value) is bool or value is UNDEFINED:
         return "null" if value is UNDEFINED else str(value).lower()
-    if type(value) is int or (type(value) is float and math.isfinite(value)):
+    if type(value) is float and math.isfinite(value):
         return repr(value)
-    forms: dict[type, Any] = {Symbol: str, Char: "'{}'".format, str: quoted}
+    forms: dict[type, Any] = {int: integer, Symbol: str, Char: "'{}'".format, str: quoted}
     return forms[type(value)](value) if type(value) in forms else None

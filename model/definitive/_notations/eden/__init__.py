@@ -12,7 +12,7 @@ from definitive._engine.node import Definition
 from definitive._formula.literals import NoLiteralError
 from definitive._formula.parse import place
 from definitive._notations.eden import builtins
-from definitive._notations.eden.lexer import NAME
+from definitive._notations.eden.lexer import NAME, RESERVED
 from definitive._notations.eden.machine import Machine
 from definitive._notations.eden.parser import Parser
 from definitive._notations.eden.statements import (
@@ -47,8 +47,8 @@ def run(text: str, start: int, run: Run) -> int:
     while not parser.at_end():
         start = parser.token.start
         try:
-            with machine.meter.paused():  # Reading is bounded by the script's length.
-                statement = compile_statement(parser.statement(), parser)
+            statement = compile_statement(parser.statement(), parser)
+            parser.account(machine.meter)
             machine.run(statement)
             if not machine.is_settling:
                 run.end_statement()
@@ -78,7 +78,7 @@ def is_unfinished(text: str) -> bool:
 
 
 def _write_name(name: str) -> str:
-    plain = NAME.fullmatch(name) and Parser(name, 0, lambda _: UNDEFINED).token.kind == "name"
+    plain = NAME.fullmatch(name) and name not in RESERVED
     return name if plain else f"`{literal(name)}`"
 
 
@@ -94,5 +94,5 @@ def write_assignment(name: str, value: Any) -> str | None:
         return None  # EDEN would refuse it.
     try:
         return f"{_write_name(name)} = {literal(value)};"
-    except NoLiteralError:
+    except (NoLiteralError, RecursionError):
         return None

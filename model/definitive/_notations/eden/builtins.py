@@ -17,7 +17,6 @@ from definitive._notations.eden.values import (
     Function,
     Pointer,
     a_type,
-    native,
     printed,
     type_name,
 )
@@ -47,6 +46,7 @@ LEFT_OUT = {
     for feature, names in _FEATURES_LEFT_OUT.items()
     for name in names.split()
 }
+_LONGEST_MESSAGE = 2_000
 _LEADING_INT = re.compile(r"\s*[-+]?\d{1,3000}", re.ASCII)
 _LEADING_FLOAT = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
@@ -86,14 +86,14 @@ def _need(value: Any, kind: type, use: str) -> Any:
 
 @builtin
 def _write(machine: Machine, *values: Any) -> None:
-    for value in values:
-        machine.write(printed(value))
+    for value in machine.meter.each(values):
+        machine.write(printed(machine.meter, value))
 
 
 @builtin
 def _writeln(machine: Machine, *values: Any) -> None:
-    for value in (*values, "\n"):
-        machine.write(printed(value))
+    for value in machine.meter.each((*values, "\n")):
+        machine.write(printed(machine.meter, value))
 
 
 @builtin
@@ -103,7 +103,7 @@ def _type(machine: Machine, x: Any) -> str:
 
 @builtin
 def _str(machine: Machine, x: Any) -> str:
-    return machine.meter.check(printed(x, "f"))
+    return machine.meter.check(printed(machine.meter, x, "f"))
 
 
 def _converted(kind: type, leading: re.Pattern[str], machine: Machine, x: Any) -> Any:
@@ -184,13 +184,14 @@ for _name in ("pow", "atan2"):
     builtin(partial(_real_of_two, _name), _name)
 
 
-def _items(values: tuple[Any, ...]) -> list[Any]:
+def _items(machine: Machine, values: tuple[Any, ...]) -> list[Any]:
     """Several numbers, or one list of them."""
-    return list(map(native, values[0] if len(values) == 1 and type(values[0]) is list else values))
+    items = values[0] if len(values) == 1 and type(values[0]) is list else values
+    return list(map(machine.native, machine.meter.paced(items)))
 
 
 def _extreme(mark: str, machine: Machine, *values: Any) -> Any:
-    best, *others = _items(values) or [UNDEFINED]
+    best, *others = _items(machine, values) or [UNDEFINED]
     for item in machine.meter.each(others):
         if BINARY[mark](machine.meter, item, best) == 1:
             best = item
@@ -202,9 +203,9 @@ builtin(partial(_extreme, "<"), "min")
 
 
 def _total(machine: Machine, *values: Any) -> Any:
-    items = _items(values)
+    items = _items(machine, values)
     numbers = all(type(item) in (int, float) for item in items)
-    return machine.meter.check(sum(items)) if numbers else UNDEFINED
+    return machine.meter.check(sum(machine.meter.paced(items))) if numbers else UNDEFINED
 
 
 builtin(_total, "sum")
@@ -213,7 +214,7 @@ builtin(_total, "sum")
 @builtin
 def _average(machine: Machine, *values: Any) -> Any:
     total = _total(machine, *values)
-    return total if total is UNDEFINED else total / len(_items(values))
+    return total if total is UNDEFINED else total / len(_items(machine, values))
 
 
 @builtin
@@ -230,7 +231,7 @@ def _to_multiple(sign: int, use: str, machine: Machine, x: Any, multiple: Any = 
     if x is UNDEFINED or multiple is UNDEFINED:
         return UNDEFINED
     step = number(multiple, use)
-    return sign * int(sign * number(x, use) // step) * step
+    return machine.meter.check(sign * int(sign * number(x, use) // step) * step)
 
 
 builtin(partial(_to_multiple, 1, "floor"), "floor")
@@ -292,7 +293,7 @@ def _nameof(machine: Machine, pointer: Any) -> str:
 
 @builtin
 def _error(machine: Machine, message: Any) -> None:
-    raise EdenError(printed(message))
+    raise EdenError(printed(machine.meter, message)[:_LONGEST_MESSAGE])
 
 
 @builtin

@@ -1,14 +1,14 @@
-"""From EDEN's text to tokens."""
+"""From EDEN's text to tokens, and from a literal to its value."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NoReturn
 
 from definitive._notations.eden.values import Char
+from definitive._notations.reader import BLANKS, Reader, Token, UnfinishedError
 
-NAME = re.compile(r"[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*", re.ASCII)
+NAME = re.compile(r"[A-Za-z_]\w*+(?:::[A-Za-z_]\w*+)*", re.ASCII)
 RESERVED = frozenset(
     """is func proc procmacro para auto return if else while do for switch case default break
     continue append insert delete shift and or not bitand bitor eval""".split()  # noqa: SIM905
@@ -16,13 +16,11 @@ RESERVED = frozenset(
 
 _TOKEN = re.compile(
     rf"""
-      (?P<space> (?: [\s\u00a0\u2007\u202f]+ | \#\#[^\n]* )+ )
+      (?P<space> (?: [\n{BLANKS}]++ | \#\#[^\n]*+ | /\*[^*/]*+\*/ ){{1,100}} )
     | (?P<comment> /\* )
     | (?P<name> {NAME.pattern} )
-    | (?P<float> (?: \d+\.\d* | \.\d+ ) (?:[eE][-+]?\d+)? | \d+[eE][-+]?\d+ )
-    | (?P<int> 0[xX][0-9a-fA-F]+ | \d+ )
-    | (?P<string> "(?:\\.|[^\\"])*+" )
-    | (?P<char> '(?: \\[0-7]{{1,3}} | \\. | [^\\] )' )
+    | (?P<literal> 0[xX][0-9a-fA-F]+ | (?: \d+ (?:\.\d*)? | \.\d+ ) (?:[eE][-+]?\d+)?
+                 | "(?:[^\\"]++|\\.)*+" | '(?: \\[0-7]{{1,3}} | \\. | [^\\] )' )
     | (?P<argument> \$\d{{1,6}} )
     | (?P<mark> \+\+ | -- | [-+=!<>]= | && | \|\| | // | ~> | [-+*/%=!<>&?:;,\#@$`()\[\]{{}}] )
     """,
@@ -32,41 +30,55 @@ _COMMENT_MARK = re.compile(r"/\*|\*/")
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 _LONGEST_NUMBER = 3_000
+_LEFT_OUT = {
+    "procmacro": "procmacro is not supported. Use a proc.",
+    "~>": "Adding a trigger with ~> is not supported. List it in the action: proc p : a { ... }",
+    "'": "Single quotes hold one char, as in 'a'. Put a string in double quotes.",
+}
 
 
-class Token(NamedTuple):
-    """A reserved word or a mark is its own kind. A "bad" or "unfinished" one holds a message."""
+class Lexer(Reader):
+    """A reserved word is its own kind of token."""
 
-    kind: str
-    value: Any
-    start: int
-    end: int
+    STRINGS_SPAN_LINES = True
 
+    def __init__(self, text: str, start: int) -> None:
+        super().__init__(_TOKEN, text, start)
 
-def tokens(text: str, at: int) -> Iterator[Token]:
-    """A fault is a token too, so that the statements before it can run first."""
-    while at < len(text):
-        found = _TOKEN.match(text, at)
-        if found is None:
-            yield _fault(text, at)
-            break
-        kind, word, start, at = found.lastgroup, found[0], at, found.end()
+    def token_at(self, at: int) -> Token:
+        token = Reader.token_at(self, at)
+        while token.kind == "comment" and (at := _end_of_comment(self.text, token.start)):
+            token = Reader.token_at(self, at)
+        return Token(token.text, token.text, token.start) if token.text in RESERVED else token
+
+    def unexpected(self, remedy: str) -> NoReturn:
+        kind, text, start = self.token
         if kind == "comment":
-            if not (at := _end_of_comment(text, start)):
-                yield Token(
-                    "unfinished", "This comment is never closed. End it with */.", start, start
-                )
-                break
-        elif kind == "mark" or (kind == "name" and word in RESERVED):
-            yield Token(word, word, start, at)
-        elif kind == "name":
-            yield Token(kind, word, start, at)
-        elif kind == "argument":
-            yield Token(kind, int(word[1:]), start, at)
-        elif kind != "space":
-            yield Token(*_literal(kind, word), start, at)
-    while True:
-        yield Token("end", None, len(text), len(text))
+            self.refuse(start, "This comment is never closed. End it with */.", UnfinishedError)
+        if text in _LEFT_OUT:
+            self.refuse(start, _LEFT_OUT[text])
+        super().unexpected(remedy)
+
+    def close(self, closing: str, opening: Token, remedy: str = "Close the bracket.") -> None:
+        if self.token.kind == "end":
+            message = f"This {opening.text} is never closed. {remedy}"
+            self.refuse(opening.start, message, UnfinishedError)
+        self.expect(closing, remedy)
+
+    def value_of(self, literal: Token) -> Any:
+        _, word, start = literal
+        if word[0] in "\"'":
+            text = _ESCAPE.sub(_unescaped, word[1:-1])
+            return Char(text) if word[0] == "'" else text
+        if len(word) > _LONGEST_NUMBER:
+            self.refuse(start, "This number is too long. Use a float.")
+        if not word.isdigit():
+            return int(word, 16) if word[:2].lower() == "0x" else float(word)
+        if word[0] == "0" and set(word) & {"8", "9"}:
+            self.refuse(
+                start, "A number that starts with 0 is octal, and has no 8 or 9. Drop the 0."
+            )
+        return int(word, 8 if word[0] == "0" else 10)
 
 
 def _end_of_comment(text: str, start: int) -> int:
@@ -78,34 +90,6 @@ def _end_of_comment(text: str, start: int) -> int:
     return 0
 
 
-def _literal(kind: str | None, word: str) -> tuple[str, Any]:
-    if kind in ("string", "char"):
-        text = _ESCAPE.sub(_unescaped, word[1:-1])
-        return "literal", Char(text) if kind == "char" else text
-    if len(word) > _LONGEST_NUMBER:
-        return "bad", "This number is too long. Use a float."
-    if kind == "float":
-        return "literal", float(word)
-    if word[:2].lower() == "0x":
-        return "literal", int(word, 16)
-    if word[0] == "0" and set(word) & {"8", "9"}:
-        return "bad", "A number that starts with 0 is octal, and has no 8 or 9. Drop the 0."
-    return "literal", int(word, 8 if word[0] == "0" else 10)
-
-
 def _unescaped(escape: re.Match[str]) -> str:
     code = escape[1]
     return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPED.get(code, code)
-
-
-def _fault(text: str, at: int) -> Token:
-    character = text[at]
-    if character == '"':
-        return Token("unfinished", "This string is never closed. Add its closing quote.", at, at)
-    if character == "'":
-        message = "Single quotes hold one char, as in 'a'. Put a string in double quotes."
-    elif character in "\u2018\u2019\u201c\u201d":
-        message = "This is a curly quote. Type a straight one: \" or '."
-    else:
-        message = f"EDEN has no use for {character!r} here. Remove it."
-    return Token("bad", message, at, at)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import random
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from operator import attrgetter
-from threading import Lock
 from typing import Any, TypeAlias
 
 from definitive._engine.agenda import Action
 from definitive._engine.graph import Graph
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import reachable
+from definitive._formula.literals import is_heavy
 from definitive._notations.eden import builtins
+from definitive._notations.eden.operators import element
+from definitive._notations.eden.stack import Room
 from definitive._notations.eden.values import NATIVE, EdenError, Function, a_type, native
 from definitive._notations.run import Subject, failing
 from definitive.errors import LimitError, ScriptError
@@ -25,7 +26,6 @@ MAX_CALLS = 5_000
 _PREVIEW_STEPS = 20_000
 _DEEPEST_READ = 20
 _CALLS_PER_ROOM, _FRAMES_PER_ROOM = 16, 800
-_RECURSION_LIMIT = Lock()
 
 
 class Frame:
@@ -62,6 +62,7 @@ class Machine:
         # While this is not None no side effect is allowed, and it counts down the steps left.
         self._pure: float | None = None
         self._calls = 0
+        self._room = Room()
         # Nodes whose old value is in the journal since this statement or action began.
         self._journaled: set[Node] = set()
 
@@ -127,12 +128,13 @@ class Machine:
         try:
             if self._calls > MAX_CALLS:
                 raise _too_deep()
-            if self._calls % _CALLS_PER_ROOM:
-                return function.run(self, arguments)
-            with _more_room():
-                return function.run(self, arguments)
+            if self._calls // _CALLS_PER_ROOM * _FRAMES_PER_ROOM > self._room.frames:
+                self._room.add(_FRAMES_PER_ROOM)
+            return function.run(self, arguments)
         finally:
             self._calls -= 1
+            if not self._calls and self._room.frames:
+                self._room.give_back()
 
     # Observables
 
@@ -149,7 +151,19 @@ class Machine:
             elif graph.busy and not node.definition.ordered:
                 graph.settle()
         value = node.value
-        return value if type(value) in NATIVE else native(value)
+        return value if type(value) in NATIVE else self.native(value)
+
+    def native(self, value: Any) -> Any:
+        """A tuple or a range of Python's becomes a new list each time that it is read."""
+        converted = native(value)
+        return converted if type(value) in NATIVE else self._new(converted)
+
+    def element(self, items: Any, index: Any) -> Any:
+        item = element(items, index)
+        return item if type(item) is not list or item is items[index - 1] else self._new(item)
+
+    def _new(self, value: Any) -> Any:
+        return self.meter.keep(value) if is_heavy(value) else value
 
     def _recompute(self, node: Node) -> None:
         """Reading a stale definition recomputes it on the spot, ready or not."""
@@ -207,7 +221,7 @@ class Machine:
 
     def define(self, name: str, definition: Definition) -> None:
         self.side_effect()
-        with self.meter.paused(), _refusals():
+        with _refusals():
             self.model.bind(name, definition)
         self.settle()
 
@@ -228,7 +242,8 @@ class Machine:
         """Run a string. An error abandons only the string."""
         self.side_effect()
         try:
-            self.model.run_within(text, "eden")
+            with self.meter.without_allowance():
+                self.model.run_within(text, "eden")
         except LimitError:
             raise
         except ScriptError as error:
@@ -251,15 +266,3 @@ def _refusals() -> Iterator[None]:
         raise
     except Exception as refusal:
         raise EdenError(str(refusal)) from refusal
-
-
-@contextmanager
-def _more_room() -> Iterator[None]:
-    """An EDEN call is several Python calls. Those use no C stack, so Python's limit can rise."""
-    with _RECURSION_LIMIT:
-        sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_PER_ROOM)
-    try:
-        yield
-    finally:
-        with _RECURSION_LIMIT:
-            sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_PER_ROOM)

@@ -90,7 +90,7 @@ def equal(left: Any, right: Any) -> bool:
 
 def _equality(wanted: bool) -> Operator:
     def apply(meter: Meter, left: Any, right: Any) -> int:
-        if type(left) is list:
+        if type(left) is not int:
             meter.tick()
         return int(equal(left, right) is wanted)
 
@@ -137,9 +137,9 @@ def grown(meter: Meter, value: Any, addition: Any) -> Any:
     """
     meter.require("size", len(value))
     meter.spend(len(value) * _COPYING)
-    if type(addition) in (list, str) and meter.weigh(addition) > 64:
+    if meter.weigh(addition) > 64:
         meter.weigh(value)
-    return value
+    return meter.keep_copy(value)
 
 
 BINARY: dict[str, Operator] = {

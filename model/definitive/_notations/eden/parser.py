@@ -4,29 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import takewhile
-from typing import Any, NoReturn, TypeVar
+from typing import Any
 
-from definitive._engine.limits import MAX_NESTING
+from definitive._engine.limits import require_name
 from definitive._formula.literals import NoLiteralError
-from definitive._formula.parse import place
-from definitive._notations.eden.lexer import Token, tokens
+from definitive._notations.eden.lexer import Lexer
 from definitive._notations.eden.values import literal
-from definitive._notations.reader import UnfinishedError
-from definitive.errors import LimitError, ScriptError
+from definitive._notations.reader import Token
 from definitive.values import UNDEFINED
-
-T = TypeVar("T")
 
 # Loosest first. Each level groups from the left.
 _LEVELS = ["|| or", "&& and", "bitand bitor", "== !=", "< <= > >=", "+ - //", "* / %"]
 _TIGHTNESS = {mark: level for level, marks in enumerate(_LEVELS) for mark in marks.split()}
 _PREFIXES = ("-", "!", "not", "&", "*", "++", "--")
 _PLACES = ("name", "arguments", "argument", "named", "pointed")
-_LEFT_OUT = {
-    "procmacro": "procmacro is not supported. Use a proc.",
-    "~>": "Adding a trigger with ~> is not supported. List it in the action: proc p : a { ... }",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,17 +37,13 @@ def is_place(tree: Tree) -> bool:
     return tree.kind in _PLACES
 
 
-class Parser:
+class Parser(Lexer):
     def __init__(self, text: str, start: int, evaluate: Callable[[Tree], Any]) -> None:
         """`evaluate` serves `eval(...)`, which is replaced by its value as it is read."""
-        self.text = text
+        super().__init__(text, start)
         self._evaluate = evaluate
-        self._tokens = tokens(text, start)
-        self.token = next(self._tokens)
-        self._end = start
-        self._depth = 0
         # The paras and autos of the function being read.
-        self._locals: list[str] = []
+        self._locals: set[str] = set()
         self._evals: list[tuple[int, int, str]] = []
 
     def at_end(self) -> bool:
@@ -72,65 +59,27 @@ class Parser:
                 start = last
         return "".join(pieces) + self.text[start:end]
 
-    def refuse(self, at: int, message: str, kind: type[ScriptError] = ScriptError) -> NoReturn:
-        line, column = place(self.text, at)
-        raise kind(message, line=line, column=column)
-
-    # Tokens
-
-    def _take(self, *kinds: str) -> Token | None:
-        if self.token.kind not in kinds:
-            return None
-        taken, self.token, self._end = self.token, next(self._tokens), self.token.end
-        return taken
-
-    def _expect(self, kind: str, remedy: str, opening: int | None = None) -> Token:
-        return self._take(kind) or self._unexpected(remedy, opening)
-
-    def _unexpected(self, remedy: str, opening: int | None = None) -> NoReturn:
-        kind, value, start, end = self.token
-        if kind in ("bad", "unfinished"):
-            self.refuse(start, value, ScriptError if kind == "bad" else UnfinishedError)
-        if kind == "end" and opening is not None:
-            self.refuse(
-                opening, f"This {self.text[opening]} is never closed. {remedy}", UnfinishedError
-            )
-        if kind == "end":
-            self.refuse(self._end, f"The statement stops too soon. {remedy}", UnfinishedError)
-        self.refuse(
-            start,
-            _LEFT_OUT.get(kind) or f"{self.text[start:end][:30]} is not expected here. {remedy}",
-        )
-
     def _tree(self, kind: str, start: int, *parts: Any) -> Tree:
-        return Tree(kind, parts, start, self._end)
-
-    def _deeper(self, levels: int = 1) -> None:
-        self._depth += levels
-        if self._depth > MAX_NESTING:
-            self.refuse(self.token.start, "This is nested too deeply. Split it up.", LimitError)
-
-    def _several(self, item: Callable[[], T]) -> list[T]:
-        items = [item()]
-        while self._take(","):
-            items.append(item())
-        return items
+        return Tree(kind, parts, start, self.end)
 
     def _name(self) -> str:
-        return str(self._expect("name", "Write a name that is not one of EDEN's own words.").value)
+        name = self.expect("name", "Write a name that is not one of EDEN's own words.")
+        return require_name(name.text)
 
     # Statements
 
     def statement(self) -> Tree:
-        self._deeper()
+        if not self._depth:
+            self._evals.clear()
+        self.deeper()
         start = self.token.start
         if self.text.startswith((">>", "<<"), start):
             self.refuse(start, "Virtual agents (>> and <<) are not supported. Use whole names.")
-        if word := self._take("{", "if", "while", "for", "switch", "func", "proc"):
-            tree = self._compound(word.kind, start)
+        if word := self.take("{", "if", "while", "for", "switch", "func", "proc"):
+            tree = self._compound(word)
         else:
             kind, *parts = self._simple()
-            self._expect(
+            self.expect(
                 ";",
                 "Is a semicolon missing before it?"
                 if self.token.kind != "end"
@@ -144,13 +93,13 @@ class Parser:
         """A statement that ends in a semicolon."""
         if self.token.kind == ";":
             return "block", []
-        word = self._take(
+        word = self.take(
             "do", "break", "continue", "return", "append", "insert", "delete", "shift", "?"
         )
         match word and word.kind:
             case "do":
                 body = self.statement()
-                self._expect("while", "Write do ... while (condition);")
+                self.expect("while", "Write do ... while (condition);")
                 return "do", body, self._condition()
             case "break" | "continue" as kind:
                 return (kind,)
@@ -160,26 +109,27 @@ class Parser:
             case "append" | "insert" | "delete" as kind:
                 operands = [self._place()]
                 for _ in range(2 if kind == "insert" else 1):
-                    self._expect(",", "Write append l, v; or insert l, i, v; or delete l, i;")
+                    self.expect(",", "Write append l, v; or insert l, i, v; or delete l, i;")
                     operands.append(self.expression())
                 return kind, *operands
             case "?":
                 return "query", self._primary()
         left = self.expression()
-        if not self._take("is"):
+        if not self.take("is"):
             return "expression", left
         if left.kind not in ("name", "named"):
             self.refuse(left.start, "Only a whole observable can be defined. Put its name here.")
         return "is", left, self.expression()
 
-    def _compound(self, kind: str, start: int) -> Tree:
+    def _compound(self, word: Token) -> Tree:
+        kind, _, start = word
         match kind:
             case "{":
-                return self._tree("block", start, self._until_brace(start, self.statement))
+                return self._tree("block", start, self._until_brace(word, self.statement))
             case "if":
                 arms, otherwise = [(self._condition(), self.statement())], None
-                while otherwise is None and self._take("else"):  # A long chain is kept flat.
-                    if self._take("if"):
+                while otherwise is None and self.take("else"):  # A long chain is kept flat.
+                    if self.take("if"):
                         arms.append((self._condition(), self.statement()))
                     else:
                         otherwise = self.statement()
@@ -187,57 +137,56 @@ class Parser:
             case "while":
                 return self._tree("for", start, None, self._condition(), None, self.statement())
             case "for":
-                self._expect("(", "Write for (start; condition; step).")
+                self.expect("(", "Write for (start; condition; step).")
                 clauses = []
                 for closing in ";;)":
                     clauses.append(None if self.token.kind == closing else self.expression())
-                    self._expect(closing, "Write for (start; condition; step).")
+                    self.expect(closing, "Write for (start; condition; step).")
                 return self._tree("for", start, *clauses, self.statement())
             case "switch":
-                subject, brace = self._condition(), self._expect("{", "Put the cases in braces.")
-                return self._tree(
-                    "switch", start, subject, self._until_brace(brace.start, self._case)
-                )
+                subject, brace = self._condition(), self.expect("{", "Put the cases in braces.")
+                return self._tree("switch", start, subject, self._until_brace(brace, self._case))
         return self._function(kind, start)
 
-    def _until_brace(self, opening: int, item: Callable[[], Tree]) -> list[Tree]:
+    def _until_brace(self, opening: Token, item: Callable[[], Tree]) -> list[Tree]:
         items = []
-        while not self._take("}"):
-            if self.token.kind == "end":
-                self._unexpected("Add its }.", opening)
+        while self.token.kind not in ("}", "end"):
             items.append(item())
+        self.close("}", opening, "Add its }.")
         return items
 
     def _condition(self) -> Tree:
-        opening = self._expect("(", "Put the condition in round brackets.")
+        opening = self.expect("(", "Put the condition in round brackets.")
         tree = self.expression()
-        self._expect(")", "Close the bracket.", opening.start)
+        self.close(")", opening)
         return tree
 
     def _case(self) -> Tree:
-        word = self._take("case", "default")
+        word = self.take("case", "default")
         if word is None:
             return self.statement()
         label = None
         if word.kind == "case":
             label = (
                 UNDEFINED
-                if self._take("@")
-                else self._expect("literal", "A case takes one literal, with no sign.").value
+                if self.take("@")
+                else self.value_of(
+                    self.expect("literal", "A case takes one literal, with no sign.")
+                )
             )
-        self._expect(":", "End the label with a colon.")
+        self.expect(":", "End the label with a colon.")
         return self._tree(word.kind, word.start, label)
 
     def _function(self, kind: str, start: int) -> Tree:
         name = self._name()
-        triggers = self._several(self._name) if self._take(":") else []
-        brace = self._expect("{", f"Write {kind} {name} {{ para a, b; ... }}.")
+        triggers = self.several(self._name) if self.take(":") else []
+        brace = self.expect("{", f"Write {kind} {name} {{ para a, b; ... }}.")
         names: dict[str, list[str]] = {"para": [], "auto": []}
-        while word := self._take("auto") or (None if any(names.values()) else self._take("para")):
-            names[word.kind] += self._several(self._name)
-            self._expect(";", "End the list of names with a semicolon.")
-        outer, self._locals = self._locals, names["para"] + names["auto"]
-        body = self._tree("block", brace.start, self._until_brace(brace.start, self.statement))
+        while word := self.take("auto") or (None if any(names.values()) else self.take("para")):
+            names[word.kind] += self.several(self._name)
+            self.expect(";", "End the list of names with a semicolon.")
+        outer, self._locals = self._locals, {*names["para"], *names["auto"]}
+        body = self._tree("block", brace.start, self._until_brace(brace, self.statement))
         self._locals = outer
         return self._tree(kind, start, name, triggers, names["para"], names["auto"], body)
 
@@ -250,17 +199,17 @@ class Parser:
         return tree
 
     def expression(self) -> Tree:
-        self._deeper()
+        self.deeper()
         tree = self._binary(0)
         arms = []
-        while self._take("?"):  # A long chain is kept flat.
+        while self.take("?"):  # A long chain is kept flat.
             chosen = self.expression()
-            self._expect(":", "Write condition ? a : b.")
+            self.expect(":", "Write condition ? a : b.")
             arms.append((tree, chosen))
             tree = self._binary(0)
         if arms:
             tree = self._tree("choice", arms[0][0].start, arms, tree)
-        if mark := self._take("=", "+=", "-="):
+        if mark := self.take("=", "+=", "-="):
             tree = self._tree(mark.kind, tree.start, self._place(tree), self.expression())
         self._depth -= 1
         return tree
@@ -269,21 +218,21 @@ class Parser:
         tree, steps = self._unary(), []
         while (level := _TIGHTNESS.get(self.token.kind, -1)) >= loosest:
             mark = self.token.kind
-            self._take(mark)
-            self._deeper()
+            self.take(mark)
+            self.deeper()
             steps.append((mark, self._binary(level + 1)))
             self._depth -= 1
         return self._tree("chain", tree.start, tree, steps) if steps else tree
 
     def _unary(self) -> Tree:
         depth, marks = self._depth, []
-        while mark := self._take(*_PREFIXES):
-            self._deeper()
+        while mark := self.take(*_PREFIXES):
+            self.deeper()
             marks.append(mark)
         tree = self._indexed()
         while marks and marks[-1].kind == "*":
             tree = self._tree("pointed", marks.pop().start, tree)
-        if mark := self._take("++", "--"):
+        if mark := self.take("++", "--"):
             tree = self._tree("after", tree.start, self._place(tree), mark.kind)
         # A prefix binds before the postfix #, so -l# is (-l)#.
         for mark in reversed(marks):
@@ -294,16 +243,16 @@ class Parser:
                 tree = self._tree(
                     "pointed" if mark.kind == "*" else "prefix", mark.start, tree, mark.kind
                 )
-        while self._take("#"):
-            self._deeper()
+        while self.take("#"):
+            self.deeper()
             tree = self._tree("prefix", tree.start, tree, "#")
         self._depth = depth
         return tree
 
     def _indexed(self) -> Tree:
         tree = self._primary()
-        while opening := self._take("(", "["):
-            self._deeper()
+        while opening := self.take("(", "["):
+            self.deeper()
             if not is_place(tree) and tree.kind not in ("call", "index"):
                 self.refuse(
                     opening.start,
@@ -313,23 +262,27 @@ class Parser:
                 tree = self._tree("call", tree.start, tree, self._items(")", opening))
             else:
                 index = self.expression()
-                self._expect("]", "Close the bracket.", opening.start)
+                self.close("]", opening)
                 tree = self._tree("index", tree.start, tree, index)
         return tree
 
     def _items(self, closing: str, opening: Token) -> list[Tree]:
-        items = [] if self.token.kind == closing else self._several(self.expression)
-        self._expect(
-            closing, f"Separate items with commas, and close with {closing}.", opening.start
-        )
+        items = [] if self.token.kind == closing else self.several(self.expression)
+        self.close(closing, opening, f"Separate items with commas, and close with {closing}.")
         return items
 
     def _primary(self) -> Tree:
-        token = self._take("literal", "name", "argument", "@", "$", "[", "(", "`", "eval")
+        token = self.take("literal", "name", "argument", "@", "$", "[", "(", "`", "eval")
         if token is None:
-            self._unexpected("Write a value or a name.")
+            self.unexpected("Write a value or a name.")
         start = token.start
         match token.kind:
+            case "name":
+                return self._tree("name", start, require_name(token.text))
+            case "literal":
+                return self._tree("literal", start, self.value_of(token))
+            case "argument":
+                return self._tree("argument", start, int(token.text[1:]))
             case "@":
                 return self._tree("literal", start, UNDEFINED)
             case "$":
@@ -338,28 +291,29 @@ class Parser:
                 return self._tree("list", start, self._items("]", token))
             case "(":
                 tree = self.expression()
-                self._expect(")", "Close the bracket.", start)
+                self.close(")", token)
                 return self._tree(tree.kind, start, *tree.parts)
             case "`":
                 tree = self.expression()
-                self._expect("`", "Close the backtick.", start)
+                self.close("`", token, "Close the backtick.")
                 return self._tree("named", start, tree)
-            case "eval":
-                return self._eval(start)
-        return self._tree(token.kind, start, token.value)
+        return self._eval(start)
 
     def _eval(self, start: int) -> Tree:
         tree = self._condition()
-        for token in takewhile(lambda token: token.start < tree.end, tokens(self.text, tree.start)):
-            if token.kind == "name" and token.value in self._locals:
+        token = self.token_at(tree.start)
+        while self._locals and token.start < tree.end:
+            if token.kind == "name" and token.text in self._locals:
                 self.refuse(
                     token.start,
                     "eval runs when the text is read, before this has a value. Use execute.",
                 )
+            token = self.token_at(token.start + len(token.text))
         value = self._evaluate(tree)
         try:
             text = literal(value)
         except NoLiteralError:
             self.refuse(start, "eval gave a value that cannot be written down. Store it first.")
-        self._evals.append((start, self._end, f"({text})" if text[0] in "-&" else text))
+        self._evals.append((start, self.end, f"({text})" if text[0] in "-&" else text))
+        self.count(len(text))
         return self._tree("literal", start, value)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
+from definitive._engine.limits import require_name
 from definitive._notations.eden.machine import Machine
-from definitive._notations.eden.operators import element, with_element
+from definitive._notations.eden.operators import with_element
 from definitive._notations.eden.values import EdenError, Pointer, a_type
 from definitive.values import UNDEFINED
+
+_SHALLOW = 4
 
 
 def as_pointer(value: Any) -> Pointer:
@@ -19,7 +22,7 @@ def as_pointer(value: Any) -> Pointer:
 def as_name(value: Any) -> str:
     if not isinstance(value, str) or not value:
         raise EdenError(f"Backticks need a name in a string, not {a_type(value)}. Give them one.")
-    return str(value)
+    return require_name(str(value))
 
 
 def _whole(machine: Machine, pointer: Pointer) -> Any:
@@ -31,13 +34,15 @@ def _whole(machine: Machine, pointer: Pointer) -> Any:
 def fetch(machine: Machine, pointer: Pointer) -> Any:
     value = _whole(machine, pointer)
     for index in pointer.indexes:
-        value = element(value, index)
+        value = machine.element(value, index)
     return value
 
 
 def put(machine: Machine, pointer: Pointer, value: Any) -> None:
     if pointer.indexes:
         value = with_element(machine.meter, _whole(machine, pointer), pointer.indexes, value)
+        if len(pointer.indexes) > _SHALLOW:  # Small steps could otherwise nest it without end.
+            machine.meter.weigh(value)
     if pointer.frame is None:
         machine.assign(pointer.name, value)
     else:

@@ -74,7 +74,8 @@ def _by_kind(tree: Tree, scope: Scope) -> Code:
             return choose(branches, _statement(otherwise, scope) if otherwise else _nothing)
         case Tree("for", (first, test, step, body)):
             inside = _statement(body, replace(scope, in_loop=True))
-            return _loop(value(first), value(test, 1), value(test, 1), value(step), inside)
+            going = value(test, 1)
+            return _loop(value(first), going, going, value(step), inside)
         case Tree("do", (body, test)):
             inside = _statement(body, replace(scope, in_loop=True))
             return _loop(_nothing, value(None, 1), value(test), _nothing, inside)
@@ -282,7 +283,7 @@ def value_from(text: str) -> Any:
 def _query(machine: Machine, name: str) -> None:
     """`?x;`"""
     value, node = machine.read(name), machine.graph.nodes.get(name)
-    shown = printed(value, quoted=True)
+    shown = printed(machine.meter, value, quoted=True)
     if node is None or node.definition is None:
         first = f"{name}={shown};"
     elif isinstance(node.definition, Declaration):

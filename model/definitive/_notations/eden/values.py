@@ -12,8 +12,9 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
+from definitive._engine.limits import Meter
 from definitive._engine.node import FaultRead, Foreign
-from definitive._formula.literals import NoLiteralError
+from definitive._formula.literals import NoLiteralError, integer
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
 
@@ -84,7 +85,8 @@ class Function(Foreign):
     def call(self, graph: Graph, arguments: list[Any]) -> Any:
         from definitive._notations.eden.machine import Machine  # Which imports this module.
 
-        return Machine.of(graph).call_purely(self, [native(each) for each in arguments])
+        machine = Machine.of(graph)
+        return machine.call_purely(self, [machine.native(each) for each in arguments])
 
 
 NATIVE = frozenset({int, float, str, list, Char, Pointer, Function, type(UNDEFINED)})
@@ -120,21 +122,23 @@ def a_type(value: Any) -> str:
     return name if name == "@" else f"an {name}" if name == "int" else f"a {name}"
 
 
-def printed(value: Any, floats: str = ".15g", *, quoted: bool = False) -> str:
+def printed(meter: Meter, value: Any, floats: str = ".15g", *, quoted: bool = False) -> str:
     """As `write` prints it. In a list, text is quoted but not escaped."""
     value = native(value)
     if type(value) is list:
-        return "[" + ",".join([printed(item, floats, quoted=True) for item in value]) + "]"
+        parts, length = [], 0
+        for item in meter.each(value):
+            parts.append(printed(meter, item, floats, quoted=True))
+            length += len(parts[-1]) + 1
+            if length > meter.limits.output:
+                meter.require("size", length)
+        return f"[{','.join(parts)}]"
     if isinstance(value, str):
         quote = ("'" if type(value) is Char else '"') * quoted
         return f"{quote}{value}{quote}"
-    return (
-        "@"
-        if value is UNDEFINED
-        else format(value, floats)
-        if type(value) is float
-        else repr(value)
-    )
+    if type(value) is float:
+        return format(value, floats)
+    return "@" if value is UNDEFINED else integer(value) if type(value) is int else repr(value)
 
 
 def literal(value: Any) -> str:
@@ -144,14 +148,16 @@ def literal(value: Any) -> str:
     if type(value) in (str, Char):
         quote = "'" if type(value) is Char else '"'
         escapes = _ESCAPES | {quote: "\\" + quote}
-        return quote + "".join(escapes.get(character, character) for character in value) + quote
+        return f"{quote}{value.translate(str.maketrans(escapes))}{quote}"
     if type(value) is float and math.isinf(value):
         return "1e999" if value > 0 else "-1e999"
     if type(value) is Function:
         return value.name
     if type(value) is Pointer and value.frame is None:
         return f"&`{literal(value.name)}`" + repr(value)[1 + len(value.name) :]
-    if type(value) is int or (type(value) is float and not math.isnan(value)):
+    if type(value) is int:
+        return integer(value)
+    if type(value) is float and not math.isnan(value):
         return repr(value)
     if value is UNDEFINED:
         return "@"

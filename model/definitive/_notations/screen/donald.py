@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from definitive._engine.graph import Graph
+from definitive._engine.limits import MAX_NAME, require_name
 from definitive._engine.node import Definition
 from definitive._notations.reader import Token, UnfinishedError
 from definitive._notations.run import Run
 from definitive._notations.screen.donald_parser import DECLARED, FIGURES, TYPES, Parser, observable
 from definitive._notations.screen.geometry import GROUP, SHAPE
 from definitive._notations.screen.terms import Term, Typed, Values, leniently, number
-from definitive.errors import ScriptError
+from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED
 
 TITLE = "DoNaLD"
@@ -46,7 +47,9 @@ def declarations(graph: Graph) -> list[Declaration]:
 
 
 def _declaration(value: Any) -> Declaration | None:
-    fits = isinstance(value, list) and len(value) == 3 and all(type(part) is str for part in value)
+    if not isinstance(value, list) or len(value) != 3:
+        return None
+    fits = all(type(part) is str and len(part) <= MAX_NAME for part in value)
     return Declaration(*value) if fits else None
 
 
@@ -63,19 +66,23 @@ def run(text: str, start: int, run: Run) -> int:
 
 
 def _statement(parser: Parser, run: Run) -> None:
-    if parser.take("\n"):
-        return
+    meter = run.model.graph.meter
     with parser.placing(parser.token.start):
+        parser.account(meter)
+        if parser.take("\n"):
+            return
         if line := parser.take("eden"):
             return _in_eden(line, parser, run)
         word = parser.expect("name", "Start with a type, or with a name to define.")
         keyword = word.text if parser.token.kind == "name" else None
         if keyword == "viewport":
-            run.model.store(_VIEWPORT, parser.expect("name", "").text)
+            run.model.store(_VIEWPORT, require_name(parser.expect("name", "").text))
         elif keyword == "within":
             _within(parser, run)
         elif keyword in (*TYPES, "delete"):
-            for name in parser.several(lambda: parser.expect("name", "Write a name.")):
+            names = parser.several(lambda: parser.expect("name", "Write a name."))
+            parser.account(meter)
+            for name in meter.each(names):
                 _delete(name, parser, run) if keyword == "delete" else _declare(
                     keyword, name, parser, run
                 )
@@ -93,7 +100,8 @@ def _in_eden(line: Token, parser: Parser, run: Run) -> None:
         run.model.run_within(line.text[1:], "eden")
     except ScriptError as error:
         if error.file is None:
-            parser.refuse(line.start + (error.column or 1), error.message, ScriptError)
+            kind = LimitError if isinstance(error, LimitError) else ScriptError
+            parser.refuse(line.start + (error.column or 1), error.message, kind)
         raise
 
 
@@ -121,7 +129,8 @@ def _declare(kind: str, name: Token, parser: Parser, run: Run) -> None:
     taken = _declaration(graph.node(DECLARED + observable(path)).value)
     if taken and taken.path != path:
         parser.refuse(name.start, f"{path} and {taken.path} would be one observable. Rename one.")
-    viewport = str(graph.nodes[_VIEWPORT].value) if graph.given(_VIEWPORT) else FIRST_VIEWPORT
+    viewport = graph.node(_VIEWPORT).value
+    viewport = str(viewport) if isinstance(viewport, str) else FIRST_VIEWPORT
     run.model.store(DECLARED + observable(path), [kind, viewport, path])
     if kind in FIGURES:
         if not graph.given("A" + observable(path)):
@@ -174,11 +183,11 @@ def _define(first: Token, parser: Parser, run: Run) -> None:
             parser.refuse(
                 name.start, "An openshape is made of its members. Declare a shape instead."
             )
-        with run.model.graph.meter.paused():
-            parser.check(parser.expression(), kind, *_ALSO_TAKES.get(kind, ()))
-            formula = definition(
-                parser.text[start : parser.end], [parser.scope, parser.path(name), kind]
-            )
+        parser.check(parser.expression(), kind, *_ALSO_TAKES.get(kind, ()))
+        formula = definition(
+            parser.text[start : parser.end], [parser.scope, parser.path(name), kind]
+        )
+        parser.account(run.model.graph.meter)
         run.model.bind(observable(parser.path(name)), formula)
 
 
@@ -191,6 +200,8 @@ def is_unfinished(text: str) -> bool:
 
 def definition(text: str, context: Any = None) -> Definition:
     scope, _, kind = context or ("", "", None)
+    if context and not _declaration(context):
+        raise ScriptError("Its context is damaged. Use another copy of the file.")
     parser = Parser(text, 0, None)
     parser.scope = scope
     if kind == "openshape":

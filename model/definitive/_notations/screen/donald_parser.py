@@ -9,20 +9,22 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from definitive._engine.limits import require_name
 from definitive._engine.node import Foreign
 from definitive._notations.eden.operators import divide, remainder
-from definitive._notations.reader import SPACE, STRING, Token, unquoted
+from definitive._notations.reader import BLANKS, SPACE, STRING, Token, unquoted
 from definitive._notations.screen import geometry
 from definitive._notations.screen.geometry import POINT, at, point
 from definitive._notations.screen.terms import Term, TermReader, Values, number, text
 
 _TOKEN = re.compile(
     rf"""
-      (?P<space> (?: {SPACE} | \\[^\S\n]*\n )+ ) | (?P<switch> %\w* ) | (?P<eden> \?[^\n]* )
+      (?P<space> (?: {SPACE} | \\[{BLANKS}]*+\n ){{1,100}} )
+    | (?P<switch> %\w* ) | (?P<eden> \?[^\n]* )
     | (?P<selector> (?<=[\w)\]}}]) \.(?: [12] | [xy] )\b )
     | (?P<number> (?: \d{{1,300}}\.\d+ | \.\d+ | \d{{1,300}} ) (?:e[-+]?\d{{1,3}})? )
     | (?P<string> {STRING} )
-    | (?P<outside> [A-Za-z_]\w*(?:::\w+)* !(?!=) )
+    | (?P<outside> [A-Za-z_]\w*+(?:::\w++)* !(?!=) )
     | (?P<mark> (?:if|then|else|and|or|not|div|mod)\b(?!/) | && | \|\| | // | [=!<>]=
               | [-+*@<>=!(){{}}\[\],\n] )
     | (?P<name> (?: / | (?:~/)* ) [A-Za-z]\w* (?:/[A-Za-z]\w*)* )
@@ -119,7 +121,7 @@ class Parser(TermReader):
         scope = [] if name.text[0] == "/" else [part for part in self.scope.split("/") if part]
         if (ups := name.text.count("~")) > len(scope):
             self.refuse(name.start, "There is no openshape around this one. Remove a ~/.")
-        return "/".join([*scope[: len(scope) - ups], name.text.lstrip("~/")])
+        return require_name("/".join([*scope[: len(scope) - ups], name.text.lstrip("~/")]))
 
     def declared_type(self, name: Token) -> str | None:
         kind = self._type_of and self._type_of(self.path(name))

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from definitive._engine.node import Definition
+from definitive._engine.limits import require_name
+from definitive._engine.node import Definition, FaultRead
 from definitive._notations.eden.values import printed
 from definitive._notations.reader import Token
-from definitive._notations.run import Run
+from definitive._notations.run import Run, failing
 from definitive._notations.screen.scout_parser import Parser
 from definitive._notations.screen.terms import Typed
 from definitive._notations.screen.windows import DEFAULTS, TEXTBOX, as_box, as_frame, typed_text
@@ -34,16 +35,21 @@ class Formula(Typed):
 
 def run(text: str, start: int, run: Run) -> int:
     def type_of(name: str) -> str | None:
-        declared = run.model.graph.node(_DECLARED + name)
-        return str(declared.value) if declared.given else "display" if name == "screen" else None
+        declared = run.model.graph.node(_DECLARED + name).value
+        return str(declared) if _is_type(declared) else "display" if name == "screen" else None
 
     parser = Parser(text, start, type_of)
     while parser.token.kind not in ("end", "switch"):
         with parser.placing(parser.token.start):
             if not parser.take(";"):
                 _statement(parser, run)
+            parser.account(run.model.graph.meter)
             run.end_statement()
     return parser.token.start
+
+
+def _is_type(value: Any) -> bool:
+    return type(value) is str and value in _TYPES
 
 
 def _statement(parser: Parser, run: Run) -> None:
@@ -55,8 +61,9 @@ def _statement(parser: Parser, run: Run) -> None:
     if word.text not in _TYPES or parser.token.kind != "name":
         return _define(parser, word, run)
     names = parser.several(lambda: parser.expect("name", "Write a name."))
-    for name in names:
-        run.model.store(_DECLARED + name.text, word.text.replace("real", "integer"))
+    parser.account(run.model.graph.meter)
+    for name in run.model.graph.meter.each(names):
+        run.model.store(_DECLARED + require_name(name.text), word.text.replace("real", "integer"))
     if len(names) == 1 and parser.token.kind == "=":
         return _define(parser, names[0], run)
     parser.expect(";", "End the declaration with a semicolon.")
@@ -68,10 +75,8 @@ def _define(parser: Parser, word: Token, run: Run) -> None:
     joining = parser.take("&=") or not parser.expect("=", f"Write {name} = ...;")
     parser.begin()
     start = parser.token.start
-    with graph.meter.paused():
-        term = parser.check(
-            parser.expression(), kind, *(("box", "frame") * (kind in ("box", "frame")))
-        )
+    term = parser.check(parser.expression(), kind, *(("box", "frame") * (kind in ("box", "frame"))))
+    parser.account(graph.meter)
     text = parser.text[start : parser.end]
     parser.expect(";", "Is a semicolon missing before it?")
     old = graph.node(name).definition
@@ -93,7 +98,12 @@ def _query(name: str, run: Run) -> None:
     if run.vet:
         run.vet([name])
     node = run.model.graph.node(name)
-    text = (node.definition and node.definition.text) or printed(node.value, quoted=True)
+    try:
+        text = (node.definition and node.definition.text) or printed(
+            run.model.graph.meter, node.value, quoted=True
+        )
+    except FaultRead as read:
+        raise failing(read.fault) from read.fault.cause
     run.write(f"{name} = {text};\n")
 
 
@@ -124,4 +134,5 @@ def write_definition(name: str, definition: Definition) -> str:
 
 
 def write_assignment(name: str, value: Any) -> str | None:
-    return f"{value} {name.removeprefix(_DECLARED)};" if name.startswith(_DECLARED) else None
+    declares = name.startswith(_DECLARED) and _is_type(value)
+    return f"{value} {name.removeprefix(_DECLARED)};" if declares else None

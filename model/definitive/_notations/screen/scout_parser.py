@@ -23,7 +23,7 @@ from definitive._notations.screen.windows import (
 
 _TOKEN = re.compile(
     rf"""
-      (?P<space> (?: {SPACE} | \n )+ ) | (?P<switch> (?<![^\n])%[A-Za-z]\w* )
+      (?P<space> (?: {SPACE} | \n++ ){{1,100}} ) | (?P<switch> (?<![^\n])%[A-Za-z]\w* )
     | (?P<selector> (?<=[\w)\]}}>]) \.(?: \d{{1,6}} | [a-z]+ ) )
     | (?P<number> \d{{1,300}}(?:\.\d+)? | \.\d+ ) | (?P<string> {STRING} )
     | (?P<mark> (?:if|then|else|endif)\b | && | \|\| | // | [=!<>&]= | [-+*/%&<>=(){{}}\[\],;:?] )

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from definitive._engine.graph import Graph
+from definitive._engine.limits import require_name
 from definitive._engine.node import Definition, FaultRead, Node
+from definitive._formula.literals import brief
 from definitive._notations.eden import builtins
 from definitive._notations.reader import Reader
 from definitive.values import UNDEFINED, Failure
@@ -76,7 +78,7 @@ class TermReader(Reader):
         self.implied: list[str] = []
 
     def source(self, name: str, start: int, kind: str | None) -> Term:
-        self.mentions.append((start, self.end, name))
+        self.mentions.append((start, self.end, require_name(name)))
         return Term(kind, start, lambda values: values.need(name))
 
     def check(self, term: Term, *wanted: str) -> Term:
@@ -90,6 +92,7 @@ class TermReader(Reader):
         self, kind: str | None, start: int, function: Callable[..., Any], terms: Sequence[Term]
     ) -> Term:
         def value(values: Values) -> Any:
+            values.graph.meter.tick()
             return values.graph.meter.check(function(*[term.value(values) for term in terms]))
 
         return Term(kind, start, value)
@@ -158,13 +161,13 @@ def a(kind: str) -> str:
 def number(value: Any) -> Any:
     """Another notation may put anything in any name, and a list times a number would be vast."""
     if not isinstance(value, int | float) or not math.isfinite(value):
-        raise TypeError(f"a number is needed, not {value!r:.40}")
+        raise TypeError(f"a number is needed, not {brief(value, 40)}")
     return value
 
 
 def text(value: Any) -> str:
     if not isinstance(value, str):
-        raise TypeError(f"a string is needed, not {value!r:.40}")
+        raise TypeError(f"a string is needed, not {brief(value, 40)}")
     return str(value)
 
 
