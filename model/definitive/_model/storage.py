@@ -3,23 +3,36 @@
 from __future__ import annotations
 
 import json
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from io import StringIO
+from json import scanner
 from typing import Any
 
-from definitive._engine.node import Node
+from definitive._engine.limits import MAX_NAME, Meter, require_name, shortened
+from definitive._engine.node import Foreign, Node
+from definitive._engine.sizes import BATCH, CONTAINERS, weight
 from definitive._formula.formula import Formula
+from definitive._formula.literals import brief
+from definitive._formula.operators import in_order
 from definitive._model.copying import replacing
 from definitive._model.core import Core, is_name
-from definitive._model.encoding import UnsavableError, decode, encode
+from definitive._model.encoding import UNMETERED, UnsavableError, decode, encode, tags_in
 from definitive._notations import notation_named
-from definitive.errors import DefinitiveError, ScriptError
+from definitive.errors import DefinitiveError, LimitError, ScriptError
 from definitive.values import _same
 
 FORMAT = "definitive"
 VERSION = 1
 
 Row = dict[str, Any]
+
+# Python's quick reader of JSON lets no other thread run, so a longer text goes to its slow one.
+_LONGEST_READ_AT_ONCE = 500_000
+_LONGEST_CACHED = 500
+_STRING_OR_SPACE = re.compile(r'("(?:[^\\"]++|\\.)*+"?)|[\u00a0\u2007\u202f]', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -30,27 +43,53 @@ class Saved:
     # Whether the class is one of the games that come with Definitive.
     shipped: bool
     rows: dict[str, Row]
+    # Whether its values are held to the limits, as those that a script computes are.
+    measured: bool
 
 
-def write(core: Core, class_name: str | None, *, shipped: bool) -> str:
+def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool = False) -> str:
+    """A `measured` text is one that `read` would take with a meter."""
+    limits = core.graph.meter.limits
+    limit, most = ("script", limits.script) if measured else ("memory", limits.memory / 2)
     with core.graph.lock:
         core.graph.settle()
         standings = core.graph.agenda.standings()
         nodes = [node for node in core.graph.in_order(hidden=True) if node.given]
-        lines = ",\n".join([_line(core, node, standings.get(node)) for node in nodes])
+        written, length = [], 0
+        for node in nodes:
+            written.append(_line(core, node, standings.get(node), most - length))
+            # A value that many observables share is written out for each.
+            if (length := length + len(written[-1]) + 2) > most:
+                raise LimitError(
+                    f"This model is too large to save: it needs more than {most:,.0f} characters. "
+                    f"Forget some large values, or raise model.script.limits.{limit}."
+                )
+    lines = ",\n".join(written)
     heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
     return f'{json.dumps(heading)[:-1]}, "observables": [\n{lines}\n]}}\n'
 
 
-_json = json.JSONEncoder(ensure_ascii=False).encode
+_encoder = json.JSONEncoder(ensure_ascii=False)
+_json = _encoder.encode
 
 
-def _line(core: Core, node: Node, standing: Row | None) -> str:
-    """One observable to a line, so that the file reads, and compares, like a script."""
+def _line(core: Core, node: Node, standing: Row | None, room: float) -> str:
+    """One observable to a line, so that the file reads, and compares, like a script.
+
+    A line that is longer than `room` may be left unfinished.
+    """
     rule = node.definition
     if type(rule) is Formula:
-        return _formula_line(node.name, rule.text, core.follows_own_rule(node))
-    return "  " + _json(_row(core, node) | _kept(node, standing))
+        make = _formula_line if len(rule.text) < _LONGEST_CACHED else _formula_line.__wrapped__
+        return make(node.name, rule.text, core.follows_own_rule(node))
+    row = _row(core, node) | _kept(node, standing)
+    if type(node.value) in CONTAINERS and weight(node.value, BATCH) > BATCH:
+        line = StringIO()
+        for piece in _encoder.iterencode(row):  # Slower, but other threads can run.
+            if (room := room - line.write(piece)) < 0:
+                break
+        return "  " + line.getvalue()
+    return "  " + _json(row)
 
 
 @lru_cache(maxsize=4096)
@@ -100,16 +139,34 @@ def _kept(node: Node, standing: Row | None) -> Row:
         return standing | {"stale": True}  # It will be recomputed when it is next read.
 
 
-def read(text: str) -> Saved:
+def _parsed(text: str) -> Any:
+    decoder = json.JSONDecoder()
+    if len(text) > _LONGEST_READ_AT_ONCE:
+        decoder.scan_once = scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
     try:
-        data = json.loads(text)
+        return decoder.decode(text)
     except json.JSONDecodeError as error:
+        at = text[error.pos : error.pos + 1]
+        if at.isspace() and (plain := _STRING_OR_SPACE.sub(lambda m: m[1] or " ", text)) != text:
+            return _parsed(plain)
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        fault = "is cut off" if cut or not text.rstrip().endswith("}") else "is damaged here"
-        message = f"This saved model {fault}. Use a whole copy of the file."
+        if at and at in "\u2018\u2019\u201c\u201d":
+            fault = "has a curly quote here. Type a straight one, or use another copy"
+        elif cut or not text.rstrip().endswith("}"):
+            fault = "is cut off. Use a whole copy"
+        else:
+            fault = "is damaged here. Use a whole copy"
+        message = f"This saved model {fault} of the file."
         raise ScriptError(message, line=error.lineno, column=error.colno) from None
     except (RecursionError, ValueError):
         raise _damaged("a value is too long or nested too deeply") from None
+
+
+def read(text: str, meter: Meter | None = None) -> Saved:
+    """With a meter, the text and its values are held to its limits, as a page needs."""
+    if meter:
+        meter.require("script", len(text))
+    data = _parsed(text.removeprefix("\ufeff"))
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ScriptError("This is JSON, but not a saved model. Use a file that save wrote.")
     version, rows = data.get("version"), data.get("observables")
@@ -117,15 +174,19 @@ def read(text: str) -> Saved:
         raise _damaged("it has no format version")
     if version > VERSION:
         raise ScriptError(
-            f"This model was saved by a newer Definitive, in format version {version}; "
+            f"This model was saved by a newer Definitive, in format version {brief(version)}; "
             f"this one reads up to version {VERSION}. Upgrade Definitive."
         )
     if not isinstance(rows, list) or not all(map(_is_row, rows)):
         raise _damaged("its list of observables is malformed")
     by_name = {row["name"]: row for row in rows}
-    if len(by_name) < len(rows) or not isinstance(data.get("class"), str | None):
+    if len(by_name) < len(rows) or not _is_class(data.get("class")):
         raise _damaged("it repeats a name, or misnames its class")
-    return Saved(data.get("class"), data.get("shipped") is True, by_name)
+    return Saved(data.get("class"), data.get("shipped") is True, by_name, meter is not None)
+
+
+def _is_class(name: Any) -> bool:
+    return name is None or (isinstance(name, str) and len(name) <= MAX_NAME)
 
 
 def _is_row(row: Any) -> bool:
@@ -144,7 +205,9 @@ def _damaged(reason: str) -> ScriptError:
 
 def apply(core: Core, saved: Saved, request: str) -> None:
     """Make the model what was saved, as one change."""
-    if misnamed := [name for name in saved.rows if not is_name(name)]:
+    meter = core.graph.meter
+    meter.require("observables", len(saved.rows))
+    if misnamed := [name for name in saved.rows if not is_name(require_name(name))]:
         raise _damaged(f"{misnamed[0]!r} cannot be a name")
 
     def turn(name: str) -> tuple[bool, int]:
@@ -152,34 +215,65 @@ def apply(core: Core, saved: Saved, request: str) -> None:
         row = saved.rows.get(name, {})
         return name in core.defaults and "formula" not in row, row.get("rank", -1)
 
+    if saved.measured:
+        _refuse_unmetered(core, saved)
     with replacing(core, saved.rows, request) as names:
-        for name in sorted(names, key=turn):
-            with core.graph.meter.paused():
-                _apply_row(core, name, saved.rows.get(name, {"own": True}), saved.class_name)
+        for name in in_order(names, key=turn):
+            row = saved.rows.get(name, {"own": True})
+            _apply_row(core, name, row, saved)
+            meter.read(int(min(weight(row, BATCH), BATCH * 10)))
 
 
-def _apply_row(core: Core, name: str, row: Row, class_name: str | None) -> None:
+def _refuse_unmetered(core: Core, saved: Saved) -> None:
+    """Such values may come only where the model's owner has made a place for them."""
+    for name, row in saved.rows.items():
+        found = UNMETERED & tags_in([row.get("value"), row.get("context")])
+        if found and name not in core.defaults:
+            with suppress(UnsavableError, RecursionError, KeyError):
+                found -= tags_in(encode(core.graph.nodes[name].value))
+            if found:
+                raise ScriptError(
+                    f"{name} holds a value that only Python code can make ({min(found)}), so it "
+                    "cannot be opened here. Use load in Python, or definitive serve FILE."
+                )
+
+
+def _apply_row(core: Core, name: str, row: Row, saved: Saved) -> None:
+    def value_of(data: Any) -> Any:
+        value = decode(data)
+        return _within_limits(core.graph.meter, value) if saved.measured else value
+
     try:
         if row.get("own") and name in core.declared:
             core.restore(name)
         elif "formula" in row:
-            definition = notation_named(row["notation"]).definition(
-                row["formula"], decode(row.get("context"))
-            )
-            core.define(name, definition)
+            notation = notation_named(row["notation"][:MAX_NAME])
+            definition = notation.definition(row["formula"], value_of(row.get("context")))
+            core.bind(name, definition)
             if definition.ordered:
-                value = decode(row.get("value", {"undefined": None}))
+                value = value_of(row.get("value", {"undefined": None}))
                 core.graph.agenda.resume(core.find(name), value, row)
         elif "value" not in row:
             raise ScriptError(
-                f"It needs the Python code of the class {class_name}. "
-                f"Pass that class: load(path, into={class_name}())."
+                f"It needs the Python code of the class {saved.class_name}. "
+                f"Pass that class: load(path, into={saved.class_name}())."
             )
-        elif not _same(value := decode(row["value"]), core.find(name).value):
+        elif not _same(value := value_of(row["value"]), core.find(name).value):
             core.assign(name, value)
     except ScriptError as error:
         error.message = f"{name} cannot be loaded. {error.message}"
         error.line = error.column = None
         raise
     except Exception as error:  # A damaged value, or one that the observable refuses.
-        raise ScriptError(f"{name} cannot be loaded: {error}") from error
+        raise ScriptError(f"{name} cannot be loaded: {shortened(error)}") from error
+
+
+def _within_limits(meter: Meter, value: Any) -> Any:
+    meter.keep(value) if isinstance(value, Foreign) else meter.check(value)
+    waiting = [value]
+    for part in meter.each(waiting):  # In a script, each integer is checked as it is made.
+        if type(part) is int and part.bit_length() > 64:
+            meter.check(part)
+        elif type(part) in CONTAINERS:
+            waiting += [*part, *part.values()] if type(part) is dict else part
+    return value

@@ -16,6 +16,7 @@ from definitive._notations.run import describe
 from definitive.values import UNDEFINED, Failure
 
 _MOST_NAMES_SHOWN = 12
+_LONGEST_WORKED = 2_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,6 +59,8 @@ def _working(node: Node) -> list[str]:
         steps = [f"defined in Python, reading {_listed(read) or 'nothing'}"]
     elif node.tracked:
         steps = [text + (f"\nreading {_listed(read)}" if read else "")]
+    elif len(text) > _LONGEST_WORKED:
+        steps = [text]
     else:
         steps = [text, _with_values(text, node.definition, node)]
     # A step that says nothing new is left out.
