@@ -8,7 +8,8 @@ from definitive import UNDEFINED, Failure
 from definitive._engine.history import Step
 from definitive._engine.journal import Edited
 from definitive._engine.node import Node
-from definitive._formula.literals import brief
+from definitive._engine.sizes import CONTAINERS, weight
+from definitive._formula.literals import beginning, brief, is_heavy
 from definitive._model.core import Core
 from definitive._model.script import as_script, text_of
 from definitive._notations.python import write_name
@@ -17,6 +18,11 @@ from definitive_dashboards._workbench.mask import HIDDEN, Mask
 from definitive_dashboards._workbench.past import Past
 
 _LONGEST_TEXT = 200
+# A loop in a script can make any number of events.
+_FEWEST_EVENTS_KEPT = 10_000
+# In items and characters: the most that the Script view shows of one observable, and of all.
+_HEAVIEST_STATEMENT, _HEAVIEST_SCRIPT = 100_000, 1_000_000
+_LONG = CONTAINERS | {bytes, int}
 _SORTS = {bool: "truth", Failure: "failed"}
 
 
@@ -32,7 +38,8 @@ def shown(value: Any) -> list[str]:
         return ["undefined", "UNDEFINED"]
     sort = "text" if isinstance(value, str) else _SORTS.get(type(value), "other")
     try:
-        text = str(value[: _LONGEST_TEXT + 1] if type(value) in (list, tuple) else value)
+        heavy = type(value) in _LONG and is_heavy(value)
+        text = beginning(value, _LONGEST_TEXT) if heavy else str(value)
     except Exception:  # An object of the user's that cannot be printed, or a vast integer.
         text = brief(value) if type(value) is int else f"<{type(value).__name__}>"
     return [sort, text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"]
@@ -53,9 +60,13 @@ def last_change(core: Core, index: dict[Node, int], mask: Mask, past: Past) -> l
     if before := past.mask_before():
         wary, masked = True, masked | before.values
     events = []
-    for node, old, new, recomputed in core.changes.happenings():
+    # What is masked must not decide which of the rest are kept.
+    visible = [
+        h for h in core.changes.happenings() if h.node in index and h.node.name not in masked
+    ]
+    for node, old, new, recomputed in visible[-(_FEWEST_EVENTS_KEPT + 2 * len(index)) :]:
         same = _same(old, new)
-        if node not in index or node.name in masked or (same and not recomputed):
+        if same and not recomputed:
             continue
         verdict = "set" if not recomputed else "same" if same else "changed"
         values = [["hidden", HIDDEN], shown(node.value)] if wary else [shown(old), shown(new)]
@@ -82,4 +93,13 @@ def _step(step: Step, past: Past) -> str:
 
 def script(nodes: list[Node], mask: Mask) -> str:
     hidden = "".join(f"# {write_name(name)} is hidden\n" for name in sorted(mask.origins))
-    return hidden + as_script([node for node in nodes if node.name not in mask.origins])
+    kept, left_out, room = [], [], float(_HEAVIEST_SCRIPT)
+    for node in (node for node in nodes if node.name not in mask.origins):
+        written = (node.definition.text, node.definition.context) if node.definition else node.value
+        most = min(room, _HEAVIEST_STATEMENT)
+        if (size := weight(written, most)) <= most:
+            kept.append(node)
+            room -= size
+        else:
+            left_out.append(f"# {write_name(node.name)} is too long to show\n")
+    return hidden + as_script(kept) + "".join(left_out)

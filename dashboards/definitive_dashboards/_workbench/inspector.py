@@ -7,6 +7,7 @@ from typing import Any
 
 from definitive import Failure
 from definitive._engine.node import Node
+from definitive._engine.sizes import weight
 from definitive._formula.literals import NoLiteralError, literal
 from definitive._model.core import Core
 from definitive._model.why import as_operand, remarks
@@ -45,6 +46,8 @@ def _differs_from_class(core: Core, node: Node) -> bool:
 
 def _editable(value: Any) -> str:
     """The value in full or not at all, so that an edit can never save a cut copy."""
+    if weight(value, _LONGEST_EDITED) > _LONGEST_EDITED:
+        return ""
     try:
         text = literal(value)
     except (NoLiteralError, RecursionError):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -39,13 +39,11 @@ def mask_of(core: Core, secret: Secret | None) -> Mask:
     if secret is None:
         return Mask()
     start = core.find(secret.name)
-    origins = {start, *reachable(start, attrgetter("sources"))}
+    origins = _reached([start], attrgetter("sources"))
     masked = set(origins)
     # Masked nodes that hold only what the game's own rules make of the secret.
     trusted = {start}
-    downstream = {
-        node for origin in origins for node in reachable(origin, attrgetter("dependents"))
-    }
+    downstream = _reached(origins, attrgetter("dependents"))
     for node in sorted(downstream - origins, key=attrgetter("height")):
         hidden_sources = masked.intersection(node.sources)
         if not hidden_sources:
@@ -67,12 +65,18 @@ def redefinitions(core: Core, secret: Secret, mask: Mask, names: Iterable[str]) 
 
     derived = mask.values - mask.origins
     masked = [core.find(name) for name in names if name in derived]
-    behind = {*masked, *(other for node in masked for other in reachable(node, masked_sources))}
+    behind = _reached(masked, masked_sources)
     return sorted(
         node.name
         for node in behind
         if node.name in core.declared and not _keeps_the_rules(core, node, secret)
     )
+
+
+def _reached(starts: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    """These nodes and all that they lead to, in one walk."""
+    root = Node("", -1)
+    return set(reachable(root, lambda node: starts if node is root else step(node)))
 
 
 def _keeps_the_rules(core: Core, node: Node, secret: Secret) -> bool:

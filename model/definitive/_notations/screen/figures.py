@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from definitive._formula.literals import beginning
 from definitive._notations.screen import geometry
 from definitive._notations.screen.geometry import Figure, at
 from definitive._notations.screen.svg import Element, colour, element, font
@@ -14,13 +15,15 @@ from definitive._notations.screen.terms import number
 
 _DASHES = {"dashed": "6 4", "dotted": "1 3"}
 _PIECES_OF_A_CURVE = 48
+_LONGEST_TEXT = 1_000
 
 
 class Pen:
     """Draws figures with one string of attributes. `place` maps a drawing's points to pixels."""
 
     def __init__(self, attributes: Any, ink: str, place: Callable[[complex], complex]) -> None:
-        pairs = (pair.partition("=") for pair in str(attributes).split(","))
+        written = attributes[:_LONGEST_TEXT] if isinstance(attributes, str) else ""
+        pairs = (pair.partition("=") for pair in written.split(","))
         self._style = style = {key.strip(): value.strip() for key, _, value in pairs}
         self._place = place
         self._ink = colour(style.get("color"), ink)
@@ -45,7 +48,7 @@ class Pen:
                 z, face = self._place(at(parts[1])), font(self._style.get("font", "helvetica 10"))
                 middle = {"text_anchor": "middle", "dominant_baseline": "central"}
                 yield element(
-                    "text", str(parts[0]), x=z.real, y=z.imag, fill=self._ink, **middle, **face
+                    "text", _caption(parts[0]), x=z.real, y=z.imag, fill=self._ink, **middle, **face
                 )
             case geometry.LINE:
                 yield from self._open([at(parts[0]), at(parts[1])])
@@ -82,6 +85,11 @@ class Pen:
                 back = (behind - tip) / abs(behind - tip) * (8 + self._width)
                 head = [tip, tip + back * (1 + 0.4j), tip + back * (1 - 0.4j)]
                 yield self._stroke("polygon", head, self._ink, self._ink)
+
+
+def _caption(value: Any) -> str:
+    text = value if isinstance(value, str) else beginning(value, _LONGEST_TEXT)
+    return text[:_LONGEST_TEXT]
 
 
 def _is_ring(parts: list[Figure]) -> bool:

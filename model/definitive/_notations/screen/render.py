@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import json
 import textwrap
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from definitive._engine.graph import Graph
+from definitive._engine.limits import MAX_NAME
+from definitive._engine.sizes import weight
 from definitive._notations.screen import donald
 from definitive._notations.screen.donald_parser import FIGURES, observable
 from definitive._notations.screen.figures import Pen
@@ -28,7 +32,11 @@ from definitive.values import UNDEFINED
 
 SIZE = 500.0
 _MARGIN = 10.0
-_MOST_ELEMENTS = 20_000
+_MOST_PANES, _LONGEST_TEXT = 2_000, 10_000
+# All that one picture may hold, in items of figures and characters of SVG. The rest is left out.
+_ROOM = 2_000_000
+_COST_OF_AN_ELEMENT, _COST_OF_AN_ITEM, _COST_OF_A_LETTER = 100, 4, 20
+_FARTHEST = 1e100
 _ANCHORS = {2: ("end", 1.0), 3: ("middle", 0.5)}
 # Any name can be given any value. What makes no sense as a window or a figure is left undrawn.
 _NONSENSE = (TypeError, ValueError, LookupError, ArithmeticError, RecursionError)
@@ -55,10 +63,16 @@ def render(graph: Graph, *, cropped: bool = False, hidden: Collection[str] = ())
 class _Screen:
     def __init__(self, graph: Graph, hidden: Collection[str]) -> None:
         self._graph, self._hidden = graph, hidden
-        self._figures = [
-            d for d in donald.declarations(graph) if d.type in FIGURES and d.type != "openshape"
-        ]
-        self._room = _MOST_ELEMENTS
+        # The observables of each viewport.
+        self._figures: dict[str, list[str]] = defaultdict(list)
+        for declared in donald.declarations(graph):
+            if declared.type in FIGURES and declared.type != "openshape":
+                self._figures[declared.viewport].append(observable(declared.path))
+        self._room: float = _ROOM
+
+    def _fits(self, cost: float) -> bool:
+        self._room -= cost
+        return self._room >= 0
 
     def _value(self, name: str) -> Any:
         node = self._graph.nodes.get(name)
@@ -66,14 +80,11 @@ class _Screen:
 
     def svg(self, cropped: bool) -> Element | None:
         screen = self._value("screen")
-        panes = [
-            pane
-            for window in (screen if isinstance(screen, list) else ())
-            for pane in _panes(window)
-        ]
+        windows = screen[:_MOST_PANES] if isinstance(screen, list) else ()
+        panes = list(islice((pane for window in windows for pane in _panes(window)), _MOST_PANES))
         shown = {pane.window["pict"] for pane in panes if pane.window["type"] == DONALD}
         # A viewport that no window shows would be out of sight. The first gets a window of its own.
-        for viewport in dict.fromkeys(figure.viewport for figure in self._figures):
+        for viewport in self._figures:
             if viewport not in shown and (viewport == donald.FIRST_VIEWPORT or not panes):
                 left = max((pane.x + pane.width + _MARGIN for pane in panes), default=0.0)
                 own = {name: default for name, (_, default) in ATTRIBUTES.items()}
@@ -97,7 +108,7 @@ class _Screen:
             "svg",
             element("rect", x=left, y=top, width=width, height=height, fill=GREY),
             # The first window is on top, so it is painted last.
-            *(self._pane(pane) for pane in reversed(panes[: _MOST_ELEMENTS // 10])),
+            *reversed([self._pane(pane) for pane in panes]),
             xmlns="http://www.w3.org/2000/svg",
             viewBox=f"{left:g} {top:g} {width:g} {height:g}",
             width=width,
@@ -135,24 +146,31 @@ class _Screen:
             across, up = (z.real - xmin) / (xmax - xmin), (z.imag - ymin) / (ymax - ymin)
             return complex(across * pane.width, (1 - up) * pane.height)
 
-        for figure in self._figures:
-            name = observable(figure.path)
-            if figure.viewport == pane.window["pict"] and self._room > 0:
-                with suppress(*_NONSENSE):
-                    strokes = Pen(self._value("A" + name), ink, place).draw(self._value(name))
-                    drawn = [stroke for _, stroke in zip(range(self._room), strokes, strict=False)]
-                    self._room -= len(drawn)
-                    yield element("g", *drawn, data_figure=name)
+        for name in self._figures.get(pane.window["pict"], ()):
+            figure, drawn = self._value(name), []
+            size = weight(figure, self._room / _COST_OF_AN_ITEM)
+            if not self._fits(_COST_OF_AN_ELEMENT + size * _COST_OF_AN_ITEM):
+                return
+            with suppress(*_NONSENSE):
+                for stroke in Pen(self._value("A" + name), ink, place).draw(figure):
+                    if not self._fits(_COST_OF_AN_ELEMENT + len(stroke[1].get("points", ""))):
+                        break
+                    drawn.append(stroke)
+                yield element("g", *drawn, data_figure=name)
 
     def _text(self, pane: Pane, ink: str) -> Iterator[Element]:
         window, face = pane.window, font(pane.window["font"])
         typed = self._value(typed_text(window["name"])) if window["type"] == TEXTBOX else None
         text = typed if isinstance(typed, str) else str(window["string"])
-        size = face["font_size"]
+        text, size = text[:_LONGEST_TEXT], face["font_size"]
+        if not self._fits(len(text) * _COST_OF_A_LETTER):
+            return
         columns, rows = max(1, int(pane.width / (0.6 * size) + 0.01)), int(pane.height / size) + 1
-        wrapped = (textwrap.wrap(line, columns) or [""] for line in text[:10_000].split("\n"))
+        wrapped = (textwrap.wrap(line, columns) or [""] for line in text.split("\n"))
         anchor, across = _ANCHORS.get(int(window["alignment"]), ("start", 0.0))
         for row, line in enumerate([line for lines in wrapped for line in lines][:rows]):
+            if not self._fits(_COST_OF_AN_ELEMENT):
+                return
             y = size * (1.2 * row + 0.9)
             yield element(
                 "text", line, x=across * pane.width, y=y, fill=ink, text_anchor=anchor, **face
@@ -164,21 +182,28 @@ def _panes(value: Any) -> list[Pane]:
         window = dict(zip([*ATTRIBUTES, "name"], value, strict=True))
         for name, (kind, _) in ATTRIBUTES.items():
             if kind == "integer":
-                number(window[name])
+                _near(window[name])
             elif kind == "string" and not isinstance(window[name], str):
                 return []
         panes = []
         boxes = [window["box"]] if window["type"] == DONALD else as_frame(window["frame"])
-        for n, box in enumerate(boxes, start=1):
-            x1, y1, x2, y2 = (float(number(edge)) for edge in box)
+        for n, box in enumerate(boxes[:_MOST_PANES], start=1):
+            x1, y1, x2, y2 = (_near(edge) for edge in box)
             if window["type"] == TEXTBOX:  # Its second corner is its size, in characters.
                 panes.append(Pane(window, n, x1, y1, abs(x2) * COLUMN + 2, abs(y2) * ROW + 2))
             else:  # Both corners are inside.
                 panes.append(
                     Pane(window, n, min(x1, x2), min(y1, y2), abs(x2 - x1) + 1, abs(y2 - y1) + 1)
                 )
-        return panes if isinstance(window["name"], str) else []
+        return panes if isinstance(window["name"], str) and len(window["name"]) <= MAX_NAME else []
     return []
+
+
+def _near(value: Any) -> float:
+    """A number that stays finite through the sums of a layout."""
+    if abs(number(value)) > _FARTHEST:
+        raise OverflowError
+    return float(value)
 
 
 def _input(pane: Pane) -> str | None:

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 Element: TypeAlias = list[Any]
 
 _POINTS_TO_PIXELS = 4 / 3
+_LONGEST_DESCRIPTION = 100
 _FAMILIES = {"courier": "monospace", "fixed": "monospace", "times": "serif"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -41,7 +42,7 @@ def _x11_colours() -> dict[str, str]:
 
 def colour(name: Any, otherwise: str) -> str:
     """An X11 name or #rrggbb, as #rrggbb. Nothing else reaches the picture."""
-    text = str(name).lower().replace(" ", "")
+    text = "".join(str(name)[:_LONGEST_DESCRIPTION].lower().split())
     if re.fullmatch(r"#(?:[0-9a-f]{3}){1,2}", text):
         return text
     return "#" + _x11_colours()[text] if text in _x11_colours() else otherwise
@@ -49,7 +50,9 @@ def colour(name: Any, otherwise: str) -> str:
 
 def font(description: Any) -> dict[str, Any]:
     """The attributes for `{family size style}`."""
-    words = re.findall(r"\w+", str(description).lower(), re.ASCII) or ["courier"]
+    words = re.findall(r"\w+", str(description)[:_LONGEST_DESCRIPTION].lower(), re.ASCII) or [
+        "courier"
+    ]
     size = next((min(int(word[:3]), 200) for word in words if word.isdigit()), 10) or 10
     faces = [word for word in ("italic", "bold") if word in words]
     pixels = size * _POINTS_TO_PIXELS
