@@ -2,13 +2,15 @@
 
 import gc
 import sys
-import tracemalloc
+from multiprocessing import get_context
+from statistics import median
 from time import thread_time
-from unittest.mock import patch
+
+import psutil
+from shapes import chain, fan_out
 
 from definitive import Model
 from definitive._engine.fast import plans
-from shapes import chain, fan_out
 
 SIZES = 10_000, 100_000
 
@@ -31,28 +33,23 @@ def changes(model, count):
         model["x"] += 1
 
 
+def resident():
+    return psutil.Process().memory_info().rss
+
+
 def costs(make, size):
-    """For each observable: microseconds to define it, and to follow a change; bytes to hold it."""
-    shape = make(size)
+    """For each observable: microseconds to define it and to follow a change, and its bytes."""
+    shape, empty = make(size), resident()
     model, defining = timed(lambda: built(shape))
-    plainly = timed(lambda: changes(model, 10))[1] / 10
-    planning = timed(lambda: changes(model, 10))[1]
+    held, plainly = resident(), []
+    for _ in range(plans.PATIENCE):
+        plainly.append(timed(lambda: changes(model, 1))[1])
+        model._definitive.changes.clear()  # The history has a bound of its own.
+    planning, with_plan = timed(lambda: changes(model, 1))[1], resident()
     planned = timed(lambda: changes(model, 40))[1] / 40
-    assert model[shape.last[-1]] == (60 + size if make is chain else 120 + size - 1)
-    gc.collect()
-    tracemalloc.start()
-    with patch.object(plans, "PATIENCE", 0):
-        model = built(shape)
-    model.script.limits.seconds = 600  # Tracing is slow.
-    gc.collect()
-    held = tracemalloc.get_traced_memory()[0]
-    changes(model, 1)
-    model._definitive.changes.clear()  # The history has a bound of its own.
-    gc.collect()
-    with_plan = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    seconds = defining, plainly, planning, planned
-    return *(each / size * 1e6 for each in seconds), held / size, with_plan / size
+    assert model[shape.last[-1]] == (model.x + size if make is chain else model.x * 2 + size - 1)
+    seconds = defining, median(plainly), planning, planned
+    return *(s / size * 1e6 for s in seconds), (held - empty) / size, (with_plan - empty) / size
 
 
 def growth():
@@ -68,7 +65,8 @@ if __name__ == "__main__":
     heads = "Define, us", "Plain change", "Planning", "Planned change", "Bytes", "With a plan"
     print("| For each observable | " + " | ".join(heads) + " |\n" + "|---" * 7 + "|")
     for make in chain, fan_out:
-        small, large = (costs(make, size) for size in SIZES)
+        with get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
+            small, large = (fresh.apply(costs, (make, size)) for size in SIZES)
         ratios = [b / a for a, b in zip(small, large, strict=True)]
         for title, row in zip((*SIZES, "ratio"), (small, large, ratios), strict=True):
             cells = " | ".join(f"{cell:,.{2 if cell < 10 else 0}f}" for cell in row)

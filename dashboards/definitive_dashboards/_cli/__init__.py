@@ -1,6 +1,7 @@
 """The `definitive` command."""
 
 import io
+import os
 import sys
 
 import typer
@@ -19,6 +20,8 @@ for command in (serve.serve, run.run, repl.repl, play.play, solve.solve):
 
 
 def main() -> None:
+    # The codebreaker's products are small, and on a busy machine threads make them 10 times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -12,13 +12,30 @@ def serve(
         typer.Argument(help="A script, a saved model or FILE.py:Class. By default, the Wordgame."),
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 5006,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the URL.")] = False,
     lessons: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Serve the lessons in this folder.")
     ] = None,
+    password: Annotated[
+        str | None,
+        typer.Option(envvar="DEFINITIVE_PASSWORD", help="Ask every visitor for this."),
+    ] = None,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes serve.")] = 1,
 ) -> None:
     """Serve the games, the workbench and the lessons."""
+    if password is not None and not password.strip():
+        raise typer.BadParameter("it is empty. Give one, or leave it out.", param_hint="--password")
     from definitive_dashboards import _server  # No other command needs Panel.
 
-    _server.serve(file, host=host, port=port, browser=not no_browser, lessons=lessons)
+    _server.serve(
+        file,
+        host=host,
+        port=port,
+        browser=not no_browser,
+        lessons=lessons,
+        password=password,
+        workers=workers,
+    )

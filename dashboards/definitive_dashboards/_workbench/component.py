@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from posixpath import dirname, join, normpath
 from typing import Any, ClassVar
@@ -24,6 +25,7 @@ from definitive._notations import NOTATIONS
 from definitive_dashboards._workbench.channel import Channel
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._workbench.worker import Worker
 
 _STATIC = files("definitive_dashboards").joinpath("_static")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
@@ -73,6 +75,9 @@ class Workbench(Channel):
         super().__init__(custom_board=custom_board, margin=0, **size)  # type: ignore[no-untyped-call]
         self._desk = desk or Desk(model, start)
         self._keeps_work = page is not None
+        # Any other page may have a board of the user's, which expects to be on Panel's thread.
+        self._worker = Worker() if page and served else None
+        self._version: int | None = None
         self._answering = False
         self._reply: Json = {}
         setup = {
@@ -88,24 +93,37 @@ class Workbench(Channel):
         model._definitive.changes.listeners.append(WeakMethod(self._publish))
 
     def _handle_msg(self, data: Any) -> None:
+        if self._worker is None:
+            self._show(self._answer(data))
+        else:
+            self._worker.submit(partial(self._answer, data), self._show)
+
+    def _answer(self, request: Json) -> Json:
         with self._desk.core.graph.lock:
             self._answering = True
             try:
-                self._reply = {"id": data["id"], **self._desk.carry_out(data)}
+                self._reply = {"id": request["id"], **self._desk.carry_out(request)}
             finally:
                 self._answering = False
-            self._publish()
+            return self._news()
 
     def _publish(self) -> None:
-        if self._answering:  # One frame at the end will do, however many changes it makes.
-            return
+        if not self._answering:  # One frame at the end will do, however many changes it makes.
+            self._show(self._news())
+
+    def _news(self) -> Json:
+        """The new frame, after the structure if that has changed."""
         desk = self._desk
         with desk.core.graph.lock:
-            version = desk.structure.version
-            frame = desk.frame() | {"reply": self._reply} | self._work()
-            if desk.structure.version != version:
-                self.structure = json.dumps(desk.structure.json)
-            self.frame = _compact(frame)
+            frame = _compact(desk.frame() | {"reply": self._reply} | self._work())
+            if desk.structure.version == self._version:
+                return {"frame": frame}
+            self._version = desk.structure.version
+            return {"structure": json.dumps(desk.structure.json), "frame": frame}
+
+    def _show(self, news: Json) -> None:
+        for name, text in news.items():
+            setattr(self, name, text)
 
     def _work(self) -> Json:
         try:

@@ -1,21 +1,14 @@
-"""The server behind `definitive serve`."""
+"""The pages that `definitive serve` has, and the model behind each."""
 
 from __future__ import annotations
 
-import errno
 import hashlib
 import importlib.util
-import socket
 import sys
 import traceback
-import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
-
-from panel.io.server import get_server
 
 from definitive import DefinitiveError, Model
 from definitive._files import decode_text, load_text
@@ -30,11 +23,10 @@ _PAGES: dict[str, Callable[[], Model]] = {
     "Pebbles": Pebbles,
     "Workbench": Model,
 }
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_EVERYWHERE = ("0.0.0.0", "::", "")
 
 
-def serve(file: str | None, *, host: str, port: int, browser: bool, lessons: Path | None) -> None:
+def routes(file: str | None, lessons: Path | None) -> dict[str, Callable[[], Workbench]]:
+    """For each path, a function that makes one visitor's page. A faulty file raises now."""
     links = {title: f"/{title.lower()}" for title in _PAGES}
     makers, edition = dict(_PAGES), None
     home = "Wordgame"
@@ -55,48 +47,9 @@ def serve(file: str | None, *, host: str, port: int, browser: bool, lessons: Pat
         }
         return lambda: Workbench(makers[title](), page=description, start=makers[title])
 
-    routes: dict[str, Any] = {"/": page(home), **{links[title]: page(title) for title in links}}
+    found = {"/": page(home), **{links[title]: page(title) for title in links}}
     links["Lessons"] = "/lessons"
-    routes["/lessons"] = lessons_page(lessons, links)
-    port = _claim(host, port)
-    # Only pages that this server sent may open its websocket.
-    names = ["localhost", "127.0.0.1"] if host in _LOOPBACK else [host]
-    origins = ["*"] if host in _EVERYWHERE or ":" in host else [f"{name}:{port}" for name in names]
-    server = get_server(
-        routes,
-        port=port,
-        address=host,
-        websocket_origin=origins,
-        title="Definitive",
-        location=False,
-        compress_response=True,
-    )
-    shown = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
-    url = f"http://{shown}:{port}/"
-    server.start()
-    print(f"Definitive is at {url} (Ctrl-C stops it)", flush=True)
-    if browser:
-        # A text browser would hold up the loop that has to answer it.
-        server.io_loop.run_in_executor(None, webbrowser.open, url)
-    with suppress(KeyboardInterrupt):
-        server.io_loop.start()
-
-
-def _claim(host: str, port: int) -> int:
-    """Make sure that we can listen there, and pick the port if it is 0."""
-    try:
-        family = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM)[0][0]
-        with socket.create_server((host, port), family=family) as trial:
-            return int(trial.getsockname()[1])
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise DefinitiveError(
-                f"Port {port} is already in use. Choose another with --port, or any with --port 0."
-            ) from None
-        reason = (error.strerror or str(error)).partition(" (while")[0]
-        raise DefinitiveError(
-            f"Cannot listen on {host}, port {port}: {reason}. Check --host and --port."
-        ) from None
+    return found | {"/lessons": lessons_page(lessons, links)}
 
 
 def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], Model], str]:

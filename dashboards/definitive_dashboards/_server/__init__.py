@@ -1,0 +1,85 @@
+"""The server behind `definitive serve`."""
+
+from __future__ import annotations
+
+import gc
+import os
+import secrets
+import sys
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from panel.io.server import get_server
+from tornado.ioloop import PeriodicCallback
+from tornado.process import task_id
+
+from definitive import DefinitiveError
+from definitive_dashboards._server import network
+from definitive_dashboards._server.pages import routes
+from definitive_dashboards._server.password import Password
+
+# How long a busy thread may keep the others waiting, each time that they need Python's lock.
+_SECONDS_A_TURN = 0.001
+
+
+def serve(
+    file: str | None,
+    *,
+    host: str,
+    port: int,
+    browser: bool,
+    lessons: Path | None,
+    password: str | None,
+    workers: int,
+) -> None:
+    if workers > 1 and not hasattr(os, "fork"):
+        raise DefinitiveError("This system cannot run several workers. Leave out --workers.")
+    pages: dict[str, Any] = routes(file, lessons)
+    port = network.claim(host, port)
+    options: dict[str, Any] = {"auth_provider": Password(password, port)} if password else {}
+    sys.setswitchinterval(_SECONDS_A_TURN)
+    gc.freeze()  # Every page waits while the collector runs, and the libraries are no garbage.
+    parent = os.getpid()
+    with suppress(KeyboardInterrupt):
+        # With several workers, this returns in each of them, and never in their parent.
+        server = get_server(
+            pages,
+            port=port,
+            address=host,
+            num_procs=workers,
+            websocket_origin=network.origins(host, port),
+            sign_sessions=True,
+            secret_key=secrets.token_bytes(),
+            title="Definitive",
+            location=False,
+            compress_response=True,
+            **options,
+        )
+        server.start()
+        if not task_id():
+            _announce(host, port, guarded=bool(password))
+            if browser:  # A text browser would hold up the loop that has to answer it.
+                server.io_loop.run_in_executor(None, webbrowser.open, network.own_url(host, port))
+        if workers > 1:
+            PeriodicCallback(lambda: _stop_if_orphaned(server, parent), 500).start()
+        server.io_loop.start()
+
+
+def _stop_if_orphaned(server: Any, parent: int) -> None:
+    if os.getppid() != parent:
+        server.io_loop.stop()
+
+
+def _announce(host: str, port: int, *, guarded: bool) -> None:
+    lines = [f"Definitive is at {network.own_url(host, port)} (Ctrl-C stops it)"]
+    if not network.is_private(host):
+        lines += [
+            f"Hand out this address: {network.shared_url(host, port)}",
+            "Warning: anyone on this network who has the password can use it."
+            if guarded
+            else "Warning: anyone on this network can use it. To keep others out, add --password.",
+            "Nothing that it sends or receives is encrypted, so keep it off the internet.",
+        ]
+    print("\n".join(lines), flush=True)

@@ -1,0 +1,64 @@
+"""Where the server listens, and by what address others reach it."""
+
+from __future__ import annotations
+
+import errno
+import ipaddress
+import socket
+from contextlib import suppress
+
+from definitive import DefinitiveError
+
+_EVERYWHERE = ("0.0.0.0", "::", "")
+# Kept for documentation, so it is nobody's. It serves only to ask which way is out.
+_ELSEWHERE = "192.0.2.1", 9
+
+
+def claim(host: str, port: int) -> int:
+    """Make sure that we can listen there, and pick the port if it is 0."""
+    try:
+        family = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM)[0][0]
+        with socket.create_server((host, port), family=family) as trial:
+            return int(trial.getsockname()[1])
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise DefinitiveError(
+                f"Port {port} is already in use. Choose another with --port, or any with --port 0."
+            ) from None
+        reason = (error.strerror or str(error)).partition(" (while")[0]
+        raise DefinitiveError(
+            f"Cannot listen on {host}, port {port}: {reason}. Check --host and --port."
+        ) from None
+
+
+def is_private(host: str) -> bool:
+    """Whether only this machine can reach a server that listens there."""
+    found = socket.getaddrinfo(host, None) if host else []
+    return bool(found) and all(ipaddress.ip_address(each[4][0]).is_loopback for each in found)
+
+
+def origins(host: str, port: int) -> list[str]:
+    """The sites whose pages may open the websocket. On a network it may go by any name."""
+    if ":" in host or not is_private(host):
+        return ["*"]
+    return [f"{name}:{port}" for name in {host, "localhost", "127.0.0.1"}]
+
+
+def own_url(host: str, port: int) -> str:
+    name = "localhost" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}/"
+
+
+def shared_url(host: str, port: int) -> str:
+    return own_url(_own_address() if host in _EVERYWHERE else host, port)
+
+
+def _own_address() -> str:
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(_ELSEWHERE)  # This sends nothing.
+        return str(probe.getsockname()[0])
+    # A classroom's network may have no way out.
+    name, addresses = socket.gethostname(), list[str]()
+    with suppress(OSError):
+        addresses = socket.gethostbyname_ex(name)[2]
+    return next((address for address in addresses if not address.startswith("127.")), name)

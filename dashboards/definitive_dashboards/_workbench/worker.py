@@ -1,0 +1,45 @@
+"""A thread for one page's requests, so that a slow one does not hold up the other pages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+import panel as pn
+from panel.io.state import set_curdoc
+
+T = TypeVar("T")
+
+# Most requests take less, and to wait for one costs less than to be called back.
+_SECONDS_WAITED = 0.02
+# The requests, of every page, that took longer and are still running.
+_slow: set[Future[Any]] = set()
+
+
+class Worker:
+    def __init__(self) -> None:
+        # Its thread starts with the first request, and ends when the page is dropped.
+        self._executor = ThreadPoolExecutor(max_workers=1)
+        self._unanswered = 0
+
+    def submit(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Run `job` on the thread, and `then` with its result, here and in the order submitted."""
+        future = self._executor.submit(job)
+        if not (_slow or self._unanswered) and wait([future], _SECONDS_WAITED).done:
+            return then(future.result())
+        self._unanswered += 1
+        _slow.add(future)
+        future.add_done_callback(partial(self._call_back, pn.state.curdoc, then))
+
+    def _call_back(self, doc: Any, then: Callable[[T], None], future: Future[T]) -> None:
+        def answer() -> None:
+            self._unanswered -= 1
+            with set_curdoc(doc):
+                then(future.result())
+
+        _slow.discard(future)
+        with suppress(RuntimeError, AttributeError):  # The page has been closed meanwhile.
+            doc.add_next_tick_callback(answer)

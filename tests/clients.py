@@ -1,0 +1,66 @@
+"""A visitor that speaks to the server as the page does, with no browser."""
+
+import json
+import re
+from itertools import count
+
+from tornado.httpclient import AsyncHTTPClient, HTTPRequest
+from tornado.websocket import websocket_connect
+
+
+def encoded(value):
+    if isinstance(value, dict) and value.keys() != {"id"}:
+        return {"type": "map", "entries": [[key, encoded(item)] for key, item in value.items()]}
+    return value
+
+
+async def token_of(url, headers=None):
+    page = await AsyncHTTPClient().fetch(url, headers=headers, request_timeout=120)
+    return re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
+
+
+async def socket_for(url, token, headers=None):
+    request = HTTPRequest(f"ws{url[4:].rstrip('/')}/ws", headers=headers, request_timeout=120)
+    return await websocket_connect(request, subprotocols=["bokeh", token])
+
+
+class Visitor:
+    async def open(self, url, headers=None):
+        self._numbers = count()
+        self.socket = await socket_for(url, await token_of(url, headers), headers)
+        await self._receive()
+        self._send("PULL-DOC-REQ", {})
+        roots = (await self._receive())["doc"]["roots"]
+        self._component = next(root["id"] for root in roots if "ESM" in root["name"])
+        self._event("document_ready", {})
+        return self
+
+    def _send(self, kind, content):
+        for part in {"msgid": str(next(self._numbers)), "msgtype": kind}, {}, content:
+            self.socket.write_message(json.dumps(part))
+
+    async def _receive(self):
+        parts = [await self.socket.read_message() for _ in range(3)]
+        return json.loads(parts[2])
+
+    def _event(self, name, values):
+        event = {"type": "event", "name": name, "values": encoded(values)}
+        sent = {"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}
+        self._send("PATCH-DOC", {"events": [sent]})
+
+    async def ask(self, request, **details):
+        """The frame that answers a request."""
+        ticket = str(next(self._numbers))
+        data = {"do": request, "id": ticket, **details}
+        self._event("data_event", {"model": {"id": self._component}, "data": data})
+        while True:
+            for event in (await self._receive()).get("events", []):
+                if event.get("attr") == "frame":
+                    frame = json.loads(event["new"])
+                    if frame["reply"].get("id") == ticket:
+                        return frame
+
+    async def guess(self, word):
+        """Type into the Wordgame. Returns the values that come back, in the model's order."""
+        frame = await self.ask("board", action="type", name="guess", text=word, burst="keys")
+        return [text for _, text in frame["values"]]
