@@ -118,7 +118,7 @@ class _Trial:
             if name not in self._step.compared
             and name in self.theirs
             and self._is_as_it_began(self.ours, name)
-            and self.ours.script.formula(name) is self.theirs.script.formula(name) is None
+            and all(model.script.formula(name) is None for model in (self.ours, self.theirs))
             and not agree(self.ours[name], self.theirs[name])
         }
 
@@ -161,7 +161,8 @@ class _Trial:
             found += " It holds a value, and a value follows nothing."
         for source in self._sources(name):
             kept = self._is_as_it_began(ours, source) and source not in self._given
-            if kept and not self._is_as_it_began(theirs, source):
+            altered = source in theirs and not self._is_as_it_began(theirs, source)
+            if kept and altered and not agree(ours[source], theirs[source]):
                 return self.sentence(f"{found} You have changed `{source}`; Reset puts it back.")
         return self.sentence(found)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from definitive import CycleError, DefinitiveError, Model, ScriptError
+from definitive import CycleError, DefinitiveError, Model
 from definitive._files import saved_text
 from definitive._model import copying, storage
 from definitive._notations.mocc import machine, parser
@@ -54,22 +54,20 @@ class LessonDesk(Desk):
                 reply = {"fresh": True, "unopened": str(refusal)}
         self.core.changes.clear()
         self._events_of = None
-        asked = [*step.compared, *step.task.words[:1], *(pair[0] for pair in step.pairs)]
-        self._selected = next((name for name in asked if name in self.model), None)
+        self._selected = next((name for name in step.subjects if name in self.model), None)
         return reply
 
     def _can_carry_to(self, following: Step) -> bool:
         """Whether the learner's model has passed this step, and is a sound start for the next."""
         if not self._step.kind == following.kind == "check" or following.start.text:
             return False
-        if not self.do_check()["right"]:
-            return False
-        trial = copy_of(self.model)
         try:
-            following.complete(trial)
-        except ScriptError:
+            if not self.do_check()["right"]:
+                return False
+            following.complete(trial := copy_of(self.model))
+            return not counter_example(following, self._lesson.model_at(self._number + 1), trial)
+        except DefinitiveError:
             return False
-        return not counter_example(following, self._lesson.model_at(self._number + 1), trial)
 
     def _begin_again(self) -> None:
         """Reset, unless that would only add an empty step to the history."""
@@ -95,10 +93,12 @@ class LessonDesk(Desk):
         except CycleError as error:
             recomputed, refusal = set(), f"The change was refused. {error.message} "
         if step.kind == "recomputes":
+            missed = [name for name in step.task.words if name in recomputed - set(answers)]
+            spared = [name for name in answers if name not in recomputed]
             wrong = [
-                f"`{name}` {'was' if name in recomputed else 'was not'} recomputed."
-                for name in step.task.words
-                if (name in recomputed) != (name in answers)
+                f"{heading}: `{'`, `'.join(names)}`."
+                for heading, names in (("Recomputed too", missed), ("Not recomputed", spared))
+                if names
             ]
         else:
             wrong = [
@@ -133,5 +133,9 @@ class LessonDesk(Desk):
         for names in self._step.pairs:
             variable, truth = map(graph.node, names)
             stale = variable.given and not agree(variable.value, truth.value)
-            pairs.append({"values": [value_of(n, mask) for n in (variable, truth)], "stale": stale})
+            gauges = [
+                {"value": value_of(node, mask), "defined": node.definition is not None}
+                for node in (variable, truth)
+            ]
+            pairs.append({"gauges": gauges, "stale": stale})
         return {"line": line if type(line) is int else None, "over": line == _END, "pairs": pairs}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -78,6 +79,13 @@ class Step:
     def pairs(self) -> list[list[str]]:
         """Each variable that a program is watched for, and the observable that it should equal."""
         return [word.split("=") for word in self.task.words] if self.kind == "program" else []
+
+    @property
+    def subjects(self) -> list[str]:
+        """The observables that it is about, with the chief of them first."""
+        asked = [word.partition("=")[0] for word in self.task.words]
+        edited = re.findall(r"^(\w+)\s*(?:=|\sis\b)", self.solution.text, re.MULTILINE)
+        return [*asked, *self.compared, *edited]
 
     def complete(self, model: Model) -> None:
         """Do to a model what this step asks for."""

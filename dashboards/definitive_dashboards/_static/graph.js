@@ -51,6 +51,11 @@ export function createGraph(bench) {
     onkeydown: (event) => event.key === "Enter" && find(true),
   });
 
+  // Each step of a lesson begins with the whole model in sight.
+  bench.onReply((_, request) => {
+    if (request.do === "step") [built, lastCentre, focused] = [{}, bench.selected, false];
+  });
+
   function toggleFocus() {
     focused = !focused;
     draw();

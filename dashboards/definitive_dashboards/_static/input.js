@@ -155,6 +155,7 @@ export function createInput(bench) {
       problem.append(h("code.excerpt", {}, excerpt.slice(1)));
     field.setAttribute("aria-invalid", String(Boolean(error)));
     results.scrollTop = error ? problem.offsetTop : results.scrollHeight;
+    if (error) results.scrollIntoView({ block: "nearest" });
   }
 
   function draw() {

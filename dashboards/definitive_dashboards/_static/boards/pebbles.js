@@ -29,7 +29,7 @@ function situation(board) {
   const { winner, turn, opponent, moves, redefined } = board;
   if (winner)
     return `${playerName(board, winner)} ${playerName(board, winner) === "You" ? "win" : "wins"}!`;
-  if (opponent === "none") return `${playerName(board, turn)} to move.`;
+  if (opponent === "none" || turn === "machine") return `${playerName(board, turn)} to move.`;
   return moves.length
     ? `The machine took ${moves.at(-1)}. Your move.`
     : `Your move. ${redefined.length ? "The rules are redefined." : "The last pebble loses."}`;
@@ -96,6 +96,8 @@ export function createPebblesBoard(bench) {
     },
     "outlined",
   );
+
+  why.hidden = Boolean(bench.setup.page?.lesson); // There, it is for the learner to say why.
 
   const drawPile = whenChanged((count, most, lap, grouped) => {
     const drawn = Math.max(0, Math.min(count, MOST_DRAWN));

@@ -21,7 +21,7 @@ function lessonToResume(course, progress) {
 function createStep(step, send, onDone) {
   const verdict = h("div", { role: "status" });
   const help = h("div.stack", { "aria-live": "polite" });
-  const feedback = h("div.feedback.prose.scrolls", { tabindex: 0 }, verdict, help);
+  const response = h("div.response.prose.scrolls", { tabindex: 0 }, verdict, help);
 
   async function submit(request, details) {
     const reply = await send(request, details);
@@ -42,14 +42,14 @@ function createStep(step, send, onDone) {
     );
     fill(verdict, line, seen && proseOf(step.afterwards));
     if (seen) fill(help);
-    feedback.scrollTop = 0;
+    response.scrollTop = 0;
     if (reply.right) onDone();
     return reply;
   }
 
   function offer(...children) {
     fill(help, h("div.hint", {}, children));
-    feedback.scrollTop = help.offsetTop;
+    response.scrollTop = help.offsetTop;
   }
 
   let hinted = 0;
@@ -82,7 +82,7 @@ function createStep(step, send, onDone) {
     { "data-kind": step.kind },
     h("div.prose.scrolls", { tabindex: 0 }, words),
     h("div.task.scrolls", {}, task.el),
-    feedback,
+    response,
   );
   return { el, draw: task.draw };
 }

@@ -51,12 +51,12 @@ function programTask(step, submit) {
   }
 
   const go = button("Step", advance, "solid");
-  const gauge = (name, value, stale) =>
+  const gauge = (name, { value, defined }, stale) =>
     h(
       "p.gauge",
       { "data-stale": stale },
       h("code", {}, name, " ", h("b", {}, value[1])),
-      stale && h("span", {}, "out of date"),
+      h("span", {}, stale ? "out of date" : defined ? "definition" : "variable"),
     );
   const show = whenChanged(({ line, over, pairs }) => {
     lines.forEach((item, n) =>
@@ -69,9 +69,9 @@ function programTask(step, submit) {
     setText(printed, "");
     fill(
       watch,
-      pairs.map(({ values, stale }, n) => [
-        gauge(step.names[n][0], values[0], stale),
-        gauge(step.names[n][1], values[1], false),
+      pairs.map(({ gauges, stale }, n) => [
+        gauge(step.names[n][0], gauges[0], stale),
+        gauge(step.names[n][1], gauges[1], false),
       ]),
     );
   });
