@@ -10,7 +10,10 @@ from definitive import Model
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
-NOTATIONS = {"def": "python", **{name: name for name in ("eden", "dasm", "scout", "donald")}}
+NOTATIONS = {
+    "def": "python",
+    **{name: name for name in ("eden", "dasm", "scout", "donald", "mocc")},
+}
 
 
 def examples(page):

@@ -1,4 +1,4 @@
-"""Retake the pictures in the docs."""
+"""Retake the pictures in the docs: all of them, or those that are named."""
 
 import os
 import shutil
@@ -46,11 +46,20 @@ def room(tab):
     tab.press("Focus")
 
 
+def lessons(tab):
+    tab.field("Lesson").select_option(label="8. Line by line")
+    tab.says(".lesson h2", "Out of date")
+    for _ in range(4):
+        tab.press("Step")
+
+
 if __name__ == "__main__":
     with serving() as url, sync_playwright() as playwright:
         program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
         browser = playwright.chromium.launch(executable_path=program)
-        for scene in (wordgame, mastermind, pebbles, workbench, room):
+        for scene in (wordgame, mastermind, pebbles, workbench, room, lessons):
+            if sys.argv[1:] and scene.__name__ not in sys.argv:
+                continue
             page = browser.new_page(viewport={"width": 1366, "height": 768})
             scene(Tab(page, url + ("workbench" if scene is room else scene.__name__)))
             page.wait_for_timeout(1000)

@@ -1,0 +1,150 @@
+"""Every step of every lesson that comes with Definitive, asked as the page asks."""
+
+import shutil
+
+import pytest
+
+from answers import ANSWERS
+from definitive._files import saved_text
+from definitive_dashboards._lessons.course import SHIPPED, read_course
+from definitive_dashboards._lessons.desk import LessonDesk
+
+COURSE = {lesson.name: lesson for lesson in read_course()}
+STEPS = [(name, n) for name, lesson in COURSE.items() for n in range(len(lesson.steps))]
+CHECKS = [(name, n) for name, n in STEPS if COURSE[name].steps[n].kind == "check"]
+
+
+def ask(desk, request, **details):
+    reply = desk.carry_out({"do": request, **details})
+    assert "error" not in reply
+    return reply
+
+
+def desk_at(name, number):
+    desk = LessonDesk(COURSE[name])
+    ask(desk, "step", number=number)
+    return desk
+
+
+def verdict(desk, answer):
+    if isinstance(answer, list):
+        return ask(desk, "predict", answers=answer)
+    if isinstance(answer, int):
+        return [ask(desk, "advance") for _ in range(answer)][-1]
+    ask(desk, "run", text=answer)
+    return ask(desk, "check")
+
+
+def test_the_lessons_pass_the_trial_that_a_teachers_must(tmp_path):
+    copy = shutil.copytree(SHIPPED, tmp_path / "lessons")
+    assert {each.name: len(each.steps) for each in read_course(copy)} == {
+        name: len(answers) for name, answers in ANSWERS.items()
+    }
+
+
+@pytest.mark.parametrize(("name", "number"), STEPS)
+def test_a_right_answer_passes_and_plausible_wrong_ones_do_not(name, number):
+    right, *wrong = ANSWERS[name][number]
+    assert verdict(desk_at(name, number), right)["right"]
+    assert wrong
+    for answer in wrong:
+        reply = verdict(desk_at(name, number), answer)
+        assert not reply.get("right"), answer
+        assert isinstance(answer, int) or reply["words"]
+
+
+@pytest.mark.parametrize(("name", "number"), CHECKS)
+def test_the_untouched_model_fails_and_the_solution_passes_and_no_check_leaves_a_trace(
+    name, number
+):
+    desk = desk_at(name, number)
+    assert not ask(desk, "check")["right"]
+    ask(desk, "solve")
+    before = saved_text(desk.model), desk.model.script.history, desk.model.script.trace
+    assert ask(desk, "check")["right"]
+    assert (saved_text(desk.model), desk.model.script.history, desk.model.script.trace) == before
+
+
+@pytest.mark.parametrize("name", COURSE)
+def test_a_lesson_can_be_done_in_order_in_the_learners_own_words(name):
+    desk = LessonDesk(COURSE[name])
+    for number, (right, *_) in enumerate(ANSWERS[name]):
+        ask(desk, "step", number=number)
+        assert verdict(desk, right)["right"], number
+
+
+def test_a_model_that_passes_is_carried_on_and_a_wrecked_one_is_not():
+    desk = desk_at("9-your-own-model", 0)
+    verdict(desk, "length = 6\nwidth = 3\nheight = 2")
+    ask(desk, "step", number=1)
+    assert desk.model.length == 6
+    verdict(desk, "walls is length / 0")
+    ask(desk, "step", number=2)
+    assert (desk.model.length, desk.model.walls) == (5, 45)
+
+
+def test_a_prediction_is_of_the_steps_own_model_and_undo_brings_back_the_learners():
+    desk = desk_at("1-values-and-definitions", 0)
+    ask(desk, "run", text="total = 1")
+    assert verdict(desk, ["50"])["right"]
+    ask(desk, "go", step=1)
+    assert desk.model.total == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ("tx is total / 5", "There is no `tax` yet."),
+        (
+            "tax = 20",
+            "With `price = 8` and `count = 2`, `tax` is `20`, but it should be `3.2`. "
+            "It holds a value, and a value follows nothing.",
+        ),
+        ("tax is total / 0", "`tax` is a failure (ZeroDivisionError), but it should be `3.2`."),
+        ("tax is total / 5\ntotal = 100", "You have changed `total`; Reset puts it back."),
+        ("tax is total / 5\n%eden\nproc p : count { while (count == 2); }", "passed a limit"),
+    ],
+)
+def test_a_wrong_model_gets_a_counter_example(answer, words):
+    desk = desk_at("1-values-and-definitions", 2)
+    desk.model.script.limits.seconds = 0.5
+    assert words in verdict(desk, answer)["words"]
+
+
+def test_a_variable_goes_out_of_date_between_statements_and_a_definition_never():
+    def staleness(number):
+        desk, seen = desk_at("8-line-by-line", number), []
+        while not desk.frame()["program"]["over"]:
+            ask(desk, "advance")
+            assert desk.model.free == desk.model.SEATS - desk.model.ABOARD
+            seen.append(desk.frame()["program"]["pairs"][0]["stale"])
+        return seen, desk.model.ABOARD
+
+    assert staleness(0) == ([True, False, False, True, False, False], 3)
+    assert staleness(2)[1] == 6
+    assert staleness(4) == ([False] * 6, 5)
+
+
+def test_undo_steps_a_program_back():
+    desk = desk_at("8-line-by-line", 0)
+    verdict(desk, 2)
+    ask(desk, "undo")
+    assert (desk.frame()["program"]["line"], desk.model.FREE) == (2, 7)
+
+
+def test_the_machine_of_the_last_step_of_pebbles_wins_every_game():
+    desk = desk_at("6-pebbles", 4)
+    ask(desk, "solve")
+    game = desk.model
+
+    def winners():
+        if game.winner:
+            return {game.winner}
+        found = set()
+        for take in range(1, game.most + 1):
+            game.take(take)
+            found |= winners()
+            game.script.undo()
+        return found
+
+    assert winners() == {"machine"}
