@@ -28,6 +28,7 @@ class Visitor:
     async def open(self, url, headers=None):
         self._numbers = count()
         self.socket = await socket_for(url, await token_of(url, headers), headers)
+        self.socket.protocol.set_nodelay(True)  # As browsers do.
         await self._receive()
         self._send("PULL-DOC-REQ", {})
         roots = (await self._receive())["doc"]["roots"]

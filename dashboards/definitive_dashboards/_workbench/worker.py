@@ -6,10 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
+from threading import get_ident
+from time import sleep, thread_time
 from typing import Any, TypeVar
 
 import panel as pn
 from panel.io.state import set_curdoc
+
+from definitive._engine.limits import give_way
 
 T = TypeVar("T")
 
@@ -17,6 +21,31 @@ T = TypeVar("T")
 _SECONDS_WAITED = 0.02
 # The requests, of every page, that took longer and are still running.
 _slow: set[Future[Any]] = set()
+# The threads whose request has had more than one turn on the processor.
+_greedy: set[int] = set()
+_SECONDS_A_TURN = 0.008
+
+
+def _sharing(job: Callable[[], T]) -> T:
+    """Run a job, but if it is long, only for its share of the time.
+
+    Python would let all long jobs vie for its lock at once, and a key would wait behind each of
+    them, many times over.
+    """
+    started = thread_time()
+
+    def rest() -> None:
+        nonlocal started
+        if (used := thread_time() - started) > _SECONDS_A_TURN:
+            started += used
+            _greedy.add(get_ident())
+            sleep(used * (len(_greedy) - 1))
+
+    give_way.set(rest)
+    try:
+        return job()
+    finally:
+        _greedy.discard(get_ident())
 
 
 class Worker:
@@ -27,7 +56,7 @@ class Worker:
 
     def submit(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
         """Run `job` on the thread, and `then` with its result, here and in the order submitted."""
-        future = self._executor.submit(job)
+        future = self._executor.submit(_sharing, job)
         if not (_slow or self._unanswered) and wait([future], _SECONDS_WAITED).done:
             return then(future.result())
         self._unanswered += 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice
@@ -40,6 +41,9 @@ _FEWEST_ITEMS_KEPT, _FEWEST_CHARACTERS_KEPT, _FEWEST_BITS_KEPT = 16, 256, 2048
 _SMALLEST_COPY_KEPT, _LONGEST_CODE_NOT_KEPT = 512, 100
 _HASHED = frozenset({set, frozenset, dict})
 _LONGEST_COMPLAINT = 1_000
+
+# Called at every look at the clock. A server sets it, to share the processor between its pages.
+give_way: ContextVar[Callable[[], None]] = ContextVar("give_way", default=lambda: None)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -130,6 +134,7 @@ class Meter:
             self._reading += excused
             self._seconds += now - self._last_look - excused
         self._last_look = now
+        give_way.get()()
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
         self.require("seconds", self._seconds)
         self.require("reading", self._reading)
