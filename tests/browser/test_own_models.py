@@ -88,7 +88,8 @@ def test_panel_serve_on_three_lines_and_with_a_board_of_ones_own(visit, tmp_path
 CELLS = [
     "import panel as pn\nfrom definitive.games import Wordgame\n"
     "from definitive_dashboards import workbench\n"
-    "pn.extension(inline=True)\ngame = Wordgame()\nworkbench(game)",
+    "pn.extension(inline=True)\ngame = Wordgame()\ndisplay(workbench(game))\n"
+    "game.define('early', 'numsame + 5')",
     "game.guess = 'tree'",
     "print('target is', game.target, game.extra)",
     "game",
@@ -142,6 +143,7 @@ def test_in_jupyterlab_the_view_is_live_both_ways(context, tmp_path):
         tab = Tab(page)
         run_cell(0)
         expect(tab.node("guess")).to_be_visible(timeout=90_000)
+        tab.shows(early=7)  # This was defined before the view had been drawn.
         run_cell(1)
         expect(tab.field("Guess")).to_have_value("tree")
         tab.field("Target").select_text()

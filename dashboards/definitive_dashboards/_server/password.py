@@ -66,7 +66,7 @@ class _Login(RequestHandler):
         if not _same(self.get_body_argument("password", ""), self.guard.password):
             await asyncio.sleep(_SECONDS_AFTER_A_MISS)
             self.set_status(403)
-            return self.write(_FORM.substitute(problem="That is not the password. Try again."))
+            return self.write(_FORM.substitute(problem="That is not the password."))
         self.set_cookie(self.guard.cookie, self.guard.ticket, httponly=True, samesite="Lax")
         wanted = self.get_query_argument("next", "/")
         self.redirect(wanted if _OWN_PAGE.fullmatch(wanted) else "/", status=303)

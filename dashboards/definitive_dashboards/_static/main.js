@@ -5,7 +5,7 @@ import { createInputsBoard } from "./boards/inputs.js";
 import { createMastermindBoard } from "./boards/mastermind.js";
 import { createPebblesBoard } from "./boards/pebbles.js";
 import { createWordgameBoard } from "./boards/wordgame.js";
-import { button, card, h, isTyping, setText, whenChanged } from "./dom.js";
+import { button, card, h, isTyping, setText, uniqueId, whenChanged } from "./dom.js";
 import { createBusyMark, createHeader, createNotices } from "./header.js";
 import { createHistory } from "./history.js";
 import { createInput } from "./input.js";
@@ -125,6 +125,10 @@ export function render({ model: component, view }) {
       notices.show("connection", `The connection to the server is lost.${kept}`, [reload]);
     });
   }
+  // A notebook drops what is sent before a view is drawn. This waits for no answer, as the
+  // kernel may be busy or gone.
+  if (!bench.setup.served)
+    component.send_msg({ do: "look", id: uniqueId(), version: bench.frame.version });
   root.append(bench.add(createBusyMark(bench)));
   assemble(bench, component, root, notices);
   return h("div.frame", {}, root);

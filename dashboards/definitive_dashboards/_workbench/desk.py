@@ -157,6 +157,11 @@ class Desk:
 
     # Looking
 
+    def do_look(self, version: int) -> None:
+        """A view has just been drawn, from that version of the structure."""
+        if version != self.structure.version:
+            self.structure.renew()
+
     def do_select(self, name: str | None) -> None:
         self._selected = name
 

@@ -33,6 +33,9 @@ class Structure:
         self.index: dict[Node, int] = {}
         self.json: Json = {}
 
+    def renew(self) -> None:
+        self._signature = None
+
     def refresh(self, mask: Mask) -> bool:
         """Returns whether it changed."""
         nodes = [node for node in self._core.graph.in_order() if not _is_plumbing(node)]
