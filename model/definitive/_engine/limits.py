@@ -1,4 +1,4 @@
-"""A model's limits on time and size, and the meter that holds one change to them."""
+"""A model's limits on time, size and memory, and the meter that holds one change to them."""
 
 from __future__ import annotations
 
@@ -94,13 +94,18 @@ class Meter:
         self.ledger = Ledger()
         self._built = 0.0
         self._earning = True
+        # Whether this change has run out of time or memory, and so is sure to be refused.
+        self._exhausted = False
         self.reset()
 
     def reset(self) -> None:
-        if self._built > BATCH:  # The last change may have left much behind, if it was refused.
+        if self._exhausted:  # What it built may live on in the error's traceback, and only there.
+            self.ledger.write_off(self._added_before)
+            self._exhausted = False
+        elif self._built > self.limits.size:
             self.ledger.sweep()
         self._built = self._seconds = self._reading = self._earned = 0.0
-        self._held_before = self.ledger.held
+        self._added_before: int = self.ledger.added
         self._last_look: float | None = None
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
 
@@ -131,15 +136,21 @@ class Meter:
             self._seconds += now - self._last_look - excused
         self._last_look = now
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
-        self.require("seconds", self._seconds)
-        self.require("reading", self._reading)
+        self._require_left("seconds", self._seconds)
+        self._require_left("reading", self._reading)
         self._require_memory()
+
+    def _require_left(self, limit: str, used: float) -> None:
+        if used > getattr(self.limits, limit):
+            self._exhausted, self._next_look = True, 0.0
+            self.require(limit, used)
 
     def read(self, characters: int) -> None:
         """Allow for a statement of this length, so that a long script is not taken for a loop."""
         if self._earning:
             earned = _SECONDS_PER_STATEMENT + _SECONDS_PER_CHARACTER * characters
-            self._earned = min(self._earned + earned, _MOST_SECONDS_SAVED)
+            # Python's collector pauses for longer as the model grows.
+            self._earned = min(self._earned + earned, _MOST_SECONDS_SAVED + self._reading / 4)
         self.tick()
 
     @contextmanager
@@ -226,8 +237,8 @@ class Meter:
     def keep(self, thing: T, size: int | None = None) -> T:
         """Count something large against the limit on memory, for as long as it lives."""
         self.ledger.add(thing, size)
-        self._require_memory()
         self.tick()
+        self._require_memory()
         return thing
 
     def keep_copy(self, value: T) -> T:
@@ -249,11 +260,13 @@ class Meter:
             self.keep(definition, length * each)
 
     def _require_memory(self) -> None:
+        ledger = self.ledger
+        if self._exhausted:  # Code that survives errors must not survive this one.
+            self._require_left("memory", math.inf)
         # A change that adds nothing is let through, so that a full model can be emptied.
-        if self.ledger.held > self.limits.memory and self.ledger.held > self._held_before:
-            self.ledger.sweep()
-            if self.ledger.held > self._held_before:
-                self.require("memory", self.ledger.held)
+        if ledger.held > self.limits.memory and ledger.added > self._added_before:
+            ledger.sweep()
+            self._require_left("memory", ledger.held)
 
     def make_room(self, forget: Callable[[], bool]) -> None:
         """Leave half of the memory for the next change, while `forget` finds something to drop."""

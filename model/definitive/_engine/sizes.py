@@ -99,16 +99,26 @@ class Ledger:
     def __init__(self) -> None:
         # Too high by whatever has been dropped since the last sweep.
         self.held = 0
-        self._entries: dict[int, tuple[Any, int]] = {}
+        self.added = 0
+        # By id, oldest first: the thing, its bytes, and how many were added before it.
+        self._entries: dict[int, tuple[Any, int, int]] = {}
         self._next_sweep = _BYTES_BETWEEN_SWEEPS
 
     def add(self, thing: Any, size: int | None = None) -> None:
         if id(thing) not in self._entries:
             size = _RECORD + (self._footprint(thing, set()) if size is None else size)
-            self._entries[id(thing)] = thing, size
+            self._entries[id(thing)] = thing, size, self.added
+            self.added += 1
             self.held += size
             if self.held > self._next_sweep:
                 self.sweep()
+
+    def write_off(self, since: int) -> None:
+        """Let go of the newest things, whatever else holds them."""
+        for key in reversed(list(self._entries)):
+            if self._entries[key][2] < since:
+                return
+            self.held -= self._entries.pop(key)[1]
 
     def sweep(self) -> None:
         entries, unheld = self._entries, (object(), 0)

@@ -152,7 +152,7 @@ def _parsed(text: str) -> Any:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         if at and at in "\u2018\u2019\u201c\u201d":
             fault = "has a curly quote here. Type a straight one, or use another copy"
-        elif cut or not text.rstrip().endswith("}"):
+        elif cut or (text.lstrip().startswith("{") and not text.rstrip().endswith("}")):
             fault = "is cut off. Use a whole copy"
         else:
             fault = "is damaged here. Use a whole copy"

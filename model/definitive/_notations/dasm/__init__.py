@@ -62,7 +62,7 @@ def write_definition(name: str, definition: Definition) -> str:
 
 def write_assignment(name: str, value: Any) -> str | None:
     holder, _, key = name.rpartition(".")
-    text = "new" if value == Object(name) else literal(value)
+    text = "new" if isinstance(value, Object) and value.home == name else literal(value)
     if key == PARENT and text and (child := written_path(holder)):
         return _with_objects(f"{child} . = ({text});")
     if ".@" in name or _HOMELESS.fullmatch(name):

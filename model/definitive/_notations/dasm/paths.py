@@ -120,6 +120,8 @@ class Walker:
             return function(key) if function and type(key) in (int, float) else UNDEFINED
         if isinstance(value, Object):
             return self._member(value, key_text(key))
+        if not isinstance(key, str | int):
+            return UNDEFINED
         if type(value) is bool and key == "not":
             return not value
         if type(value) in (int, float) and key == "lower":

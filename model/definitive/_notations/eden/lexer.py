@@ -29,7 +29,8 @@ _TOKEN = re.compile(
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _ESCAPE = re.compile(r"\\([0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
-_LONGEST_NUMBER = 3_000
+# The most digits that Python will read.
+_LONGEST_NUMBER = 4_300
 _LEFT_OUT = {
     "procmacro": "procmacro is not supported. Use a proc.",
     "~>": "Adding a trigger with ~> is not supported. List it in the action: proc p : a { ... }",

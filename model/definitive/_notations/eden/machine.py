@@ -25,6 +25,8 @@ MAX_CALLS = 5_000
 # How far a preview may go before it gives up, in loops and calls.
 _PREVIEW_STEPS = 20_000
 _DEEPEST_READ = 20
+# A call through `apply` or `execute` also uses the C stack, of which a thread has little.
+_DEPTH_OF_A_BUILTIN = 5
 _CALLS_PER_ROOM, _FRAMES_PER_ROOM = 16, 800
 
 
@@ -124,7 +126,8 @@ class Machine:
                 f"Only a func or a proc can be called, not {a_type(function)}. Declare it first."
             )
         self.step()
-        self._calls += 1
+        depth = 1 if function.text else _DEPTH_OF_A_BUILTIN
+        self._calls += depth
         try:
             if self._calls > MAX_CALLS:
                 raise _too_deep()
@@ -132,7 +135,7 @@ class Machine:
                 self._room.add(_FRAMES_PER_ROOM)
             return function.run(self, arguments)
         finally:
-            self._calls -= 1
+            self._calls -= depth
             if not self._calls and self._room.frames:
                 self._room.give_back()
 
