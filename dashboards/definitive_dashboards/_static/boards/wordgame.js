@@ -63,11 +63,12 @@ export function createWordgameBoard(bench) {
   const [note, outcome, rows] = [h("div.note"), h("p.outcome", { role: "status" }), h("ol.tries")];
 
   async function begin(action) {
+    const before = guess.control.value;
     const { error } = await bench.move(action);
     target.complain(error);
     if (error || action === "show") return;
     guess.complain(null);
-    guess.control.value = "";
+    if (guess.control.value === before) guess.control.value = "";
     guess.control.focus();
   }
 
@@ -138,7 +139,9 @@ export function createWordgameBoard(bench) {
       paintPanel(observe(panels[k], name, bench.valueOf(name)), bench.valueOf(name)),
     );
     setText(outcome, board.found ? `Found in ${plural(board.count, "guess", "guesses")}!` : "");
-    drawNote(board.difference, board.repaired, board.hidden);
+    // In a lesson, the miscount is for the learner to find.
+    if (bench.setup.page?.lesson) note.hidden = true;
+    else drawNote(board.difference, board.repaired, board.hidden);
     drawRows(board.rows, board.count);
   }
 
