@@ -126,7 +126,7 @@ def damaged_script(chance, notation):
 def damaged_file(chance, path):
     model = Model()
     if chance.random() < 0.3:
-        path.write_bytes(chance.choice(sorted(TESTS.glob("formats/*"))).read_bytes())
+        path.write_bytes(chance.choice(sorted(TESTS.glob("formats/*.json"))).read_bytes())
     else:
         model.script.limits.seconds = 0.05
         with suppress(ScriptError):
