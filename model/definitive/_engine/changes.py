@@ -191,6 +191,8 @@ class Changes:
     def keep(self, step: Step) -> None:
         self.last, self._went_back = step, False
         self.history.add(step)
+        if self.graph.meter.ledger.held:
+            self.graph.meter.make_room(self.history.drop_oldest)
 
     def _record(self, requests: list[Request]) -> None:
         journal = self.graph.journal
@@ -199,7 +201,7 @@ class Changes:
             # Going back would pair old results with a value that cannot go back.
             self.history.clear()
         elif any(type(entry) is not tuple or entry[1] is not entry[0].value for entry in journal):
-            self.history.add(self.last)
+            self.keep(self.last)
 
 
 class Change:

@@ -52,6 +52,13 @@ class History:
         while len(self.done) > MAX_STEPS or (self._entries > MAX_ENTRIES and len(self.done) > 1):
             self._entries -= self.done.popleft().size
 
+    def drop_oldest(self) -> bool:
+        """Drop the older half of the steps, but never the latest. Returns whether any went."""
+        count = len(self.done) // 2
+        for _ in range(count):
+            self._entries -= self.done.popleft().size
+        return count > 0
+
     def merge_last(self) -> None:
         """Make the last two steps one, which is described as the later was."""
         later, earlier = self.done.pop(), self.done[-1]
