@@ -19,7 +19,7 @@ from definitive._engine.console import Console
 from definitive._engine.fast.plans import Plans
 from definitive._engine.inplace import COPIED, InPlace
 from definitive._engine.journal import Aside, Edited, Journal, Mutated, Sweep, spelled_out
-from definitive._engine.limits import Meter
+from definitive._engine.limits import Meter, shortened
 from definitive._engine.node import Container, Definition, FaultRead, Node
 from definitive._engine.order import Queue, find_cycle, place_above
 from definitive._engine.tracking import Abandon, Tracker
@@ -51,7 +51,7 @@ class Graph:
         self.lock = RLock()
         self.meter = Meter(self)
         self.tracker = Tracker(self)
-        self.in_place = InPlace()
+        self.in_place = InPlace(self.meter)
         self.agenda = Agenda(self)
         self._serials = count()
 
@@ -287,7 +287,7 @@ class Graph:
         except LimitError:
             raise
         except Exception as cause:
-            return Failure(node.name, cause)
+            return Failure(node.name, shortened(cause))
 
     def store(self, node: Node, new: Any) -> bool:
         self.journal.append((node, node.value))

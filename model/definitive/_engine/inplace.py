@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from definitive._engine.journal import Mutated
+from definitive._engine.limits import Meter
 from definitive._engine.node import Node
 from definitive.values import _ATOMS, _same
 
@@ -17,7 +18,8 @@ COPIED = frozenset({list, dict, set})
 
 
 class InPlace:
-    def __init__(self) -> None:
+    def __init__(self, meter: Meter) -> None:
+        self._meter = meter
         # The nodes whose values the current change may have altered in place, as an ordered set.
         self.touched: dict[Node, None] = {}
         # True if the current change has altered something of which there is no copy.
@@ -26,7 +28,7 @@ class InPlace:
 
     def remember(self, node: Node) -> None:
         if type(node.value) in COPIED:
-            self._copies[node] = node.value.copy()
+            self._copies[node] = self._meter.note_copy(node.value.copy())
         elif self._copies:
             self._copies.pop(node, None)
 

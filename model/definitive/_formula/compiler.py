@@ -121,7 +121,8 @@ class Translation:
             case ast.IfExp(test, body, orelse):
                 return ast.IfExp(body=go(body), test=go(test), orelse=go(orelse))
             case ast.Subscript(value, index):
-                return ast.Subscript(go(value), go(index), ast.Load())
+                part = ast.Subscript(go(value), go(index), ast.Load())
+                return _metered(operators.sliced, part) if isinstance(index, ast.Slice) else part
             case ast.Slice(lower, upper, step):
                 return ast.Slice(*(part and go(part) for part in (lower, upper, step)))
             case ast.Starred(value):

@@ -19,6 +19,7 @@ from definitive._formula.library import CONSTANTS
 from definitive._formula.parse import parse, span_of, tidy
 from definitive.errors import ScriptError
 
+_LONGEST_CACHED = 2_000
 _NONE: frozenset[str] = frozenset()
 # Texts in which every word is a keyword or a source: no string, call, attribute or loop.
 _ARITHMETIC = re.compile(
@@ -117,6 +118,8 @@ def _passed_over(tree: ast.AST, holds: Callable[[ast.expr], bool | None]) -> Ite
 
 def compile_formula(text: str, shadowed: frozenset[str] = _NONE) -> Formula:
     text = text.strip()
+    if len(text) > _LONGEST_CACHED:  # The cache outlives every model.
+        return _compiled.__wrapped__(text, shadowed)
     return _from_shape(text, shadowed) or _compiled(text, shadowed)
 
 

@@ -219,6 +219,7 @@ class Core:
             raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
         was_given, definition = node.given, definition.within(self.graph)
         if not isinstance(definition, Formula) or definition != node.definition:
+            self.graph.meter.keep_code(definition)
             self.graph.define(node, definition)
         if not was_given:
             self._rebind(name)

@@ -118,7 +118,8 @@ class Script:
 
 
 def run(core: Core, text: str, notation: str, run: Run) -> str:
-    with run.listening(), core.change(text.strip() or "# nothing"):
+    with run.listening(), core.change(request := text.strip() or "# nothing"):
+        core.graph.meter.keep_copy(request)  # The history holds it.
         run.notation = run_script(text, notation, run)
         core.graph.agenda.finish()
     return "".join(run.printed)

@@ -8,7 +8,7 @@ from typing import Any
 
 from definitive._notations.eden.builtins import LEFT_OUT
 from definitive._notations.eden.machine import Code, Frame
-from definitive._notations.eden.operators import BINARY, UNARY, element, truth, whole
+from definitive._notations.eden.operators import BINARY, UNARY, truth, whole
 from definitive._notations.eden.parser import Parser, Tree
 from definitive._notations.eden.places import as_name, as_pointer, fetch, put
 from definitive._notations.eden.values import EdenError, Function, Pointer, a_type
@@ -56,7 +56,7 @@ def compile_expression(tree: Tree, scope: Scope) -> Code:
             return lambda frame: frame.machine.meter.check([code(frame) for code in codes])
         case Tree("index", (items, index)):
             of, at = go(items), go(index)
-            return lambda frame: element(of(frame), at(frame))
+            return lambda frame: frame.machine.element(of(frame), at(frame))
         case Tree("prefix", (operand, mark)):
             operation, inner = UNARY[mark], go(operand)
             return lambda frame: operation(inner(frame))
@@ -90,7 +90,7 @@ def _argument(number: int) -> Code:
         arguments = frame.locals["$"]
         if type(arguments) is list and number > len(arguments):
             raise EdenError(f"Argument {number} is missing. Pass it in the call.")
-        return element(arguments, number)
+        return frame.machine.element(arguments, number)
 
     return read
 
