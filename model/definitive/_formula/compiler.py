@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import ast
 import math
-import warnings
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import partial
@@ -18,7 +17,7 @@ from typing import Any, NoReturn
 
 from definitive._engine.limits import MAX_NESTING
 from definitive._formula import library, operators
-from definitive._formula.parse import error_at, span_of, too_deep
+from definitive._formula.parse import error_at, quiet_file, span_of, too_deep
 
 # Up to this length a formula has too few operations to be slow or large without a loop or a call.
 _SHORT_FORMULA = 200
@@ -78,8 +77,7 @@ class Translation:
         """A function of the meter and the source nodes."""
         tree = ast.Expression(_lambda(["meter", *self.sources.values()], self._body))
         try:
-            with warnings.catch_warnings(action="ignore"):
-                code = compile(ast.fix_missing_locations(tree), "<formula>", "eval")
+            code = compile(ast.fix_missing_locations(tree), quiet_file(), "eval")
         except RecursionError:
             raise too_deep() from None
         except SyntaxError as error:
