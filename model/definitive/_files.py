@@ -46,10 +46,12 @@ def load(path: FilePath, *, into: Model | type[Model] | None = None) -> Model:
     return load_text(read_text(path), os.fspath(path), into)
 
 
-def saved_text(model: Model) -> str:
+def saved_text(model: Model, *, measured: bool = False) -> str:
     cls = type(model)
     name = None if cls is Model else cls.__name__
-    return storage.write(model._definitive, name, shipped=_games().get(cls.__name__) is cls)
+    return storage.write(
+        model._definitive, name, shipped=_games().get(cls.__name__) is cls, measured=measured
+    )
 
 
 def load_text(

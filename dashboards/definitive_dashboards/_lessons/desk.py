@@ -49,7 +49,7 @@ class LessonDesk(Desk):
             self.do_reset()
         if kept is not None:
             try:
-                storage.apply(self.core, storage.read(kept), "resume")
+                storage.apply(self.core, self._read(kept), "resume")
             except DefinitiveError as refusal:
                 reply = {"fresh": True, "unopened": str(refusal)}
         self.core.changes.clear()

@@ -127,6 +127,6 @@ class Workbench(Channel):
 
     def _work(self) -> Json:
         try:
-            return {"work": saved_text(self._desk.model)} if self._keeps_work else {}
+            return {"work": saved_text(self._desk.model, measured=True)} if self._keeps_work else {}
         except DefinitiveError as refusal:
             return {"unkept": str(refusal)}

@@ -266,13 +266,16 @@ class Desk:
         copying.revert(self.core, copying.snapshot(example._definitive), Label(f"example: {title}"))
         return {"replaced": "example"}
 
+    def _read(self, text: str) -> storage.Saved:
+        return storage.read(text, self.core.graph.meter)
+
     def do_save(self) -> Json:
-        return {"file": saved_text(self.model)}
+        return {"file": saved_text(self.model, measured=True)}
 
     def do_open(self, name: str, data: str) -> Json:
         text = decode_text(base64.b64decode(data))
         if is_saved_model(text, name):
-            saved = storage.read(text)
+            saved = self._read(text)
             if saved.class_name not in (None, type(self.model).__name__) and (
                 saved.shipped or type(self.model) is not Model
             ):
@@ -292,12 +295,12 @@ class Desk:
 
     def do_bring_back(self, text: str) -> Json:
         """Open other work that the browser kept, as a step."""
-        storage.apply(self.core, storage.read(text), Label("open earlier work"))
+        storage.apply(self.core, self._read(text), Label("open earlier work"))
         return {"replaced": "file"}
 
     def do_resume(self, text: str) -> None:
         """Carry on from the work that the browser kept."""
-        storage.apply(self.core, storage.read(text), "resume")
+        storage.apply(self.core, self._read(text), "resume")
         self.core.changes.clear()
         self._events_of = None
 
