@@ -20,6 +20,7 @@ import param
 from panel.viewable import Child
 
 from definitive import DefinitiveError, Model
+from definitive._engine.limits import Limits
 from definitive._files import saved_text
 from definitive._notations import NOTATIONS
 from definitive_dashboards._workbench.channel import Channel
@@ -29,6 +30,7 @@ from definitive_dashboards._workbench.worker import Worker
 
 _STATIC = files("definitive_dashboards").joinpath("_static")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+_SHARED_LIMITS = {"reading": 5, "memory": 100_000_000, "script": 2_000_000, "observables": 20_000}
 _NOTEBOOK_HEIGHT = 720
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -41,6 +43,15 @@ def _bundle(name: str, done: set[str]) -> str:
     source = _STATIC.joinpath(name).read_text(encoding="utf-8")
     needed = [normpath(join(dirname(name), path)) for path in _IMPORT.findall(source)]
     return "".join(_bundle(other, done) for other in needed) + _IMPORT.sub("", source)
+
+
+def _share(model: Model) -> None:
+    """Lower the limits that its owner has not set, since a whole class shares one machine."""
+    graph, usual = model._definitive.graph, Limits()
+    needs = {"observables": 2 * len(graph.nodes), "memory": 4 * graph.meter.ledger.held}
+    for name, most in _SHARED_LIMITS.items():
+        if getattr(graph.meter.limits, name) == getattr(usual, name):
+            setattr(graph.meter.limits, name, max(most, needs.get(name, 0)))
 
 
 class Workbench(Channel):
@@ -75,6 +86,8 @@ class Workbench(Channel):
         super().__init__(custom_board=custom_board, margin=0, **size)  # type: ignore[no-untyped-call]
         self._desk = desk or Desk(model, start)
         self._keeps_work = page is not None
+        if page is not None:
+            _share(model)
         # Any other page may have a board of the user's, which expects to be on Panel's thread.
         self._worker = Worker() if page and served else None
         self._version: int | None = None
