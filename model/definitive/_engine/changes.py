@@ -141,6 +141,8 @@ class Changes:
     def close(self) -> None:
         graph = self.graph
         self.open, self.requests, graph.journal, graph.busy = [], [], [], False
+        # Going back marks a held agenda as due, but it had settled in the state gone back to.
+        graph.agenda.due = False
         graph.in_place.reset()
         self.audience.dismiss()
         for reference in self.listeners.copy():
