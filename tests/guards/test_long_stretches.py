@@ -1,0 +1,14 @@
+"""Python's compiler cannot be interrupted, so the fast path gives it only so much at once."""
+
+from bills import scripted
+from definitive._engine.fast import writer
+
+
+def test_long_formulas_are_left_to_the_plain_loop(monkeypatch):
+    lengths, compiled = [], writer._compiled
+    monkeypatch.setattr(writer, "_compiled", lambda s: lengths.append(len(s)) or compiled(s))
+    model = scripted("".join(f"y{n} is {'a+' * 500}{n}\n" for n in range(100)))
+    for a in range(20):
+        model.a = a
+    assert model.y99 == 19 * 500 + 99
+    assert 0 < max(lengths) < 200_000
