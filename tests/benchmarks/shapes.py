@@ -57,6 +57,11 @@ def fan_out(width):
     return Shape({"x": 0}, {f"n{i}": f"x * 2 + {i}" for i in range(width)}, counting())
 
 
+def fan_in(width):
+    formulas = fan_out(width).formulas
+    return Shape({"x": 0}, formulas | {"total": " + ".join(formulas)}, counting())
+
+
 def layers(size):
     formulas = {
         f"n{row}_{i}": f"n{row - 1}_{i} + n{row - 1}_{(i + 1) % size}" if row else f"x + {i}"
@@ -106,6 +111,7 @@ SHAPES = {
     "10 layers of 10": lambda: layers(10),
     "Wordgame": wordgame,
     "10 affected of 10,000": lambda: few_of_many(10, 10_000),
+    "A sum of 500": lambda: fan_in(500),
     "Irregular, 300 integers": lambda: irregular(300, WHOLE, [3, 14, 15, 92, 65]),
     "Irregular, 300 floats": lambda: irregular(300, REAL, [0.5, 2.25, -7.0, 31.4]),
     "Irregular, 300 with lists": lambda: irregular(300, LISTS, [3, 14, 15, 92, 65]),

@@ -4,7 +4,7 @@ from bills import scripted
 from definitive._engine.fast import writer
 
 
-def test_long_formulas_are_left_to_the_plain_loop(monkeypatch):
+def test_long_formulas_are_compiled_a_few_at_a_time(monkeypatch):
     lengths, compiled = [], writer._compiled
     monkeypatch.setattr(writer, "_compiled", lambda s: lengths.append(len(s)) or compiled(s))
     model = scripted("".join(f"y{n} is {'a+' * 500}{n}\n" for n in range(100)))

@@ -22,7 +22,9 @@ class Step:
     def __init__(self, requests: list[Request], journal: Journal, sweep: Sweep | None = None):
         """`sweep` ends the journal. It is spelled out only if someone reads that."""
         self.requests, self._journal, self._sweep = requests, journal, sweep
-        self.size = len(journal) + (len(sweep) * len(sweep[0][0]) if sweep else 0)
+        self.size = len(journal)
+        for nodes, _ in sweep or ():
+            self.size += len(nodes)
         # The requests in words, once someone has asked for them.
         self.text: str | None = None
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from heapq import heapify, heappop, heappush
 from typing import TYPE_CHECKING, Any
 
 from definitive._engine.agenda import Ordered
 from definitive._engine.fast.terms import LARGEST, LARGEST_LIST, Term, kind_of
-from definitive._engine.fast.writer import Writer
+from definitive._engine.fast.writer import MOST_CHARACTERS, Writer
 from definitive._engine.journal import NOT_RUN, Sweep
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
@@ -102,8 +102,7 @@ class Plan:
             if (rest := [other for other in node.dependents if other not in planned])
         }
         self.has_sequel = bool(self._edge or actions)
-        starts = range(0, len(order), STRETCH)
-        self._stretches = [Stretch(graph, order[at : at + STRETCH], self._edge) for at in starts]
+        self._stretches = [Stretch(graph, nodes, self._edge) for nodes in _cut(order)]
 
     def run(self, changed: Changed, sweep: Sweep) -> None:
         self.runs += 1
@@ -175,6 +174,18 @@ class Plans:
                 return turns and Plan(graph, inputs, *turns)
         order = _by_height(inputs)
         return Plan(graph, inputs, order, []) if order else None
+
+
+def _cut(order: list[Node]) -> Iterator[list[Node]]:
+    start = characters = 0
+    for place, node in enumerate(order):
+        length = len((node.definition and node.definition.text) or "")
+        if place > start and (place - start == STRETCH or characters + length > MOST_CHARACTERS):
+            yield order[start:place]
+            start, characters = place, 0
+        characters += length
+    if order:
+        yield order[start:]
 
 
 def _by_height(inputs: tuple[Node, ...]) -> list[Node]:

@@ -29,7 +29,7 @@ from definitive._engine.node import Node
 from definitive.values import Failure, _same
 
 # Python's compiler lets no other thread run, so one function holds only so much of formulas.
-_MOST_CHARACTERS, _LONGEST_FORMULA = 30_000, 5_000
+MOST_CHARACTERS = 16_000
 _GLOBALS: dict[str, Any] = {
     "__builtins__": {},
     "NoneType": type(None),
@@ -60,7 +60,6 @@ class Writer:
         self._flagged: set[Node] = set()
         self._sources: dict[str, Node] = {}
         self._lines: list[str] = []
-        self._room = _MOST_CHARACTERS
 
     def function(self) -> Callable[..., bool]:
         """A function of `olds`, `changed`, and a way to run the node at a place plainly."""
@@ -139,9 +138,8 @@ class Writer:
         try:
             if node.admit is not None or type(node.value) is Failure:
                 raise Unfit
-            if (length := len(rule.text or "")) > min(self._room, _LONGEST_FORMULA):
+            if len(rule.text or "") > MOST_CHARACTERS:
                 raise Unfit
-            self._room -= length
             result = rule.inline(self)
         except (Unfit, RecursionError):
             self._lines.append(f"c{n} = ({due}) and plainly({place}, olds, changed)")
