@@ -15,7 +15,7 @@ from definitive_dashboards._workbench.desk import Desk
 
 TESTS = Path(__file__).parent.parent
 EXAMPLES = Path(str(files("definitive_dashboards"))) / "_examples"
-NOTATIONS = ("python", "eden", "dasm", "scout", "donald")
+NOTATIONS = ("python", "eden", "dasm", "scout", "donald", "mocc")
 
 _TOKEN = re.compile(r'"[^"\n]*"|[\w.]*\d|\w+|\s+|[=!<>:&]=|//|.')
 _MARKS = """0 -1 1e308 1e999 0.0 99999999999999999999 "" "." "a.b" "`" "@next.x" "~1" '\\0' @ null
@@ -50,24 +50,9 @@ _OPERATIONS = {
     "donald": """real x\nx = a! O b!|shape x\nx = F(a!, b!, c!)|shape x\nx = a!|real x\nx = F(a!)
         |label x\nx = label(a!, b!)|circle x\nx = circle(a!, b!)|arc x\nx = [a!, b!, c!]
         |char x\nx = rtos(a!, b!)|point x\nx = {1, 2}\n?A_x = a;|real x\nx = max!(a!, b!)""",
+    "mocc": """.SETN X a O b|; 'a' 'b'|.IF a O b .SETT c|.IFT a .STOP|.ASKN X 'a'|; 'a'""",
 }
-_OPERATORS = [
-    "+",
-    "-",
-    "*",
-    "/",
-    "%",
-    "//",
-    "==",
-    "<",
-    "and",
-    "or",
-    "**",
-    "&",
-    "div",
-    "<<",
-    "bitor",
-]
+_OPERATORS = [*"+-*/%<&", "//", "==", "and", "or", "**", "div", "<<", "bitor"]
 _FUNCTIONS = {
     "python": [*library.FUNCTIONS, *(f"c.{name}" for name in library.METHODS)],
     "eden": list(builtins.NAMES),
@@ -101,6 +86,9 @@ def scripts(notation):
         for kind, text in re.findall(r"```(\w+)\n(.*?)```", page.read_text(), re.DOTALL):
             if kind in ("def", *NOTATIONS[1:]):
                 texts.append(f"%{kind.replace('def', 'python')}\n{text}")
+    for lesson in sorted(EXAMPLES.parent.glob("_course/*.md")):
+        programs = re.findall(r"```program.*\n([^`]*)```", lesson.read_text())
+        texts += [f"%mocc\n{text}" for text in programs]
     return [text for text in texts if f"%{notation}" in text]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from bills import scripted, values
 from definitive import Model, ScriptError, load, save
+from definitive._files import load_text, read_text
 from definitive_dashboards._workbench.desk import Desk
 
 SCRIPTS = {
@@ -44,6 +45,19 @@ def test_every_way_in_reads_every_form_of_a_file(tmp_path, ending, form):
         (tmp_path / "main.e").write_text(f'include("{path.name}");')
         models.append(load(tmp_path / "main.e"))
     assert {(model.word, model.n) for model in models} == {("café", 5)}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_mocc_file_prints_the_same(tmp_path, form):
+    (tmp_path / "A.MOCC").write_bytes(FORMS[form](".SETN N 7 + 1 .; eight\n; café for 'N'\n"))
+    printed = []
+    load_text(read_text(tmp_path / "A.MOCC"), "A.MOCC", output=printed.append)
+    assert printed == ["café for 10\n"]
+
+
+def test_curly_quotes_round_a_name_in_mocc_are_named():
+    with pytest.raises(ScriptError, match="curly quote"):
+        Model().script.run(".SETN N 1\n; it is \u2018N\u2019", notation="mocc")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

@@ -19,9 +19,7 @@ BUILTINS: frozenset[str] = frozenset()
 
 
 def run(text: str, start: int, run: Run) -> int:
-    graph = run.model.graph
-    with graph.meter.paused():  # Reading is bounded by the script's length.
-        program = parser.read(text, start, graph)
+    program = parser.read(text, start, run.model.graph)
     position = 0
     while position < len(program.statements):
         position = machine.step(program, position, run)

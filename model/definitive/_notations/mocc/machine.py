@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from definitive._formula.literals import brief
+from definitive._formula.literals import brief, printable
 from definitive._notations.mocc.parser import (
     COMPARISONS,
     QUOTED_NAME,
@@ -27,7 +27,7 @@ def step(program: Program, position: int, run: Run) -> int:
     statement = program.statements[position]
     try:
         run.model.graph.meter.tick()
-        if not all(_holds(test, run) for test in statement.tests):
+        if not all(_holds(test, run) for test in run.model.graph.meter.each(statement.tests)):
             return position + 1
         match statement.verb:
             case "GOTO":
@@ -99,7 +99,8 @@ def _filled(words: str, run: Run) -> str:
     def written(found: re.Match[str]) -> str:
         nonlocal length
         value = _read(found[1], run)
-        text = f"{value:o}" if type(value) is int else str(value)
+        text = f"{value:o}" if type(value) is int else str(printable(meter, value, "output"))
+        meter.tick()
         meter.require("output", length := length + len(text))
         return text
 

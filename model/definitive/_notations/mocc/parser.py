@@ -11,6 +11,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from definitive._engine.graph import Graph
+from definitive._engine.limits import Meter, require_name
 from definitive.errors import ScriptError
 
 COMPARISONS = {
@@ -36,10 +37,13 @@ _FORMS = {
     "GOTO": ".GOTO LOOP",
     "STOP": ".STOP",
 }
-_NAME = r"[^\W\d]\w*"
+_NAME = r"[^\W\d]\w*+"
 QUOTED_NAME = re.compile(f"'({_NAME})'")
-_SWITCH = re.compile(r"^[^\S\n]*(?=%)", re.MULTILINE)
+_CURLY_NAME = re.compile("\u2018[A-Z][A-Z0-9_]*+\u2019")
+_NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
+_SWITCH = re.compile(r"^[^\S\n]*+(?=%)", re.MULTILINE)
 _MOST_SLIPS = 10
+_LONGEST_MESSAGE = 300
 _MOST_NAMES_COMPARED = 5_000
 
 # Terms to add up: each is a sign, and a number or a name.
@@ -96,7 +100,7 @@ def read(text: str, start: int, graph: Graph) -> Program:
     """The program that runs from `start` to a line such as `%eden`. It may read the model."""
     switch = _SWITCH.search(text, start)
     end = switch.end() if switch else len(text)
-    parser = _Parser(text, start, end)
+    parser = _Parser(text, start, end, graph.meter)
     slips = sorted([*parser.slips, *islice(parser.loose_ends(graph), _MOST_SLIPS + 1)])
     if slips:
         raise _refusal(slips, text.split("\n"))
@@ -105,7 +109,7 @@ def read(text: str, start: int, graph: Graph) -> Program:
 
 def is_unfinished(text: str) -> bool:
     """A program with labels or jumps goes on to a `.STOP` that leaves no label missing."""
-    parser = _Parser(text, 0, len(text))
+    parser = _Parser(text, 0, len(text), Meter(None))
     if _SWITCH.search(text) or not (parser.labels or parser.jumps):
         return False
     stops = any(last.verb == "STOP" and not last.tests for last in parser.statements[-1:])
@@ -113,6 +117,7 @@ def is_unfinished(text: str) -> bool:
 
 
 def _refusal(slips: list[Word], lines: list[str]) -> ScriptError:
+    slips = [slip._replace(text=slip.text[:_LONGEST_MESSAGE]) for slip in slips]
     line, column, message = slips[0]
     if len(slips) == 1:
         return ScriptError(message, line=line, column=column)
@@ -126,7 +131,7 @@ def _refusal(slips: list[Word], lines: list[str]) -> ScriptError:
 
 
 def _nearest(word: str, known: Iterable[str]) -> str | None:
-    by_capitals = {name.upper(): name for name in islice(known, _MOST_NAMES_COMPARED)}
+    by_capitals = {name.upper()[:100]: name for name in islice(known, _MOST_NAMES_COMPARED)}
     close = get_close_matches(word.upper()[:100], by_capitals, n=1)
     return by_capitals[close[0]] if close else None
 
@@ -138,7 +143,8 @@ class _UnreadableError(Exception):
 class _Parser:
     """After a slip it reads on as if the likely fix had been made, so as to blame nothing else."""
 
-    def __init__(self, text: str, start: int, end: int) -> None:
+    def __init__(self, text: str, start: int, end: int, meter: Meter) -> None:
+        self._meter = meter
         self.statements: list[Statement] = []
         self.labels: dict[str, int] = {}
         self.jumps: list[Word] = []
@@ -147,9 +153,10 @@ class _Parser:
         self._reads: list[Word] = []
         self._assigned: set[str] = set()
         margin = " " * (start - text.rfind("\n", 0, start) - 1)
-        lines = (margin + text[start:end]).split("\n")
+        lines = (margin + _NO_BREAK.sub(" ", text[start:end])).split("\n")
         for number, line in enumerate(lines, text.count("\n", 0, start) + 1):
             self._number, self._text, self._at = number, line, 0
+            meter.read(len(line))
             try:
                 self._line()
             except _UnreadableError:
@@ -160,12 +167,12 @@ class _Parser:
 
     def loose_ends(self, graph: Graph) -> Iterator[Word]:
         """The slips that only the whole program can show."""
-        for jump in self.jumps:
+        for jump in self._meter.each(self.jumps):
             if jump.text not in self.labels:
                 near = _nearest(jump.text, self.labels)
                 remedy = f"Did you mean {near}?" if near else f"Add the line .{jump.text}:"
                 yield jump._replace(text=f"There is no label {jump.text}. {remedy}")
-        for word in self._reads:
+        for word in self._meter.each(self._reads):
             name = word.text
             if name in self._assigned or graph.given(name):
                 continue
@@ -177,6 +184,7 @@ class _Parser:
             yield word._replace(text=f"{name} is never set. {remedy}")
 
     def _take(self, pattern: str) -> Word | None:
+        self._meter.tick()
         found = re.compile(rf"\s*+({pattern})").match(self._text, self._at)
         if found is None:
             return None
@@ -247,7 +255,9 @@ class _Parser:
         raise _UnreadableError
 
     def _name(self, verb: str) -> Word:
-        return self._expect(_NAME, f".{verb} needs a name here, as in {_FORMS[verb]}")
+        word = self._expect(_NAME, f".{verb} needs a name here, as in {_FORMS[verb]}")
+        require_name(word.text)
+        return word
 
     def _test(self, verb: str) -> Comparison | FlagTest:
         if verb != "IF":
@@ -280,7 +290,10 @@ class _Parser:
             self._slip(f"This is not expected here. {limit}The form is {_FORMS[verb]}")
 
     def _words(self, end: int) -> str:
-        for found in QUOTED_NAME.finditer(self._text, self._at, end):
+        if curly := _CURLY_NAME.search(self._text, self._at, end):
+            place = Word(self._number, curly.start() + 1, "")
+            self._slip("This is a curly quote. To print a value, use straight ones: 'NAME'", place)
+        for found in self._meter.each(QUOTED_NAME.finditer(self._text, self._at, end)):
             self._reads.append(Word(self._number, found.start(1) + 1, found[1]))
         words, self._at = self._text[self._at : end], end
         return words.rstrip()
@@ -296,9 +309,9 @@ class _Parser:
         text = word.text
         if re.fullmatch(_NAME, text):
             self._reads.append(word)
-            return text
+            return require_name(text)
         if re.fullmatch("[0-7]+", text):
-            return int(text, 8)
+            return self._meter.check(int(text, 8))
         if re.fullmatch("[0-9]{1,30}", text):
             remedy = f"For the decimal {text}, write {int(text):o}"
             self._slip(f"Numbers are octal, so {text} cannot have an 8 or a 9. {remedy}", word)
