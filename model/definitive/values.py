@@ -108,6 +108,8 @@ def _same(old: Any, new: Any, *, wary: bool = False) -> bool:
         return False
     if kind in _ATOMS:
         return _same_float(old, new) if kind is float else old == new
+    if isinstance(old, float):  # NumPy's is one.
+        return bool(_same_float(old, new))
     if old is new and not (wary and kind is tuple):
         # What hashes by its value does not change.
         return not wary or kind.__hash__ not in _NOT_BY_VALUE

@@ -1,20 +1,16 @@
 """The cost of recomputing a definition in EDEN, beside the same model in Python formulas."""
 
+import math
 from statistics import median
 from time import perf_counter
 
+from shapes import SHAPES
+
 from definitive import Model
+from definitive._engine.fast import plans
 
 # The same text is a formula in both notations. Every definition changes with `x`.
-SHAPES = {
-    "Chain of 100": {f"n{i}": f"n{i - 1} + 1" if i else "x + 1" for i in range(100)},
-    "Fan-out of 1,000": {f"n{i}": f"x * 2 + {i}" for i in range(1000)},
-    "10 layers of 10": {
-        f"n{row}_{i}": f"n{row - 1}_{i} + n{row - 1}_{(i + 1) % 10}" if row else f"x + {i}"
-        for row in range(10)
-        for i in range(10)
-    },
-}
+NAMES = "Chain of 100", "Fan-out of 1,000", "10 layers of 10"
 
 
 def built(formulas, notation):
@@ -33,9 +29,12 @@ def microseconds_each(model, definitions):
 
 
 if __name__ == "__main__":
-    for shape, formulas in SHAPES.items():
-        models = [built(formulas, notation) for notation in ("python", "eden")]
-        rounds = [[microseconds_each(model, len(formulas)) for model in models] for _ in range(21)]
-        assert all(models[0][name] == models[1][name] for name in formulas)
-        python, eden = map(median, zip(*rounds, strict=True))
-        print(f"{shape}: Python {python:.2f} us, EDEN {eden:.2f} us, ratio {eden / python:.2f}")
+    for path, plans.PATIENCE in ("fast path", plans.PATIENCE), ("plain loop", math.inf):
+        for shape in NAMES:
+            formulas = SHAPES[shape]().formulas
+            models = [built(formulas, notation) for notation in ("python", "eden")]
+            rounds = [[microseconds_each(m, len(formulas)) for m in models] for _ in range(31)]
+            assert all(models[0][name] == models[1][name] for name in formulas)
+            python, eden = map(median, zip(*rounds, strict=True))
+            print(f"{shape}, {path}: Python {python:.2f} us, EDEN {eden:.2f} us", end="")
+            print(f", ratio {eden / python:.2f}")

@@ -45,7 +45,11 @@ def costs(make, size):
     for _ in range(plans.PATIENCE):
         plainly.append(timed(lambda: changes(model, 1))[1])
         model._definitive.changes.clear()  # The history has a bound of its own.
-    planning, with_plan = timed(lambda: changes(model, 1))[1], resident()
+    planning = 0
+    for _ in range(30):
+        planning += timed(lambda: changes(model, 1))[1]
+        model._definitive.changes.clear()
+    with_plan = resident()
     planned = timed(lambda: changes(model, 40))[1] / 40
     assert model[shape.last[-1]] == (model.x + size if make is chain else model.x * 2 + size - 1)
     seconds = defining, median(plainly), planning, planned
@@ -62,7 +66,7 @@ def growth():
 
 
 if __name__ == "__main__":
-    heads = "Define, us", "Plain change", "Planning", "Planned change", "Bytes", "With a plan"
+    heads = "Define, us", "Plain change", "Next 30 in all", "Planned change", "Bytes", "With a plan"
     print("| For each observable | " + " | ".join(heads) + " |\n" + "|---" * 7 + "|")
     for make in chain, fan_out:
         with get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:

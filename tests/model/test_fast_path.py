@@ -13,6 +13,7 @@ import pytest
 from bills import Bill, scripted, state, values, watch
 from definitive import UNDEFINED, DefinitiveError, Is, LimitError, Model
 from definitive._engine.graph import Graph
+from definitive._files import load_text
 from definitive.games import Pebbles, Wordgame
 from paths import fast_path, plain_loop
 
@@ -23,9 +24,11 @@ ARITHMETIC = """{} + {}; {} - {}; {} * {}; {} / {}; {} // {}; {} % {}; -{}; +{};
     {} ** 0.5; {} & {}; {} | 1; {} ^ {}; {} < {} <= {}; {} == {}; {} != {}; {} and {}; {} or {};
     {} if {} else {}; None if {} else {}; min({}, {}); max([{}, {}, 1.5]); sum([{}, {}]); abs({});
     round({}); round({}, 1); int({}); float({}); bool({}); floor({}); math.sqrt({}); {} * pi;
-    {} in ({}, {}); [{}, {}][{} > 1]; sorted([{}, {}])[0]; all([{}, {}]); defined({}); {} << 1"""
+    {} in ({}, {}); [{}, {}][{} > 1]; sorted([{}, {}])[0]; all([{}, {}]); defined({}); {} << 1;
+    ({} + 0.5) ** {}; round({} / 3, {}); radians({}); len(f"{{{}:>8,.2f}}")"""
 WORDS = """{} + {}; {} + "s"; {} * 2; len({}); str({}); ({})[1:]; ({})[0]; ({})[::-1]; {} in {};
-    ({})[{}:{}]; f"{{{}}}!"; {} == {}; {} < {}; min({}, {}); {} or {}; ({}).upper(); [{}]"""
+    ({})[{}:{}]; f"{{{}}}!"; {} == {}; {} < {}; min({}, {}); {} or {}; ({}).upper(); [{}];
+    ({}).count({}); ({}).strip({}); ({}).startswith({}); f"{{{}:^12}}\""""
 EDEN = """{} + {}; {} - {}; {} * {}; {} / {}; {} % {}; -{}; {} < {}; {} == {}; {} && {}; {} || {};
     {} ? {} : {}; {} > 1 ? "many" : 0.5; {} bitand {}; [{}]#; !{}"""
 
@@ -99,9 +102,10 @@ def test_random_models_have_the_same_values_traces_and_events(forms, pool, notat
         ("a is x * 0\nb is str(a)", [1.5, 2.5, -1.5, 1.5]),
         ("a is x - x\nb is str(a)", [1.5, 2.5, math.inf, -math.inf, 1.5]),
         ("a is x if x > 1 else 2.0\nb is str(a)", [3, 2, 1, 2]),
+        ("r is x ** 0.5\nb is r / r\nc is b > 0", [4, 9, -4, 9]),
         ("a is x // 10\nb is 6 // a\nc is b == x", [11, 12, 1, 2, 3, 13]),
     ],
-    ids=["the sign of zero", "NaN", "2 and 2.0", "a failure that stands"],
+    ids=["the sign of zero", "NaN", "2 and 2.0", "1+0j and 1.0", "a failure that stands"],
 )
 def test_the_hard_cases_of_equality_leave_the_same_trace(script, run):
     def traces():
@@ -150,8 +154,62 @@ def test_the_wordgame_and_a_model_in_eden_run_wholly_by_plan():
 def test_a_plan_is_written_again_for_values_of_a_new_kind():
     model = warm(scripted("x = 0\na is x + 1"), "x")
     assert plain_runs(lambda: warm(model, "x", [0.5])) == ["a"]
-    warm(model, "x", [n / 2 for n in range(30)])
+    warm(model, "x", [0.5, 1, 2] * 10)
     assert plain_runs(lambda: warm(model, "x", [0.5, 3])) == []
+
+
+@pytest.mark.parametrize("odd", [0, None, UNDEFINED, 2j])
+def test_a_plan_that_was_written_at_an_odd_moment_is_written_again(odd):
+    model = scripted("x = 0\ny = 1\na is x / y\nb is a + 1")
+    model.y = odd
+    warm(model, "x")
+    model.y = 2
+    warm(model, "x", range(100))
+    assert plain_runs(lambda: warm(model, "x")) == []
+
+
+def test_a_plan_outlives_what_does_not_concern_it():
+    model = scripted("x = 0\nu = 1\nw = 2\na is x + 1\n%eden\nq is nothing + 1;")
+    model.define("side", lambda m: m.u if m.x % 2 else m.w)
+    warm(model, "x")
+    assert set(plain_runs(lambda: warm(model, "x"))) == {"side"}
+    assert (model.a, model.side) == (40, 1)
+
+
+def test_a_method_that_comes_to_read_a_planned_definition_follows_it(either_path):
+    model = scripted("x = 0\non = False\na is x + 1\nc is a + b")
+    model.define("b", lambda m: m.a * 10 if m.on else 0)
+    warm(model, "x").on = True
+    assert warm(model, "x", [1]).c == 22
+
+
+def test_a_value_that_a_param_passes_over_is_not_stored(either_path):
+    bill = warm(Bill(), "count")
+    bill.param.count.constant = True
+    bill.count = bill.count
+    assert (bill.count, bill.total) == (39, 390)
+
+
+def test_an_echo_from_a_watcher_in_params_own_batch_is_dropped(either_path):
+    model = warm(scripted("x = 0\na is str(x)"), "x")
+    model.param.watch(lambda event: setattr(model, "x", float(event.new)), "x")
+    with param.parameterized.batch_call_watchers(model):
+        model.x = 5
+    assert model.a == "5"
+
+
+def test_long_strings_count_as_memory(either_path):
+    model = scripted("x = 0\npad = 'y' * 390\na is str(x) + pad + pad + pad")
+    model.script.limits.memory = 100_000
+    assert len(warm(model, "x", range(400)).script.history) < 100
+
+
+def test_eden_reads_no_stale_value_after_an_error_that_it_survives(either_path):
+    script = """x = 1; a is 10 / x; b is x + 1; for (i = 1; i < 30; i++) x = i;
+        if (1) { execute("x = 0;"); writeln(b); x = 5; }"""
+    printed = []
+    load_text(script, "a.e", output=printed.append, strict=True)
+    assert "".join(printed) == "1\n"
 
 
 def test_a_long_sum_runs_by_plan():

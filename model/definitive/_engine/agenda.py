@@ -105,9 +105,9 @@ class Agenda:
 
     @property
     def idle(self) -> bool:
-        """Whether nothing is owed, and nothing would hold up a new announcement."""
-        owed = self.stale or self.definitions or self.actions or self.later
-        return not (owed or self.acting or self.suspended or self.held)
+        """Whether nothing is queued, and nothing could hold up or cut short a new round."""
+        busy = self.definitions or self.actions or self.later or self.acting or self.suspended
+        return not (busy or self.held or self._graph.console.strict)
 
     def linked(self, node: Node) -> None:
         """`node` is now the last dependent of its sources. After an undo it may rank earlier."""

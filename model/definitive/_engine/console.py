@@ -14,6 +14,9 @@ class Console:
     # Raises if the code may not see the values of these names, as when one is a game's secret.
     vet: Callable[[Iterable[str]], None] | None = None
 
+    # Whether a failing definition stops the script.
+    strict = False
+
     def write(self, text: str) -> None:
         sys.stdout.write(text)
 

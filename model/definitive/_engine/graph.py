@@ -180,8 +180,10 @@ class Graph:
         node = edit.node
         before = Edited(node, node.value, node.given, node.definition, node.sources)
         _, node.value, node.given, node.definition, node.sources = edit
-        ordered = node.definition is not None and node.definition.ordered
-        if node.definition or before.definition or before.given != node.given:
+        ordered = node.ordered
+        if node.tracked and node.definition is before.definition:
+            self.plans.relinked(set(node.sources).symmetric_difference(before.sources))
+        elif node.definition or before.definition or before.given != node.given:
             self.plans.clear()
         if ordered or before.sources != node.sources:
             for source in before.sources:
@@ -233,8 +235,7 @@ class Graph:
 
     def sweep(self) -> Sweep:
         """Follow the plan for the inputs assigned, if any. The caller must journal the result."""
-        plain = self.queue or (self.agenda.sample and not self.agenda.idle)
-        plan = None if plain else self.plans.find(self.assigned)
+        plan = None if self.queue else self.plans.find(self.assigned)
         sweep: Sweep = []
         if plan is None:
             self.queue_assigned()
@@ -246,6 +247,7 @@ class Graph:
             # They are all still owed their turn, should anyone carry on.
             self.reverse(spelled_out(sweep))
             self.assigned, self.busy = inputs, True
+            self.queue_assigned()
             raise
         finally:
             self.settling = False

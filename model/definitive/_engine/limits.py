@@ -213,7 +213,7 @@ class Meter:
                 self.require_bits(bits)
                 if bits > _FEWEST_BITS_KEPT:
                     self.keep(value)
-        elif kind not in SMALL:
+        elif kind not in SMALL and not isinstance(value, float):
             size = self.weigh(value)
             self.spend(size)
             if size >= (_FEWEST_CHARACTERS_KEPT if kind is str else _FEWEST_ITEMS_KEPT):

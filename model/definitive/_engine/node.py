@@ -139,6 +139,10 @@ class Node:
         return self.value
 
     @property
+    def ordered(self) -> bool:
+        return self.definition is not None and self.definition.ordered
+
+    @property
     def tracked(self) -> bool:
         """Whether its sources are only those that its last run happened to read."""
         return self.definition is not None and self.definition.names is None

@@ -37,7 +37,18 @@ _MARKS: dict[type[ast.AST], str] = {
     **{ast.And: "and", ast.Or: "or", ast.USub: "-", ast.UAdd: "+"},
 }
 _BITWISE: dict[type[ast.AST], str] = {ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
-_REAL = "acos asin atan atan2 cos exp fabs hypot log log10 log2 sin sqrt tan tanh"
+_REAL = """acos acosh asin asinh atan atan2 atanh cbrt copysign cos cosh degrees erf erfc exp exp2
+    expm1 fabs float fmod gamma hypot lgamma log log10 log1p log2 radians sin sinh sqrt tan tanh"""
+# For methods of a string: the type of the result, and the most by which it can be longer.
+_METHODS = {
+    **dict.fromkeys(["capitalize", "lower", "title", "upper"], (TEXT, 3)),
+    **dict.fromkeys(["lstrip", "removeprefix", "removesuffix", "rstrip", "strip"], (TEXT, 1)),
+    **dict.fromkeys(["count", "find", "index"], (INT, 1)),
+    **dict.fromkeys(["endswith", "isalpha", "isdigit", "startswith"], (BOOL, 1)),
+}
+_SHORT_SPEC = re.compile(r"\D*(\d{1,2}(\D+|$))*")
+# A float written in full, with separators, padding and decimals.
+_LONGEST_FIELD = 720
 _FIXED_ENDS = re.compile(r"[\d()+\- :]*:")
 _BITS_IN_A_FLOAT = 1025
 _LONGEST_FLOAT = 25
@@ -85,18 +96,30 @@ class Inliner:
                 return text._replace(code=self._scope.share(code) if is_safe else code)
             case ast.Subscript(ast.List() | ast.Tuple() | ast.Call(ast.Name("sorted")), index):
                 code, items = self._items(tree.value)
-                return one_of(f"{code}[{self.write(index).code}]", items)
+                return one_of(f"{code}[{self.write(index).of(WHOLE).code}]", items)
             case ast.Subscript(value, index):
                 return Term(f"{self.write(value).of(TEXT).code}[{self.write(index).code}]", TEXT, 1)
             case ast.JoinedStr([_, *_] as pieces):
                 return reduce(_joined, map(self.write, pieces))
             case ast.FormattedValue(value, -1, None):
                 return self._call("str", [value])
+            case ast.FormattedValue(value, -1, ast.JoinedStr([ast.Constant(str(spec))])):
+                return self._formatted(self.write(value), spec)
+            case ast.Call(ast.Attribute(subject, name), arguments, []) if name in _METHODS:
+                text, (types, growth) = self.write(subject).of(TEXT), _METHODS[name]
+                listed = ", ".join(self.write(argument).code for argument in arguments)
+                return term(f"{text.code}.{name}({listed})", types, text.size * growth + 1)
             case ast.Call(ast.Name(name), arguments, []) if name not in self._sources:
                 return self._call(name, arguments)
             case ast.Call(ast.Attribute(ast.Name("math"), name), arguments, []):
                 return self._call(name, arguments)
         raise Unfit
+
+    def _formatted(self, value: Term, spec: str) -> Term:
+        if len(spec) > 10 or not _SHORT_SPEC.fullmatch(spec):
+            raise Unfit
+        code = f"{self._scope.refer(format)}({value.code}, {self._scope.refer(spec)})"
+        return term(code, TEXT, value.size * 2 + _LONGEST_FIELD)
 
     def _comparison(self, op: ast.cmpop, right: ast.expr) -> str:
         is_choice = isinstance(op, ast.In | ast.NotIn) and isinstance(right, ast.List | ast.Tuple)
@@ -137,7 +160,7 @@ class Inliner:
             case ast.Pow(), ast.Constant(int(power)) if 0 <= power < 100:
                 code = f"({left.of(NUMBER).code} ** {right.code})"
                 return _as_number(code, left._replace(size=left.size * power + 1))
-            case ast.Pow(), ast.Constant(float()):
+            case ast.Pow(), _ if FLOAT in (left.types, right.types):
                 # This raises where ** would give a complex number.
                 return Term(f"{self._scope.refer(math.pow)}({left.code}, {right.code})", FLOAT)
         if type(op) in _BITWISE:
@@ -173,10 +196,12 @@ class Inliner:
             case "int" | "round" | "floor" | "ceil", [number]:
                 is_real = float in number.of(NUMBER).types
                 return term(code, INT, max(number.size, _BITS_IN_A_FLOAT * is_real))
-            case "round", [number, digits] if isinstance(trees[1], ast.Constant):
+            case "round", [number, digits] if (
+                number.types == FLOAT or type(trees[1]) is ast.Constant
+            ):
                 digits.of(INT)
                 return _as_number(code, number.of(NUMBER))
-            case _ if name == "float" or name in _REAL.split():
+            case _ if name in _REAL.split():
                 return Term(code, FLOAT)
         raise Unfit
 

@@ -125,7 +125,7 @@ class Core:
         node = graph.nodes.get(name)
         if node is None:
             name = self.true_name(name)
-        elif node in graph.plans.single and not checked:
+        elif node in graph.plans.single and not (checked or self.namespace._telling):
             is_simple = node.admit is not None or not bridge.is_customised(self.model, name)
             if is_simple and assign_alone(self.changes, node, value, self._assign_admitted):
                 return
@@ -195,8 +195,8 @@ class Core:
         name = node.name
         if not checked and self._needs_checking(node, value):
             value = bridge.admit(self, name, value)
-            if value is bridge.NOTHING:
-                return
+        if value is bridge.NOTHING:
+            return
         was_given = node.given
         self.graph.assign(node, value)
         self.watchers.marks.setdefault(name, "set")

@@ -28,9 +28,7 @@ def assign_alone(
         plan, old = graph.plans.single.get(node), node.value
         if plan is None or type(value) not in _ATOMS or type(old) not in _ATOMS:
             return False
-        if changes.open or graph.tracker.cyclic or not graph.plans.allowed():
-            return False
-        if graph.agenda.sample and not graph.agenda.idle:
+        if changes.open or graph.tracker.cyclic or not plan.can_run():
             return False
         graph.agenda.recorded = False
         graph.meter.reset()

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Iterator
-from heapq import heapify, heappop, heappush
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from definitive._engine.agenda import Ordered
-from definitive._engine.fast.terms import LARGEST, LARGEST_LIST, Term, kind_of
-from definitive._engine.fast.writer import MOST_CHARACTERS, Writer
+from definitive._engine.fast.stretch import Changed, Stretch
+from definitive._engine.fast.terms import LARGEST, LARGEST_LIST
+from definitive._engine.fast.writer import MOST_CHARACTERS
 from definitive._engine.journal import NOT_RUN, Sweep
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
-from definitive.errors import ScriptError
-from definitive.values import Failure
 
 if TYPE_CHECKING:
     from definitive._engine.graph import Graph
@@ -23,157 +22,119 @@ if TYPE_CHECKING:
 PATIENCE = 12
 # Definitions in one generated function.
 STRETCH = 200
-# How often a function may meet what it was not written for, before it is written again.
-_BEARABLE = 8
 # Writing a definition costs about as much as running it plainly this many times.
-_BREAK_EVEN = 64
+_BREAK_EVEN = 32
+# So only this many of a model's stretches are written at once. The rest wait their turn, so that
+# they are likelier to pay, and no one change is held up by them all.
+_WRITTEN_AT_ONCE, _TURNS = 8, range(8, 24)
 # Bounds on the sets of inputs counted and the definitions planned, besides one for each node.
 _MOST_COUNTED = 1_000
 _ROOM = 200_000
 
-Changed = dict[Node, Any]
-
-
-class Stretch:
-    """Some definitions that follow each other in a plan."""
-
-    def __init__(self, graph: Graph, nodes: list[Node], edge: Collection[Node]) -> None:
-        inside = set(nodes)
-        self.nodes = nodes
-        self.imports = {source for node in nodes for source in node.sources} - inside
-        self._exports = {n for n in nodes if n in edge or not inside.issuperset(n.dependents)}
-        self._graph = graph
-        self._kinds: dict[Node, Term] = {}
-        self._function: Callable[..., bool] | None = None
-        self._surprises, self._bearable = 0, _BEARABLE
-
-    def run(self, olds: list[Any], changed: Changed) -> None:
-        if self._function is None:
-            with self._graph.meter.paused():
-                self._function = Writer(self.nodes, self._exports, changed, self._kinds).function()
-        try:
-            if self._function(olds, changed, self._run_plainly):
-                return
-        except ScriptError:
-            raise  # A limit, or a failure in a script that stops at one.
-        except Exception:
-            pass  # The definition that raised is about to raise again, and hold a Failure.
-        self._finish_plainly(olds, changed)
-
-    def _finish_plainly(self, olds: list[Any], changed: Changed) -> None:
-        for place, node in enumerate(self.nodes):
-            if olds[place] is not NOT_RUN:
-                if olds[place] is not node.value:
-                    changed[node] = olds[place]
-            elif _is_ordered(node) or not changed.keys().isdisjoint(node.sources):
-                self._run_plainly(place, olds, changed)
-        for node, kind in self._kinds.items():
-            self._kinds[node] = kind_of([node.value], kind) or kind
-        self._surprises += 1
-        if self._surprises > self._bearable:  # Write it again, for the values as they now are.
-            self._function, self._surprises, self._bearable = None, 0, self._bearable * 4
-
-    def _run_plainly(self, place: int, olds: list[Any], changed: Changed) -> bool:
-        graph, node = self._graph, self.nodes[place]
-        assert node.definition is not None
-        new = graph.evaluate(node, node.definition)
-        olds[place] = node.value
-        if differs := graph.keep(node, new):
-            changed[node] = olds[place]
-        if type(new) is Failure and _is_ordered(node):
-            graph.console.failed(new)
-        return differs
+Inputs = tuple[Node, ...]
 
 
 class Plan:
-    def __init__(
-        self, graph: Graph, inputs: Collection[Node], order: list[Node], actions: list[Node]
-    ) -> None:
-        self.size = len(order)
+    def __init__(self, graph: Graph, inputs: Inputs, affected: list[Node], written: int) -> None:
+        """`written` is how many stretches the model's other plans have."""
         self.runs = 0
+        self.reach = {*inputs, *affected}
         self._graph = graph
-        self._actions = actions
-        self._cuts_off = not (order and _is_ordered(order[0]))
-        planned = {*order, *actions}
+        self._is_ordered = any(node.ordered for node in affected)
+        order, self._actions = (_by_turns if self._is_ordered else _by_height)(inputs, affected)
+        planned = {*order, *self._actions}
         # The dependents that are left to the plain loop.
         self._edge = {
             node: rest
             for node in (*inputs, *order)
             if (rest := [other for other in node.dependents if other not in planned])
         }
-        self.has_sequel = bool(self._edge or actions)
-        self._stretches = [Stretch(graph, nodes, self._edge) for nodes in _cut(order)]
+        self.has_sequel = bool(self._edge or self._actions)
+        self.stretches = [
+            Stretch(graph, nodes, self._edge, _wait_of(n))
+            for n, nodes in enumerate(_cut(order), start=written)
+        ]
+        self._involved = self.reach.union(*(each.imports for each in self.stretches))
+
+    def can_run(self) -> bool:
+        limits, agenda = self._graph.meter.limits, self._graph.agenda
+        if agenda.sample and not (agenda.idle and agenda.stale.isdisjoint(self._involved)):
+            return False
+        return limits.digits >= LARGEST / 3 and limits.size >= LARGEST_LIST
 
     def run(self, changed: Changed, sweep: Sweep) -> None:
         self.runs += 1
-        for stretch in self._stretches:
+        for stretch in self.stretches:
             if sweep:
-                if self._cuts_off and changed.keys().isdisjoint(stretch.imports):
+                if not self._is_ordered and changed.keys().isdisjoint(stretch.imports):
                     continue
                 self._graph.meter.tick()
             olds = [NOT_RUN] * len(stretch.nodes)
             sweep.append((stretch.nodes, olds))
             stretch.run(olds, changed)
-        if self._edge:
+        if self.has_sequel:
             for node in self._edge.keys() & changed.keys():
                 self._graph.enqueue(self._edge[node])
-        if self._actions:
-            self._graph.agenda.call(self._actions)
+            if self._actions:
+                self._graph.agenda.call(self._actions)
 
 
 class Plans:
-    """The plans of one graph. They hold until any definition or edge changes."""
+    """The plans of one graph. They hold until any definition changes."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._plans: dict[tuple[Node, ...], Plan | None] = {}
-        self._counts: dict[tuple[Node, ...], int] = {}
-        # Those of them that are for one input.
+        self._plans: dict[Inputs, Plan] = {}
+        # Those of them that are for one input, and have anything to run.
         self.single: dict[Node, Plan] = {}
+        self._counts: dict[Inputs, int] = {}
         self._patience = PATIENCE
-        self._room = _ROOM
-
-    def allowed(self) -> bool:
-        limits = self._graph.meter.limits
-        return limits.digits >= LARGEST / 3 and limits.size >= LARGEST_LIST
+        self._planned = self._written = 0
 
     def find(self, assigned: Changed) -> Plan | None:
         """The plan for a change to these inputs, if it is time that they had one."""
-        graph, inputs = self._graph, tuple(assigned)
-        if graph.in_place.touched or not self.allowed():
-            return None
-        if inputs in self._plans:
-            return self._plans[inputs]
+        inputs = tuple(assigned)
+        plan = self._plans.get(inputs) or self._count(inputs)
+        is_fit = plan and plan.stretches and plan.can_run() and not self._graph.in_place.touched
+        return plan if is_fit else None
+
+    def _count(self, inputs: Inputs) -> Plan | None:
+        graph = self._graph
         if len(self._counts) > _MOST_COUNTED + len(graph.nodes):
             self._counts.clear()
         self._counts[inputs] = self._counts.get(inputs, 0) + 1
-        if self._counts[inputs] > self._patience and self._room + len(graph.nodes) > 0:
-            with graph.meter.paused():
-                plan = self._plans[inputs] = self._make(inputs)
-            self._room -= len(inputs) + (plan.size if plan else 0)
-            if plan and len(inputs) == 1:
-                self.single[inputs[0]] = plan
-        return self._plans.get(inputs)
+        if self._counts[inputs] <= self._patience or self._planned > _ROOM + len(graph.nodes):
+            return None
+        with graph.meter.paused():
+            affected = {node: None for each in inputs for node in reachable(each, _dependents)}
+            plan = self._plans[inputs] = Plan(graph, inputs, list(affected), self._written)
+        self._planned += len(plan.reach)
+        self._written += len(plan.stretches)
+        if plan.stretches and len(inputs) == 1:
+            self.single[inputs[0]] = plan
+        return plan
+
+    def relinked(self, sources: set[Node]) -> None:
+        """A tracked definition has begun or ceased to read these."""
+        if any(not sources.isdisjoint(plan.reach) for plan in self._plans.values()):
+            self.clear()
 
     def clear(self) -> None:
         if self._plans:
             # A model that is redefined as often as this should not keep paying for new plans.
-            paid = any(plan.runs > _BREAK_EVEN for plan in self._plans.values() if plan)
+            paid = any(plan.runs > _BREAK_EVEN for plan in self._plans.values())
             self._patience = PATIENCE if paid else min(self._patience * 2, PATIENCE * _BREAK_EVEN)
             self._plans.clear()
             self.single.clear()
-            self._room = _ROOM
+            self._planned = self._written = 0
         self._counts.clear()
 
-    def _make(self, inputs: tuple[Node, ...]) -> Plan | None:
-        graph = self._graph
-        if graph.agenda.sample:
-            affected = reachable(inputs[0], lambda node: node.dependents)
-            if any(map(_is_ordered, affected)):
-                turns = _by_turns(inputs[0], affected)
-                return turns and Plan(graph, inputs, *turns)
-        order = _by_height(inputs)
-        return Plan(graph, inputs, order, []) if order else None
+
+_dependents = attrgetter("dependents")
+
+
+def _wait_of(stretch: int) -> int:
+    return 0 if stretch < _WRITTEN_AT_ONCE else _TURNS[stretch % len(_TURNS)]
 
 
 def _cut(order: list[Node]) -> Iterator[list[Node]]:
@@ -188,27 +149,19 @@ def _cut(order: list[Node]) -> Iterator[list[Node]]:
         yield order[start:]
 
 
-def _by_height(inputs: tuple[Node, ...]) -> list[Node]:
-    """The definitions that the inputs affect, less those that wait on a tracked one."""
-    seen = {dependent for node in inputs for dependent in node.dependents}
-    waiting = [(node.height, node.serial, node) for node in seen]
-    heapify(waiting)
+def _by_height(inputs: Inputs, affected: list[Node]) -> tuple[list[Node], list[Node]]:
+    """The definitions, less those that are tracked or wait on one that is; and no actions."""
     order: list[Node] = []
     left_out: set[Node] = set()
-    while waiting:
-        node = heappop(waiting)[2]
+    for node in sorted(affected, key=attrgetter("height", "serial")):
         if node.tracked or not left_out.isdisjoint(node.sources):
             left_out.add(node)
         else:
             order.append(node)
-        for dependent in node.dependents:
-            if dependent not in seen:
-                seen.add(dependent)
-                heappush(waiting, (dependent.height, dependent.serial, dependent))
-    return order
+    return order, []
 
 
-def _by_turns(origin: Node, affected: list[Node]) -> tuple[list[Node], list[Node]] | None:
+def _by_turns(inputs: Inputs, affected: list[Node]) -> tuple[list[Node], list[Node]]:
     """The definitions, and then the actions, in the order that an idle agenda would give them.
 
     That can be foreseen only if they are all ordered, none waits, and none has a side effect.
@@ -216,7 +169,7 @@ def _by_turns(origin: Node, affected: list[Node]) -> tuple[list[Node], list[Node
     actions = {node for node in affected if node.definition and node.definition.acts}
     stale = set(affected) - actions
     if any(node.dependents for node in actions) or not all(map(_is_foreseeable, stale)):
-        return None
+        return [], []
     order: list[Node] = []
     turns, due = OrderedDict[Node, None](), OrderedDict[Node, None]()
 
@@ -226,7 +179,7 @@ def _by_turns(origin: Node, affected: list[Node]) -> tuple[list[Node], list[Node
             queue[dependent] = None
             queue.move_to_end(dependent)
 
-    announce(origin)
+    announce(inputs[0])
     while turns:
         node = turns.popitem(last=False)[0]
         if stale.isdisjoint(node.sources):
@@ -237,9 +190,5 @@ def _by_turns(origin: Node, affected: list[Node]) -> tuple[list[Node], list[Node
 
 
 def _is_foreseeable(node: Node) -> bool:
-    ready = all(s.given and (s.definition is None or _is_ordered(s)) for s in node.sources)
+    ready = all(s.given and (s.definition is None or s.ordered) for s in node.sources)
     return ready and isinstance(node.definition, Ordered) and node.definition.is_pure()
-
-
-def _is_ordered(node: Node) -> bool:
-    return node.definition is not None and node.definition.ordered

@@ -18,7 +18,7 @@ NUMBER = WHOLE | FLOAT
 PLAIN = NUMBER | TEXT | {type(None)}
 # Nothing larger is built unchecked, so a model whose limits are lower has no fast path.
 LARGEST = 4_000
-LARGEST_LIST = 200_000
+LARGEST_LIST = 40_000
 # The sizes to which a value that comes from outside the code may be held.
 _SIZES = (64, 400)
 

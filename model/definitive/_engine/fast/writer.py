@@ -24,16 +24,19 @@ from functools import lru_cache, partial
 from types import CodeType, FunctionType
 from typing import Any
 
-from definitive._engine.fast.terms import INT, TEXT, Term, Unfit, kind_of, size_of
+from definitive._engine.fast.terms import INT, PLAIN, TEXT, Term, Unfit, kind_of, size_of
+from definitive._engine.limits import Meter
 from definitive._engine.node import Node
-from definitive.values import Failure, _same
+from definitive.values import _same
 
 # Python's compiler lets no other thread run, so one function holds only so much of formulas.
 MOST_CHARACTERS = 16_000
+# A larger result is shown to the meter, which counts it as memory.
+_SMALL = 255
 _GLOBALS: dict[str, Any] = {
     "__builtins__": {},
     "NoneType": type(None),
-    **{thing.__name__: thing for thing in (Failure, bool, float, int, len, str, type)},
+    **{thing.__name__: thing for thing in (bool, float, int, len, str, type)},
     "same": _same,
     "size_of": size_of,
 }
@@ -52,6 +55,8 @@ class Writer:
         `kinds` holds what has been seen so far of each value that the code has to check.
         """
         self._nodes, self._exports, self._changed, self._kinds = nodes, exports, changed, kinds
+        # The nodes whose values, and not the formulas that read them, were unfit for the code.
+        self.misfits: set[Node] = set()
         self._inside = set(nodes)
         self._things: dict[str, object] = {}
         self._shared: dict[str, str] = {}
@@ -61,8 +66,9 @@ class Writer:
         self._sources: dict[str, Node] = {}
         self._lines: list[str] = []
 
-    def function(self) -> Callable[..., bool]:
+    def function(self, meter: Meter) -> Callable[..., bool]:
         """A function of `olds`, `changed`, and a way to run the node at a place plainly."""
+        self._things["check"] = meter.check
         for place, node in enumerate(self._nodes):
             self._step(place, node)
         body = "".join(f"    {line}\n" for line in (*self._lines, "return True"))
@@ -113,18 +119,13 @@ class Writer:
         values = node.value, self._changed.get(node, node.value)
         kind = kind_of(values, self._kinds.get(node))
         if kind is None:
+            self.misfits.add(node)
             raise Unfit
         self._kinds[node] = kind
         n, flag = self._number(node), self._flag(node)
-        names = sorted(each.__name__ for each in kind.types)
-
-        def strange(value: str) -> str:
-            return " and ".join(f"type({value}) is not {name}" for name in names)
-
-        tests = [strange(f"v{n}"), f"{flag} and {strange(f'changed[n{n}]')}"]
+        tests = [_strange(f"v{n}", kind), f"{flag} and {_strange(f'changed[n{n}]', kind)}"]
         if kind.types & (INT | TEXT):
-            size = {INT: "{}.bit_length()", TEXT: "len({})"}.get(kind.types, "size_of({})")
-            tests.append(f"{size.format(f'v{n}')} > {kind.size}")
+            tests.append(f"{_size(f'v{n}', kind)} > {kind.size}")
         self._lines += [f"v{n} = n{n}.value", f"if {' or '.join(tests)}: return False"]
         return kind._replace(code=f"v{n}")
 
@@ -136,11 +137,12 @@ class Writer:
         due = "True" if rule.ordered else " or ".join(map(self._flag, node.sources))
         self._flagged.add(node)
         try:
-            if node.admit is not None or type(node.value) is Failure:
-                raise Unfit
-            if len(rule.text or "") > MOST_CHARACTERS:
+            if node.admit is not None or len(rule.text or "") > MOST_CHARACTERS:
                 raise Unfit
             result = rule.inline(self)
+            if type(node.value) not in PLAIN:
+                self.misfits.add(node)
+                raise Unfit
         except (Unfit, RecursionError):
             self._lines.append(f"c{n} = ({due}) and plainly({place}, olds, changed)")
             return
@@ -151,17 +153,28 @@ class Writer:
             f"v{n} = n{n}.value",
             f"if {due}:",
             f"    new = {result.code}",
+            *([f"    if {_size('new', result)} > {_SMALL}: check(new)"] * (result.size > _SMALL)),
             f"    olds[{place}] = v{n}",
             f"    if c{n} := {differs}: {export}n{n}.value = v{n} = new",
         ]
         if not self._inside.isdisjoint(node.dependents):
-            self._lines += [f"elif type(v{n}) is Failure: return False", f"else: c{n} = False"]
+            # It may hold a Failure from an earlier change.
+            strange = _strange(f"v{n}", result)
+            self._lines += [f"elif {strange}: return False", f"else: c{n} = False"]
+
+
+def _strange(value: str, kind: Term) -> str:
+    return " and ".join(sorted(f"type({value}) is not {each.__name__}" for each in kind.types))
+
+
+def _size(value: str, kind: Term) -> str:
+    return {INT: "{}.bit_length()", TEXT: "len({})"}.get(kind.types, "size_of({})").format(value)
 
 
 def _differs(new: Term, old: str) -> str:
     """`not same(old, new)`, more quickly."""
     test = f"new != {old}"
-    if len(new.types) > 1:
+    if len(new.types) > 1 or float in new.types:  # The last result may have been complex.
         test = f"({test} or type(new) is not type({old}))"
     if float in new.types:  # NaN is the same as NaN, and -0.0 is not 0.0.
         test = f"({test} if new and new == new else not same({old}, new))"
