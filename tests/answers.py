@@ -52,7 +52,7 @@ ANSWERS = {
         ("numcomm is -numsame + shared", "numcomm is shared", "numcomm = 1"),
     ],
     "6-pebbles": [
-        (["3", "18"], ["1", "18"]),
+        (["2", "17"], ["3", "17"], ["2", "15"]),
         (
             "moves = [2, 2, 2, 2, 2, 2, 2, 2, 2, 1]",
             "moves = [1, 3, 1, 3, 1, 3, 1, 3, 3]",

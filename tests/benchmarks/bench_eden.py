@@ -29,7 +29,8 @@ def microseconds_each(model, definitions):
 
 
 if __name__ == "__main__":
-    for path, plans.PATIENCE in ("fast path", plans.PATIENCE), ("plain loop", math.inf):
+    for path, patience in ("fast path", plans.PATIENCE), ("plain loop", math.inf):
+        plans.PATIENCE = patience
         for shape in NAMES:
             formulas = SHAPES[shape]().formulas
             models = [built(formulas, notation) for notation in ("python", "eden")]

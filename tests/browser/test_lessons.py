@@ -45,6 +45,7 @@ def test_a_learner_completes_a_lesson_through_mistakes_and_a_reload(visit):
     tab.press("Hint")
     tab.says(".hint", "It has the form")
     tab.run("tax is total * 0.2")
+    expect(tab(".verdict")).to_have_count(0)
     tab.page.reload()
     at_step(tab, "Write a definition")
     tab.press("Check")

@@ -91,6 +91,33 @@ def test_a_prediction_is_of_the_steps_own_model_and_undo_brings_back_the_learner
     assert desk.model.total == 1
 
 
+def test_an_answer_for_a_model_that_the_learner_has_changed_is_not_marked_wrong():
+    desk = desk_at("1-values-and-definitions", 0)
+    ask(desk, "run", text="price = 7")
+    assert verdict(desk, ["35"])["again"]
+    assert (desk.model.price, desk.model.count) == (10, 3)
+    assert "again" not in verdict(desk, ["35"])
+    assert verdict(desk, ["50"]) == {"right": True, "words": "", "output": ""}
+
+
+def test_that_a_circle_is_refused_is_a_right_prediction():
+    assert verdict(desk_at("4-faults", 3), ["Refused"])["right"]
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "answer"),
+    [
+        ("2-one-change", 3, "won is guess[1:] == target[1:]"),
+        ("6-pebbles", 2, "doomed is count % 4 == 1 and turn == 'machine'"),
+        ("6-pebbles", 4, "pile = 21\nreply is 1"),
+        ("7-actions", 2, "%eden\nproc set_fan : temperature, limit { fan = temperature > limit; }"),
+        ("9-your-own-model", 2, "tins is ceil(walls * coats / 12)"),
+    ],
+)
+def test_an_answer_that_is_nearly_right_does_not_pass(name, number, answer):
+    assert not verdict(desk_at(name, number), answer)["right"]
+
+
 @pytest.mark.parametrize(
     ("answer", "words"),
     [

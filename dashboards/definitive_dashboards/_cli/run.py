@@ -41,7 +41,7 @@ def run(
     assignments = [_assignment(setting) for setting in settings or []]
     output = None if as_json else _write
     text = read_text(file)
-    ask = partial(answer_to, aside=as_json)
+    ask = partial(_answer, aside=as_json)
     model = load_text(text, str(file), ask=ask, output=output, strict=True, seconds=SECONDS)
     _stop_at_failure(model, str(file))
     for name, value in assignments:
@@ -60,6 +60,15 @@ def run(
         write_atomically(svg, markup(screen) + "\n")
     if as_json:
         print(json.dumps({name: _plain(value) for name, value in _leaves(model)}, indent=2))
+
+
+def _answer(question: str, *, aside: bool) -> str:
+    try:
+        return answer_to(question, aside=aside)
+    except EOFError:
+        if sys.stdin is not None and sys.stdin.isatty():
+            sys.exit(0)  # Ctrl-D is a person's way to leave. A pipe that runs dry is an error.
+        raise
 
 
 def _leaves(model: Model) -> Iterator[tuple[str, Any]]:

@@ -85,7 +85,8 @@ class _Trial:
         self._given: dict[str, list[Any]] = {}
 
     def first_fault(self) -> str | None:
-        for name in self._step.compared:
+        varied = [name for loop in self._step.loops for name in loop.names]
+        for name in (*self._step.compared, *filter(self.ours._definitive.graph.given, varied)):
             if not self.theirs._definitive.graph.given(name):
                 return f"There is no `{name}` yet."
         self._assign(self._other_inputs())

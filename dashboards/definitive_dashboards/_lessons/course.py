@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from difflib import get_close_matches
 from pathlib import Path
+from string import digits
 
 from definitive import DefinitiveError, Model, ScriptError
 from definitive._files import read_text
 from definitive._notations.mocc import parser
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import (
+    Block,
     Comparison,
     Lesson,
     Quiet,
@@ -20,6 +24,7 @@ from definitive_dashboards._lessons.lesson import (
 from definitive_dashboards._lessons.reading import read_lesson, refuse
 
 SHIPPED = Path(__file__).parent.parent / "_course"
+_WORD = re.compile(r"\w+")
 
 
 def read_course(folder: Path = SHIPPED) -> tuple[Lesson, ...]:
@@ -46,7 +51,7 @@ def _read(path: Path, *, tried: bool) -> Lesson:
     try:
         lesson = read_lesson(path.stem, text)
         if tried:
-            _try_out(lesson)
+            _try_out(lesson, text)
     except ScriptError as error:
         error.file = str(path)
         error._quote(text)
@@ -54,20 +59,37 @@ def _read(path: Path, *, tried: bool) -> Lesson:
     return lesson
 
 
-def _try_out(lesson: Lesson) -> None:
-    model = lesson.game()
+def _try_out(lesson: Lesson, text: str) -> None:
+    model, uses = lesson.game(), Counter(_WORD.findall(text))
     run_block(model, lesson.start)
+    _try_spelling(model, uses, lesson.start)
     for step in lesson.steps:
         run_block(model, step.start)
         start = copy_of(model)
         if step.kind == "program":
             _try_program(step, model)
         step.complete(model)
+        for block in step.start, step.solution if step.kind == "check" else step.task:
+            _try_spelling(model, uses, block)
         for line, name in _mentions(step):
-            if name not in model:
+            if name not in model and name not in start:
                 refuse(line, model._definitive.unknown(name))
         if step.kind == "check":
             _try_check(step, start, model)
+
+
+def _try_spelling(model: Model, uses: Counter[str], block: Block) -> None:
+    """Find a name that is written once, is nearly another, and is never set or idly predicted."""
+    nodes = model._definitive.graph.nodes
+    for line, text in enumerate(block.text.split("\n"), start=block.line + 1):
+        for name in _WORD.findall(text):
+            node = nodes.get(name) if uses[name] == 1 else None
+            is_idle = node and block.words and not (node.dependents or node.definition)
+            if node and (is_idle or not node.given):
+                stem = name.rstrip(digits)
+                others = [other for other in nodes if other.rstrip(digits) != stem]
+                if close := get_close_matches(name, others, n=1, cutoff=0.8):
+                    refuse(line, f"{name} is used nowhere else. Did you mean {close[0]}?")
 
 
 def _mentions(step: Step) -> list[tuple[int, str]]:
@@ -91,6 +113,14 @@ def _try_program(step: Step, model: Model) -> None:
 
 
 def _try_check(step: Step, start: Model, solved: Model) -> None:
+    varied = {name for loop in step.loops for name in loop.names}
+    for line, text in enumerate(step.solution.text.split("\n"), start=step.solution.line + 1):
+        name, _, value = map(str.strip, text.partition("="))
+        is_fixed = name in step.compared and not any(
+            node.definition and node.definition.acts for node in solved._definitive.graph.in_order()
+        )
+        if is_fixed and not varied.isdisjoint(_WORD.findall(value)):
+            refuse(line, f"With =, {name} will not follow the check's inputs. Write {name} is ...")
     if fault := counter_example(step, start, solved):
         refuse(step.solution.line, f"This solution does not pass its check. {fault}")
     if not counter_example(step, start, start):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from definitive import CycleError, DefinitiveError, Model
 from definitive._files import saved_text
 from definitive._model import copying, storage
@@ -15,6 +17,8 @@ from definitive_dashboards._workbench.structure import Json
 # Where a program has got to is an observable, so that it is undone and kept with the rest.
 NEXT_LINE = "next_line"
 _END = "end"
+_REFUSED = re.compile("refus|cycl|circ|error", re.IGNORECASE)
+_PUT_BACK = "You had changed the model, so it was put back as the step began. History has yours."
 
 
 class LessonDesk(Desk):
@@ -85,7 +89,7 @@ class LessonDesk(Desk):
 
     def do_predict(self, answers: list[str]) -> Json:
         """Make the step's change, for the learner to see, and hold it against their answers."""
-        step, refusal = self._step, ""
+        step, refusal, was_altered = self._step, "", self._is_altered()
         self._begin_again()
         try:
             self.do_run(step.task.text)
@@ -104,9 +108,21 @@ class LessonDesk(Desk):
             wrong = [
                 f"`{name}` is {in_words(self.model[name])}, not `{typed.strip()[:60]}`."
                 for name, typed in zip(step.task.words, answers, strict=True)
-                if not foretells(typed, self.model[name])
+                if not (foretells(typed, self.model[name]) or (refusal and _REFUSED.search(typed)))
             ]
-        return {"right": not wrong, "words": refusal + " ".join(wrong)}
+        if was_altered and wrong:  # The answer may have been right for the model that was on show.
+            if not refusal:
+                self.model.script.undo()
+            return {"right": False, "again": True, "words": f"{_PUT_BACK} Answer for this one."}
+        words = refusal + " ".join(wrong) + _PUT_BACK * was_altered
+        return {"right": not wrong, "words": words}
+
+    def _is_altered(self) -> bool:
+        """Whether the learner has changed the model, other than by the step's own change."""
+        model = self._first_model()
+        before = saved_text(model)
+        self._step.complete(model)
+        return saved_text(self.model) not in (before, saved_text(model))
 
     def _line(self) -> object:
         return self.core.graph.node(NEXT_LINE).value

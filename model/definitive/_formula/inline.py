@@ -196,9 +196,9 @@ class Inliner:
             case "int" | "round" | "floor" | "ceil", [number]:
                 is_real = float in number.of(NUMBER).types
                 return term(code, INT, max(number.size, _BITS_IN_A_FLOAT * is_real))
-            case "round", [number, digits] if (
-                number.types == FLOAT or type(trees[1]) is ast.Constant
-            ):
+            case "round", [number, digits]:
+                # To round an integer to a negative number of places, Python builds a power of ten.
+                number.of(NUMBER if isinstance(trees[1], ast.Constant) else FLOAT)
                 digits.of(INT)
                 return _as_number(code, number.of(NUMBER))
             case _ if name in _REAL.split():

@@ -27,11 +27,12 @@ function createStep(step, send, onDone) {
     const reply = await send(request, details);
     if (!reply || !(reply.error || "right" in reply)) return reply;
     // Whoever has predicted has now seen the answer, right or wrong.
-    const seen = reply.right || (request === "predict" && !reply.error);
+    const seen = reply.right || (request === "predict" && !reply.error && !reply.again);
     const [good, bad] = { check: ["That works.", "Not yet."], advance: ["The program has ended."] }[
       request
     ] ?? ["Right.", "Not quite."];
-    const heading = reply.right ? `✓ ${good}` : (bad ?? "The program cannot go on.");
+    const miss = reply.again ? "Look again." : (bad ?? "The program cannot go on.");
+    const heading = reply.right ? `✓ ${good}` : miss;
     const words = withCode(reply.error ?? reply.words);
     const line = h(
       reply.right ? "p.verdict.right" : "p.verdict",
@@ -84,7 +85,14 @@ function createStep(step, send, onDone) {
     h("div.task.scrolls", {}, task.el),
     response,
   );
-  return { el, draw: task.draw };
+
+  // A check's verdict is of the model as it then was.
+  const dropVerdict = whenChanged(() => verdict.querySelector(".verdict")?.remove());
+  function draw(frame) {
+    if (step.kind === "check") dropVerdict(frame.work);
+    task.draw?.(frame);
+  }
+  return { el, draw };
 }
 
 /** Resolves, once the learner's work is back, to the part that shows the lesson. */
@@ -175,7 +183,7 @@ export async function createLesson(bench, notices) {
   function draw() {
     const { step, work } = bench.frame;
     if (step !== current?.number) return;
-    current.view.draw?.(bench.frame);
+    current.view.draw(bench.frame);
     if (work === undefined || work === current.last) return;
     current.last = work;
     current.note({ model: work === current.untouched ? undefined : work });

@@ -47,7 +47,7 @@ function programTask(step, submit) {
 
   async function advance() {
     const reply = await submit("advance");
-    if (reply?.output) setText(printed, `Prints: ${reply.output.trim()}`);
+    if (reply?.output) setText(printed, `Prints, in octal: ${reply.output.trim()}`);
   }
 
   const go = button("Step", advance, "solid");

@@ -287,6 +287,8 @@ class _Parser:
             statement.words = self._words((self._text + ".;").index(".;", self._at)).strip()
         if not self._is_over():
             limit = "MOCC can only add and subtract. " if verb == "SETN" else ""
+            if self._text[self._at :].lstrip().startswith(";"):
+                limit = "A comment starts with .; and not ; alone. "
             self._slip(f"This is not expected here. {limit}The form is {_FORMS[verb]}")
 
     def _words(self, end: int) -> str:
