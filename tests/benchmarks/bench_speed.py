@@ -35,7 +35,7 @@ def measure(shape, peers, watched):
     costs, times = {}, {}
     for peer, change in changers.items():
         costs[peer] = [cycle(change, shape)]
-        if costs[peer][0] < 5000:  # One cycle says enough of a peer that takes longer.
+        if peer != "param.watch" or costs[peer][0] < 50_000:  # One cycle says enough of that.
             cycle(change, shape, WARM_UP // len(shape.changes))
             each = cycle(change, shape) * len(shape.changes) / 1e6
             costs[peer], times[peer] = [], max(1, int(SECONDS_A_ROUND / each))
@@ -51,8 +51,8 @@ def report(title, shapes, peers, rival, watched=False):
     print("| " + " | ".join(["Shape", *peers, f"Ours / {rival}"]) + " |")
     print("|---" * (len(peers) + 2) + "|")
     for name, shape in shapes.items():
-        # Param's watchers take time exponential in the depth of an irregular shape.
-        runnable = [p for p in peers if p != "param.watch" or "300" not in name]
+        # These two do not finish a deep, irregular shape.
+        runnable = [p for p in peers if p not in ("reaktiv", "param.watch") or "300" not in name]
         costs = measure(shape, runnable, watched)
         cells = [f"{costs[p]:,.{int(costs[p] < 20)}f}" if p in costs else "" for p in peers]
         ratio = costs["Definitive"] / costs[rival]
@@ -68,5 +68,5 @@ if __name__ == "__main__":
         print("signified needs Python 3.12 or later: make bench PYTHON=python3.13 VENV=.venv13")
     report("The last nodes read", shapes, list(BUILDERS), fastest)
     watchers = [peer for peer in ("Limit", "Definitive", "signified", "observ") if peer in BUILDERS]
-    regular = {name: shape for name, shape in shapes.items() if "Irregular" not in name}
+    regular = {name: shape for name, shape in shapes.items() if name in list(SHAPES)[:5]}
     report("The last nodes watched", regular, watchers, "observ", watched=True)

@@ -212,6 +212,18 @@ def test_eden_reads_no_stale_value_after_an_error_that_it_survives(either_path):
     assert "".join(printed) == "1\n"
 
 
+def test_an_attribute_follows_its_name_through_forgetting_and_undo():
+    model = scripted("a = 1")
+    assert model.a == 1
+    model.script.forget("a")
+    assert not hasattr(model, "a")
+    model["a"] = 2
+    assert model.a == 2
+    model.script.undo()
+    model.script.undo()
+    assert model.a == 1
+
+
 def test_a_long_sum_runs_by_plan():
     lines = ["x = 0", *(f"n{i} is x + {i}" for i in range(500))]
     total = "total is " + " + ".join(f"n{i}" for i in range(500))

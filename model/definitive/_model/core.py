@@ -44,7 +44,10 @@ class Core:
         self.namespace = bridge.Namespace(model)
         # What each declared input goes back to when it is restored.
         self.defaults: dict[str, Any] = {}
-        self.reserved = frozenset(dir(type(model))) - declared.keys()
+        self._reserved = frozenset(dir(type(model))) - declared.keys()
+        # A short way to an attribute's node: by its param if declared, or else by its name once it
+        # has been read. A node that is not given may have left the graph.
+        self.attributes: dict[object, Node] = {}
 
     def start(self, given: dict[str, Any]) -> None:
         """Build the graph. Inputs are pinned here: a later `Bill.price = 9` changes nothing."""
@@ -67,6 +70,7 @@ class Core:
         for name, parameter in self.declared.items():
             node = self.graph.nodes[name] = self.graph.node(name)
             node.given = True
+            self.attributes[parameter] = node
             if not isinstance(parameter, Observable):
                 node.admit = partial(bridge.admit, self, name)
                 self.defaults[name] = _pinned(parameter, parameter.default)
@@ -80,7 +84,7 @@ class Core:
         """Whether `name` is an observable that is not hidden by another attribute of the model."""
         if name in self.declared:
             return True
-        hidden = name in self.reserved or name.startswith(("__", "@")) or name in vars(self.model)
+        hidden = name in self._reserved or name.startswith(("__", "@")) or name in vars(self.model)
         return name in self.graph.nodes and not hidden
 
     def true_name(self, name: str) -> str:

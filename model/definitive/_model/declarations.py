@@ -112,10 +112,13 @@ class Is(Observable[T]):
         self.rule: Definition | None = definition_of(formula)
 
     def __get__(self, model: Any, owner: Any = None) -> T:
-        core = None if model is None else model._definitive
-        if core is not None and core.declared.get(name := self.name) is self:
-            graph = core.graph
-            return core.read(name) if graph.busy else graph.nodes[name].value  # type: ignore[no-any-return]
+        try:
+            core = model._definitive
+            node = core.attributes[self]
+        except (AttributeError, KeyError):
+            core = None if model is None else model._definitive
+        else:
+            return core.graph.read(node) if core.graph.busy else node.value  # type: ignore[no-any-return]
         if core is None or self.rule in (None, core.own_rule(self.name)):
             return super().__get__(model, owner)
         return cast("T", _inherited(self.rule, model))  # As in `super().total`.

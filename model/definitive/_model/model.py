@@ -110,13 +110,17 @@ class Model(param.Parameterized):
 
         def __getattr__(self, name: str) -> Any:
             core = self._definitive
-            if core is not None and name not in core.reserved and name[:1] not in "_@":
-                graph = core.graph
-                if name in graph.nodes and name not in core.declared:
-                    return core.read(name) if graph.busy else graph.nodes[name].value
+            try:
+                if not core.graph.busy and (node := core.attributes[name]).given:
+                    return node.value
+            except (AttributeError, KeyError):
+                pass
             if core is None or hasattr(type(self), name):
                 return object.__getattribute__(self, name)
-            if core.is_param(name) or (name[:1] != "_" and core.graph.tracker.mention(name)):
+            if core.is_param(name):
+                core.attributes[name] = core.graph.nodes[name]
+                return self[name]
+            if name[:1] != "_" and core.graph.tracker.mention(name):
                 return self[name]
             raise AttributeError(core.unknown(name) if name[:1] != "_" else name)
 
