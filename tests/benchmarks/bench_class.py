@@ -59,6 +59,8 @@ def megabytes(server):
 
 async def lesson(url, keys):
     visitors = [await Visitor().open(url) for _ in range(SESSIONS)]
+    for visitor in visitors[::2]:  # A model that has been redefined is served on a thread.
+        await visitor.ask("define", name="nummatch", formula="numcomm + numsame")
     return visitors, await round_trips(*(typing(v, n, keys) for n, v in enumerate(visitors)))
 
 

@@ -21,7 +21,7 @@ from definitive_dashboards._server.pages import routes
 from definitive_dashboards._server.password import Password
 
 # How long a busy thread may keep the others waiting, each time that they need Python's lock.
-_SECONDS_A_TURN = 0.001
+_SECONDS_A_TURN = 0.0003
 
 
 def serve(

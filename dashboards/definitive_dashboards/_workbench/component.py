@@ -23,6 +23,7 @@ from definitive import DefinitiveError, Model
 from definitive._engine.limits import Limits
 from definitive._files import saved_text
 from definitive._notations import NOTATIONS
+from definitive.games import Wordgame
 from definitive_dashboards._workbench.channel import Channel
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.structure import Json
@@ -109,7 +110,12 @@ class Workbench(Channel):
         if self._worker is None:
             self._show(self._answer(data))
         else:
-            self._worker.submit(partial(self._answer, data), self._show)
+            self._worker.submit(partial(self._answer, data), self._show, quick=self._is_key(data))
+
+    def _is_key(self, request: Json) -> bool:
+        """Whether it is a key typed into a Wordgame in which nothing has been redefined."""
+        is_typed = request.get("action") == "type" and len(request.get("text", "")) < 100
+        return is_typed and type(self._desk.model) is Wordgame and self._version == 1
 
     def _answer(self, request: Json) -> Json:
         with self._desk.core.graph.lock:

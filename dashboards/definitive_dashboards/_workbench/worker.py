@@ -23,7 +23,7 @@ _SECONDS_WAITED = 0.02
 _slow: set[Future[Any]] = set()
 # The threads whose request has had more than one turn on the processor.
 _greedy: set[int] = set()
-_SECONDS_A_TURN = 0.008
+_SECONDS_UNSHARED, _SECONDS_A_TURN = 0.01, 0.012
 
 
 def _sharing(job: Callable[[], T]) -> T:
@@ -32,14 +32,15 @@ def _sharing(job: Callable[[], T]) -> T:
     Python would let all long jobs vie for its lock at once, and a key would wait behind each of
     them, many times over.
     """
-    started = thread_time()
+    rested = started = thread_time()
 
     def rest() -> None:
-        nonlocal started
-        if (used := thread_time() - started) > _SECONDS_A_TURN:
-            started += used
+        nonlocal rested
+        now = thread_time()
+        if now - started > _SECONDS_UNSHARED:
             _greedy.add(get_ident())
-            sleep(used * (len(_greedy) - 1))
+            sleep(min(now - rested, _SECONDS_A_TURN) * 2 * (len(_greedy) - 1))
+        rested = now
 
     give_way.set(rest)
     try:
@@ -54,8 +55,13 @@ class Worker:
         self._executor = ThreadPoolExecutor(max_workers=1)
         self._unanswered = 0
 
-    def submit(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
-        """Run `job` on the thread, and `then` with its result, here and in the order submitted."""
+    def submit(self, job: Callable[[], T], then: Callable[[T], None], *, quick: bool) -> None:
+        """Run `job` on the thread, and `then` with its result, here and in the order submitted.
+
+        A job that is sure to be `quick` is not worth the journey.
+        """
+        if quick and not self._unanswered:
+            return then(job())
         future = self._executor.submit(_sharing, job)
         if not (_slow or self._unanswered) and wait([future], _SECONDS_WAITED).done:
             return then(future.result())

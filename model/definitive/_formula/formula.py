@@ -26,6 +26,7 @@ _ARITHMETIC = re.compile(
     r"(?!.*(?:\w *\(|__|\.\D|\b\d+[^\W\d]))[\w .+\-*/%<>=!()\[\]]{1,200}", re.ASCII
 )
 _NOT_ARITHMETIC = frozenset({"for", *CONSTANTS})
+_BRANCHING = re.compile("if|and|or")
 _WORD = re.compile(r"\b[A-Za-z_]\w*")
 
 
@@ -62,6 +63,9 @@ class Formula(Definition):
         return _mentions(self.text, self.shadowed)
 
     def untaken(self, graph: Graph, node: Node) -> list[tuple[int, int]]:
+        if not _BRANCHING.search(self.text):
+            return []
+
         def holds(test: ast.expr) -> bool | None:
             try:
                 return bool(_part(self.text, test).value_in(graph))

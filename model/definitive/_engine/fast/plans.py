@@ -54,11 +54,13 @@ class Plan:
             Stretch(graph, nodes, self._edge, _wait_of(n))
             for n, nodes in enumerate(_cut(order), start=written)
         ]
-        self._involved = self.reach.union(*(each.imports for each in self.stretches))
+        # The agenda alone knows what to do while any of these is stale.
+        involved = (n for each in self.stretches for n in (*each.nodes, *each.imports))
+        self._ordered = {node for node in involved if node.ordered}
 
     def can_run(self) -> bool:
         limits, agenda = self._graph.meter.limits, self._graph.agenda
-        if agenda.sample and not (agenda.idle and agenda.stale.isdisjoint(self._involved)):
+        if agenda.sample and not (agenda.idle and agenda.stale.isdisjoint(self._ordered)):
             return False
         return limits.digits >= LARGEST / 3 and limits.size >= LARGEST_LIST
 

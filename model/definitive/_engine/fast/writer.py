@@ -181,7 +181,7 @@ def _differs(new: Term, old: str) -> str:
     return test
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _compiled(source: str) -> CodeType:
     """The stretches of a large model are often alike, and then they share their code."""
     module = compile(source, "<stretch>", "exec")
