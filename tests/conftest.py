@@ -29,3 +29,8 @@ def either_path(request):
 
 def pytest_addoption(parser):
     parser.addoption("--installs", action="store_true", help="also install the project afresh")
+
+
+def pytest_collection_modifyitems(items):
+    # Once Playwright has started, it holds the thread's event loop, which other tests need.
+    items.sort(key=lambda item: item.path.parent.name == "browser")

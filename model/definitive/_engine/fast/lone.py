@@ -38,6 +38,7 @@ def assign_alone(
         try:
             if node.admit is not None:
                 value = node.admit(value)
+            # Equal values, and NaN, are left to the careful comparison of the usual way.
             if is_alone := type(value) in _ATOMS and value != old == old and not changes.requests:
                 graph.busy = graph.settling = True
                 graph.journal.append(tuple.__new__(Edited, (node, old, True, None, ())))
