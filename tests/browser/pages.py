@@ -1,5 +1,6 @@
 """The workbench, as the browser tests handle it."""
 
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -88,7 +89,8 @@ class Tab:
         return download.value
 
     def everything(self):
-        """All the markup and every field's text, shadow roots included."""
-        return self(".bench").evaluate(
+        """All the markup and every field's text, less the random ids, which may spell anything."""
+        text = self(".bench").evaluate(
             "el => el.outerHTML + [...el.querySelectorAll('input, textarea')].map(f => f.value)"
         )
+        return re.sub(r' (id|for|list|name|aria-[a-z]+)="d[a-z0-9]{7,}[^"]*"', "", text)
