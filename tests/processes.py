@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -30,6 +31,8 @@ def free_port():
 
 @contextmanager
 def running(*command, **options):
+    # A job in the background ignores Ctrl-C, and so would its children. A handler is not inherited.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(list(map(str, command)), text=True, **options) as process:
         try:
             yield process
