@@ -7,7 +7,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from bills import Bill
-from pages import Tab
+from pages import Line, Tab
 from processes import BIN, free_port, running, serving, wait_for_port
 
 ORDER = """
@@ -26,6 +26,27 @@ class Order(Model):
     cost = Is("count * size + 100 * rush + sum(extras)")
     note = Is(lambda self: f"{self.client}: {self.cost}")
 """
+
+
+def test_a_tick_is_not_taken_back_by_the_answer_to_an_earlier_request(context, tmp_path):
+    (tmp_path / "order.py").write_text(ORDER)
+    with serving("order.py:Order", cwd=tmp_path) as url:
+        page = context.new_page()
+        line = Line(page)
+        tab = Tab(page, url)
+        tab.field("Rush").evaluate("""box => {
+            const inputs = HTMLInputElement.prototype;
+            const { get, set } = Object.getOwnPropertyDescriptor(inputs, "checked");
+            window.states = [];
+            const spy = (state) => { states.push(state); set.call(box, state); };
+            Object.defineProperty(box, "checked", { get, set: spy });
+        }""")
+        with line.held():
+            tab.field("Size").select_option("large")
+            tab.field("Rush").check()
+        tab.shows(rush=True)
+        assert set(page.evaluate("states")) == {True}
+        page.close()
 
 
 def test_a_class_gets_a_board_made_from_its_params(visit, tmp_path):

@@ -22,14 +22,22 @@ function inputControl(bench, { name, label, type, doc, fixed, options, low, high
     return { el: h("div.field", {}, h("span", {}, label), text), follow };
   }
   if (type === "truth") {
-    const field = make(
-      { send: () => send(field.control.checked ? "True" : "False") },
-      { type: "checkbox" },
-    );
+    let [unanswered, known] = [0, false];
+    // The answer to an earlier request must not take back a click that is still on its way.
+    const show = () => unanswered || (field.control.checked = known);
+    async function tick() {
+      unanswered += 1;
+      const reply = await send(field.control.checked ? "True" : "False");
+      unanswered -= 1;
+      show();
+      return reply;
+    }
+    const field = make({ send: tick }, { type: "checkbox" });
     field.el.classList.add("check");
     const follow = (text) => {
       field.follow(text);
-      field.control.checked = text === "True";
+      known = text === "True";
+      show();
     };
     return { el: field.el, follow };
   }
