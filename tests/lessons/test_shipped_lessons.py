@@ -96,6 +96,7 @@ def test_an_answer_for_a_model_that_the_learner_has_changed_is_not_marked_wrong(
     ask(desk, "run", text="price = 7")
     assert verdict(desk, ["35"])["again"]
     assert (desk.model.price, desk.model.count) == (10, 3)
+    assert "'50'" not in str(desk.frame())
     assert "again" not in verdict(desk, ["35"])
     assert verdict(desk, ["50"]) == {"right": True, "words": "", "output": ""}
 

@@ -6,10 +6,11 @@ import re
 
 from definitive import CycleError, DefinitiveError, Model
 from definitive._files import saved_text
-from definitive._model import copying, storage
+from definitive._model import copying, script, storage
 from definitive._notations.mocc import machine, parser
+from definitive._notations.run import Run
 from definitive_dashboards._lessons.checks import agree, counter_example, foretells, in_words
-from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of
+from definitive_dashboards._lessons.lesson import Lesson, Quiet, Step, copy_of
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import Label, value_of
 from definitive_dashboards._workbench.structure import Json
@@ -89,11 +90,22 @@ class LessonDesk(Desk):
 
     def do_predict(self, answers: list[str]) -> Json:
         """Make the step's change, for the learner to see, and hold it against their answers."""
-        step, refusal, was_altered = self._step, "", self._is_altered()
+        was_altered = self._is_altered()
         self._begin_again()
+        if was_altered:
+            # A miss may be right for the model that was on show, so it gives nothing away.
+            trial = self._first_model()
+            if self._judge(trial, Quiet(trial._definitive), answers)[1]:
+                return {"right": False, "again": True, "words": f"{_PUT_BACK} Answer for this one."}
+        refusal, wrong = self._judge(self.model, self._run, answers)
+        return {"right": not wrong, "words": refusal + " ".join(wrong) + _PUT_BACK * was_altered}
+
+    def _judge(self, model: Model, run: Run, answers: list[str]) -> tuple[str, list[str]]:
+        """Make the step's change. Returns any refusal of it, and what the answers got wrong."""
+        step, refusal = self._step, ""
         try:
-            self.do_run(step.task.text)
-            recomputed = {entry.name for entry in self.model.script.trace}
+            script.run(model._definitive, step.task.text, "python", run)
+            recomputed = {entry.name for entry in model.script.trace}
         except CycleError as error:
             recomputed, refusal = set(), f"The change was refused. {error.message} "
         if step.kind == "recomputes":
@@ -106,16 +118,11 @@ class LessonDesk(Desk):
             ]
         else:
             wrong = [
-                f"`{name}` is {in_words(self.model[name])}, not `{typed.strip()[:60]}`."
+                f"`{name}` is {in_words(model[name])}, not `{typed.strip()[:60]}`."
                 for name, typed in zip(step.task.words, answers, strict=True)
-                if not (foretells(typed, self.model[name]) or (refusal and _REFUSED.search(typed)))
+                if not (foretells(typed, model[name]) or (refusal and _REFUSED.search(typed)))
             ]
-        if was_altered and wrong:  # The answer may have been right for the model that was on show.
-            if not refusal:
-                self.model.script.undo()
-            return {"right": False, "again": True, "words": f"{_PUT_BACK} Answer for this one."}
-        words = refusal + " ".join(wrong) + _PUT_BACK * was_altered
-        return {"right": not wrong, "words": words}
+        return refusal, wrong
 
     def _is_altered(self) -> bool:
         """Whether the learner has changed the model, other than by the step's own change."""
