@@ -1,8 +1,10 @@
+from contextlib import nullcontext
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bills import Bill, bill_at_run_time
-from paths import fast_path, plain_loop
+from paths import PATHS, no_generated_code
 
 settings.register_profile(
     "seeded",
@@ -20,14 +22,21 @@ def bill(request):
     return request.param()
 
 
-@pytest.fixture(params=["plain loop", "fast path"])
+@pytest.fixture(params=PATHS)
 def either_path(request):
-    """Every change takes the one way, or else the other whenever it can."""
-    with (plain_loop if request.param == "plain loop" else fast_path)():
+    """Every change takes this one way to settle, whenever it can."""
+    with PATHS[request.param]():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _plug_ins(request):
+    with no_generated_code() if request.config.getoption("--no-generated-code") else nullcontext():
         yield
 
 
 def pytest_addoption(parser):
+    parser.addoption("--no-generated-code", action="store_true", help="leave that plug-in out")
     parser.addoption("--installs", action="store_true", help="also install the project afresh")
 
 

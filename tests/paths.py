@@ -1,16 +1,39 @@
-"""Choosing between the engine's two ways to settle."""
+"""Choosing among the engine's ways to settle."""
 
 import math
+from contextlib import contextmanager
 from unittest.mock import patch
 
-from definitive._engine.fast import plans
+from definitive._engine import order
+from definitive._fast import plans
+from definitive._model import core
 
 
 def plain_loop():
-    """Models made in this block never make a plan."""
-    return patch.object(plans, "PATIENCE", math.inf)
+    """Every change in this block goes by the queue."""
+    return patch.object(order, "PATIENCE", math.inf)
 
 
+def no_generated_code():
+    """Models made in this block are as they would be with `_fast` deleted."""
+    return patch.object(core, "Plan", lambda meter, nodes: order.cut(nodes))
+
+
+@contextmanager
+def remembered_order(stretch=3):
+    """Orders are remembered at once, in stretches of this length, and no code is generated."""
+    with patch.multiple(order, PATIENCE=0, STRETCH=stretch), no_generated_code():
+        yield
+
+
+@contextmanager
 def fast_path(stretch=3):
-    """Models made in this block make a plan at once, in so many definitions to a function."""
-    return patch.multiple(plans, PATIENCE=0, STRETCH=stretch)
+    """Orders are remembered at once, and code is generated at once wherever it can be."""
+    with (
+        patch.multiple(order, PATIENCE=0, STRETCH=stretch),
+        patch.multiple(plans, PATIENCE=0, SHORTEST=1),
+    ):
+        yield
+
+
+PATHS = {"plain loop": plain_loop, "remembered order": remembered_order, "fast path": fast_path}

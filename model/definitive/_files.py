@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import os
 import re
 import shutil
@@ -15,7 +16,7 @@ from definitive._model import script, storage
 from definitive._model.model import Model
 from definitive._notations import NOTATIONS
 from definitive._notations.run import Run
-from definitive.errors import ScriptError
+from definitive.errors import DefinitiveError, ScriptError
 
 M = TypeVar("M", bound=Model)
 FilePath = str | os.PathLike[str]
@@ -27,7 +28,13 @@ def save(model: Model, path: FilePath) -> None:
     """Write a model as JSON. If that fails, the file that was there stays whole."""
     if not isinstance(model, Model):
         raise TypeError(f"save takes a model and then a path, not {type(model).__name__} first.")
-    write_atomically(Path(path), saved_text(model))
+    file = Path(path)
+    if file.is_file() and file.stat().st_size and not is_saved_model(read_text(file), file.name):
+        raise DefinitiveError(
+            f"{file} is not a saved model, and save would replace it with one. "
+            f"Choose another name, such as {file.with_suffix('.json').name}."
+        )
+    write_atomically(file, saved_text(model))
 
 
 @overload
@@ -82,7 +89,7 @@ def load_text(
         error.file = error.file or file
         raise
     if into is None:
-        model._definitive.changes.clear()
+        model._definitive.changes.restart()
     return model
 
 
@@ -148,6 +155,9 @@ def write_atomically(path: Path, text: str) -> None:
     target = path.resolve()  # Write through a symbolic link, not over it.
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        # Replacing a file needs no leave to write to it, so that is asked for here.
+        if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise PermissionError(errno.EACCES, "The file is write-protected")
         # A lone surrogate cannot be UTF-8. Its backslash form is also its JSON form.
         with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
             file.write(text)

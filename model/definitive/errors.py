@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import sys
+import warnings
+
 __all__ = ["CycleError", "DefinitiveError", "LimitError", "ScriptError"]
 
 _EXCERPT_WIDTH = 100
 _LONGEST_PATH_SHOWN = 12
+_NOT_THE_USERS = ("copy", "definitive", "param")
 
 
 class DefinitiveError(Exception):
@@ -66,3 +70,11 @@ class LimitError(ScriptError):
 
 class _MisuseError(DefinitiveError, TypeError):
     """A class was declared wrongly, or a fault was used as if it were a value."""
+
+
+def _warn(message: str) -> None:
+    """Give a warning, at the line of the user's code that led to it."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").split(".")[0] in _NOT_THE_USERS:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, stacklevel=level)

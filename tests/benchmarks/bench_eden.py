@@ -4,10 +4,10 @@ import math
 from statistics import median
 from time import perf_counter
 
+from definitive._engine.fast import plans
 from shapes import SHAPES
 
 from definitive import Model
-from definitive._engine.fast import plans
 
 # The same text is a formula in both notations. Every definition changes with `x`.
 NAMES = "Chain of 100", "Fan-out of 1,000", "10 layers of 10"

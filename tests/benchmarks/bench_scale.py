@@ -7,10 +7,10 @@ from statistics import median
 from time import thread_time
 
 import psutil
+from definitive._engine.fast import plans
 from shapes import chain, fan_out
 
 from definitive import Model
-from definitive._engine.fast import plans
 
 SIZES = 10_000, 100_000
 

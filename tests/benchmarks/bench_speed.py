@@ -48,15 +48,15 @@ def measure(shape, peers, watched):
 
 def report(title, shapes, peers, rival, watched=False):
     print(f"\n{title}, in us a change\n")
-    print("| " + " | ".join(["Shape", *peers, f"Ours / {rival}"]) + " |")
-    print("|---" * (len(peers) + 2) + "|")
+    print("| " + " | ".join(["Shape", *peers, f"Ours / {rival}", f"Methods / {rival}"]) + " |")
+    print("|---" * (len(peers) + 3) + "|")
     for name, shape in shapes.items():
         # These two do not finish a deep, irregular shape.
         runnable = [p for p in peers if p not in ("reaktiv", "param.watch") or "300" not in name]
         costs = measure(shape, runnable, watched)
         cells = [f"{costs[p]:,.{int(costs[p] < 20)}f}" if p in costs else "" for p in peers]
-        ratio = costs["Definitive"] / costs[rival]
-        print("| " + " | ".join([name, *cells, f"{ratio:.2f}"]) + " |", flush=True)
+        ratios = [f"{costs[ours] / costs[rival]:.2f}" for ours in ("Definitive", "Methods")]
+        print("| " + " | ".join([name, *cells, *ratios]) + " |", flush=True)
 
 
 if __name__ == "__main__":
@@ -67,6 +67,6 @@ if __name__ == "__main__":
     if fastest != "signified":
         print("signified needs Python 3.12 or later: make bench PYTHON=python3.13 VENV=.venv13")
     report("The last nodes read", shapes, list(BUILDERS), fastest)
-    watchers = [peer for peer in ("Limit", "Definitive", "signified", "observ") if peer in BUILDERS]
+    watchers = [peer for peer in BUILDERS if peer not in ("reaktiv", "param.watch")]
     regular = {name: shape for name, shape in shapes.items() if name in list(SHAPES)[:5]}
     report("The last nodes watched", regular, watchers, "observ", watched=True)

@@ -11,7 +11,15 @@ import observ
 import param
 import reaktiv
 
-from definitive import Model
+from definitive import Is, Model, definition
+
+_INPUTS = {
+    int: param.Integer,
+    float: param.Number,
+    str: param.String,
+    list: param.List,
+    dict: param.Dict,
+}
 
 
 def limit(shape, heard):
@@ -32,13 +40,15 @@ def limit(shape, heard):
     return change
 
 
-def definitive(shape, heard, lambdas=False):
-    model = shape.declared() if shape.declared else Model()
-    for name, value in shape.inputs.items():
-        model[name] = value
+def definitive(shape, heard, methods=False):
+    """A class, as a user would declare it."""
+    body = {name: _INPUTS[type(value)](value) for name, value in shape.inputs.items()}
     for name, text in shape.formulas.items():
-        model.define(name, shape.function(name, "m[{!r}]", {}, "m") if lambdas else text)
-    return _parameterized(model, shape, heard, model.__setitem__, lambda n: [model[k] for k in n])
+        method = definition(shape.function(name, "self.{}", {}, "self")) if methods else None
+        body[name] = method or Is(text)
+    if shape.declared:
+        body = {name: body[name] for name in shape.formulas if methods}
+    return _parameterized(type("Shape", (shape.declared or Model,), body)(), shape, heard)
 
 
 def param_watch(shape, heard):
@@ -51,21 +61,20 @@ def param_watch(shape, heard):
 
         recompute()
         model.param.watch(recompute, shape.sources(name))
-    assign = partial(setattr, model)
-    return _parameterized(model, shape, heard, assign, lambda n: [getattr(model, k) for k in n])
+    return _parameterized(model, shape, heard)
 
 
-def _parameterized(model, shape, heard, assign, read):
-    if heard is not None:
-        heard.update(zip(shape.last, read(shape.last), strict=True))
-        for name in shape.last:
-            model.param.watch(lambda event: heard.__setitem__(event.name, event.new), name)
-        return assign
+def _parameterized(model, shape, heard):
     last = shape.last
+    if heard is not None:
+        heard.update({name: getattr(model, name) for name in last})
+        for name in last:
+            model.param.watch(lambda event: heard.__setitem__(event.name, event.new), name)
+        return partial(setattr, model)
 
     def change(name, value):
-        assign(name, value)
-        return read(last)
+        setattr(model, name, value)
+        return [getattr(model, other) for other in last]
 
     return change
 
@@ -136,5 +145,5 @@ BUILDERS = {
     "observ": observ_,
     "reaktiv": reaktiv_,
     "param.watch": param_watch,
-    "With lambdas": partial(definitive, lambdas=True),
+    "Methods": partial(definitive, methods=True),
 }

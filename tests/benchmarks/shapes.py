@@ -3,8 +3,9 @@
 import random
 import re
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 
-from definitive.games import Wordgame
+from definitive.games import Mastermind, Wordgame
 
 WORD = re.compile(r'(?<!")\b[A-Za-z_]\w*\b(?!")')
 
@@ -79,6 +80,28 @@ def wordgame():
     return Shape(inputs, formulas, [("guess", word) for word in words], declared=Wordgame)
 
 
+def mastermind():
+    """The game's own formulas, as the guesses grow from one to eight."""
+    game, words = Mastermind(), ["aabb", "abcd", "ffed", "cafe", "deaf", "bead", "face", "fade"]
+    formulas = {name: text for name in game if (text := game.script.formula(name))}
+    inputs = {"length": 4, "secret": "fade", "guesses": [], "resigned": 0}
+    return Shape(inputs, formulas, [("guesses", words[:n]) for n in range(1, 9)])
+
+
+def look_ups(length):
+    formulas = {
+        f"n{i}": f"prices[codes[{f'n{i - 1}' if i else 'x'} % 26]] + {i}" for i in range(length)
+    }
+    prices = {code: n * n for n, code in enumerate(ascii_lowercase)}
+    inputs = {"x": 0, "codes": list(prices), "prices": prices}
+    return Shape(inputs, formulas, counting())
+
+
+def comprehensions(width):
+    formulas = {f"n{i}": f"sum(v * x + {i} for v in xs if v > 2)" for i in range(width)}
+    return Shape({"x": 0, "xs": list(range(20))}, formulas, counting())
+
+
 def few_of_many(few, many):
     formulas = {
         f"n{row}_{i}": f"n{row}_{i - 1} + 1" if i else f"x{row} + 1"
@@ -111,6 +134,9 @@ SHAPES = {
     "10 layers of 10": lambda: layers(10),
     "Wordgame": wordgame,
     "10 affected of 10,000": lambda: few_of_many(10, 10_000),
+    "Mastermind": mastermind,
+    "100 look-ups": lambda: look_ups(100),
+    "20 comprehensions": lambda: comprehensions(20),
     "A sum of 500": lambda: fan_in(500),
     "Irregular, 300 integers": lambda: irregular(300, WHOLE, [3, 14, 15, 92, 65]),
     "Irregular, 300 floats": lambda: irregular(300, REAL, [0.5, 2.25, -7.0, 31.4]),

@@ -1,7 +1,7 @@
 """Python's compiler cannot be interrupted, so the fast path gives it only so much at once."""
 
 from bills import scripted
-from definitive._engine.fast import writer
+from definitive._fast import writer
 
 
 def test_long_formulas_are_compiled_a_few_at_a_time(monkeypatch):

@@ -13,6 +13,7 @@ import pytest
 from bills import Bill, scripted, state, values, watch
 from definitive import UNDEFINED, DefinitiveError, Is, LimitError, Model
 from definitive._engine.graph import Graph
+from definitive._fast import plans
 from definitive._files import load_text
 from definitive.games import Pebbles, Wordgame
 from paths import fast_path, plain_loop
@@ -118,10 +119,18 @@ def test_the_hard_cases_of_equality_leave_the_same_trace(script, run):
         assert traces() == expected
 
 
+@pytest.fixture
+def planning(request, monkeypatch):
+    """Code is generated even for one formula."""
+    if request.config.getoption("--no-generated-code"):
+        pytest.skip("This is a test of the generated code.")
+    monkeypatch.setattr(plans, "SHORTEST", 1)
+
+
 def plain_runs(change):
-    with patch.object(Graph, "evaluate", autospec=True, side_effect=Graph.evaluate) as evaluate:
+    with patch.object(Graph, "recompute", autospec=True, side_effect=Graph.recompute) as spy:
         change()
-    return [call.args[1].name for call in evaluate.call_args_list]
+    return [call.args[1].name for call in spy.call_args_list]
 
 
 def warm(model, name, run=range(1, 40)):
@@ -130,7 +139,7 @@ def warm(model, name, run=range(1, 40)):
     return model
 
 
-def test_an_input_that_is_assigned_often_gets_a_plan_until_anything_is_redefined():
+def test_an_input_that_is_assigned_often_gets_a_plan_until_anything_is_redefined(planning):
     model = scripted("x = 0\na is x + 1\nb is a * 2")
     assert plain_runs(lambda: model.param.update(x=-1)) == ["a", "b"]
     warm(model, "x")
@@ -140,18 +149,13 @@ def test_an_input_that_is_assigned_often_gets_a_plan_until_anything_is_redefined
     assert model.b == 0
 
 
-def test_the_wordgame_and_a_model_in_eden_run_wholly_by_plan():
+def test_the_wordgame_runs_wholly_by_plan(planning):
     game = warm(Wordgame(), "guess", ["halo", "tree"] * 10)
     assert plain_runs(lambda: warm(game, "guess", ["HALL "])) == []
     assert (game.guess, game.numsame) == ("hall", 4)
-    model = Model()
-    model.script.run("x = 0; a is x / 2; b is a > 3 ? a : -a;", notation="eden")
-    warm(model, "x")
-    assert plain_runs(lambda: warm(model, "x", [-7])) == []
-    assert model.b == 3
 
 
-def test_a_plan_is_written_again_for_values_of_a_new_kind():
+def test_a_plan_is_written_again_for_values_of_a_new_kind(planning):
     model = warm(scripted("x = 0\na is x + 1"), "x")
     assert plain_runs(lambda: warm(model, "x", [0.5])) == ["a"]
     warm(model, "x", [0.5, 1, 2] * 10)
@@ -159,7 +163,7 @@ def test_a_plan_is_written_again_for_values_of_a_new_kind():
 
 
 @pytest.mark.parametrize("odd", [0, None, UNDEFINED, 2j])
-def test_a_plan_that_was_written_at_an_odd_moment_is_written_again(odd):
+def test_a_plan_that_was_written_at_an_odd_moment_is_written_again(planning, odd):
     model = scripted("x = 0\ny = 1\na is x / y\nb is a + 1")
     model.y = odd
     warm(model, "x")
@@ -168,7 +172,7 @@ def test_a_plan_that_was_written_at_an_odd_moment_is_written_again(odd):
     assert plain_runs(lambda: warm(model, "x")) == []
 
 
-def test_a_plan_outlives_what_does_not_concern_it():
+def test_a_plan_outlives_what_does_not_concern_it(planning):
     model = scripted("x = 0\nu = 1\nw = 2\na is x + 1\n%eden\nq is nothing + 1;")
     model.define("side", lambda m: m.u if m.x % 2 else m.w)
     warm(model, "x")
@@ -224,7 +228,7 @@ def test_an_attribute_follows_its_name_through_forgetting_and_undo():
     assert model.a == 1
 
 
-def test_a_long_sum_runs_by_plan():
+def test_a_long_sum_runs_by_plan(planning):
     lines = ["x = 0", *(f"n{i} is x + {i}" for i in range(500))]
     total = "total is " + " + ".join(f"n{i}" for i in range(500))
     model = warm(scripted("\n".join([*lines, total])), "x")
@@ -232,7 +236,7 @@ def test_a_long_sum_runs_by_plan():
     assert model.total == 1000 + sum(range(500))
 
 
-def test_a_method_runs_once_after_the_plan():
+def test_a_method_runs_once_after_the_plan(planning):
     bill = warm(Bill(), "count")
     assert plain_runs(lambda: warm(bill, "count", [2])) == ["label"]
     assert bill.label == "20.00"

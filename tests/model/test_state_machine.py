@@ -27,6 +27,7 @@ from definitive import (
     load,
     save,
 )
+from invariants import check
 
 NAMES = "abcdef"
 FORMS = ["{} + {}", "({} - {}) % 3", "6 // {}", "{} if {} else {}", "min({}, {})", "{} > 0", "2"]
@@ -230,15 +231,7 @@ class Machine(RuleBasedStateMachine):
 
     @invariant()
     def the_graph_is_sound(self):
-        graph = self.model._definitive.graph
-        assert (graph.queue, graph.assigned, graph.busy, graph.journal) == ([], {}, False, [])
-        for node in graph.nodes.values():
-            assert not node.queued
-            for source in node.sources:
-                assert source is graph.nodes[source.name]
-                assert source.height < node.height
-                assert node in source.dependents
-            assert all(node in dependent.sources for dependent in node.dependents)
+        check(self.model)
 
 
 def test_the_model_agrees_with_the_oracle(either_path):

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from typing import ClassVar
 
 from definitive import Model
+from definitive._model.view import View
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.mask import Mask, Secret
 from definitive_dashboards._workbench.structure import Json
@@ -21,7 +22,7 @@ class Board(ABC):
     scores: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, model: Model) -> None:
-        self.model = model
+        self.model, self.inside = model, View(model)
 
     def secret(self) -> Secret | None:
         """What the game is hiding at the moment."""
@@ -33,7 +34,7 @@ class Board(ABC):
 
     def step(self, description: str) -> AbstractContextManager[None]:
         """One change, which the history describes in these words."""
-        return self.model._definitive.change(Label(description))
+        return self.inside.change(Label(description))
 
     def do_event(self, name: str, value: object) -> None:
         """The mouse or a key has been used on a Scout screen, which any board may have."""

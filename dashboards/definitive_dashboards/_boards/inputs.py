@@ -10,8 +10,7 @@ from typing import Any
 import param
 
 from definitive import UNDEFINED
-from definitive._engine.node import Container, Node
-from definitive._formula.literals import NoLiteralError, literal
+from definitive._model.view import Container, Node, UnwritableError, literal
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._workbench.mask import Mask
 from definitive_dashboards._workbench.structure import Json
@@ -27,12 +26,10 @@ class InputsBoard(Board):
     kind = "inputs"
 
     def view(self, mask: Mask) -> Json:
-        core = self.model._definitive
-        nodes = [node for node in core.graph.in_order() if self._is_offered(node)]
-        inputs = [n.name for n in nodes if n.definition is None and not core.own_rule(n.name)]
-        results = [
-            n.name for n in nodes if _is_result(n) or (not n.dependents and core.own_rule(n.name))
-        ]
+        nodes = [node for node in self.inside.nodes() if self._is_offered(node)]
+        ruled = self.inside.has_class_definition
+        inputs = [node.name for node in nodes if node.definition is None and not ruled(node)]
+        results = [n.name for n in nodes if _is_result(n) or (not n.dependents and ruled(n))]
         declared = type(self.model).param.objects(instance=False)
         return {
             "controls": [self._control(name) for name in inputs[:_MOST_CONTROLS]],
@@ -46,11 +43,10 @@ class InputsBoard(Board):
         }
 
     def _parameter(self, name: str) -> Any:
-        return self.model.param[name] if name in self.model._definitive.declared else None
+        return self.model.param[name] if self.inside.declared(name) else None
 
     def _is_offered(self, node: Node) -> bool:
-        core = self.model._definitive
-        if parameter := core.declared.get(node.name):
+        if parameter := self.inside.declared(node.name):
             return (parameter.precedence or 0) >= 0
         # What is on a screen, or comes from one, needs no second place on the board.
         drawn = node.definition is not None and node.definition.notation in ("scout", "donald")
@@ -79,7 +75,7 @@ class InputsBoard(Board):
             return control | {"type": "datetime-local", "text": value.isoformat("T", "seconds")}
         try:
             text = "" if value is UNDEFINED else literal(value)
-        except (NoLiteralError, RecursionError):
+        except (UnwritableError, RecursionError):
             return control | {"type": "other"}
         return control | ({"text": text} if len(text) <= _LONGEST_TEXT else {"type": "other"})
 

@@ -17,7 +17,7 @@ class PebblesBoard(Board):
     model: Pebbles
 
     def view(self, mask: Mask) -> Json:
-        game, core = self.model, self.model._definitive
+        game, inside = self.model, self.inside
         return {
             "pile": int(game.pile),
             "count": int(game.count),
@@ -27,7 +27,7 @@ class PebblesBoard(Board):
             "opponent": str(game.opponent),
             "turn": str(game.turn),
             "winner": None if game.winner is None else str(game.winner),
-            "redefined": [name for name in _RULES if not core.follows_own_rule(core.find(name))],
+            "redefined": [name for name in _RULES if not inside.is_as_declared(inside.node(name))],
         }
 
     def do_take(self, n: int) -> None:

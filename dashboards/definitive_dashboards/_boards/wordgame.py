@@ -10,11 +10,16 @@ from contextlib import suppress
 from typing import Any
 
 from definitive import DefinitiveError, Model
-from definitive._model import copying
-from definitive._notations.run import Run
+from definitive._model.view import (
+    COUNT_LETTERS_ONCE,
+    LENGTH,
+    PLACES,
+    Run,
+    View,
+    random_word,
+    tidy_word,
+)
 from definitive.games import score
-from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
-from definitive.games._words import LENGTH, random_word, tidy_word
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._workbench.frame import shown
 from definitive_dashboards._workbench.mask import HIDDEN, Mask, Secret
@@ -36,8 +41,7 @@ class WordgameBoard(Board):
         self._panels: dict[str, list[list[str]]] = {}
 
     def _added(self, name: str) -> Any:
-        node = self.model._definitive.graph.nodes.get(name)
-        return node and node.value
+        return self.inside.node(name).value
 
     def _guesses(self) -> list[str]:
         guesses = self._added("guesses")
@@ -67,29 +71,27 @@ class WordgameBoard(Board):
             return None
         # A letter is counted again when it makes more pairs than it could earn pegs.
         again = [c for c in dict.fromkeys(guess) if target.count(c) * guess.count(c) > 1]
-        core = self.model._definitive
-        original = core.follows_own_rule(core.find("numcomm"))
+        original = self.inside.is_as_declared(self.inside.node("numcomm"))
         return {"black": black, "white": white, "again": again if original else []}
 
     def _rows(self, guesses: list[str], mask: Mask) -> list[Json]:
         """Each past guess with the panels that the rules, as they are now, would give it."""
         if not guesses:
             return []
-        core = self.model._definitive
         rules = [
             (node.name, node.definition or shown(node.value))
-            for node in core.graph.in_order()
+            for node in self.inside.nodes()
             if node.name not in ("guess", "guesses")
         ]
         if rules != self._rules:
             self._rules, self._panels = rules, {}
         if untried := set(guesses) - self._panels.keys():
             trial = type(self.model)()  # A deep copy would copy the watchers too.
-            copying.revert(trial._definitive, copying.snapshot(core), "copy")
+            View(trial).revert(self.inside.snapshot(), "copy")
             for guess in untried:
                 self._panels[guess] = [["undefined", "?"]] * LENGTH
                 # What an action prints in a trial is dropped.
-                with suppress(ValueError, DefinitiveError), Run(trial._definitive).listening():
+                with suppress(ValueError, DefinitiveError), View(trial).runner(Run).listening():
                     trial["guess"] = guess
                     self._panels[guess] = [shown(trial[name]) for name in _PANELS]
         hidden = ["hidden", HIDDEN]
@@ -106,7 +108,7 @@ class WordgameBoard(Board):
 
     def do_type(self, name: str, text: str) -> None:
         before = self.model["target"]
-        with self.model._definitive.change((name, tidy_word(text, name))):
+        with self.inside.change((name, tidy_word(text, name))):
             self.model[name] = text
             if self.model["target"] != before and self._guesses():
                 self.model["guesses"] = []
@@ -116,7 +118,7 @@ class WordgameBoard(Board):
         if len(guess) < LENGTH:
             raise ValueError("Type all four letters before you press Enter.")
         # Not a Label: the word tried may be the next to be hidden.
-        with self.model._definitive.change(f"try {guess}"):
+        with self.inside.change(f"try {guess}"):
             self.model["guesses"] = [*self._guesses(), guess]
             if guess == self.model["target"] and self.secret():
                 self.model["hidden"] = False

@@ -9,10 +9,16 @@ from typing import Annotated
 import typer
 
 from definitive import DefinitiveError, Model
-from definitive._files import is_saved_model, load_text, notation_of, read_text
-from definitive._model import script
-from definitive._notations import NOTATIONS, notation_named
-from definitive._notations.run import Run
+from definitive._model.view import (
+    NOTATIONS,
+    Run,
+    View,
+    is_saved_model,
+    load_text,
+    notation_named,
+    notation_of,
+    read_text,
+)
 from definitive_dashboards._cli.run import SECONDS
 from definitive_dashboards._cli.terminal import answer_to
 
@@ -91,18 +97,20 @@ class Prompt:
         return text
 
     def _obey(self, text: str) -> None:
-        command, core = _COMMAND.fullmatch(text.strip()), self.model._definitive
+        command, view = _COMMAND.fullmatch(text.strip()), View(self.model)
         if command is None or (command[2] == "?" and self.notation in ("eden", "dasm")):
             text += ";" if command and not text.rstrip().endswith(";") else ""
             # The prompt is its user's own, so it may include files from the working directory.
-            run = Run(core, answer_to, sys.stdout.write, read_file=read_text, file="typed")
-            script.run(core, text, self.notation, run)
+            run = view.runner(
+                Run, input=answer_to, output=sys.stdout.write, read_file=read_text, file="typed"
+            )
+            view.run(text, self.notation, run)
             self.notation = run.notation
             print(
                 end="\n" if run.printed and not run.printed[-1].endswith("\n") else "", flush=True
             )
         elif command[3] and command[3] not in self.model:
-            raise DefinitiveError(core.unknown(command[3]))
+            raise DefinitiveError(view.unknown(command[3]))
         elif command[3]:
             print(self.model.why(command[3]))
             if command[2] == "?":

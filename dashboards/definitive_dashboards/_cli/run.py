@@ -8,16 +8,13 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from time import process_time
 from typing import Annotated, Any
 
 import typer
 
 from definitive import UNDEFINED, DefinitiveError, Failure, Model
-from definitive._engine.node import Container
-from definitive._files import load_text, read_text, write_atomically
-from definitive._notations.run import Run, failing
-from definitive._notations.screen.render import render
-from definitive._notations.screen.svg import markup
+from definitive._model.view import Container, Run, View, failing, load_text, read_text
 from definitive_dashboards._cli.terminal import answer_to
 
 # Nobody else is waiting for a command, so its script gets longer than a served page's.
@@ -46,18 +43,15 @@ def run(
     _stop_at_failure(model, str(file))
     for name, value in assignments:
         if name not in model:
-            raise DefinitiveError(f"--set {name}: {model._definitive.unknown(name)}")
+            raise DefinitiveError(f"--set {name}: {View(model).unknown(name)}")
         try:
-            with Run(model._definitive, output=output, strict=True).listening():
+            with View(model).runner(Run, output=output, strict=True).listening():
                 model[name] = value
         except (ValueError, TypeError) as refusal:
             raise DefinitiveError(f"--set {name}: {refusal}") from None
         _stop_at_failure(model, f"--set {name}")
-    if svg is not None:
-        screen = render(model._definitive.graph)
-        if screen is None:
-            raise DefinitiveError(f"{file} has no screen to draw. Give it one in Scout or DoNaLD.")
-        write_atomically(svg, markup(screen) + "\n")
+    if svg is not None and not View(model).write_screen(svg):
+        raise DefinitiveError(f"{file} has no screen to draw. Give it one in Scout or DoNaLD.")
     if as_json:
         print(json.dumps({name: _plain(value) for name, value in _leaves(model)}, indent=2))
 
@@ -73,15 +67,15 @@ def _answer(question: str, *, aside: bool) -> str:
 
 def _leaves(model: Model) -> Iterator[tuple[str, Any]]:
     """Every value. An object is replaced by its keys, under each path that leads to it."""
-    graph = model._definitive.graph
+    view, began = View(model), process_time()
     keys = defaultdict(list)
     # A key that a path merely looked for is not there.
-    nodes = [n for n in graph.in_order() if n.given or not all(d.tracked for d in n.dependents)]
+    nodes = [n for n in view.nodes() if n.given or not all(d.tracked for d in n.dependents)]
     for node in nodes:
         keys[node.name.rpartition(".")[0]].append(node)
     waiting = deque((node.name, node, frozenset[str]()) for node in nodes)
     while waiting:
-        graph.meter.tick()
+        view.require_seconds(process_time() - began)  # Links can make very many paths.
         path, node, above = waiting.popleft()
         if not isinstance(node.value, Container):
             yield path, node.value

@@ -9,16 +9,14 @@ from time import thread_time
 from typing import Any
 
 from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError
-from definitive._formula.formula import Formula
-from definitive._formula.literals import brief
-from definitive._notations.run import describe
+from definitive._model.view import Formula, View, brief, describe
 from definitive_dashboards._lessons.lesson import (
     Comparison,
     Loop,
-    Quiet,
     Requirement,
     Step,
     copy_of,
+    quiet,
 )
 
 _FAILED = ("failed", "fails", "fail", "failure", "error")
@@ -62,7 +60,7 @@ def in_words(value: Any) -> str:
 def counter_example(step: Step, start: Model, attempt: Model) -> str | None:
     """How `attempt` fails the step that begins from `start`, or None. Neither model is changed."""
     trial = _Trial(step, start, attempt)
-    with Quiet(trial.ours._definitive).listening(), Quiet(trial.theirs._definitive).listening():
+    with quiet(trial.ours).listening(), quiet(trial.theirs).listening():
         try:
             return trial.first_fault()
         except _RefusedError as refusal:
@@ -86,8 +84,9 @@ class _Trial:
 
     def first_fault(self) -> str | None:
         varied = [name for loop in self._step.loops for name in loop.names]
-        for name in (*self._step.compared, *filter(self.ours._definitive.graph.given, varied)):
-            if not self.theirs._definitive.graph.given(name):
+        ours, theirs = View(self.ours), View(self.theirs)
+        for name in (*self._step.compared, *(name for name in varied if ours.node(name).given)):
+            if not theirs.node(name).given:
                 return f"There is no `{name}` yet."
         self._assign(self._other_inputs())
         for _ in self._cases(self._step.loops):
@@ -146,7 +145,7 @@ class _Trial:
     def _assign(self, values: dict[str, Any]) -> None:
         try:
             # Each change has the limit to itself, so the check as a whole is held to it here.
-            self.theirs._definitive.graph.meter.require("seconds", thread_time() - self._began)
+            View(self.theirs).require_seconds(thread_time() - self._began)
             _assign(self.theirs, values)
         except LimitError:
             raise _RefusedError("The check passed a limit on time or size.") from None
@@ -176,14 +175,13 @@ class _Trial:
             return self.sentence(message)
         read = [name for name in claim.test.names if name not in self._given]
         values = "".join(
-            f" `{name}` is {in_words(self.theirs._definitive.graph.node(name).value)}."
-            for name in read
+            f" `{name}` is {in_words(View(self.theirs).node(name).value)}." for name in read
         )
         return self.sentence(f"`{claim.test.text}` does not hold.{values}")
 
     def sentence(self, fault: str) -> str:
         """The fault, after the inputs that show it. An action may recall their earlier values."""
-        nodes = [n for m in (self.ours, self.theirs) for n in m._definitive.graph.in_order()]
+        nodes = [n for m in (self.ours, self.theirs) for n in View(m).nodes()]
         recalls = any(node.definition and node.definition.acts for node in nodes)
         settings = []
         for name, values in self._given.items():
@@ -205,10 +203,8 @@ def _assign(model: Model, values: dict[str, Any]) -> None:
 
 
 def _value(formula: Formula, model: Model) -> Any:
-    graph = model._definitive.graph
-    graph.meter.reset()
     try:
-        return formula.value_in(graph)
+        return View(model).value_of(formula)
     except Exception as cause:
         return Failure(formula.text, cause)
 

@@ -9,16 +9,15 @@ from pathlib import Path
 from string import digits
 
 from definitive import DefinitiveError, Model, ScriptError
-from definitive._files import read_text
-from definitive._notations.mocc import parser
+from definitive._model.view import View, read_text
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import (
     Block,
     Comparison,
     Lesson,
-    Quiet,
     Step,
     copy_of,
+    quiet,
     run_block,
 )
 from definitive_dashboards._lessons.reading import read_lesson, refuse
@@ -73,14 +72,14 @@ def _try_out(lesson: Lesson, text: str) -> None:
             _try_spelling(model, uses, block)
         for line, name in _mentions(step):
             if name not in model and name not in start:
-                refuse(line, model._definitive.unknown(name))
+                refuse(line, View(model).unknown(name))
         if step.kind == "check":
             _try_check(step, start, model)
 
 
 def _try_spelling(model: Model, uses: Counter[str], block: Block) -> None:
     """Find a name that is written once, is nearly another, and is never set or idly predicted."""
-    nodes = model._definitive.graph.nodes
+    nodes = {node.name: node for node in View(model).nodes()}
     for line, text in enumerate(block.text.split("\n"), start=block.line + 1):
         for name in _WORD.findall(text):
             node = nodes.get(name) if uses[name] == 1 else None
@@ -103,7 +102,7 @@ def _mentions(step: Step) -> list[tuple[int, str]]:
 
 def _try_program(step: Step, model: Model) -> None:
     with step.task.placing():
-        program = parser.read(step.task.text, 0, model._definitive.graph)
+        program = View(model).read_program(step.task.text)
     if not program.statements or program.end < len(step.task.text):
         refuse(step.task.line, "A program block holds MOCC statements, and no other notation.")
     for statement in program.statements:
@@ -117,7 +116,7 @@ def _try_check(step: Step, start: Model, solved: Model) -> None:
     for line, text in enumerate(step.solution.text.split("\n"), start=step.solution.line + 1):
         name, _, value = map(str.strip, text.partition("="))
         is_fixed = name in step.compared and not any(
-            node.definition and node.definition.acts for node in solved._definitive.graph.in_order()
+            node.definition and node.definition.acts for node in View(solved).nodes()
         )
         if is_fixed and not varied.isdisjoint(_WORD.findall(value)):
             refuse(line, f"With =, {name} will not follow the check's inputs. Write {name} is ...")
@@ -130,7 +129,7 @@ def _try_check(step: Step, start: Model, solved: Model) -> None:
     defined = [n for n in step.compared if solved.script.formula(n) not in (None, before.get(n))]
     if defined:
         frozen = copy_of(solved)
-        with Quiet(frozen._definitive).listening(), frozen.batch():
+        with quiet(frozen).listening(), frozen.batch():
             for name in defined:
                 frozen[name] = solved[name]
         if not counter_example(step, start, frozen):

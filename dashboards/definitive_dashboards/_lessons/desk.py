@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 
 from definitive import CycleError, DefinitiveError, Model
-from definitive._files import saved_text
-from definitive._model import copying, script, storage
-from definitive._notations.mocc import machine, parser
-from definitive._notations.run import Run
+from definitive._model.view import Program, Run, View
 from definitive_dashboards._lessons.checks import agree, counter_example, foretells, in_words
-from definitive_dashboards._lessons.lesson import Lesson, Quiet, Step, copy_of
+from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, quiet
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import Label, value_of
 from definitive_dashboards._workbench.structure import Json
@@ -25,7 +22,7 @@ _PUT_BACK = "You had changed the model, so it was put back as the step began. Hi
 class LessonDesk(Desk):
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._number = lesson, 0
-        self._program: parser.Program | None = None
+        self._program: Program | None = None
         super().__init__(lesson.game(), self._first_model)
 
     @property
@@ -48,16 +45,16 @@ class LessonDesk(Desk):
         start = lesson.model_at(number)
         self._number, self._program = number, None
         if step.kind == "program":
-            self._program = parser.read(step.task.text, 0, start._definitive.graph)
+            self._program = View(start).read_program(step.task.text)
         reply: Json = {"fresh": not carried and kept is None}
         if not carried:
             self.do_reset()
         if kept is not None:
             try:
-                storage.apply(self.core, self._read(kept), "resume")
+                self.view.open(self.view.read_saved(kept), "resume")
             except DefinitiveError as refusal:
                 reply = {"fresh": True, "unopened": str(refusal)}
-        self.core.changes.clear()
+        self.view.forget_past()
         self._events_of = None
         self._selected = next((name for name in step.subjects if name in self.model), None)
         return reply
@@ -77,8 +74,8 @@ class LessonDesk(Desk):
     def _begin_again(self) -> None:
         """Reset, unless that would only add an empty step to the history."""
         first = self._first_model()
-        if saved_text(first) != saved_text(self.model):
-            copying.revert(self.core, copying.snapshot(first._definitive), Label("start again"))
+        if View(first).saved_text() != self.view.saved_text():
+            self.view.revert(View(first).snapshot(), Label("start again"))
 
     def do_check(self) -> Json:
         fault = counter_example(self._step, self._first_model(), self.model)
@@ -95,7 +92,7 @@ class LessonDesk(Desk):
         if was_altered:
             # A miss may be right for the model that was on show, so it gives nothing away.
             trial = self._first_model()
-            if self._judge(trial, Quiet(trial._definitive), answers)[1]:
+            if self._judge(trial, quiet(trial), answers)[1]:
                 return {"right": False, "again": True, "words": f"{_PUT_BACK} Answer for this one."}
         refusal, wrong = self._judge(self.model, self._run, answers)
         return {"right": not wrong, "words": refusal + " ".join(wrong) + _PUT_BACK * was_altered}
@@ -104,7 +101,7 @@ class LessonDesk(Desk):
         """Make the step's change. Returns any refusal of it, and what the answers got wrong."""
         step, refusal = self._step, ""
         try:
-            script.run(model._definitive, step.task.text, "python", run)
+            View(model).run(step.task.text, "python", run)
             recomputed = {entry.name for entry in model.script.trace}
         except CycleError as error:
             recomputed, refusal = set(), f"The change was refused. {error.message} "
@@ -127,12 +124,12 @@ class LessonDesk(Desk):
     def _is_altered(self) -> bool:
         """Whether the learner has changed the model, other than by the step's own change."""
         model = self._first_model()
-        before = saved_text(model)
+        before = View(model).saved_text()
         self._step.complete(model)
-        return saved_text(self.model) not in (before, saved_text(model))
+        return self.view.saved_text() not in (before, View(model).saved_text())
 
     def _line(self) -> object:
-        return self.core.graph.node(NEXT_LINE).value
+        return self.view.node(NEXT_LINE).value
 
     def do_advance(self) -> Json:
         """Carry out the next statement of the step's program, as one change."""
@@ -143,18 +140,18 @@ class LessonDesk(Desk):
             return {"right": True, "words": ""}
         if not isinstance(line, int) or line not in lines:
             raise ValueError(f"`{NEXT_LINE}` is not a line of the program. Press Reset.")
-        with self.core.change(self._step.task.text.split("\n")[line - 1].strip()):
-            following = machine.step(self._program, lines.index(line), self._run)
-            self.core.store(NEXT_LINE, [*lines, _END][following])
+        with self.view.change(self._step.task.text.split("\n")[line - 1].strip()):
+            following = self.view.step_program(self._program, lines.index(line), self._run)
+            self.model[NEXT_LINE] = [*lines, _END][following]
         return {"right": True, "words": ""} if following == len(lines) else {}
 
     def _progress(self) -> Json | None:
         if self._program is None:
             return None
-        graph, mask, line = self.core.graph, self.mask(), self._line()
+        mask, line = self.mask(), self._line()
         pairs = []
         for names in self._step.pairs:
-            variable, truth = map(graph.node, names)
+            variable, truth = map(self.view.node, names)
             stale = variable.given and not agree(variable.value, truth.value)
             gauges = [
                 {"value": value_of(node, mask), "defined": node.definition is not None}

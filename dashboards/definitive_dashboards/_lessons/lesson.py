@@ -9,9 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from definitive import CycleError, Model, ScriptError
-from definitive._formula.formula import Formula
-from definitive._model import copying, script
-from definitive._notations.run import Run
+from definitive._model.view import Formula, Run, View
 
 # Text, or a list of a tag, its attributes and its children.
 Prose: TypeAlias = list[Any]
@@ -119,22 +117,25 @@ class Lesson:
         return model
 
 
-class Quiet(Run):
+class _Quiet(Run):
     """A run that nobody is watching."""
 
     def warn(self, text: str) -> None:
         pass
 
 
+def quiet(model: Model) -> Run:
+    return View(model).runner(_Quiet)
+
+
 def run_block(model: Model, block: Block, notation: str = "python") -> None:
     with block.placing():
-        script.run(model._definitive, block.text, notation, Quiet(model._definitive))
+        View(model).run(block.text, notation, quiet(model))
 
 
 def copy_of(model: Model) -> Model:
     """The same observables and limits, with none of the watchers or views."""
-    copy, snapshot = type(model)(), copying.snapshot(model._definitive)
-    copy._definitive.graph.meter.limits = snapshot.limits
-    with Quiet(copy._definitive).listening():
-        copying.revert(copy._definitive, snapshot, "copy")
+    copy = type(model)()
+    with quiet(copy).listening():
+        View(copy).revert(View(model).snapshot(), "copy", with_limits=True)
     return copy

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import panel as pn
 
-from definitive._notations import NOTATIONS
+from definitive._model.view import NOTATIONS
 from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._lessons.desk import LessonDesk
 from definitive_dashboards._lessons.lesson import Step

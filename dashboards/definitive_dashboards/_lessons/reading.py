@@ -12,10 +12,16 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from definitive import Model, ScriptError
-from definitive._formula.formula import Formula, compile_formula
-from definitive._formula.parse import parse, place, span_of
-from definitive._notations import NOTATIONS
-from definitive._notations.python import _moved, _statements
+from definitive._model.view import (
+    NOTATIONS,
+    Formula,
+    compile_formula,
+    formula_at,
+    parse,
+    place,
+    span_of,
+    statements,
+)
 from definitive.games import Mastermind, Pebbles, Wordgame
 from definitive_dashboards._lessons.lesson import (
     Block,
@@ -178,15 +184,15 @@ def _step(section: _Section) -> Step:
 
 def _check(block: Block) -> Iterator[Loop | Comparison | Requirement]:
     text = block.text
-    for first, last in _statements(text):
+    for first, last in statements(text):
         inside = place(text, first)[0]
         line = block.line + inside
         if found := _FOR.match(text, first, last):
-            yield Loop(line, _names(found[1]), _formula(text, found.end(), last))
+            yield Loop(line, _names(found[1]), formula_at(text, found.end(), last))
         elif found := _COMPARE.fullmatch(text, first, last):
             yield from (Comparison(line, name) for name in _names(found[1]))
         elif found := _REQUIRE.match(text, first, last):
-            yield _requirement(line, _formula(text, found.end(), last))
+            yield _requirement(line, formula_at(text, found.end(), last))
         else:
             forms = "`for NAME in VALUES`, `compare NAME` or `require FORMULA`"
             refuse(inside, f"This is not a line of a check. Write {forms}.")
@@ -194,13 +200,6 @@ def _check(block: Block) -> Iterator[Loop | Comparison | Requirement]:
 
 def _names(text: str) -> tuple[str, ...]:
     return tuple(name.strip() for name in text.split(","))
-
-
-def _formula(text: str, start: int, end: int) -> Formula:
-    try:
-        return compile_formula(text[start:end])
-    except ScriptError as error:
-        raise _moved(error, text, start) from None
 
 
 def _requirement(line: int, formula: Formula) -> Requirement:

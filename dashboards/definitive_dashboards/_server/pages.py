@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from definitive import DefinitiveError, Model
-from definitive._files import decode_text, load_text
+from definitive._model.view import decode_text, load_text
 from definitive.games import Mastermind, Pebbles, Wordgame
 from definitive_dashboards._lessons.page import lessons_page
 from definitive_dashboards._workbench.component import Workbench

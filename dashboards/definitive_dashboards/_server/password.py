@@ -21,7 +21,7 @@ _OWN_PAGE = re.compile(r"/[a-z]*(\?[\w%=&+.-]*)?", re.ASCII)
 _SECONDS_AFTER_A_MISS = 1
 
 
-def _same(given: str, wanted: str) -> bool:
+def same(given: str, wanted: str) -> bool:
     """Keyboards differ in how they make an accent, and a phone may add a space."""
     texts = (unicodedata.normalize("NFC", text.strip()) for text in (given, wanted))
     first, second = (text.encode(errors="replace") for text in texts)
@@ -41,7 +41,7 @@ class Password(AuthProvider):
         return self._visitor
 
     def _visitor(self, handler: RequestHandler) -> str | None:
-        if _same(handler.get_cookie(self.cookie) or "", self.ticket):
+        if same(handler.get_cookie(self.cookie) or "", self.ticket):
             return "visitor"
         if isinstance(handler, WebSocketHandler):
             raise HTTPError(403)  # Bokeh would shake hands first.
@@ -63,7 +63,7 @@ class _Login(RequestHandler):
         self.write(_FORM.substitute(problem=""))
 
     async def post(self) -> None:
-        if not _same(self.get_body_argument("password", ""), self.guard.password):
+        if not same(self.get_body_argument("password", ""), self.guard.password):
             await asyncio.sleep(_SECONDS_AFTER_A_MISS)
             self.set_status(403)
             return self.write(_FORM.substitute(problem="That is not the password."))

@@ -13,16 +13,13 @@ from functools import partial
 from importlib.resources import files
 from posixpath import dirname, join, normpath
 from typing import Any, ClassVar
-from weakref import WeakMethod
 
 import panel as pn
 import param
 from panel.viewable import Child
 
 from definitive import DefinitiveError, Model
-from definitive._engine.limits import Limits
-from definitive._files import saved_text
-from definitive._notations import NOTATIONS
+from definitive._model.view import NOTATIONS, Limits, View
 from definitive.games import Wordgame
 from definitive_dashboards._workbench.channel import Channel
 from definitive_dashboards._workbench.desk import Desk
@@ -48,11 +45,11 @@ def _bundle(name: str, done: set[str]) -> str:
 
 def _share(model: Model) -> None:
     """Lower the limits that its owner has not set, since a whole class shares one machine."""
-    graph, usual = model._definitive.graph, Limits()
-    needs = {"observables": 2 * len(graph.nodes), "memory": 4 * graph.meter.ledger.held}
+    view, limits, usual = View(model), model.script.limits, Limits()
+    needs = {"observables": 2 * len(view.nodes(hidden=True)), "memory": 4 * view.memory}
     for name, most in _SHARED_LIMITS.items():
-        if getattr(graph.meter.limits, name) == getattr(usual, name):
-            setattr(graph.meter.limits, name, max(most, needs.get(name, 0)))
+        if getattr(limits, name) == getattr(usual, name):
+            setattr(limits, name, max(most, needs.get(name, 0)))
 
 
 class Workbench(Channel):
@@ -104,7 +101,7 @@ class Workbench(Channel):
         }
         self.setup = json.dumps(setup)
         self._publish()
-        model._definitive.changes.listeners.append(WeakMethod(self._publish))
+        self._desk.view.listen(self._publish)
 
     def _handle_msg(self, data: Any) -> None:
         if self._worker is None:
@@ -118,7 +115,7 @@ class Workbench(Channel):
         return is_typed and type(self._desk.model) is Wordgame and self._version == 1
 
     def _answer(self, request: Json) -> Json:
-        with self._desk.core.graph.lock:
+        with self._desk.view.held():
             self._answering = True
             try:
                 self._reply = {"id": request["id"], **self._desk.carry_out(request)}
@@ -133,7 +130,7 @@ class Workbench(Channel):
     def _news(self) -> Json:
         """The new frame, after the structure if that has changed."""
         desk = self._desk
-        with desk.core.graph.lock:
+        with desk.view.held():
             frame = _compact(desk.frame() | {"reply": self._reply} | self._work())
             if desk.structure.version == self._version:
                 return {"frame": frame}
@@ -146,6 +143,6 @@ class Workbench(Channel):
 
     def _work(self) -> Json:
         try:
-            return {"work": saved_text(self._desk.model, measured=True)} if self._keeps_work else {}
+            return {"work": self._desk.view.saved_text(measured=True)} if self._keeps_work else {}
         except DefinitiveError as refusal:
             return {"unkept": str(refusal)}

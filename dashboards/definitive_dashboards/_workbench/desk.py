@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
 from definitive import DefinitiveError, Model, ScriptError
-from definitive._engine.history import Step
-from definitive._engine.journal import Journal
-from definitive._files import decode_text, is_saved_model, load_text, notation_of, saved_text
-from definitive._formula.literals import literal
-from definitive._model import copying, script, storage
-from definitive._notations import NOTATIONS, notation_named
-from definitive._notations.eden.definitions import Declaration
-from definitive._notations.python import write_name
-from definitive._notations.run import Run
-from definitive._notations.screen.render import render
+from definitive._model.view import (
+    NOTATIONS,
+    Journal,
+    Run,
+    Step,
+    View,
+    decode_text,
+    is_saved_model,
+    literal,
+    load_text,
+    notation_of,
+    write_name,
+)
 from definitive_dashboards._boards import board_for
 from definitive_dashboards._workbench import frame
 from definitive_dashboards._workbench.frame import Label
@@ -65,23 +68,23 @@ class Desk:
     def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
         """`start` makes the model that Reset goes back to. By default that is `model` as it is."""
         self.model = model
-        self.core = model._definitive
+        self.view = View(model)
         self.board = board_for(model)
-        self.structure = Structure(self.core)
-        self._past = Past(self.core)
+        self.structure = Structure(self.view)
+        self._past = Past(self.view)
         self._start = start
-        self._first = None if start else _frozen(copying.snapshot(self.core))
+        self._first = None if start else self.view.snapshot()
         self._selected: str | None = self.board.first_selected
         self._wants_script = False
         # Takes what is printed while a request is carried out.
-        self._run = _PageRun(self.core)
+        self._run = self.view.runner(_PageRun)
         # The run of keys or drags that the last step of the history came from, and that step.
-        self._burst: tuple[str, Step] | None = None
+        self._burst: tuple[str, Step | None] | None = None
         self._events: list[list[Any]] = []
         self._events_of: tuple[Journal, Mask] | None = None
 
     def mask(self) -> Mask:
-        return mask_of(self.core, self.board.secret())
+        return mask_of(self.view, self.board.secret())
 
     def _follow(self) -> Mask:
         mask = self.mask()
@@ -90,7 +93,7 @@ class Desk:
 
     def frame(self) -> Json:
         """All that the page shows. `self.structure` is brought up to date too."""
-        core, mask = self.core, self._follow()
+        view, mask = self.view, self._follow()
         restructured = self.structure.refresh(mask)
         nodes = self.structure.nodes
         # A change that did nothing, such as a `print`, leaves the last real one on show.
@@ -99,30 +102,29 @@ class Desk:
             restructured
             or seen is None
             or seen[1] != mask
-            or (core.changes.latest and core.changes.latest is not seen[0])
+            or (view.latest.nodes and view.latest is not seen[0])
         ):
-            self._events = frame.last_change(core, self.structure.index, mask, self._past)
-            self._events_of = core.changes.latest, mask
-        selected = core.graph.nodes.get(self._selected or "")
-        selected = selected if selected in self.structure.index else None
+            self._events = frame.last_change(view, self.structure.index, mask, self._past)
+            self._events_of = view.latest, mask
+        selected = view.node(self._selected or "")
         return {
             "version": self.structure.version,
             "values": [frame.value_of(node, mask) for node in nodes],
             "events": self._events,
-            "history": frame.history(core, self._past),
-            "inspector": selected and inspect(core, selected, mask),
-            "script": frame.script(core.graph.in_order(hidden=True), mask)
-            if self._wants_script
+            "history": frame.history(view, self._past),
+            "inspector": inspect(view, selected, mask)
+            if selected in self.structure.index
             else None,
+            "script": frame.script(view.nodes(hidden=True), mask) if self._wants_script else None,
             "board": self._board(mask),
-            "screen": render(core.graph, cropped=True, hidden=mask.values),
+            "screen": view.screen(cropped=True, hidden=mask.values),
             "secret": self._past.round if mask.values else None,
             "withheld": self._withheld(mask),
         }
 
     def _withheld(self, mask: Mask) -> list[str]:
         secret = self.board.secret()
-        return redefinitions(self.core, secret, mask, self.board.scores) if secret else []
+        return redefinitions(self.view, secret, mask, self.board.scores) if secret else []
 
     def _board(self, mask: Mask) -> Json:
         try:
@@ -135,7 +137,7 @@ class Desk:
         """Do what the page asks. The reply holds an `error` if that was refused."""
         arguments = {key: value for key, value in request.items() if key not in _ENVELOPE}
         # The request itself may hide a secret, and set off an action that reads it.
-        self._run = run = _PageRun(self.core, vet=self._vet if self.board.scores else None)
+        self._run = run = self.view.runner(_PageRun, vet=self._vet if self.board.scores else None)
         run.answers = iter(request.get("replies", ()))
         with run.listening():
             reply = self._reply_to(getattr(self, f"do_{request['do']}"), arguments)
@@ -171,8 +173,8 @@ class Desk:
     # Editing
 
     def do_run(self, text: str, notation: str = "python") -> Json:
-        script.run(self.core, text, notation, self._run)
-        return {"private": self.mask().is_set_by(self.core.changes.latest)}
+        self.view.run(text, notation, self._run)
+        return {"private": self.mask().is_set_by(self.view.latest)}
 
     def _vet(self, names: Iterable[str]) -> None:
         if hidden := sorted(self.mask().values.intersection(names)):
@@ -182,13 +184,7 @@ class Desk:
             raise ScriptError(f"{hidden[0]} is hidden while the game is being played. {remedy}")
 
     def do_define(self, name: str, formula: str, notation: str = "python") -> None:
-        """A definition is edited in its own notation, and a new one is in the one given."""
-        old = self.core.find(name).definition
-        language = notation_named(old.notation if old else notation)
-        definition = language.definition(formula.strip().removesuffix(";"), old and old.context)
-        if isinstance(definition, Declaration) and definition.function.name != name:
-            raise ScriptError(f"Keep the name {name} here. To add another, type it in Input.")
-        self.core.define(name, definition)
+        self.view.redefine(name, formula, notation)
 
     def do_set(self, name: str, text: str) -> None:
         word = text.strip()
@@ -214,31 +210,26 @@ class Desk:
 
     def do_board(self, action: str, burst: str | None = None, **details: Any) -> Json | None:
         """A move on the board. The moves of one burst, such as a word's keys, are one step."""
-        history = self.core.changes.history
-        before = history.done[-1] if history.done else None
+        before = self._last_step()
         reply: Json | None = getattr(self.board, f"do_{action}")(**details)
-        if burst is not None and history.done and history.done[-1] is not before:
-            if (
-                self._burst
-                and self._burst[0] == burst
-                and self._burst[1] is before
-                and len(history.done) > 1
-            ):
-                history.merge_last()
-                if action == "event":  # What a click did, it did at the press, before this release.
-                    self.core.changes.last = history.done[-1]
-            self._burst = burst, history.done[-1]
+        if burst is not None and self._last_step() not in (None, before):
+            if self._burst == (burst, before) and self.view.done > 1:
+                # What a click did, it did at the press, before this release.
+                self.view.merge_steps(as_latest=action == "event")
+            self._burst = burst, self._last_step()
         return reply
 
     # History
 
+    def _last_step(self) -> Step | None:
+        return self.view.steps[self.view.done - 1] if self.view.done else None
+
     def do_go(self, step: int) -> None:
         """Undo or redo until this many steps are done."""
-        done = self.core.changes.history.done
         self._burst = None
-        while len(done) < step and self.model.script.redo():
+        while self.view.done < step and self.model.script.redo():
             self._follow()
-        while len(done) > step:
+        while self.view.done > step:
             secret = self.board.secret()
             kept = secret and self.model[secret.name]
             if not self.model.script.undo():
@@ -249,33 +240,30 @@ class Desk:
             self._follow()
 
     def do_undo(self) -> None:
-        self.do_go(len(self.core.changes.history.done) - 1)
+        self.do_go(self.view.done - 1)
 
     def do_redo(self) -> None:
-        self.do_go(len(self.core.changes.history.done) + 1)
+        self.do_go(self.view.done + 1)
 
     def do_reset(self) -> None:
-        first = self._first or copying.snapshot((self._start or Model)()._definitive)
-        copying.revert(self.core, _frozen(first), Label("start again"))
+        first = self._first or View((self._start or Model)()).snapshot()
+        self.view.revert(first, Label("start again"))
 
     # Files
 
     def do_example(self, title: str) -> Json:
         file = EXAMPLES[title]
         example = load_text(file.read_text(encoding="utf-8"), file.name, output=self._run.write)
-        copying.revert(self.core, copying.snapshot(example._definitive), Label(f"example: {title}"))
+        self.view.revert(View(example).snapshot(), Label(f"example: {title}"))
         return {"replaced": "example"}
 
-    def _read(self, text: str) -> storage.Saved:
-        return storage.read(text, self.core.graph.meter)
-
     def do_save(self) -> Json:
-        return {"file": saved_text(self.model, measured=True)}
+        return {"file": self.view.saved_text(measured=True)}
 
     def do_open(self, name: str, data: str) -> Json:
         text = decode_text(base64.b64decode(data))
         if is_saved_model(text, name):
-            saved = self._read(text)
+            saved = self.view.read_saved(text)
             if saved.class_name not in (None, type(self.model).__name__) and (
                 saved.shipped or type(self.model) is not Model
             ):
@@ -283,10 +271,10 @@ class Desk:
                     "error": f"{name} holds a {saved.class_name}. Open it on a page for one.",
                     "game": saved.shipped and saved.class_name,
                 }
-            storage.apply(self.core, saved, Label(f"open {name}"))
+            self.view.open(saved, Label(f"open {name}"))
             return {"replaced": "file"}
         try:
-            with self.core.change(Label(f"open {name}")):
+            with self.view.change(Label(f"open {name}")):
                 self.do_run(text, notation_of(name))
         except ScriptError as error:
             error.file = name
@@ -295,20 +283,11 @@ class Desk:
 
     def do_bring_back(self, text: str) -> Json:
         """Open other work that the browser kept, as a step."""
-        storage.apply(self.core, self._read(text), Label("open earlier work"))
+        self.view.open(self.view.read_saved(text), Label("open earlier work"))
         return {"replaced": "file"}
 
     def do_resume(self, text: str) -> None:
         """Carry on from the work that the browser kept."""
-        storage.apply(self.core, self._read(text), "resume")
-        self.core.changes.clear()
+        self.view.open(self.view.read_saved(text), "resume")
+        self.view.forget_past()
         self._events_of = None
-
-
-def _frozen(snapshot: copying.Snapshot) -> copying.Snapshot:
-    """A snapshot whose lists, dicts and sets no later change in place can reach."""
-    rows = [
-        (name, value.copy() if type(value) in (list, dict, set) else value, given, rule, sources)
-        for name, value, given, rule, sources in snapshot.rows
-    ]
-    return replace(snapshot, rows=rows)

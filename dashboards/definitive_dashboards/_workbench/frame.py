@@ -5,15 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 from definitive import UNDEFINED, Failure
-from definitive._engine.history import Step
-from definitive._engine.journal import Edited
-from definitive._engine.node import Node
-from definitive._engine.sizes import CONTAINERS, weight
-from definitive._formula.literals import beginning, brief, is_heavy
-from definitive._model.core import Core
-from definitive._model.script import as_script, text_of
-from definitive._notations.python import write_name
-from definitive.values import _same
+from definitive._model.view import (
+    CONTAINERS,
+    Node,
+    Step,
+    View,
+    as_script,
+    beginning,
+    brief,
+    is_heavy,
+    same,
+    text_of,
+    weight,
+    write_name,
+)
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
 from definitive_dashboards._workbench.past import Past
 
@@ -49,34 +54,28 @@ def value_of(node: Node, mask: Mask) -> list[str]:
     return ["hidden", HIDDEN] if node.name in mask.values else shown(node.value)
 
 
-def last_change(core: Core, index: dict[Node, int], mask: Mask, past: Past) -> list[list[Any]]:
+def last_change(view: View, index: dict[Node, int], mask: Mask, past: Past) -> list[list[Any]]:
     """Each thing that happened, in order: the node, what befell it, and its old and new values."""
     # While definitions were being edited, any node may have held the secret for a moment.
-    wary = bool(mask.values) and any(
-        isinstance(entry, Edited) and (entry.definition or entry.node.definition)
-        for entry in core.changes.latest
-    )
+    wary = bool(mask.values) and view.has_just_redefined()
     masked = mask.values
     if before := past.mask_before():
         wary, masked = True, masked | before.values
     events = []
     # What is masked must not decide which of the rest are kept.
-    visible = [
-        h for h in core.changes.happenings() if h.node in index and h.node.name not in masked
-    ]
+    visible = [h for h in view.happenings() if h.node in index and h.node.name not in masked]
     for node, old, new, recomputed in visible[-(_FEWEST_EVENTS_KEPT + 2 * len(index)) :]:
-        same = _same(old, new)
-        if same and not recomputed:
+        is_same = same(old, new)
+        if is_same and not recomputed:
             continue
-        verdict = "set" if not recomputed else "same" if same else "changed"
+        verdict = "set" if not recomputed else "same" if is_same else "changed"
         values = [["hidden", HIDDEN], shown(node.value)] if wary else [shown(old), shown(new)]
         events.append([index[node], verdict, *values])
     return events
 
 
-def history(core: Core, past: Past) -> dict[str, Any]:
-    done, undone = core.changes.history.done, core.changes.history.undone
-    return {"steps": [_step(step, past) for step in (*done, *reversed(undone))], "done": len(done)}
+def history(view: View, past: Past) -> dict[str, Any]:
+    return {"steps": [_step(step, past) for step in view.steps], "done": view.done}
 
 
 def _step(step: Step, past: Past) -> str:

@@ -6,12 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from definitive import Failure
-from definitive._engine.node import Node
-from definitive._engine.sizes import weight
-from definitive._formula.literals import NoLiteralError, literal
-from definitive._model.core import Core
-from definitive._model.why import as_operand, remarks
-from definitive.values import _same
+from definitive._model.view import Node, UnwritableError, View, as_operand, literal, weight
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
 from definitive_dashboards._workbench.structure import kind_of
 
@@ -19,29 +14,25 @@ _LONGEST_EDITED = 10_000
 _LONGEST_WORKED = 2_000
 
 
-def inspect(core: Core, node: Node, mask: Mask) -> dict[str, Any]:
+def inspect(view: View, node: Node, mask: Mask) -> dict[str, Any]:
     masked = node.name in mask.values
     origin = node.value.origin if isinstance(node.value, Failure) and not masked else None
-    parameter = core.declared.get(node.name)
+    parameter = view.declared(node.name)
     return {
         "name": node.name,
         "notation": node.definition.notation if node.definition else None,
         "doc": parameter.doc if parameter else None,
-        "restorable": _differs_from_class(core, node) and node.name not in mask.origins,
+        "restorable": parameter is not None
+        and not view.is_as_declared(node)
+        and node.name not in mask.origins,
         "forgettable": parameter is None and node.given,
         "literal": "" if masked else _editable(node.value),
-        "working": [] if node.name in mask.origins else _working(core, node, mask),
+        "working": [] if node.name in mask.origins else _working(view, node, mask),
         "remarks": ["This is hidden while the game is being played."]
         if masked
-        else remarks(core, node),
+        else view.remarks(node),
         "origin": None if origin == node.name else origin,
     }
-
-
-def _differs_from_class(core: Core, node: Node) -> bool:
-    if node.name in core.defaults:
-        return node.definition is not None or not _same(node.value, core.defaults[node.name])
-    return node.name in core.declared and not core.follows_own_rule(node)
 
 
 def _editable(value: Any) -> str:
@@ -50,31 +41,28 @@ def _editable(value: Any) -> str:
         return ""
     try:
         text = literal(value)
-    except (NoLiteralError, RecursionError):
+    except (UnwritableError, RecursionError):
         return ""
     return text if len(text) <= _LONGEST_EDITED else ""
 
 
-def _working(core: Core, node: Node, mask: Mask) -> list[dict[str, Any]]:
+def _working(view: View, node: Node, mask: Mask) -> list[dict[str, Any]]:
     """The formula in pieces, with values in place of names and the untaken branches marked."""
     formula = node.definition
     if (
         formula is None
         or formula.is_statement
-        or node.tracked  # It has no fixed places for values. What it read is listed below it.
+        or (node.tracked and not formula.names)  # What it read is listed below it.
         or not 0 < len(formula.text or "") <= _LONGEST_WORKED
     ):
         return []
     text = formula.text or ""
-    core.graph.meter.reset()
     # The branch taken would say something about a hidden source.
-    untaken = (
-        formula.untaken(core.graph, node) if mask.values.isdisjoint(formula.names or ()) else []
-    )
+    untaken = view.untaken(node) if mask.values.isdisjoint(s.name for s in node.sources) else []
     names = {
         start: (end, name)
         for start, end, name in formula.mentions()
-        if kind_of(core, core.find(name)) != "function"  # A call reads best as it is written.
+        if kind_of(view, view.node(name)) != "function"  # A call reads best as it is written.
     }
     cuts = {0, len(text), *names, *(end for end, _ in names.values())}
     pieces = []
@@ -82,7 +70,7 @@ def _working(core: Core, node: Node, mask: Mask) -> list[dict[str, Any]]:
         piece: dict[str, Any] = {"text": text[start:end]}
         if start in names:
             name = names[start][1]
-            value = HIDDEN if name in mask.values else as_operand(core.find(name).value)
+            value = HIDDEN if name in mask.values else as_operand(view.node(name).value)
             piece = {"text": value, "name": name}
         pieces.append(piece | {"untaken": any(a <= start < b for a, b in untaken)})
     return pieces

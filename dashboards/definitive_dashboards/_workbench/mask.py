@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from definitive._engine.journal import Journal
-from definitive._engine.node import Node
-from definitive._engine.order import reachable
-from definitive._model.core import Core
+from definitive._model.view import Journal, Node, View, reachable
 
 HIDDEN = "•••"
 
@@ -32,13 +29,13 @@ class Mask:
 
     def is_set_by(self, journal: Journal) -> bool:
         """Whether that change had a hand in making the secret."""
-        return any(entry[0].name in self.origins for entry in journal)
+        return any(node.name in self.origins for node in journal.nodes)
 
 
-def mask_of(core: Core, secret: Secret | None) -> Mask:
+def mask_of(view: View, secret: Secret | None) -> Mask:
     if secret is None:
         return Mask()
-    start = core.find(secret.name)
+    start = view.node(secret.name)
     origins = _reached([start], attrgetter("sources"))
     masked = set(origins)
     # Masked nodes that hold only what the game's own rules make of the secret.
@@ -48,7 +45,7 @@ def mask_of(core: Core, secret: Secret | None) -> Mask:
         hidden_sources = masked.intersection(node.sources)
         if not hidden_sources:
             continue
-        by_the_rules = hidden_sources <= trusted and _keeps_the_rules(core, node, secret)
+        by_the_rules = hidden_sources <= trusted and _keeps_the_rules(view, node, secret)
         if by_the_rules and node.name in secret.feedback:
             continue
         masked.add(node)
@@ -57,30 +54,29 @@ def mask_of(core: Core, secret: Secret | None) -> Mask:
     return Mask(frozenset(n.name for n in origins), frozenset(n.name for n in masked))
 
 
-def redefinitions(core: Core, secret: Secret, mask: Mask, names: Iterable[str]) -> list[str]:
+def redefinitions(view: View, secret: Secret, mask: Mask, names: Iterable[str]) -> list[str]:
     """The game's observables whose new definitions are why any of `names` is masked."""
 
     def masked_sources(node: Node) -> list[Node]:
         return [source for source in node.sources if source.name in derived]
 
     derived = mask.values - mask.origins
-    masked = [core.find(name) for name in names if name in derived]
+    masked = [view.node(name) for name in names if name in derived]
     behind = _reached(masked, masked_sources)
     return sorted(
         node.name
         for node in behind
-        if node.name in core.declared and not _keeps_the_rules(core, node, secret)
+        if view.declared(node.name) and not _keeps_the_rules(view, node, secret)
     )
 
 
 def _reached(starts: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """These nodes and all that they lead to, in one walk."""
-    root = Node("", -1)
-    return set(reachable(root, lambda node: starts if node is root else step(node)))
+    """These nodes and all that they lead to."""
+    return {*starts, *reachable(starts, step)}
 
 
-def _keeps_the_rules(core: Core, node: Node, secret: Secret) -> bool:
+def _keeps_the_rules(view: View, node: Node, secret: Secret) -> bool:
     text = node.definition and node.definition.text
-    return core.follows_own_rule(node) or (
+    return (node.definition is not None and view.is_as_declared(node)) or (
         text is not None and text == secret.approved.get(node.name)
     )

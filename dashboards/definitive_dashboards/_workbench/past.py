@@ -6,15 +6,13 @@ it has been revealed, even when no game is being played.
 
 from __future__ import annotations
 
-from definitive._engine.history import Step
-from definitive._engine.journal import Journal
-from definitive._model.core import Core
+from definitive._model.view import Journal, Step, View
 from definitive_dashboards._workbench.mask import Mask, Secret
 
 
 class Past:
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, view: View) -> None:
+        self._view = view
         # How many times a secret has been hidden.
         self.round = 0
         # The name and the text of the secret that is hidden now, and its mask.
@@ -28,23 +26,23 @@ class Past:
 
     def follow(self, secret: Secret | None, mask: Mask) -> None:
         """Take note of the present state. No state with another secret may be skipped."""
-        history = self._core.changes.history
+        view = self._view
         before, now = self.hidden, self._present(secret.name) if secret else None
         if now != before:
             if before and before == self._present(before[0]):
                 self._unrevealed.discard(before)
             else:
-                self._turn = self._core.changes.latest, self._mask
+                self._turn = self._view.latest, self._mask
             if now:
                 self.round += 1
                 self._unrevealed.add(now)
-            if now and not before and not history.undone:
+            if now and not before and view.done == len(view.steps):
                 # Whoever has just hidden a word may have typed it anywhere, as a guess for one.
-                for step in history.done:
+                for step in view.steps:
                     self._mark(step, now)
         self.hidden, self._mask = now, mask
         if now:
-            steps = {id(step): step for step in (*history.done, *history.undone)}
+            steps = {id(step): step for step in view.steps}
             self._telling = {key: each for key, each in self._telling.items() if key in steps}
             for step in steps.values():
                 if mask.is_set_by(step.journal):
@@ -57,7 +55,7 @@ class Past:
 
     def mask_before(self) -> Mask | None:
         """The mask from before the last change, if its old values could give a secret away."""
-        latest = self._core.changes.latest
+        latest = self._view.latest
         if self._turn and self._turn[0] is latest:
             return self._turn[1]
         # A refused Undo redoes the step that hid the secret, with no turn in between.
@@ -65,7 +63,7 @@ class Past:
         return self._mask if again else None
 
     def _present(self, name: str) -> tuple[str, str]:
-        return name, str(self._core.find(name).value)
+        return name, str(self._view.node(name).value)
 
     def _mark(self, step: Step, secret: tuple[str, str]) -> None:
         self._telling.setdefault(id(step), (step, set()))[1].add(secret)

@@ -8,9 +8,7 @@ from collections import Counter, defaultdict
 from operator import attrgetter
 from typing import Any
 
-from definitive._engine.node import Container, Node
-from definitive._model.core import Core
-from definitive.values import _same
+from definitive._model.view import Container, Node, View, same
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
 
 Json = dict[str, Any]
@@ -24,8 +22,8 @@ _BRIDGE_TYPE = re.compile(r"eden\.\w+\.type")
 class Structure:
     """Describes the model afresh only when more than its values have changed."""
 
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, view: View) -> None:
+        self._view = view
         self._signature: object = None
         self._depths: dict[str, int] = {}
         self.version = 0
@@ -38,7 +36,7 @@ class Structure:
 
     def refresh(self, mask: Mask) -> bool:
         """Returns whether it changed."""
-        nodes = [node for node in self._core.graph.in_order() if not _is_plumbing(node)]
+        nodes = [node for node in self._view.nodes() if not _is_plumbing(node)]
         signature = mask.origins, [(n, n.given, n.definition, n.sources) for n in nodes]
         if signature == self._signature:
             return False
@@ -60,14 +58,14 @@ class Structure:
             if sources := [source for source in node.sources if source in self.index]:
                 depths[node.name] = 1 + max(depths[source.name] for source in sources)
             else:  # An overridden node stays where it was, and a cell stays in its grid.
-                stays = self._core.own_rule(node.name) or _MEMBER.fullmatch(node.name)
+                stays = self._view.has_class_definition(node) or _MEMBER.fullmatch(node.name)
                 depths[node.name] = self._depths.get(node.name, 0) if stays else 0
         return depths
 
     def _describe(self, node: Node, mask: Mask) -> Json:
         return {
             "name": node.name,
-            "kind": kind_of(self._core, node),
+            "kind": kind_of(self._view, node),
             "formula": formula_of(node, mask),
             "depth": self._depths[node.name],
             "sources": [self.index[source] for source in node.sources if source in self.index],
@@ -115,7 +113,7 @@ def _is_plumbing(node: Node) -> bool:
         return True
     # DoNaLD gives every figure a string of attributes, and most stay empty.
     if node.name.startswith("A_"):
-        return node.definition is None and not node.dependents and _same(node.value, "")
+        return node.definition is None and not node.dependents and same(node.value, "")
     return node.name.endswith(".type") and bool(_BRIDGE_TYPE.fullmatch(node.name))
 
 
@@ -124,10 +122,10 @@ def _commonest_notation(nodes: list[Node]) -> str:
     return max(counts, key=counts.__getitem__, default="python")
 
 
-def kind_of(core: Core, node: Node) -> str:
+def kind_of(view: View, node: Node) -> str:
     if not node.given:
         return "missing"
-    if core.own_rule(node.name) is not None and not core.follows_own_rule(node):
+    if view.has_class_definition(node) and not view.is_as_declared(node):
         return "overridden"
     if node.definition is not None and node.definition.is_statement:
         return "function"

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import panel as pn
 from panel.io.state import set_curdoc
 
-from definitive._engine.limits import give_way
+from definitive._model.view import give_way
 
 T = TypeVar("T")
 

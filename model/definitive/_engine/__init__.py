@@ -1,1 +1,5 @@
-"""The graph of observables, its propagation and its history. It knows no param and no notation."""
+"""The core. It knows no param and no notation, and works with none of its plug-ins.
+
+Read it in this order: `node`, `order`, `journal`, `graph`, `tracking`, `changes`.
+docs/architecture.md follows one change through it.
+"""

@@ -1,35 +1,32 @@
-"""A change is whole or absent: edit, settle, tell the watchers, and record one step."""
+"""A change is whole or absent: edit, settle, tell the watchers, and record one step.
+
+Every change is made by `Changes._transaction`, be it an assignment, a batch, a script or an undo.
+"""
 
 from __future__ import annotations
 
-from collections import deque
+from asyncio import current_task
 from collections.abc import Callable, Iterator
-from types import TracebackType
-from typing import Protocol
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from threading import get_ident
+from typing import Any, Protocol
 from weakref import WeakMethod
 
 from definitive._engine.graph import Graph
-from definitive._engine.history import History, Request, Step
-from definitive._engine.journal import (
-    Happening,
-    Journal,
-    Recomputation,
-    Sweep,
-    happenings,
-    spelled_out,
-)
+from definitive._engine.journal import Aside, History, Journal, Request, State
+from definitive._engine.lock import Block, Lock, Steps
+from definitive._engine.node import Node
 from definitive.errors import DefinitiveError, LimitError
-from definitive.values import _same
+from definitive.values._kinds import same
 
 
 class Audience(Protocol):
     """Whoever wants to know what changed."""
 
-    def is_present(self) -> bool:
-        """Whether anyone might want to hear of a change."""
-
-    def hear(self, journal: Journal) -> None:
-        """Take note of these entries, which lead up to the present, settled state."""
+    def hear(self, journal: Journal, start: int) -> bool:
+        """Take note of the entries from `start` on. Returns whether any call is due."""
 
     def calls(self) -> Iterator[Callable[[], None]]:
         """The calls that are due, including those that `hear` makes due meanwhile."""
@@ -38,231 +35,231 @@ class Audience(Protocol):
         """Drop the calls that are still due."""
 
 
+@dataclass(slots=True)
+class Change:
+    """A change that is open. It may be inside another, which alone is told and recorded."""
+
+    outer: Change | None
+    # How things stood when it began.
+    journal: Journal
+    length: int
+    was_settled: bool
+    requests: list[Request]
+    # Whether it is one piece of work, to be timed as a whole. The owner's own code is not.
+    timed: bool
+    # The asyncio task of a `with` block, which might be suspended while the block is open.
+    task: object = None
+    telling: bool = False
+    # Whether nothing of it is left to roll back.
+    is_over: bool = False
+
+
 class Changes:
     """The changes made to one graph."""
 
     def __init__(self, graph: Graph, audience: Audience) -> None:
-        self.graph = graph
-        self.audience = audience
+        self.graph, self.audience = graph, audience
         self.history = History()
-        # The changes that are open, outermost first. Only that one is told and recorded.
-        self.open: list[Change] = []
-        # Stands there for a change that is made without a `with` block.
-        self.placeholder = Change(self, "placeholder")
-        self.requests: list[Request] = []
-        # The last change, whether or not the history kept it.
-        self.last = Step([], [])
-        self._went_back = False
+        self.lock = Lock(lambda: not graph.settling and (self.open is None or self.open.telling))
+        # The innermost change that is open.
+        self.open: Change | None = None
         # Views, which hear of the end of every change, even one that altered no value.
         self.listeners: list[WeakMethod[Callable[[], None]]] = []
+        # How many entries the audience has heard of.
+        self._heard = 0
 
-    @property
-    def latest(self) -> Journal:
-        return self.last.journal
+    def make(self, request: Request | None, edit: Callable[..., object], *arguments: Any) -> None:
+        """Call `edit` as one change. `request` is how the history describes it."""
+        steps = self._transaction(request)
+        try:
+            next(steps)
+            edit(*arguments)
+            next(steps, None)
+        finally:
+            steps.close()
 
-    def happenings(self) -> list[Happening]:
-        """What the change in progress, or else the last one, did, in order."""
-        with self.graph.lock:
-            found = happenings(self.graph.journal or self.latest)
-            # An undo works from effects back to causes. It reads better from the causes on.
-            return found if self._went_back and not self.graph.journal else found[::-1]
+    def block(self, request: Request | None = None, *, complete: bool = False) -> Block:
+        """A `with` block that is one change. With no request, the changes inside describe it.
 
-    def trace(self) -> tuple[Recomputation, ...]:
-        return tuple(
-            Recomputation(node.name, old, new, not _same(old, new))
-            for node, old, new, recomputed in self.happenings()
-            if recomputed
-        )
+        A `complete` change brings back a whole state, to which the watchers may add nothing.
+        """
+        return Block(partial(self._transaction, request, complete, True))
 
-    def clear(self) -> None:
-        """Make the present state the one from which the model starts."""
-        self.history.clear()
-        self.last = Step([], [])
-
-    def undo(self) -> bool:
-        return self._travel(self.history.done, self.history.undone)
-
-    def redo(self) -> bool:
-        return self._travel(self.history.undone, self.history.done)
-
-    def _travel(self, origin: deque[Step], destination: deque[Step]) -> bool:
-        with self.graph.lock:
+    def travel(self, *, back: bool) -> bool:
+        """Undo or redo a step. Returns False if there is none."""
+        with self.lock.held():
             if self.open:
                 raise DefinitiveError(
                     "Undo and redo cannot be used inside a batch, a watcher or a definition. "
                     "Call them when that change has ended."
                 )
-            if not origin:
-                return False
-            step = origin.pop()
-            self.last, step.journal = step, self.graph.reverse(step.journal)
-            self._went_back = destination is self.history.undone
-            destination.append(step)
-            self.open.append(Change(self))
-            try:
-                errors = self._announce(step.journal)
-            finally:
-                self.close()
-            if errors:
-                raise errors[0]
-            return True
+            if step := self.history.next_step(back=back):
+                turn = partial(self.history.turn, step, self.graph.journal, back=back)
+                with Block(partial(self._transaction, None, True, record=turn)):
+                    self.graph.reverse(step.journal)
+            return step is not None
 
-    def finish(self, *, complete: bool = False, sweep: Sweep | None = None) -> None:
-        """End the outermost change. `sweep` is what a plan has already done for it."""
-        graph = self.graph
-        requests, brief, length = self.requests.copy(), None, 0
+    def restart(self) -> None:
+        """Make the present state the one from which the model starts."""
+        if not self.open:
+            self.graph.journal = Journal()
+            self.graph.in_place.reset()
+        self.history.restart(Journal())
+
+    def settle(self) -> None:
+        """Bring the open change, if there is one, up to date. The caller holds the lock."""
+        if self.open:
+            self._settle(self.open)
+
+    def refresh(self, node: Node) -> Any:
+        """The value of a node, once this thread's edits have settled or another's have ended."""
+        with self.lock.held():
+            self.settle()
+            return node.value
+
+    def notice(self) -> bool:
+        """Let the audience hear of what is new. Returns whether any call is due."""
+        start, self._heard = self._heard, len(self.graph.journal.nodes)
+        return self.audience.hear(self.graph.journal, start)
+
+    def _transaction(
+        self,
+        request: Request | None,
+        complete: bool = False,
+        is_block: bool = False,
+        record: Callable[[], None] | None = None,
+    ) -> Steps:
+        """The caller's edits are made at the `yield`. If they raise, this generator is closed."""
+        me, change, errors = get_ident(), None, []
+        locker = None if self.lock.holder == me else me
         try:
-            if sweep := sweep or (graph.assigned and graph.sweep()) or None:
-                brief = Step(requests, graph.journal, sweep)
-                if not (graph.queue or graph.agenda.actions or self.audience.is_present()):
-                    return self.keep(brief)
-                graph.journal = graph.journal + spelled_out(sweep)
-                length = len(graph.journal)
-            if graph.queue or graph.agenda.sample:
-                self._settle()
-            graph.busy = False
+            if locker:
+                self.lock.take(me)
+            change = self._prepare(request, is_block)
+            self.open, self.graph.busy = change, True
+            yield
+            requests = change.requests if request is None else [request]
+            if change.outer:
+                change.outer.requests += requests
+            else:
+                self._settle(change, ending=True)
+                if self.notice():
+                    errors = self._tell(change, complete)
+                record() if record else self._record(requests)
+            change.is_over = True
         except BaseException:
-            graph.roll_back(0, was_settled=True)
+            if change and not change.outer and change.journal is not self.history.latest:
+                self._take_back(change)
             raise
-        try:
-            errors = self._announce(graph.journal) if complete else self._tell()
-        except BaseException:
-            # A limit or an interrupt. Some watchers have acted on a change that is now refused.
-            self.audience.dismiss()
-            self._announce(graph.roll_back(0, was_settled=True))
-            raise
-        if brief and len(graph.journal) == length and not graph.in_place.irreversible:
-            self.keep(brief)  # It says the same in far less memory.
-        else:
-            self._record(requests)
+        finally:
+            try:
+                self._close(change, locker)
+            except BaseException:  # An interrupt has stopped it. To do it twice does no harm.
+                self._close(change, locker)
+                raise
+        if self.listeners and not change.outer:
+            self.listeners = [reference for reference in self.listeners if reference()]
+            for listener in filter(None, [reference() for reference in self.listeners]):
+                listener()
         if errors:
             raise errors[0]
 
-    def close(self) -> None:
-        graph = self.graph
-        self.open, self.requests, graph.journal, graph.busy = [], [], [], False
-        # Going back marks a held agenda as due, but it had settled in the state gone back to.
-        graph.agenda.due = False
-        graph.in_place.reset()
-        self.audience.dismiss()
-        for reference in self.listeners.copy():
-            if listener := reference():
-                listener()
-            else:
-                self.listeners.remove(reference)
-
-    def _settle(self) -> None:
-        self.graph.settle()
-        if self.graph.agenda.later:
-            self.graph.agenda.finish()
-
-    def _tell(self) -> list[Exception]:
-        """Call every watcher that is due. What they assign joins this change."""
-        graph, errors = self.graph, []
-        self.audience.hear(graph.journal)
-        heard, asked = len(graph.journal), len(self.requests)
-        for call in self.audience.calls():
-            try:
-                call()
-            except LimitError:
-                raise
-            except Exception as error:
-                errors.append(error)
-            if graph.busy or len(graph.journal) != heard or len(self.requests) != asked:
-                self._settle()
-                self.audience.hear(graph.journal[heard:])
-                heard, asked = len(graph.journal), len(self.requests)
-        return errors
-
-    def _announce(self, journal: Journal) -> list[Exception]:
-        """Tell the watchers of a return to an earlier state.
-
-        That state already holds whatever they assigned then, so what they assign now is dropped.
-        """
-        errors, length = [], len(self.graph.journal)
-        self.audience.hear(journal)
-        for call in self.audience.calls():
-            try:
-                call()
-            except Exception as error:
-                errors.append(error)
-            finally:
-                self.graph.roll_back(length, was_settled=True)
-        return errors
-
-    def keep(self, step: Step) -> None:
-        self.last, self._went_back = step, False
-        self.history.add(step)
-        if self.graph.meter.ledger.held:
-            self.graph.meter.make_room(self.history.drop_oldest)
-
-    def _record(self, requests: list[Request]) -> None:
-        journal = self.graph.journal
-        self.last, self._went_back = Step(requests, journal), False
-        if self.graph.in_place.irreversible:
-            # Going back would pair old results with a value that cannot go back.
-            self.history.clear()
-        elif any(type(entry) is not tuple or entry[1] is not entry[0].value for entry in journal):
-            self.keep(self.last)
-
-
-class Change:
-    """A `with` block whose edits all stand or all fall. Blocks nest.
-
-    `request` is how the history describes the block; by default its inner blocks describe it.
-    A `complete` change brings back a whole state, to which the watchers may add nothing.
-    """
-
-    __slots__ = ("_changes", "_length", "_requests", "_was_settled", "complete", "request")
-
-    def __init__(
-        self, changes: Changes, request: Request | None = None, complete: bool = False
-    ) -> None:
-        self._changes = changes
-        self.complete = complete
-        self.request = request
-
-    def __enter__(self) -> None:
-        changes, graph = self._changes, self._changes.graph
-        graph.lock.acquire()
+    def _prepare(self, request: Request | None, is_block: bool) -> Change:
+        graph, outer = self.graph, self.open
         if graph.settling:
-            graph.lock.release()
             raise DefinitiveError(
                 "A definition may not change the model. Return a value, or assign from a watcher."
             )
-        if not changes.open or not any(outer.request for outer in changes.open):
-            graph.meter.reset()  # A script is timed whole; the owner's own batch, edit by edit.
-        if graph.assigned and graph.agenda.sample:
-            graph.queue_assigned()  # That goes in the journal, and must not fall with this block.
-        # The outermost change answers for all that is in the journal.
-        self._length = len(graph.journal) if changes.open else 0
-        self._was_settled = not (graph.busy and changes.open)
-        self._requests = len(changes.requests)
-        changes.open.append(self)
-        graph.agenda.recorded = False
+        if outer and outer.task and not outer.telling and outer.task is not _task():
+            raise DefinitiveError(
+                "Another task has a batch open on this model, and might yet take this change back "
+                "with its own. Do not await inside a batch: get the values first, then open it."
+            )
+        if not (outer and outer.timed):
+            graph.meter.start()
+        graph.savepoints += 1
+        journal, timed = graph.journal, request is not None or bool(outer and outer.timed)
+        was_settled, task = outer is None or graph.is_settled, _task() if is_block else None
+        return Change(outer, journal, len(journal.nodes), was_settled, [], timed, task)
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
-        changes, graph = self._changes, self._changes.graph
-        outermost = len(changes.open) == 1
-        try:
-            if error is not None:
-                graph.roll_back(self._length, was_settled=self._was_settled)
-                del changes.requests[self._requests :]
-                return
-            if self.request is not None:
-                changes.requests[self._requests :] = [self.request]
-            if outermost:
-                changes.finish(complete=self.complete)
-        finally:
+    def _settle(self, change: Change, *, ending: bool = False) -> None:
+        if not change.timed and not self.graph.settling:
+            self.graph.meter.start()
+        self.graph.settle()
+        if ending and self.graph.scheduler:
+            self.graph.scheduler.finish()
+
+    def _tell(self, change: Change, complete: bool) -> list[Exception]:
+        """Call every watcher that is due. What they assign joins the change, or else is dropped."""
+        graph, errors = self.graph, []
+        change.telling, change.timed, change.requests = True, False, []
+        for call in self.audience.calls():
+            graph.busy = False
             try:
-                if outermost:
-                    changes.close()
-                else:
-                    changes.open.pop()
-            finally:
-                graph.lock.release()
+                call()
+            except Exception as error:
+                if isinstance(error, LimitError) and not complete:
+                    raise
+                errors.append(error)
+            if graph.busy and complete:
+                graph.roll_back(self._heard, was_settled=True)
+                graph.journal.truncate(self._heard)
+                self._settle(change)
+            elif graph.busy:
+                self._settle(change, ending=True)
+                self.notice()
+        return errors
+
+    def _record(self, requests: list[Request]) -> None:
+        graph, history = self.graph, self.history
+        if graph.in_place.irreversible:
+            history.restart(graph.journal)  # Old results would meet a value that cannot go back.
+        elif any(map(_did_something, graph.journal.nodes, graph.journal.olds)):
+            history.add(requests, graph.journal)
+            graph.meter.trim(history.steps, graph.nodes.values())
+        else:
+            history.latest, history.went_back = graph.journal, False
+
+    def _take_back(self, change: Change) -> None:
+        """Roll back the outermost change, and tell any watchers who had heard of it."""
+        graph, length = self.graph, len(self.graph.journal.nodes)
+        self.open, change.timed, graph.busy = change, False, True
+        graph.roll_back(0, was_settled=True)
+        with suppress(LimitError):
+            if graph.queue:  # Something that was changed in place must be computed again.
+                self._settle(change)
+            if self._heard:
+                self.audience.dismiss()
+                self._heard = length
+                self.notice()
+                self._tell(change, complete=True)
+            change.is_over = True
+
+    def _close(self, change: Change | None, locker: int | None) -> None:
+        graph = self.graph
+        if change and change.journal is graph.journal:
+            if not change.is_over and change.journal is not self.history.latest:
+                graph.roll_back(change.length, was_settled=change.was_settled)
+                graph.journal.truncate(change.length)
+                self._heard = min(self._heard, change.length)
+            if change.outer:
+                self.open = change.outer
+            else:
+                self.audience.dismiss()
+                graph.in_place.reset()
+                self.open, self._heard, graph.journal, graph.busy = None, 0, Journal(), False
+        if locker:
+            self.lock.release(locker)
+
+
+def _did_something(node: Node, old: Any) -> bool:
+    if type(old) is Aside:
+        return not same(old.value, old.get())
+    return type(old) is State or old is not node.value
+
+
+def _task() -> object:
+    try:
+        return current_task()
+    except RuntimeError:
+        return None

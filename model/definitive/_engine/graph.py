@@ -1,203 +1,149 @@
-"""The graph: edit it, then settle it.
+"""The graph: edit it, then settle it. Nothing else changes a node.
 
-An edit only queues the definitions that it affects. Settling takes them lowest first, so each
-runs after all of its sources and at most once. Everything that happens is written in a journal,
-and reversing the journal is how a change is refused or undone.
+An edit runs no definition. Settling runs those that are *due*, lowest first, so each runs after
+all of its sources and at most once. All that happens is written in a journal, and reversing the
+journal is how a change is refused or undone.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from functools import partial
 from heapq import heappop, heappush
 from itertools import count
-from operator import attrgetter
-from threading import RLock
 from typing import Any
 
-from definitive._engine.agenda import Agenda
-from definitive._engine.console import Console
-from definitive._engine.fast.plans import Plans
-from definitive._engine.inplace import COPIED, InPlace
-from definitive._engine.journal import Aside, Edited, Journal, Mutated, Sweep, spelled_out
-from definitive._engine.limits import Meter, shortened
-from definitive._engine.node import Container, Definition, FaultRead, Node
-from definitive._engine.order import Queue, find_cycle, place_above
-from definitive._engine.tracking import Abandon, Tracker
+from definitive._engine.inplace import InPlace
+from definitive._engine.journal import NOWHERE, Aside, Foreseen, Journal, State
+from definitive._engine.node import Definition, FaultRead, Node
+from definitive._engine.order import Orders, Stretch, cycle_through, new_heights
+from definitive._engine.plugs import Meter, Scheduler, Unmetered
 from definitive.errors import CycleError, LimitError
-from definitive.values import _FAULTS, UNDEFINED, Failure, _same
+from definitive.values._faults import FAULTS, UNDEFINED, Failure
+from definitive.values._kinds import ATOMS, SCALARS, same
+from definitive.values._text import shortened
+
+settling_here: ContextVar[Graph | None] = ContextVar("settling_here", default=None)
+"""The graph whose definitions this thread is running."""
+
+
+class Abandon(BaseException):
+    """Stops a definition that is to run again later. Its `except Exception` cannot catch this."""
 
 
 class Graph:
     """The observables of one model."""
 
-    def __init__(self, owner: Any, editor: Any) -> None:
-        # What definitions written in Python are given to read from.
-        self.owner = owner
-        # For a notation whose code changes the model as it runs: what to make changes through,
-        # where to print, and a place to keep its own state.
-        self.editor = editor
-        self.console = Console()
-        self.machines: dict[str, Any] = {}
+    def __init__(self, meter: Meter | None = None) -> None:
+        self.meter: Meter = meter or Unmetered()
+        self.scheduler: Scheduler | None = None
         # A node is here exactly while it is given or has a dependent.
         self.nodes: dict[str, Node] = {}
-        self.journal: Journal = []
-        self.queue: Queue = []
-        # Inputs whose dependents are not queued yet, as a plan may serve, with their old values.
-        self.assigned: dict[Node, Any] = {}
-        self.plans = Plans(self)
-        # While this is False, a node's value may be read directly; otherwise use `read`.
+        self.journal = Journal()
+        # Rises whenever a point is marked to which the journal may be rolled back.
+        self.savepoints = 0
+        # Edited nodes whose dependents are not yet marked as due, as an ordered set.
+        self.edited: dict[Node, None] = {}
+        # A heap of (height, serial, node) with every due node, and perhaps some spent entries.
+        self.queue: list[tuple[int, int, Node]] = []
+        self.orders = Orders()
+        self.in_place = InPlace()
+        # While this is False a node's value may be read as it is. Only `Changes` sets it.
         self.busy = False
         self.settling = False
-        self.lock = RLock()
-        self.meter = Meter(self)
-        self.tracker = Tracker(self)
-        self.in_place = InPlace(self.meter)
-        self.agenda = Agenda(self)
+        self.running: Node | None = None
+        # True while due nodes are taken from a remembered order, and not from the queue.
+        self._following = False
+        # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
+        # graph, so nothing would tell them when it opens: they run again after every edit.
+        self._cyclic: set[Node] = set()
         self._serials = count()
 
-    # Reading
-
-    def read(self, node: Node) -> Any:
-        """The fresh value of a node, in a batch, in a running definition or on another thread."""
-        with self.lock:
-            self.tracker.note(node)
-            if not self.settling:
-                self.settle()
-            return node.value
+    def node(self, name: str, admit: Callable[[Any], Any] | None = None) -> Node:
+        """The node of that name. A new one joins the graph once it is given or read."""
+        return self.nodes.get(name) or Node(name, next(self._serials), admit)
 
     def given(self, name: str) -> bool:
         return name in self.nodes and self.nodes[name].given
 
-    def node(self, name: str) -> Node:
-        """The node of that name. A new one joins the graph once it is given or read."""
-        return self.nodes.get(name) or Node(name, next(self._serials))
-
-    def in_order(self, *, hidden: bool = False) -> list[Node]:
-        with self.lock:
-            nodes = [node for node in self.nodes.values() if hidden or not node.hidden]
-            return sorted(nodes, key=attrgetter("serial"))
-
-    def resolve(self, name: str) -> str:
-        """The true name of a path that leads through a link to another container."""
-        if "." not in name or name in self.nodes:
-            return name
-        found, *keys = name.split(".")
-        for key in keys:
-            node = self.tracker.mention(found) or self.nodes.get(found)
-            holder = None if node is None else self.read(node)
-            found = holder.member(key) if isinstance(holder, Container) else f"{found}.{key}"
-        return found
+    @property
+    def is_settled(self) -> bool:
+        return not (self.edited or self.queue or (self.scheduler and self.scheduler.due))
 
     # Editing
 
     def assign(self, node: Node, value: Any) -> None:
         """Give a node a value in place of its definition."""
-        old, ordered = node.value, self.agenda.sample
-        if ordered:
-            self.queue_assigned()
         if not node.given or node.definition is not None:
-            self._edit(Edited(node, value, True, None, ()))
-        elif _same(old, value):
-            if ordered and node.dependents:
-                self.agenda.announce(node, changed=False)
-        else:
-            self.busy = True
-            self.journal.append(tuple.__new__(Edited, (node, old, True, None, ())))
-            node.value = value
-            if type(old) in COPIED or type(value) in COPIED:
-                self.in_place.remember(node)
-            known = node in self.assigned
-            self.assigned[node] = old
-            if known or self.settling or self.tracker.cyclic or (ordered and not self.agenda.idle):
-                self.queue_assigned()
+            self._edit(node, State(value, True, None, ()))
+        elif not same(node.value, value):
+            self.journal.add(node, State(node.value, True, None, ()))
+            self._write(node, value)
+            self._was_edited(node, changed=True)
+        elif self.scheduler:
+            self.scheduler.announce(node)
+
+    def overwrite(self, node: Node, value: Any) -> None:
+        """Assign again to a node that nothing reads, and whose old state is in the journal."""
+        self._write(node, value)
 
     def define(self, node: Node, definition: Definition) -> None:
         """Give a node a definition, unless that would close a cycle."""
-        self.queue_assigned()
-        names = definition.names or ()
-        sources = tuple(node if name == node.name else self.node(name) for name in names)
+        sources = tuple(node if name == node.name else self.node(name) for name in definition.names)
         for source in sources:
-            if cycle := find_cycle(node, source):
-                if self.queue and any(member.tracked for member in cycle):
-                    self.settle()  # What that member reads may be about to change.
+            if cycle := self.place_above(node, source):
+                if any(each.tracked for each in cycle) and not (self.is_settled or self.settling):
+                    self.settle()  # What the tracked one reads may be about to change.
                     return self.define(self.node(node.name), definition)
                 raise CycleError(tuple(member.name for member in cycle))
-        self._edit(Edited(node, node.value, True, definition, sources))
-        if not definition.ordered:
-            self.enqueue((node,))
+        self._edit(node, State(node.value, True, definition, sources))
+        if not definition.scheduled:
+            self.make_due((node,))
 
     def forget(self, node: Node) -> None:
-        self._edit(Edited(node, UNDEFINED, False, None, ()))
+        self._edit(node, State(UNDEFINED, False, None, ()))
 
     def touch(self, node: Node) -> None:
-        """Propagate from a node whose value may have been changed in place."""
-        self.settle()
-        holders, entries = self.in_place.notice(node, self.nodes.values())
-        self.journal.extend(entries)
-        length = len(self.journal)
-        for holder in holders:
-            self._spread(holder, changed=True)
-        if not entries and self.in_place.touched:
-            # There is no copy to compare with, so only its effects tell whether it has changed.
-            self.settle()
-            runs = (entry for entry in self.journal[length:] if type(entry) is tuple)
-            self.in_place.irreversible |= any(not _same(run[1], run[0].value) for run in runs)
+        """Treat the node's value as new, although it is the same object."""
+        self.edited[node] = None
+        if self.scheduler:
+            self.scheduler.announce(node)
 
-    def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
-        """Change the sources of a tracked definition."""
-        if sources != node.sources:
-            self.journal.append(
-                self._swap(Edited(node, node.value, True, node.definition, sources))
-            )
+    def _edit(self, node: Node, state: State) -> None:
+        changed = not same(node.value, state.value)
+        self.put(node, state)
+        self.meter.count(len(self.nodes))
+        self._was_edited(node, changed=changed)
 
-    def _edit(self, edit: Edited) -> None:
-        self.queue_assigned()
-        self.busy = True
-        before = self._swap(edit)
-        self.journal.append(before)
-        self.meter.require("observables", len(self.nodes))
-        self._queue_edited(edit.node, changed=not _same(before.value, edit.node.value))
+    def _was_edited(self, node: Node, *, changed: bool) -> None:
+        if changed:
+            self.edited[node] = None
+        if self._cyclic:
+            self._cyclic = set(filter(_is_cyclic, self._cyclic))
+            self.make_due(self._cyclic)
+        if self.scheduler:
+            self.scheduler.edited(node)
+            self.scheduler.announce(node)
 
-    def queue_assigned(self) -> None:
-        """Leave the inputs that have been assigned to the plain loop."""
-        while self.assigned:
-            self._queue_edited(self.assigned.popitem()[0], changed=True)
-
-    def _queue_edited(self, node: Node, *, changed: bool) -> None:
-        if self.agenda.sample:
-            self.agenda.edited(node)
-        self._spread(node, changed=changed)
-        self.enqueue(self.tracker.cyclic)
-
-    def _spread(self, node: Node, *, changed: bool) -> None:
-        if self.agenda.sample:
-            self.agenda.announce(node, changed)
-        elif changed:
-            self.enqueue(node.dependents)
-
-    def _swap(self, edit: Edited) -> Edited:
-        """Put a node in the state given, and return the state that it was in."""
-        node = edit.node
-        before = Edited(node, node.value, node.given, node.definition, node.sources)
-        _, node.value, node.given, node.definition, node.sources = edit
-        ordered = node.ordered
-        if node.tracked and node.definition is before.definition:
-            self.plans.relinked(set(node.sources).symmetric_difference(before.sources))
-        elif node.definition or before.definition or before.given != node.given:
-            self.plans.clear()
-        if ordered or before.sources != node.sources:
-            for source in before.sources:
-                del source.dependents[node]
-                self._enrol(source)
-            place_above(node, node.sources, self.queue)
-            for source in node.sources:
-                source.dependents[node] = None
-                self._enrol(source)
-        if ordered:
-            self.agenda.linked(node)
+    def put(self, node: Node, state: State) -> None:
+        """Put a node in a state. If this is stopped half-way, any further `put` sets all right."""
+        self.journal.add(node, State(node.value, node.given, node.definition, node.sources))
+        self.disturb([source for source in state.sources if node not in source.dependents])
+        if state.definition is not node.definition:
+            self.disturb([node])
+        # In this order, a node is never the dependent of anything but its sources.
+        for source in node.sources:
+            source.dependents.pop(node, None)
+            self._enrol(source)
+        _, node.given, node.definition, node.sources = state
+        node.due = node.due and node.definition is not None
+        for source in node.sources:
+            self.place_above(node, source)
+            source.dependents[node] = None
+            self._enrol(source)
         self._enrol(node)
-        self.in_place.remember(node)
-        return before
+        self._write(node, state.value)
 
     def _enrol(self, node: Node) -> None:
         if node.given or node.dependents:
@@ -205,143 +151,217 @@ class Graph:
         else:
             self.nodes.pop(node.name, None)
 
+    def _write(self, node: Node, value: Any) -> None:
+        old, node.value = node.value, value
+        if type(old) not in SCALARS or type(value) not in SCALARS:
+            self.meter.replaced(old, self.in_place.copy(node))
+            if _is_cyclic(node):
+                self._cyclic.add(node)
+
+    def place_above(self, node: Node, source: Node) -> list[Node] | None:
+        """Make `node` higher than `source`, or else return the cycle that forbids it."""
+        moves = new_heights(node, source)
+        if moves is None:
+            return cycle_through(node, source)
+        if moves:
+            self.move(moves)
+        return None
+
+    def move(self, moves: dict[Node, int]) -> None:
+        """Change heights, farthest first, so that they are in order at every instant."""
+        upwards = any(height > node.height for node, height in moves.items())
+        for node in sorted(moves, key=moves.__getitem__, reverse=upwards):
+            if node.due and not upwards:
+                heappush(self.queue, (moves[node], node.serial, node))
+            node.height = moves[node]
+
+    def disturb(self, nodes: list[Node]) -> None:
+        """These are to gain a dependent or a new definition, which may spoil a remembered order."""
+        if self.orders.disturb(nodes) and self._following:
+            self._requeue()
+
     # Settling
 
-    def enqueue(self, nodes: Iterable[Node]) -> None:
+    def make_due(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
-            if not node.queued:
-                node.queued = self.busy = True
+            if not node.due and node.definition is not None:
                 heappush(self.queue, (node.height, node.serial, node))
+                node.due = True
+
+    def _pass_on(self, node: Node) -> None:
+        """The node's value has changed, so its dependents are due."""
+        if self._following:
+            for dependent in node.dependents:
+                dependent.due = True
+        elif self.scheduler:
+            self.make_due(each for each in node.dependents if not each.scheduled)
+        else:
+            self.make_due(node.dependents)
+
+    def _requeue(self) -> None:
+        self.queue = sorted((n.height, n.serial, n) for n in self.nodes.values() if n.due)
+        self._following = False
 
     def settle(self) -> None:
-        """Bring every definition up to date, and then run the actions that are due."""
+        """Bring every definition up to date."""
         if self.settling:
             return
-        if self.assigned:
-            self.journal += spelled_out(self.sweep())
-        self.settling = True
+        outer = settling_here.get()
         try:
-            while self.queue or self.agenda.due:
-                if self.agenda.due:
-                    self.agenda.drain()
-                else:
-                    self._visit_lowest()
-            self.busy = False
-        finally:
-            self.settling = False
-            self.tracker.waiting.clear()
-        if self.agenda.actions:
-            self.agenda.act()
-
-    def sweep(self) -> Sweep:
-        """Follow the plan for the inputs assigned, if any. The caller must journal the result."""
-        plan = None if self.queue else self.plans.find(self.assigned)
-        sweep: Sweep = []
-        if plan is None:
-            self.queue_assigned()
-            return sweep
-        inputs, self.assigned, self.settling = self.assigned, {}, True
-        try:
-            plan.run(inputs.copy(), sweep)
+            self.settling = True
+            settling_here.set(self)
+            if self.edited and not self.queue and not (self.scheduler and self.scheduler.due):
+                self._follow_order()
+            while not self.is_settled:
+                self._take_a_step()
         except BaseException:
-            # They are all still owed their turn, should anyone carry on.
-            self.reverse(spelled_out(sweep))
-            self.assigned, self.busy = inputs, True
-            self.queue_assigned()
+            # Whoever catches this may carry on, so all that is due must be in the queue.
+            self.journal.truncate(len(self.journal.nodes))
+            self._requeue()
             raise
         finally:
-            self.settling = False
-        return sweep
+            self.settling = self._following = False
+            settling_here.set(outer)
+        if self.scheduler:
+            self.scheduler.act()
 
-    def _visit_lowest(self) -> None:
-        height, _, node = heappop(self.queue)
-        if not node.queued:
+    def _take_a_step(self) -> None:
+        if self.edited:
+            for node in self.edited:
+                self._pass_on(node)
+            self.edited = {}
+        elif self.scheduler and self.scheduler.due:
+            self.scheduler.drain()
+        else:
+            height, _, node = heappop(self.queue)
+            if node.due and height != node.height:
+                heappush(self.queue, (node.height, node.serial, node))
+            elif node.due and self.scheduler and node.scheduled:
+                node.due = False
+                self.scheduler.visit(node)
+            elif node.due:
+                self.recompute(node)
+
+    def _follow_order(self) -> None:
+        """Do without the queue, if there is a remembered order for the edited nodes."""
+        order = self.orders.find(tuple(self.edited), len(self.nodes))
+        if order is None:
             return
-        node.queued = False
-        try:
-            if height != node.height:
-                self.enqueue((node,))
-            elif node.definition is None:
-                return
-            elif node.definition.ordered:
-                self.agenda.visit(node)
-            elif self.recompute(node, node.definition):
-                self._spread(node, changed=True)
-        except Abandon:
-            self.enqueue((node,))
-        except BaseException:
-            self.enqueue((node,))  # It is still out of date, should anyone carry on.
-            raise
+        self._following = True
+        self._take_a_step()
+        for stretch in order:
+            dues = [head.due for head in stretch.heads]
+            if True not in dues:
+                continue
+            if stretch.foresee and (values := stretch.foresee()):
+                self._commit(stretch, dues, values)
+                continue
+            for node in stretch.nodes:
+                if node.due:
+                    self.recompute(node)
+                    if not self._following:
+                        return
+        self._following = False
 
-    def recompute(self, node: Node, definition: Definition) -> bool:
-        """Run a definition. Returns whether the value changed."""
-        new = self.evaluate(node, definition)
-        # In a notation with side effects, the run may have replaced its own definition.
-        return node.definition is definition and self.store(node, new)
-
-    def evaluate(self, node: Node, definition: Definition) -> Any:
-        self.meter.tick()
+    def recompute(self, node: Node) -> None:
+        """Run a definition, and store its result."""
+        definition: Any = node.definition
         try:
+            self.running = node
             new = definition.evaluate(self, node)
-            return new if node.admit is None or type(new) in _FAULTS else node.admit(new)
+            if node.admit is not None and type(new) not in FAULTS:
+                self.running = None
+                new = node.admit(new)
+        except Abandon:
+            return heappush(self.queue, (node.height, node.serial, node))
         except FaultRead as read:
-            return read.fault
+            new = read.fault
         except LimitError:
             raise
         except Exception as cause:
-            return Failure(node.name, shortened(cause))
+            new = Failure(node.name, shortened(cause))
+        finally:
+            self.running = None
+        # In a notation with side effects, the run may have replaced its own definition.
+        if node.definition is definition:
+            self.store(node, new)
+            node.due = False
 
     def store(self, node: Node, new: Any) -> bool:
-        self.journal.append((node, node.value))
-        return self.keep(node, new)
+        """Give a node a computed value. Returns whether it differs from the last."""
+        changed = not same(node.value, new) if type(new) in ATOMS else self._differs(node, new)
+        self.journal.add(node, node.value)
+        if changed:
+            self._pass_on(node)
+            if self.scheduler and not node.scheduled:
+                self.scheduler.announce(node)
+            self._write(node, new)
+        return changed
 
-    def keep(self, node: Node, new: Any) -> bool:
-        """Keep a computed value. Returns whether it differs from the last."""
-        if _same(node.value, new, wary=bool(self.in_place.touched)):
+    def _differs(self, node: Node, new: Any) -> bool:
+        """`not same`, but the very same mutable object may have changed since it was last seen."""
+        in_place = self.in_place
+        if node.tracked:
+            in_place.suspects.append(node)
+        if not (in_place.suspects or in_place.touched):
+            return not same(node.value, new)
+        if in_place.has_strayed(node):
+            self.journal.add(node, in_place.entry(node))
+        elif not same(node.value, new):
+            return True
+        elif same(in_place.as_seen(node), new, wary=True):
             return False
-        if new is node.value:
-            self.in_place.touched[node] = None
-        copied = type(new) in COPIED or type(node.value) in COPIED
-        node.value = new
-        if copied:
-            self.in_place.remember(node)
+        elif in_place.suspects:
+            self.doubt(in_place.suspects[:])
+        in_place.touched[node] = None
         return True
+
+    def doubt(self, nodes: Iterable[Node]) -> None:
+        """Going back cannot undo what was done in place, so it must run these nodes again."""
+        self.journal.add(NOWHERE, Aside(nodes, lambda: nodes, self.make_due))
+
+    def _commit(self, stretch: Stretch, dues: list[bool], values: list[Any]) -> None:
+        """Store the foreseen values of a whole stretch, as running its due nodes would have."""
+        nodes, journal = stretch.nodes, self.journal
+        olds = [node.value for node in nodes]
+        for reader, places in stretch.readers.items():
+            for place in places:
+                if reader.due or not same(olds[place], values[place]):
+                    reader.due = True
+                    break
+        journal.olds += Foreseen(partial(stretch.ran, dues, olds, values)), *olds
+        journal.nodes += NOWHERE, *nodes
+        # Last first: if this is stopped, running the nodes that are still due finishes the job.
+        for node, value in zip(reversed(nodes), reversed(values), strict=True):
+            node.value, node.due = value, False
 
     # Going back
 
-    def reverse(self, journal: Journal) -> Journal:
-        """Undo the latest entries, running no definition. Reversing the result redoes them."""
-        self.busy = True
-        inverse: Journal = []
-        for entry in reversed(journal):
-            node = entry[0]
-            if isinstance(entry, Edited):
-                inverse.append(self._swap(entry))
-            elif isinstance(entry, Mutated):
-                inverse.append(self.in_place.swap(entry))
-            elif isinstance(entry, Aside):
-                inverse.append(entry._replace(value=entry.swap(entry.value)))
+    def reverse(self, journal: Journal, start: int = 0) -> None:
+        """Undo entries, last first. This is journalled too, and reversing that redoes them."""
+        for node, old in reversed(list(journal.entries(start))):
+            if type(old) is State:
+                self.put(node, old)
+            elif type(old) is Aside:
+                self.journal.add(node, old._replace(value=old.get()))
+                old.put(old.value)
             else:
-                inverse.append((node, node.value))
-                node.value = entry[1]
-                self.in_place.remember(node)
-            self.tracker.review(node)
-        self.busy = bool(self.queue)
-        return inverse
+                self.journal.add(node, node.value)
+                self._write(node, old)
 
-    def roll_back(self, length: int, *, was_settled: bool) -> Journal:
-        """Return to the moment when the journal had this length."""
-        if not was_settled:
-            self.queue_assigned()
-        undone = self.journal[length:]
-        del self.journal[length:]
-        if was_settled:
-            self.assigned.clear()
-            while self.queue:
-                self.queue.pop()[2].queued = False
-        else:
-            # Some of this work was owed to earlier edits in the batch, which still stand.
-            self.enqueue(entry[0] for entry in undone)
-        inverse = self.reverse(undone)
-        self.busy = not was_settled
-        return inverse
+    def roll_back(self, length: int, *, was_settled: bool) -> None:
+        """Return to the state in which the journal had this length."""
+        self.journal.truncate(len(self.journal.nodes))
+        self.savepoints += 1
+        if was_settled and (self.edited or self.queue or len(self.journal.nodes) > length):
+            for node in (*self.nodes.values(), *self.journal.nodes[length:]):
+                node.due = False
+            self.edited, self.queue = {}, []
+        self.reverse(self.journal, length)
+        if not was_settled:  # Some of that work was owed to earlier edits, which still stand.
+            self.make_due(self.journal.nodes[length:])
+
+
+def _is_cyclic(node: Node) -> bool:
+    value = node.value
+    return type(value) is Failure and isinstance(value.cause, CycleError) and node.tracked

@@ -1,86 +1,124 @@
-"""The record of a change: enough to reverse it, and to tell afterwards what it did.
+"""The record of a change, which is enough to reverse it; and the history of such records.
 
-A journal is a list of entries in the order in which things happened. Each entry starts with a
-node and the value that the node had before.
+An entry is written *before* the thing that it records is done. So wherever a change is stopped,
+its journal can take it back.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from definitive._engine.node import Definition, Node
 
-# By far the commonest entry, so it is a bare pair.
-Recomputed: TypeAlias = tuple[Node, Any]
+# The oldest steps are dropped beyond either bound. The latest stays whatever its size.
+MAX_STEPS, MAX_ENTRIES = 500, 2_000_000
 
 
-class Edited(NamedTuple):
-    """A node was assigned, defined or forgotten, or its sources changed."""
+class State(NamedTuple):
+    """All of a node that an edit can change."""
 
-    node: Node
     value: Any
     given: bool
     definition: Definition | None
     sources: tuple[Node, ...]
 
 
-class Mutated(NamedTuple):
-    """A node's list, dict or set was changed in place. `value` is a copy of its old contents."""
-
-    node: Node
-    value: Any
-
-
 class Aside(NamedTuple):
-    """Some state outside the nodes changed. `swap` puts `value` back, and returns what it found."""
+    """Something that is in no node: what it was, and how to get it and put it back."""
 
-    node: Node
     value: Any
-    swap: Callable[[Any], Any]
+    get: Callable[[], Any]
+    put: Callable[[Any], None]
+
+
+class Foreseen(NamedTuple):
+    """Comes before the entries of a foreseen stretch. `ran` tells which were really needed."""
+
+    ran: Callable[[], list[bool]]
 
 
 NOWHERE = Node("", -1)
-"""The node of every `Aside`."""
-
-Journal: TypeAlias = list[Recomputed | Edited | Mutated | Aside]
-
-NOT_RUN = object()
-# The fast path's shorthand for many `Recomputed` entries: nodes, beside their old values.
-Sweep: TypeAlias = list[tuple[list[Node], list[Any]]]
+"""The node of an entry that is about none."""
 
 
-def spelled_out(sweep: Sweep) -> Journal:
-    pairs = (zip(nodes, olds, strict=True) for nodes, olds in sweep)
-    return [entry for stretch in pairs for entry in stretch if entry[1] is not NOT_RUN]
+class Journal:
+    """Each entry is a node and what it had: a `State` if it was edited, or just its old value.
+
+    They are in two lists, since a pair for each would take longer to make than most formulas run.
+    """
+
+    __slots__ = ("nodes", "olds")
+
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+        self.olds: list[Any] = []
+
+    def add(self, node: Node, old: Any) -> None:
+        self.olds.append(old)
+        self.nodes.append(node)
+
+    def truncate(self, length: int) -> None:
+        """An interrupt can leave half an entry, in `olds`. This drops that too."""
+        del self.nodes[length:], self.olds[length:]
+
+    def entries(self, start: int = 0) -> Iterator[tuple[Node, Any]]:
+        pairs = zip(self.nodes[start:], self.olds[start:], strict=False)
+        for node, old in pairs:
+            if type(old) is Foreseen:
+                ran = old.ran()
+                yield from compress(islice(pairs, len(ran)), ran)
+            else:
+                yield node, old
 
 
-@dataclass(frozen=True, slots=True)
-class Recomputation:
-    """One run of one definition."""
-
-    name: str
-    old: Any
-    new: Any
-    changed: bool
+# What the user asked for: a text, or the name and value of an assignment. Those are put into
+# words only if someone reads the history.
+Request: TypeAlias = str | tuple[str, Any]
 
 
-class Happening(NamedTuple):
-    """An entry, with the value that it led to."""
+@dataclass(slots=True, eq=False)
+class Step:
+    requests: list[Request]
+    # Reversing this takes the step back if it is done, and forward if it is undone.
+    journal: Journal
+    # How many entries there had been in the history, dropped steps included, by its end.
+    total: int
+    text: str | None = None
 
-    node: Node
-    old: Any
-    new: Any
-    recomputed: bool
 
+class History:
+    """The steps that can be undone and redone.
 
-def happenings(journal: Journal) -> list[Happening]:
-    """The entries of the latest journal, last first. The newest values are still in the nodes."""
-    later: dict[Node, Any] = {}
-    found = []
-    for entry in reversed(journal):
-        node, old = entry[0], entry[1]
-        found.append(Happening(node, old, later.get(node, node.value), type(entry) is tuple))
-        later[node] = old
-    return found
+    A change is final from the moment when its journal is `latest`. Python lets an interrupt in only
+    at a call or a loop, so each method does that and all that goes with it in one assignment.
+    """
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        # How many of the last steps have been undone.
+        self.undone = 0
+        self.latest = Journal()
+        self.went_back = False
+
+    def add(self, requests: list[Request], journal: Journal) -> None:
+        steps, done = self.steps, len(self.steps) - self.undone
+        step = Step(requests, journal, len(journal.nodes) + (steps[done - 1].total if done else 0))
+        steps[done:], self.undone, self.latest, self.went_back = [step], 0, journal, False
+        while len(steps) > MAX_STEPS or step.total - steps[0].total > MAX_ENTRIES:
+            del steps[0]
+
+    def next_step(self, *, back: bool) -> Step | None:
+        place = len(self.steps) - self.undone - back
+        return self.steps[place] if 0 <= place < len(self.steps) else None
+
+    def turn(self, step: Step, journal: Journal, *, back: bool) -> None:
+        """`journal` has undone the step, or redone it."""
+        undone = self.undone + (1 if back else -1)
+        step.journal, self.undone, self.latest, self.went_back = journal, undone, journal, back
+
+    def restart(self, journal: Journal) -> None:
+        """Drop every step, so that the model starts from where `journal` left it."""
+        self.steps, self.undone, self.latest, self.went_back = [], 0, journal, False

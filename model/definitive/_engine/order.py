@@ -1,82 +1,154 @@
-"""Dependency order: keep every node higher than its sources, and find the cycles that forbid it."""
+"""Dependency order: heights, the cycles that forbid them, and orders worth remembering."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
-from typing import TypeAlias
+from itertools import compress
+from operator import attrgetter
+from typing import Any
 
 from definitive._engine.node import Node
+from definitive.values._kinds import same
 
-# A heap of (height, serial, node). Each queued node has an entry no higher than itself; the heap
-# may also hold entries that are out of date.
-Queue: TypeAlias = list[tuple[int, int, Node]]
+# How many times the same inputs change before the order of their dependents is remembered.
+PATIENCE = 3
+STRETCH = 200
+# A bound on what is remembered: so many nodes, and one more for each node of the graph.
+_ROOM = 200_000
 
-
-def find_cycle(node: Node, source: Node) -> list[Node] | None:
-    """The shortest cycle that `node` would close by reading `source`, each reading the next."""
-    if source is node:
-        return [node, node]
-    if source.height <= node.height or not source.sources:
-        return None
-    reached_from = {node: node}
-    frontier = deque([node])
-    while frontier and source not in reached_from:
-        here = frontier.popleft()
-        for dependent in here.dependents:
-            # Heights rise along every edge, so nothing above the source leads to it.
-            if dependent.height <= source.height and dependent not in reached_from:
-                reached_from[dependent] = here
-                frontier.append(dependent)
-    if source not in reached_from:
-        return None
-    cycle = [node, source]
-    while cycle[-1] is not node:
-        cycle.append(reached_from[cycle[-1]])
-    return cycle
+by_height = attrgetter("height", "serial")
+sources_of, dependents_of = attrgetter("sources"), attrgetter("dependents")
+Neighbours = Callable[[Node], Iterable[Node]]
 
 
-def place_above(node: Node, sources: Iterable[Node], queue: Queue) -> None:
-    """Make `node` higher than `sources`, none of which may depend on it."""
-    height = node.height
-    for source in sources:
-        if source.height < node.height:
-            continue
-        if node.dependents and not source.sources:
-            # Sinking it disturbs nothing, where lifting would move all that is downstream and
-            # make a long chain, written last line first, take quadratic time.
-            source.height = node.height - 1
-            if source.queued:
-                heappush(queue, (source.height, source.serial, source))
-        else:
-            height = max(height, source.height + 1)
-    if height > node.height:
-        _lift(node, height)
-
-
-def _lift(node: Node, height: int) -> None:
-    # The old heights are a dependency order, so visiting by them lifts each node only once.
-    waiting = [(node.height, node.serial, node)]
-    seen = {node}
-    node.height = height
-    while waiting:
-        lifted = heappop(waiting)[2]
-        for dependent in lifted.dependents:
-            if dependent.height <= lifted.height:
-                if dependent not in seen:
-                    seen.add(dependent)
-                    heappush(waiting, (dependent.height, dependent.serial, dependent))
-                dependent.height = lifted.height + 1
-
-
-def reachable(node: Node, neighbours: Callable[[Node], Iterable[Node]]) -> list[Node]:
-    """Every node that following `neighbours` leads to, nearest first."""
-    found = [node]
-    seen = {node}
+def reachable(starts: Iterable[Node], neighbours: Neighbours) -> Iterator[Node]:
+    """Every other node that following `neighbours` leads to, nearest first."""
+    found = list(starts)
+    seen = set(found)
     for here in found:
         for neighbour in neighbours(here):
             if neighbour not in seen:
                 seen.add(neighbour)
                 found.append(neighbour)
-    return found[1:]
+                yield neighbour
+
+
+def new_heights(node: Node, source: Node) -> dict[Node, int] | None:
+    """The moves that would put `node` above `source`, or None if that would close a cycle.
+
+    We can lift the node with its dependents, or sink the source with its sources. Either might
+    move a whole long chain, so we work out both a step at a time and take the first to finish.
+    """
+    if node.height > source.height:
+        return {}
+    lifted, sunk = {node: source.height + 1}, {source: node.height - 1}
+    upwards, downwards = _push(lifted, dependents_of, +1), _push(sunk, sources_of, -1)
+    while source not in lifted and node not in sunk:
+        if not next(upwards, False):
+            return None if source in lifted else lifted
+        if not next(downwards, False):
+            return None if node in sunk else sunk
+    return None
+
+
+def lifting(node: Node, height: int) -> dict[Node, int]:
+    """The moves that would put `node` at least this high."""
+    moves = {node: max(height, node.height)}
+    all(_push(moves, dependents_of, +1))
+    return moves
+
+
+def _push(moves: dict[Node, int], neighbours: Neighbours, way: int) -> Iterator[bool]:
+    """Add to `moves` every node that is in the way of those there, pausing at each neighbour."""
+    # The old heights are a dependency order, so going by them moves each node only once.
+    waiting = [(node.height * way, node.serial, node) for node in moves]
+    while waiting:
+        here = heappop(waiting)[2]
+        for other in neighbours(here):
+            if moves.get(other, other.height) * way <= moves[here] * way:
+                if other not in moves:
+                    heappush(waiting, (other.height * way, other.serial, other))
+                moves[other] = moves[here] + way
+            yield True
+
+
+def cycle_through(node: Node, source: Node) -> list[Node]:
+    """The shortest cycle that `node` would close by reading `source`, each reading the next."""
+    nearness = {node: 0}
+    for dependent in reachable([node], dependents_of):
+        if source in nearness:
+            break
+        nearness[dependent] = len(nearness)
+    cycle = [node, source]
+    while cycle[-1] is not node:
+        cycle.append(min(nearness.keys() & cycle[-1].sources, key=nearness.__getitem__))
+    return cycle
+
+
+class Stretch:
+    """Some nodes that come one after another in a remembered order."""
+
+    def __init__(self, nodes: list[Node], foresee: Callable[[], list[Any] | None] | None = None):
+        """`foresee` gives the values that the nodes will settle on, or None if it cannot tell."""
+        self.nodes, self.foresee = nodes, foresee
+        places = {node: place for place, node in enumerate(nodes)}
+        self._sources = [node.sources for node in nodes]
+        # A change can come in only through these.
+        self.heads = [node for node in nodes if not places.keys() >= set(node.sources)]
+        # And it can go on only to these, which are given with the places of their sources.
+        self.readers: dict[Node, list[int]] = {}
+        for place, node in enumerate(nodes if foresee else ()):
+            for dependent in node.dependents:
+                if dependent not in places:
+                    self.readers.setdefault(dependent, []).append(place)
+
+    def ran(self, dues: list[bool], olds: list[Any], news: list[Any]) -> list[bool]:
+        """Which nodes would have run, had these values not been foreseen."""
+        due, changed, found = set(compress(self.heads, dues)), set[Node](), []
+        for node, sources, old, new in zip(self.nodes, self._sources, olds, news, strict=True):
+            found.append(node in due or not changed.isdisjoint(sources))
+            if not same(old, new):
+                changed.add(node)
+        return found
+
+
+def cut(nodes: list[Node]) -> Iterable[Stretch]:
+    return [Stretch(nodes[start : start + STRETCH]) for start in range(0, len(nodes), STRETCH)]
+
+
+class Orders:
+    """For inputs that change often: all that depends on them, lowest first, in stretches."""
+
+    def __init__(self) -> None:
+        # The hook for generated code, which cuts an order into stretches that can foresee.
+        self.cut = cut
+        self._orders: dict[tuple[Node, ...], Iterable[Stretch] | None] = {}
+        self._counts: Counter[tuple[Node, ...]] = Counter()
+        # Every node that is in an order, or is one of its inputs.
+        self._covered: set[Node] = set()
+        self._size = 0
+
+    def find(self, inputs: tuple[Node, ...], spare_room: int) -> Iterable[Stretch] | None:
+        if inputs in self._orders:
+            return self._orders[inputs]
+        if self._size > _ROOM + spare_room:
+            return None
+        self._counts[inputs] += 1
+        if len(self._counts) > _ROOM // 100 + spare_room:
+            self._counts.clear()
+        if self._counts[inputs] <= PATIENCE:
+            return None
+        nodes = sorted(reachable(inputs, dependents_of), key=by_height)
+        self._covered.update(inputs, nodes)
+        self._size += len(inputs) + len(nodes)
+        self._orders[inputs] = None if any(node.scheduled for node in nodes) else self.cut(nodes)
+        return self._orders[inputs]
+
+    def disturb(self, nodes: Iterable[Node]) -> bool:
+        """These are to gain a dependent or a new definition. Returns whether orders were lost."""
+        if self._covered.isdisjoint(nodes):
+            return False
+        self._orders, self._counts, self._covered, self._size = {}, Counter(), set(), 0
+        return True

@@ -1,127 +1,170 @@
-"""Definitions whose sources are found as they run.
+"""Reading a node, and so finding the sources of the definition that reads it.
 
-Such a definition may read a node that is not settled yet. We do not settle that node by
-recursion, which a long chain would overflow: we abandon the run, lift the definition above the
-node, and run it again when its turn comes.
+A *tracked* definition, such as a method, may read a node that is not settled yet. We do not settle
+that node by recursion, which a long chain would overflow: we abandon the run, lift the definition
+above the node, and run it again when its turn comes.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
 
-from definitive._engine.node import Node
-from definitive._engine.order import find_cycle, place_above
-from definitive.errors import CycleError, LimitError
-from definitive.values import _FAULTS, Failure, _contagious
-
-if TYPE_CHECKING:
-    from definitive._engine.graph import Graph
-
-
-class Abandon(BaseException):
-    """Stops a run. It is no `Exception`, so that it passes through the definition's handlers."""
+from definitive._engine.graph import Abandon, Graph, settling_here
+from definitive._engine.journal import State
+from definitive._engine.node import FaultRead, Node
+from definitive._engine.order import lifting
+from definitive.errors import CycleError, LimitError, _warn
+from definitive.values._faults import FAULTS, Failure, blamed_for, contagious, fault_in
 
 
 @dataclass(slots=True)
-class _Run:
-    node: Node
-    sources: dict[str, Node]
-    faults: tuple[Any, ...] = ()
+class _Surprises:
+    """What a run has met besides the sound values of its usual sources."""
+
+    was_contagious: bool = field(default_factory=contagious.get)
+    faults: list[Any] = field(default_factory=list)
+    # Nodes for the names that it has mentioned, which are not in the graph yet.
+    newcomers: dict[str, Node] = field(default_factory=dict)
     abandoned: bool = False
     cycle: Failure | None = None
 
 
 class Tracker:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._run: _Run | None = None
-        # Abandoned in this settling. They are sure to read their present sources again.
-        self.waiting: set[Node] = set()
-        # Stopped by a cycle. The edge that would close it is not in the graph, so nothing would
-        # tell them that it has opened: they are run again after every edit.
-        self.cyclic: set[Node] = set()
+    def __init__(self, graph: Graph, refresh: Callable[[Node], Any]) -> None:
+        """`refresh` gives the value of a node while the graph is busy."""
+        self._graph, self._refresh = graph, refresh
+        # What the running definition has read, as an ordered set.
+        self._reads: dict[Node, None] = {}
+        self._surprises: _Surprises | None = None
+        # How often each node has been abandoned since it last ran to its end, in which change.
+        self._abandoned: Counter[Node] = Counter()
+        self._savepoints = 0
+        # A definition that makes a model of its own may read it freely.
+        self._maker = running_here()
+
+    def read(self, node: Node) -> Any:
+        """The fresh value of a node. Every read from Python comes here."""
+        graph, reader = self._graph, settling_here.get()
+        if reader is None:
+            return self._refresh(node) if graph.busy else node.value
+        if reader is graph and graph.running in node.dependents and type(node.value) not in FAULTS:
+            self._reads[node] = None  # It is a source already, so it is lower, so it has settled.
+        elif self.is_tracking:
+            self.follow(node)
+            if type(node.value) in FAULTS:
+                self._surprised().faults.append(node.value)
+                contagious.set(True)
+        elif reader is graph:
+            self.warn(f"reads {node.name} through an object", "Make it a @definition.")
+        else:
+            remedy = f"Link an observable to it: model[{node.name!r}] = other.param[{node.name!r}]."
+            self.warn(f"reads {node.name} of another model", remedy)
+            return self._refresh(node)
+        return node.value
+
+    def warn(self, deed: str, remedy: str) -> None:
+        """The running definition, if there is one, does something that cannot be followed."""
+        node = running_here()
+        if node is not None and node is not self._maker and not node.scheduled:
+            _warn(f"The definition of {node.name} {deed}, so it may go out of date. {remedy}")
+
+    @property
+    def is_tracking(self) -> bool:
+        graph = self._graph
+        return settling_here.get() is graph and graph.running is not None and graph.running.tracked
 
     def mention(self, name: str) -> Node | None:
-        """The node by which the running definition, if any, waits for a name not yet given."""
-        with self._graph.lock:
-            if self._run is None:
-                return None
-            return self._run.sources.get(name) or self._graph.node(name)
+        """The node by which a running, tracked definition can wait for a name not yet given."""
+        if not self.is_tracking:
+            return None
+        node = self._graph.nodes.get(name)
+        return node or self._surprised().newcomers.setdefault(name, self._graph.node(name))
 
-    def evaluate(self, node: Node, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call `function`, and make the nodes that it reads the sources of `node`."""
-        run = self._run = _Run(node, {})
-        token = _contagious.set(False)
-        error = None
+    def evaluate(self, node: Node, function: Any, argument: Any, known: Any = ()) -> Any:
+        """Call `function`, and make the sources of `node` those `known` and those that it reads."""
+        self._reads, self._surprises = dict.fromkeys(known) if known else {}, None
         try:
-            value = function(*arguments)
-        except Abandon:
-            value = None
+            value, error = function(argument), None
         except LimitError:
             raise
-        except Exception as cause:
+        except (Abandon, Exception) as cause:
             value, error = None, cause
         finally:
-            self._run = None
-            _contagious.reset(token)
-        if (sources := tuple(run.sources.values())) != node.sources:
-            self._graph.relink(node, sources)
-        if run.cycle is not None:
-            self.cyclic.add(node)
-            return run.cycle
-        if run.abandoned:
-            self.waiting.add(node)
-            raise Abandon
-        self.cyclic.discard(node)
-        if run.faults and (error is not None or _holds_fault(value)):
-            return run.faults[0]
-        return value if error is None else Failure(node.name, error)
+            if self._surprises:
+                contagious.set(self._surprises.was_contagious)
+        if (sources := tuple(self._reads)) != node.sources:
+            self._relink(node, sources)
+        if self._surprises or error or self._abandoned:
+            return self._outcome(node, value, error, self._surprised())
+        return value
 
-    def note(self, source: Node) -> None:
-        """Record that the running definition, if any, reads `source`."""
-        run = self._run
-        if run is None:
-            return
-        if not run.abandoned and source.name not in run.sources:
-            if run.node not in source.dependents:  # An edge that is there closes no cycle.
-                run.cycle = self._true_cycle(run.node, source)
-                if run.cycle is None:
-                    place_above(run.node, (source,), self._graph.queue)
-            if run.cycle is None:
-                run.sources[source.name] = source
-            run.abandoned = run.cycle is not None or self._may_change(source)
-            if type(source.value) in _FAULTS:
-                run.faults += (source.value,)
-                _contagious.set(True)
-        if run.abandoned:
+    def _outcome(self, node: Node, value: Any, error: BaseException | None, met: _Surprises) -> Any:
+        if met.abandoned and met.cycle is None:
+            raise Abandon
+        self._abandoned.pop(node, None)
+        if met.cycle is not None:
+            return met.cycle
+        if error is None:
+            return fault_in(value) if met.faults else value
+        for fault in met.faults if not isinstance(error, FaultRead) else ():
+            if blamed_for(fault, error):
+                return fault
+        raise error
+
+    def follow(self, source: Node) -> None:
+        """Record that the running definition reads `source`, and stop it if it is too early."""
+        met, node = self._surprised(), self._graph.running
+        if node and not met.abandoned and source not in self._reads:
+            if node not in source.dependents:
+                self._graph.disturb([source])
+                met.cycle = self._true_cycle(node, source)
+            if met.cycle is None:
+                self._reads[source] = None
+            met.abandoned = met.cycle is not None or self._may_change(source)
+            if met.abandoned and met.cycle is None:
+                # One that sums a chain would be stopped at every link, so it goes ever further.
+                self._graph.move(lifting(node, source.height + 2 ** self._abandoned[node]))
+                self._abandoned[node] += 1
+        if met.abandoned:
             raise Abandon
 
-    def review(self, node: Node) -> None:
-        """Keep `cyclic` true of a node whose earlier state has been put back."""
-        value = node.value
-        if type(value) is Failure and isinstance(value.cause, CycleError) and node.tracked:
-            self.cyclic.add(node)
-        elif self.cyclic:
-            self.cyclic.discard(node)
+    def _surprised(self) -> _Surprises:
+        if self._savepoints != self._graph.savepoints:
+            self._abandoned, self._savepoints = Counter(), self._graph.savepoints
+        self._surprises = self._surprises or _Surprises()
+        return self._surprises
+
+    def _relink(self, node: Node, sources: tuple[Node, ...]) -> None:
+        self._graph.put(node, State(node.value, True, node.definition, sources))
 
     def _may_change(self, source: Node) -> bool:
         queue = self._graph.queue
-        if source.definition is None or not queue:
-            return False
-        return source.queued or (bool(source.sources) and queue[0][0] < source.height)
+        return source.due or bool(source.sources and queue and queue[0][0] < source.height)
 
     def _true_cycle(self, node: Node, source: Node) -> Failure | None:
-        while cycle := find_cycle(node, source):
-            # The sources of another tracked definition are last time's. Ask it again.
-            doubtful = [n for n in cycle[1:-1] if n.tracked and n not in self.waiting]
+        while cycle := self._graph.place_above(node, source):
+            # What another tracked definition reads is last time's news. Ask it again.
+            doubtful = [
+                (member, len(member.definition.names))
+                for member, read in pairwise(cycle[1:])
+                if member.definition and read.name not in member.definition.names
+                if member not in self._abandoned
+            ]
             if not doubtful:
                 return _failure(cycle)
-            for member in doubtful:
-                self._graph.relink(member, ())
-            self._graph.enqueue(doubtful)
+            for member, known in doubtful:
+                self._relink(member, member.sources[:known])
+                self._graph.make_due([member])
         return None
+
+
+def running_here() -> Node | None:
+    graph = settling_here.get()
+    return graph.running if graph else None
 
 
 def _failure(cycle: list[Node]) -> Failure:
@@ -129,15 +172,3 @@ def _failure(cycle: list[Node]) -> Failure:
     names = [member.name for member in cycle[:-1]]
     first = names.index(min(names))
     return Failure(names[first], CycleError((*names[first:], *names[: first + 1])))
-
-
-def _holds_fault(value: Any) -> bool:
-    waiting, seen = [value], set()
-    while waiting:
-        item = waiting.pop()
-        if type(item) in _FAULTS and item is not value:
-            return True
-        if isinstance(item, list | tuple | set | frozenset | dict) and id(item) not in seen:
-            seen.add(id(item))
-            waiting.extend([*item, *item.values()] if isinstance(item, dict) else item)
-    return False

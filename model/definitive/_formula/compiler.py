@@ -8,6 +8,7 @@ where `h0` is the guarded multiplication. It runs with no built-ins.
 from __future__ import annotations
 
 import ast
+import builtins
 import math
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
@@ -15,9 +16,9 @@ from functools import partial
 from types import CodeType, FunctionType
 from typing import Any, NoReturn
 
-from definitive._engine.limits import MAX_NESTING
 from definitive._formula import library, operators
 from definitive._formula.parse import error_at, quiet_file, span_of, too_deep
+from definitive.values._kinds import MAX_NESTING
 
 # Up to this length a formula has too few operations to be slow or large without a loop or a call.
 _SHORT_FORMULA = 200
@@ -68,6 +69,8 @@ class Translation:
         self.mentions: list[ast.Name] = []
         # The built-ins that it uses, or would use if no observable shadowed them.
         self.builtins: set[str] = set()
+        # Whether it may call a function that an observable holds.
+        self.calls = False
         try:
             self._body = self._translate(tree)
         except RecursionError:
@@ -124,7 +127,7 @@ class Translation:
             case ast.Slice(lower, upper, step):
                 return ast.Slice(*(part and go(part) for part in (lower, upper, step)))
             case ast.Starred(value):
-                return ast.Starred(_metered(operators.gather, go(value)), ast.Load())
+                return ast.Starred(_metered(library.FUNCTIONS["list"], go(value)), ast.Load())
             case ast.List(items) | ast.Tuple(items):
                 return _method("meter", "check", type(tree)(self._all(items), ast.Load()))
             case ast.Set(items):
@@ -136,7 +139,7 @@ class Translation:
                 built = ast.Dict([key for key, _ in pairs], [item for _, item in pairs])
                 return _method("meter", "check", built)
             case ast.ListComp(item) | ast.GeneratorExp(item):
-                return _metered(library.FUNCTIONS["list"], self._loop(item, tree.generators))
+                return _metered(operators.listed, self._loop(item, tree.generators))
             case ast.SetComp(item, clauses):
                 return _metered(library.FUNCTIONS["set"], self._loop(item, clauses))
             case ast.DictComp(key, value, clauses):
@@ -208,12 +211,22 @@ class Translation:
         for clause in clauses:
             if clause.is_async or len(clauses) > _SHORT_CHAIN:
                 self._refuse(clause.target, "A formula cannot loop like this. Simplify it.")
-            items = _method("meter", "each", self._translate(clause.iter))
+            items = self._items(clause.iter)
             target = self._target(clause.target)
             translated.append(ast.comprehension(target, items, self._all(clause.ifs), 0))
         loop = ast.GeneratorExp(self._translate(item), translated)
         self._locals = outer
         return loop
+
+    def _items(self, tree: ast.expr) -> ast.expr:
+        """What a loop goes through. There, `zip` and `enumerate` need not make a list first."""
+        match tree:
+            case ast.Call(ast.Name("zip" | "enumerate" as name), [first, *rest], []):
+                is_spread = any(isinstance(each, ast.Starred) for each in tree.args)
+                if not is_spread and self._is_builtin(name, library.FUNCTIONS):
+                    paced = _method("meter", "loop", self._translate(first))
+                    return ast.Call(_helper(getattr(builtins, name)), [paced, *self._all(rest)], [])
+        return _method("meter", "loop", self._translate(tree))
 
     def _target(self, tree: ast.expr) -> ast.expr:
         match tree:
@@ -240,10 +253,13 @@ class Translation:
         """An argument such as `key=len`: the one place where a function is not called at once."""
         if function := self._function(tree):
             return ast.Call(_helper(partial), [_helper(function), _load("meter")], [])
+        self.calls |= not isinstance(tree, ast.Constant)
         return self._translate(tree)
 
     def _call(self, tree: ast.Call) -> ast.expr:
         function = self._function(tree.func)
+        if len(self._text) <= _SHORT_FORMULA and (direct := self._direct_call(tree, function)):
+            return direct
         arguments = list(tree.args)
         first: list[ast.expr] = []
         if function is operators.defined:
@@ -260,6 +276,26 @@ class Translation:
         rest = self._all(arguments)
         return _metered(function, *first, *rest, keywords=[self._option(k) for k in tree.keywords])
 
+    def _direct_call(self, tree: ast.Call, function: library.Function | None) -> ast.expr | None:
+        """A call that needs no guard, since it builds nothing and its work is bounded or paced."""
+        if tree.keywords or any(isinstance(each, ast.Starred) for each in tree.args):
+            return None
+        match tree.func, tree.args:
+            case ast.Name("all" | "any" | "max" | "min" | "sum" as name), [
+                ast.GeneratorExp() as of
+            ]:
+                if function:
+                    loop = self._loop(of.elt, of.generators)
+                    call = ast.Call(_helper(getattr(builtins, name)), [loop], [])
+                    return _method("meter", "check", call) if name == "sum" else call
+            case (ast.Name("max" | "min" as name), [_, _, *_]) | (ast.Name("len" as name), _):
+                if function:
+                    return ast.Call(_helper(getattr(builtins, name)), self._all(tree.args), [])
+            case ast.Attribute(subject, name), _ if not function and name in library.QUESTIONS:
+                asked = _metered(library.subject_of, ast.Constant(name), self._translate(subject))
+                return ast.Call(ast.Attribute(asked, name, ast.Load()), self._all(tree.args), [])
+        return None
+
     def _callee(self, tree: ast.expr) -> tuple[library.Function, list[ast.expr]]:
         match tree:
             case ast.Attribute(subject, name) if name in library.METHODS:
@@ -269,6 +305,7 @@ class Translation:
             case ast.Name(name) if name in library.WITHHELD:
                 self._refuse(tree, f"A formula cannot call {name}(). A definition in Python can.")
             case ast.Name(name):
+                self.calls = True
                 return operators.call, [ast.Constant(name), self._name(tree)]
         self._refuse(tree, "Only a function can be called. Is an operator missing after this?")
 

@@ -10,13 +10,11 @@ from functools import lru_cache
 from keyword import iskeyword
 from typing import Any
 
-from definitive._engine.fast.terms import Scope, Term
-from definitive._engine.graph import Graph
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._formula.compiler import Translation
-from definitive._formula.inline import Inliner
 from definitive._formula.library import CONSTANTS
 from definitive._formula.parse import parse, span_of, tidy
+from definitive._workspace import Workspace
 from definitive.errors import ScriptError
 
 _LONGEST_CACHED = 2_000
@@ -40,18 +38,23 @@ class Formula(Definition):
     builtins: frozenset[str] = field()
     shadowed: frozenset[str] = field()
     function: Callable[..., Any] = field(compare=False)
+    # Whether it calls an observable. What that function reads is a source as well.
+    tracked: bool = False
 
-    def evaluate(self, graph: Graph, node: Node) -> Any:
-        return self.function(graph.meter, *node.sources)
+    def evaluate(self, graph: Workspace, node: Node) -> Any:
+        graph.meter.tick()
+        if not self.tracked:
+            return self.function(graph.meter, *node.sources)
+        written = node.sources[: len(self.names)]
+        return graph.tracker.evaluate(
+            node, lambda meter: self.function(meter, *written), graph.meter, written
+        )
 
-    def inline(self, scope: Scope) -> Term:
-        return Inliner(scope, frozenset(self.names)).write(_tree(self.text))
-
-    def within(self, graph: Graph) -> Formula:
+    def within(self, graph: Workspace) -> Formula:
         shadowed = frozenset(filter(graph.given, self.builtins))
         return self if shadowed == self.shadowed else compile_formula(self.text, shadowed)
 
-    def value_in(self, graph: Graph) -> Any:
+    def value_in(self, graph: Workspace) -> Any:
         """Evaluate it once, in a settled graph, leaving no trace there."""
         formula = self.within(graph)
         try:
@@ -62,7 +65,7 @@ class Formula(Definition):
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
         return _mentions(self.text, self.shadowed)
 
-    def untaken(self, graph: Graph, node: Node) -> list[tuple[int, int]]:
+    def untaken(self, graph: Workspace, node: Node) -> list[tuple[int, int]]:
         if not _BRANCHING.search(self.text):
             return []
 
@@ -72,14 +75,14 @@ class Formula(Definition):
             except Exception:  # A fault: the formula got no further than this.
                 return None
 
-        return [span_of(self.text, part) for part in _passed_over(_tree(self.text), holds)]
+        return [span_of(self.text, part) for part in _passed_over(tree_of(self.text), holds)]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return compile_formula, (self.text, self.shadowed)
 
 
 # The inspector asks for these again at every key.
-_tree = lru_cache(maxsize=128)(parse)
+tree_of = lru_cache(maxsize=128)(parse)
 
 
 @lru_cache(maxsize=512)
@@ -89,7 +92,7 @@ def _part(text: str, tree: ast.expr) -> Formula:
 
 @lru_cache(maxsize=128)
 def _mentions(text: str, shadowed: frozenset[str]) -> tuple[tuple[int, int, str], ...]:
-    spans = {(*span_of(text, n), n.id) for n in Translation(text, _tree(text), shadowed).mentions}
+    spans = {(*span_of(text, n), n.id) for n in Translation(text, tree_of(text), shadowed).mentions}
     # Python 3.11 misplaces some names inside f-strings.
     return tuple(sorted(span for span in spans if text[span[0] : span[1]] == span[2]))
 
@@ -152,7 +155,7 @@ def _compiled(text: str, shadowed: frozenset[str]) -> Formula:
         clean = tidy(text)
         translation = Translation(clean, parse(clean), shadowed)
         names, builtins = tuple(translation.sources), frozenset(translation.builtins) or _NONE
-        return Formula(clean, names, builtins, shadowed, translation.function())
+        return Formula(clean, names, builtins, shadowed, translation.function(), translation.calls)
     except ScriptError as error:
         error._quote(text)
         raise

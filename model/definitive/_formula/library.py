@@ -12,10 +12,11 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any, TypeAlias
 
-from definitive._engine.limits import Meter
-from definitive._formula.literals import is_heavy, printable
-from definitive._formula.operators import defined, formatted, gather, in_order, multiply, power
+from definitive._formula.operators import defined, formatted, gather, listed, multiply, power
+from definitive._limits.meter import FEW, SIZED, Meter, printable
 from definitive.values import UNDEFINED
+from definitive.values._standard import in_order
+from definitive.values._text import is_heavy
 
 Function: TypeAlias = Callable[..., Any]
 
@@ -31,16 +32,18 @@ def _plain(function: Function) -> Function:
 
 
 def _listed(function: Function) -> Function:
-    def listed(meter: Meter, /, *arguments: Any, **options: Any) -> Any:
-        return meter.check(list(gather(meter, function(*arguments, **options))))
-
-    return listed
+    return lambda meter, /, *given, **options: listed(
+        meter, meter.loop(function(*given, **options))
+    )
 
 
 def _collected(kind: Function) -> Function:
     def collect(meter: Meter, items: Any = (), /, **options: Any) -> Any:
+        if type(items) in SIZED and len(items) <= FEW and not options:
+            return kind(items)  # It is a copy of something small, or of parts that are counted.
         pairs = items.items() if kind is dict and isinstance(items, dict) else items
-        return meter.check(kind(gather(meter, pairs), **options))
+        # Many keys with equal hashes would make one long step, so the clock is watched here too.
+        return meter.check(kind(meter.loop(gather(meter, meter.loop(pairs))[0]), **options))
 
     return collect
 
@@ -61,11 +64,11 @@ def _sorted(meter: Meter, items: Iterable[Any], /, **options: Any) -> list[Any]:
 
 
 def _sum(meter: Meter, items: Iterable[Any], /, start: Any = 0) -> Any:
-    if isinstance(start, list | tuple):
+    if isinstance(start, (list, tuple)):
         # Adding each part to an empty one checks its type, without the cost of a running total.
         empty: Any = start[:0]
         parts = (empty + part for part in chain([start], meter.each(items)))
-        return meter.check(type(start)(gather(meter, chain.from_iterable(parts))))
+        return meter.check(type(start)(gather(meter, chain.from_iterable(parts))[0]))
     meter.tick()
     return meter.check(sum(meter.paced(items), start))
 
@@ -186,17 +189,27 @@ _OTHER_METHODS = """capitalize casefold count endswith find index isalnum isalph
     startswith strip swapcase title upper"""
 # These may compare every character of their argument with every character of the string.
 _QUADRATIC = frozenset({"lstrip", "rfind", "rindex", "rpartition", "rsplit", "rstrip", "strip"})
-_COMPARISONS_PER_ITEM = 50
+_COMPARISONS_PER_ITEM, _SHORT_TEXT = 50, 256
+
+
+# These give a number or a truth value, in one pass over their subject.
+QUESTIONS = frozenset({"count", "endswith", "find", "isalpha", "isdigit", "startswith"})
+
+
+def subject_of(meter: Meter, name: str, subject: Any) -> Any:
+    """Pass on a value whose method of this name a formula may call."""
+    if type(subject) is not str or len(subject) > _SHORT_TEXT:
+        if not isinstance(subject, (str, list, tuple) if name in ("count", "index") else str):
+            raise TypeError(f".{name}() needs a string, not {type(subject).__name__}")
+        meter.tick()
+    return subject
 
 
 def _method(name: str) -> Function:
-    owners = (str, list, tuple) if name in ("count", "index") else (str,)
-
     def method(meter: Meter, subject: Any, /, *arguments: Any, **options: Any) -> Any:
-        if not isinstance(subject, owners):
-            raise TypeError(f".{name}() needs a string, not {type(subject).__name__}")
+        subject_of(meter, name, subject)
         if name == "join":
-            arguments = tuple(list(gather(meter, parts)) for parts in arguments)
+            arguments = tuple(gather(meter, meter.loop(parts))[0] for parts in arguments)
         if name in _GROWTH:
             meter.require("size", _GROWTH[name](subject, *arguments, **options))
         elif name in _QUADRATIC:

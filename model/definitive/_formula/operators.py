@@ -6,17 +6,15 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from heapq import merge
 from numbers import Integral
 from typing import Any, TypeAlias
 
-from definitive._engine.limits import Meter
-from definitive._engine.node import FaultRead, Foreign
-from definitive._engine.sizes import BATCH
-from definitive._formula.literals import printable
-from definitive.values import _FAULTS
+from definitive._engine.node import FaultRead
+from definitive._limits.meter import Meter, printable
+from definitive.values._faults import FAULTS
+from definitive.values._kinds import SCALARS, Foreign
 
 Operator: TypeAlias = Callable[[Meter, Any, Any], Any]
 
@@ -30,6 +28,8 @@ _SHORT_SLICE = 32
 
 
 def multiply(meter: Meter, left: Any, right: Any) -> Any:
+    if type(left) in SCALARS and type(right) in SCALARS:
+        return meter.check(left * right)
     if isinstance(left, _SEQUENCES) and isinstance(right, Integral):
         meter.require("size", meter.weigh(left) * int(right))
     elif isinstance(right, _SEQUENCES) and isinstance(left, Integral):
@@ -55,7 +55,9 @@ def shift_left(meter: Meter, number: Any, places: Any) -> Any:
 
 
 def modulo(meter: Meter, left: Any, right: Any) -> Any:
-    if isinstance(left, str | bytes):
+    if type(left) is int and type(right) is int:
+        return left % right
+    if isinstance(left, (str, bytes)):
         template = left if isinstance(left, str) else left.decode("latin-1")
         meter.require("size", template.count("%") * _SIZE_OF_A_FIELD)
         specs = _FIELD.findall(template)
@@ -121,33 +123,30 @@ def timed(meter: Meter, value: Any) -> Any:
 def sliced(meter: Meter, value: Any) -> Any:
     """A slice is no larger than what it was cut from, but takes memory of its own."""
     if isinstance(value, _SEQUENCES) and len(value) > _SHORT_SLICE:
-        meter.keep(value)
+        meter.hold(value)
     return value
 
 
-def in_order(items: Iterable[Any], pace: Callable[[Any], Any] = iter, **options: Any) -> list[Any]:
-    """`sorted`, in steps that are short enough for other threads to wait for."""
-    items = list(items)
-    if len(items) <= 2 * BATCH:
-        return sorted(items, **options)
-    starts = pace(range(0, len(items), 2 * BATCH))
-    runs = [sorted(items[start : start + 2 * BATCH], **options) for start in starts]
-    return list(pace(merge(*runs, **options)))
-
-
-def gather(meter: Meter, items: Iterable[Any]) -> Iterator[Any]:
-    """The items of a container that is being built, stopping as soon as it is too large."""
-    size = 0
+def gather(meter: Meter, items: Iterable[Any]) -> tuple[list[Any], int]:
+    """The items of a container that is being built, and its size, unless that is too large."""
+    found, size, most = [], 0, meter.limits.size
     for item in items:
-        size += 1 if type(item) in (bool, float) else 1 + meter.weigh(item)
-        meter.require("size", size)
-        meter.spend(1)
-        yield item
+        is_slight = type(item) in SCALARS and (type(item) is not int or item.bit_length() < 64)
+        size += 1 if is_slight else 1 + meter.weigh(item)
+        if size > most:
+            meter.require("size", size)
+        found.append(item)
+    return found, size
+
+
+def listed(meter: Meter, items: Iterable[Any]) -> list[Any]:
+    """A list of items that come from a loop, which looks at the clock."""
+    return meter.check(*gather(meter, items))
 
 
 def defined(meter: Meter, compute: Callable[[], Any]) -> bool:
     try:
-        return type(compute()) not in _FAULTS
+        return type(compute()) not in FAULTS
     except FaultRead:
         return False
 

@@ -7,8 +7,8 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from definitive._engine.limits import MAX_NESTING
 from definitive.errors import LimitError, ScriptError
+from definitive.values._kinds import MAX_NESTING
 
 # Python's parser cannot be interrupted, so it gets no more than it can read in a moment.
 MAX_LENGTH = 100_000

@@ -7,9 +7,10 @@ namespace adds this instance's run-time observables to those of its class.
 
 from __future__ import annotations
 
+import asyncio
 import copy
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,7 @@ from param.parameterized import Event, Parameters, Watcher, resolve_ref
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Definition
 from definitive._model.declarations import Observable
-from definitive.values import _ATOMS
+from definitive.values._kinds import ATOMS
 
 if TYPE_CHECKING:
     from definitive._model.core import Core
@@ -54,7 +55,7 @@ class Values(dict[str, Any]):
             return self.core.graph.nodes[name].value if caught is NOTHING else caught
         if name not in self.core.declared and not self.core.is_param(name):
             raise KeyError(name)
-        return self.core.model[name]
+        return self.core.read(name)
 
     def __contains__(self, name: Any) -> bool:
         return super().__contains__(name) or self.core.is_param(name)
@@ -95,18 +96,23 @@ def admit(core: Core, name: str, value: Any) -> Any:
     parameter = private.params[name] if name in private.params else core.namespace[name]
     kind: Any = type(parameter)
     setter, validate = _ways_to_set(kind)
-    plain = validate and type(value) in _ATOMS and name not in private.refs
-    if plain and not (_slot(parameter, "constant") or _slot(parameter, "readonly")):
-        validate(parameter, value)
+    is_fixed = _slot(parameter, "constant") or _slot(parameter, "readonly")
+    if is_fixed and core.is_replacing:
+        parameter._validate(value)
         return value
-    private.values.caught[name] = NOTHING
-    links = private.refs.copy()
+    if type(value) in ATOMS and name not in private.refs:
+        if validate and not is_fixed:
+            validate(parameter, value)
+            return value
+    elif parameter.allow_refs:
+        _record_links(core)
+    caught = private.values.caught
     try:
+        private.values.caught = {**caught, name: NOTHING}
         setter(parameter, core.model, value)
+        stored = private.values.caught[name]
     finally:
-        if links or private.refs:
-            _record_links(core.model, links)
-        stored = private.values.caught.pop(name)
+        private.values.caught = caught
     if callable(stored) and isinstance(parameter, param.Dynamic):
         raise TypeError(f"{name} holds a value, not a function. Use define({name!r}, function).")
     return stored
@@ -126,37 +132,53 @@ def is_customised(model: Any, name: str) -> bool:
     return name in private.params or name in private.refs
 
 
-def is_constant(model: Any, name: str) -> bool:
-    parameter = _private(model).params.get(name) or model._definitive.declared.get(name)
-    return parameter is not None and name != "name" and (parameter.constant or parameter.readonly)
+def would_refuse(parameter: Any, value: Any) -> bool:
+    try:
+        if getattr(parameter, "check_on_set", True):  # Such a Selector would add it to its objects.
+            parameter._validate(value)
+    except Exception:
+        return True
+    return False
 
 
-def unlink(model: Any, name: str) -> None:
+def is_constant(core: Core, name: str) -> bool:
+    parameter = _private(core.model).params.get(name) or core.declared.get(name)
+    is_fixed = parameter is not None and (parameter.constant or parameter.readonly)
+    return is_fixed and name != "name" and not core.is_replacing
+
+
+def unlink(core: Core, name: str) -> None:
     """Stop `name` from following a param reference."""
-    private = _private(model)
-    if name in private.refs:
-        links = dict(private.refs)
-        del private.refs[name]
-        _record_links(model, links)
-    if name in private.async_refs:
-        private.async_refs.pop(name).cancel()
+    links = _private(core.model).refs
+    if name in links:
+        _record_links(core)
+        _put_links(core, {other: link for other, link in links.items() if other != name})
 
 
-def _record_links(model: Any, before: dict[str, Any]) -> None:
-    """Let a refusal or an undo put back the references that the model followed."""
-    now = _private(model).refs
-    if now.keys() != before.keys() or any(now[name] is not before[name] for name in now):
-        model._definitive.graph.journal.append(Aside(NOWHERE, before, partial(_swap_links, model)))
+def _record_links(core: Core) -> None:
+    """Let a refusal or an undo put back the references that the model follows now."""
+
+    def get() -> dict[str, Any]:
+        return dict(_private(core.model).refs)
+
+    core.graph.journal.add(NOWHERE, Aside(get(), get, partial(_put_links, core)))
 
 
-def _swap_links(model: Any, links: dict[str, Any]) -> dict[str, Any]:
-    private, declared = _private(model), model._definitive.declared
+def _put_links(core: Core, links: dict[str, Any]) -> None:
+    private, before = _private(core.model), _private(core.model).refs
+    for name in list(private.async_refs):
+        if links.get(name) is not before.get(name):
+            private.async_refs.pop(name).cancel()
     for _, watcher in private.ref_watchers:
         (watcher.cls if watcher.inst is None else watcher.inst).param.unwatch(watcher)
-    before, private.refs, private.ref_watchers = private.refs, dict(links), []
-    nested = {name for name in links if name in declared and declared[name].nested_refs}
-    model.param._setup_refs({n: resolve_ref(link, n in nested) for n, link in links.items()})
-    return dict(before)
+    private.refs, private.ref_watchers = dict(links), []
+    nested = {name for name in links if name in core.declared and core.declared[name].nested_refs}
+    core.namespace._setup_refs({n: resolve_ref(link, n in nested) for n, link in links.items()})
+    for name, link in links.items():
+        # With no event loop, param would run a feed to its end here and now.
+        if link is not before.get(name) and callable(link) and asyncio._get_running_loop():
+            with suppress(Exception):
+                core.namespace._resolve_ref(core.namespace[name], link)  # This starts a feed again.
 
 
 def has_subobject_watchers(model: Any) -> bool:
@@ -181,7 +203,7 @@ def urgency(watcher: Watcher) -> float:
 
 def courier(core: Core) -> Callable[[Watcher, list[Event]], None]:
     """The way to call watchers at this moment."""
-    return core.namespace._hand_over if _is_batched(core.model) else core.namespace._execute_watcher
+    return core.namespace._hand_over if _is_batched(core.model) else core.namespace._tell
 
 
 class NamespaceOfModel:
@@ -202,7 +224,9 @@ class Namespace(Parameters):
     def __init__(self_, model: Any) -> None:
         super().__init__(type(model), self=model)
         # The events of which the watchers now running are being told.
-        self_._telling: list[list[Event]] = []
+        self_._telling: tuple[Event, ...] = ()
+        # True while param sets an Event or the like as a part of one of our changes.
+        self_._is_joined = False
 
     def _added(self_, name: str) -> bool:
         core = self_.self._definitive
@@ -269,28 +293,47 @@ class Namespace(Parameters):
                 raise ValueError(core.unknown(name))
         ours = {name: changes.pop(name) for name in list(changes) if self_._observes(name)}
         before = {name: core.read(name) for name in ours}
-        with ExitStack() as stack:
-            if ours:
-                stack.enter_context(core.change())
+        if not ours:
+            return dict(super()._update(changes))
+        with core.change():
             # In the order declared, since an input's check may read the inputs before it.
             for name in sorted(ours, key=lambda name: core.find(name).serial):
                 value = ours[name]
                 (core.define if isinstance(value, Definition) else core.assign)(name, value)
-            return before | (super()._update(changes) if changes else {})
+            return before | (self_._joined(super()._update, changes) if changes else {})
 
     def trigger(self_, *names: str) -> None:
-        if ours := [name for name in names if self_._observes(name)]:
+        ours = [name for name in names if self_._observes(name)]
+        if not ours:
+            return super().trigger(*names)
+        with self_.self._definitive.change():
             self_.self._definitive.trigger(ours)
-        if others := [name for name in names if name not in ours]:
-            super().trigger(*others)
+            if others := [name for name in names if name not in ours]:
+                self_._joined(super().trigger, *others)
+
+    def _joined(self_, action: Callable[..., Any], *arguments: Any) -> Any:
+        """Param calls an Event's watchers at once, so they hear then of our observables too."""
+        try:
+            self_._is_joined = True
+            return action(*arguments)
+        finally:
+            self_._is_joined = False
 
     def _update_deps(self_, attribute: str | None = None, init: bool = False) -> None:
+        if init and self_.self._definitive is not None:
+            return  # A class has called the `__init__` of a second base.
         if init:
             # The inputs are set, and the methods marked `on_init` are about to read definitions.
             self_.self._start()
         # A value that is only being checked may yet be refused.
         if attribute not in getattr(self_.self._param__private.values, "caught", ()):
             super()._update_deps(attribute, init)
+
+    async def _async_ref(self_, pname: str, *rest: Any) -> None:
+        private = _private(self_.self)
+        # The link may have been undone before its task could start.
+        if not private.initialized or pname in private.refs or pname in private.values.caught:
+            await super()._async_ref(pname, *rest)
 
     def _register_watcher(self_, action: Any, watcher: Watcher, what: str = "value") -> None:
         if self_.self._definitive is None:
@@ -321,8 +364,18 @@ class Namespace(Parameters):
             super()._call_watcher(watcher, event)
 
     def _execute_watcher(self_, watcher: Watcher, events: Any) -> None:
-        self_._telling.append(events)
+        if self_._is_joined:
+            core = self_.self._definitive
+            core.changes.settle()
+            core.changes.notice()
+            events = [*events, *core.watchers.take_events(watcher)]
+            events.sort(key=lambda event: watcher.parameter_names.index(event.name))
+        self_._tell(watcher, events)
+
+    def _tell(self_, watcher: Watcher, events: Any) -> None:
+        outer = self_._telling, self_._is_joined
         try:
+            self_._telling, self_._is_joined = (*outer[0], *events), False
             Parameters._execute_watcher(self_, watcher, events)
         finally:
-            self_._telling.pop()
+            self_._telling, self_._is_joined = outer

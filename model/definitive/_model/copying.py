@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+import sys
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import param
-
-from definitive._engine.changes import Change
-from definitive._engine.journal import Edited
-from definitive._engine.limits import Limits
+from definitive._engine.journal import State
+from definitive._engine.lock import Steps, block
 from definitive._engine.node import Definition
+from definitive._limits import limits
+from definitive._limits.limits import Limits
 from definitive._model import bridge
 from definitive._model.core import Core
-from definitive.values import UNDEFINED, _same
+from definitive._model.declarations import Method
+from definitive.values import UNDEFINED
+from definitive.values._kinds import same
+
+# Pickles from the first release look for `Limits` there.
+sys.modules["definitive._engine.limits"] = limits
 
 
 @dataclass
@@ -26,19 +30,34 @@ class Snapshot:
     # Name, value, whether given, definition and the names of its sources. A definition of True
     # stands for the class's own method, which pickle could not find by its name.
     rows: Sequence[tuple[str, Any, bool, Definition | bool | None, tuple[str, ...]]]
-    # For each ordered definition, what the agenda knows of it.
+    # For each scheduled definition, what the agenda knows of it.
     standings: dict[str, dict[str, Any]]
+
+    def frozen(self) -> Snapshot:
+        """One whose lists, dicts and sets no later change in place can reach."""
+        rows = [
+            (
+                name,
+                value.copy() if type(value) in (list, dict, set) else value,
+                given,
+                rule,
+                sources,
+            )
+            for name, value, given, rule, sources in self.rows
+        ]
+        return replace(self, rows=rows)
 
 
 def snapshot(core: Core) -> Snapshot:
-    with core.graph.lock:
-        core.graph.settle()
+    with core.graph.changes.lock.held():
+        core.changes.settle()
         rows = [
             (
                 node.name,
                 node.value,
                 node.given,
-                (node.tracked and core.follows_own_rule(node)) or node.definition,
+                (type(node.definition) is Method and core.follows_own_rule(node))
+                or node.definition,
                 tuple(source.name for source in node.sources),
             )
             for node in core.graph.in_order(hidden=True)
@@ -52,42 +71,40 @@ def rebuild(core: Core, snapshot: Snapshot) -> None:
     core.declare()
     core.graph.meter.limits = snapshot.limits
     nodes = {row[0]: core.graph.node(row[0]) for row in snapshot.rows}
-    states = [
-        Edited(
-            nodes[name],
-            value,
-            given,
-            core.own_rule(name) if isinstance(rule, bool) else rule,
-            tuple(nodes[source] for source in sources),
+    for name, value, given, rule, sources in snapshot.rows:
+        definition = core.own_rule(name) if isinstance(rule, bool) else rule
+        core.graph.put(
+            nodes[name], State(value, given, definition, tuple(map(nodes.__getitem__, sources)))
         )
-        for name, value, given, rule, sources in snapshot.rows
-    ]
-    core.graph.reverse(list(reversed(states)))
+        if definition is None:
+            core.mutations.note(nodes[name])
     for name, standing in snapshot.standings.items():
         core.graph.agenda.resume(nodes[name], nodes[name].value, standing)
-    core.changes.close()
+    core.changes.restart()
 
 
-@contextmanager
-def replacing(core: Core, names: Collection[str], request: str) -> Iterator[list[str]]:
-    """One change, in which the caller gives each name yielded its value or definition."""
+@block
+def replacing(core: Core, names: Collection[str], request: str) -> Steps:
+    """One change, in which the caller gives these names, and those declared, their contents."""
     graph = core.graph
-    change = Change(core.changes, request, complete=True)
-    with change, param.edit_constant(core.model), graph.agenda.suspension():
+    with core.changes.block(request, complete=True), graph.agenda.suspension():
         # Old definitions go first, or one of them and a new one might seem to make a cycle.
         for node in graph.in_order(hidden=True):
             if node.given and node.name not in names and node.name not in core.declared:
                 graph.forget(node)
             elif node.definition is not None:
                 graph.assign(node, node.value)
-            bridge.unlink(core.model, node.name)
-        every = list(dict.fromkeys([*core.declared, *names]))
-        # Every name is given before any is defined, which keeps them in their order.
-        for name in every:
-            if not graph.given(name):
-                core.assign(name, UNDEFINED)
-        yield every
-        graph.settle()
+            bridge.unlink(core, node.name)
+        try:
+            core.is_replacing = True
+            # Every name is given before any is defined, which keeps them in their order.
+            for name in names:
+                if not graph.given(name):
+                    core.assign(name, UNDEFINED)
+            yield
+            graph.settle()
+        finally:
+            core.is_replacing = False
 
 
 def revert(core: Core, snapshot: Snapshot, request: str) -> None:
@@ -99,7 +116,7 @@ def revert(core: Core, snapshot: Snapshot, request: str) -> None:
                 core.restore(name)
             elif rule is not None:
                 core.define(name, rule)
-                if rule.ordered:
+                if rule.scheduled:
                     core.graph.agenda.resume(core.find(name), value, snapshot.standings[name])
-            elif not _same(value, core.find(name).value):
+            elif not same(value, core.find(name).value):
                 core.assign(name, value, checked=True)

@@ -5,31 +5,31 @@ from __future__ import annotations
 import copy
 import unicodedata
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
 import param
 
-from definitive._engine.changes import Change, Changes
-from definitive._engine.fast.lone import assign_alone
-from definitive._engine.graph import Graph
-from definitive._engine.history import Request
+from definitive._engine.journal import Request, State
+from definitive._engine.lock import Block
 from definitive._engine.node import Definition, Node
+from definitive._fast.plans import Plan
 from definitive._formula.formula import Formula
 from definitive._model import bridge
-from definitive._model.declarations import Is, Observable
+from definitive._model.declarations import Is, Observable, nearest, refuse_declaration
+from definitive._model.mutation import Mutations
 from definitive._model.watchers import Watchers
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.python import write_name
 from definitive._notations.run import Run
+from definitive._workspace import Workspace
 from definitive.errors import DefinitiveError, LimitError, ScriptError, _MisuseError
-from definitive.values import _ATOMS, _same
+from definitive.values import UNDEFINED
+from definitive.values._kinds import ATOMS, same
 
 # Values of these types cannot be param references, so an untyped observable takes them as they are.
-_PLAIN = _ATOMS | {list, tuple, dict, set}
+_PLAIN = ATOMS | {list, tuple, dict, set}
 _BUILTINS = frozenset().union(*(notation.BUILTINS for notation in NOTATIONS.values()))
-_MOST_NAMES_COMPARED = 5_000
 
 
 class Core:
@@ -38,9 +38,13 @@ class Core:
     def __init__(self, model: Any, declared: dict[str, param.Parameter[Any]]) -> None:
         self.model = model
         self.declared = declared
-        self.graph = Graph(model, self)
-        self.watchers = Watchers(model, self.graph)
-        self.changes = Changes(self.graph, self.watchers)
+        self.watchers = Watchers(self)
+        self.graph = Workspace(self, self.watchers)
+        self.graph.orders.cut = partial(Plan, self.graph.meter)
+        self.changes, self.tracker = self.graph.changes, self.graph.tracker
+        self.mutations = Mutations(self.graph)
+        # True while a whole state is put in place, constants and all.
+        self.is_replacing = False
         self.namespace = bridge.Namespace(model)
         # What each declared input goes back to when it is restored.
         self.defaults: dict[str, Any] = {}
@@ -63,16 +67,17 @@ class Core:
                 graph.assign(node, self.defaults[name])
             if parameter.default_factory is not None:
                 self.defaults[name] = node.value
+            self.mutations.note(node)
         graph.settle()
-        graph.journal.clear()
+        self.changes.restart()
 
     def declare(self) -> None:
         for name, parameter in self.declared.items():
-            node = self.graph.nodes[name] = self.graph.node(name)
-            node.given = True
+            is_input = not isinstance(parameter, Observable)
+            node = self.graph.node(name, partial(bridge.admit, self, name) if is_input else None)
+            self.graph.put(node, State(UNDEFINED, True, None, ()))
             self.attributes[parameter] = node
-            if not isinstance(parameter, Observable):
-                node.admit = partial(bridge.admit, self, name)
+            if is_input:
                 self.defaults[name] = _pinned(parameter, parameter.default)
 
     # Names
@@ -99,13 +104,12 @@ class Core:
     def read(self, name: str) -> Any:
         graph = self.graph
         node = graph.nodes.get(name) or graph.tracker.mention(self.true_name(name))
-        return graph.read(node or self.find(name))
+        return graph.tracker.read(node or self.find(name))
 
     def unknown(self, name: str) -> str:
         """The message for a name that is not there."""
-        candidates = list(self.graph.nodes)[:_MOST_NAMES_COMPARED]
-        close = get_close_matches(str(name), candidates, n=1)
-        hint = f" Did you mean {close[0]!r}?" if close and close[0] != name else ""
+        close = nearest(str(name), self.graph.nodes, cutoff=0.6)
+        hint = f" Did you mean {close!r}?" if close else ""
         return f"{type(self.model).__name__} has no observable {name!r}.{hint}"
 
     def own_rule(self, name: str) -> Definition | None:
@@ -121,33 +125,26 @@ class Core:
 
     # Edits. Each is a change of its own, unless a larger one is open.
 
-    def change(self, request: Request | None = None) -> Change:
-        return Change(self.changes, request)
+    def change(self, request: Request | None = None) -> Block:
+        return self.changes.block(request)
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
-        graph = self.graph
-        node = graph.nodes.get(name)
-        if node is None:
-            name = self.true_name(name)
-        elif node in graph.plans.single and not (checked or self.namespace._telling):
-            is_simple = node.admit is not None or not bridge.is_customised(self.model, name)
-            if is_simple and assign_alone(self.changes, node, value, self._assign_admitted):
-                return
-        with Change(self.changes, (name, value)):
-            told = self.namespace._telling and self._is_told(name)
-            if told and _echoes(graph.read(graph.node(name)), value):
-                return
-            node = graph.node(name)
-            if type(node.value) not in _ATOMS and graph.in_place.is_suspect(node, value):
-                graph.touch(node)
-            self._store(node, value, checked)
+        name = name if name in self.graph.nodes else self.true_name(name)
+        self.changes.make((name, value), self._assign, name, value, checked)
 
-    def _assign_admitted(self, node: Node, offered: Any, admitted: Any) -> None:
-        with self.change((node.name, offered)):
-            self._store(node, admitted, checked=True)
+    def _assign(self, name: str, value: Any, checked: bool) -> None:
+        node = self.graph.node(name)
+        is_told = bool(self.namespace._telling) and self._is_told(name)
+        is_echo = is_told and _echoes(self.tracker.read(node), value)
+        if type(node.value) not in ATOMS:
+            self.mutations.before_assigning(node, value, is_echo=is_echo)
+        if not is_echo:
+            self._store(node, value, checked)
+            if type(value) not in ATOMS:
+                self.mutations.note(node)
 
     def _is_told(self, name: str) -> bool:
-        told = (event for events in self.namespace._telling for event in events)
+        told = self.namespace._telling
         return any(event.name == name and event.obj is self.model for event in told)
 
     def define(self, name: str, definition: Definition) -> None:
@@ -166,10 +163,10 @@ class Core:
             if rule := self.own_rule(name):
                 if not self.follows_own_rule(self.find(name)):
                     self.define(name, rule)
-            elif not bridge.is_constant(self.model, name):
+            elif not bridge.is_constant(self, name):
                 default = self.defaults[name]
                 fresh = copy.deepcopy(default) if self.declared[name].instantiate else default
-                bridge.unlink(self.model, name)
+                bridge.unlink(self, name)
                 self.assign(name, fresh)
 
     def forget(self, name: str) -> None:
@@ -185,9 +182,8 @@ class Core:
     def trigger(self, names: Iterable[str]) -> None:
         for_history = ", ".join(map(write_name, names))
         with self.change(f"trigger {for_history}"):
-            self.graph.settle()
             for name in names:
-                self.graph.touch(self.find(name))
+                self.mutations.follow(self.find(name))
                 self.watchers.marks[name] = "triggered"
 
     # The same edits for a notation, inside a change that is open.
@@ -197,7 +193,9 @@ class Core:
 
     def _store(self, node: Node, value: Any, checked: bool) -> None:
         name = node.name
-        if not checked and self._needs_checking(node, value):
+        if type(value) not in ATOMS:
+            refuse_declaration(name, value)
+        if not checked and (node.admit or self._needs_checking(node, value)):
             value = bridge.admit(self, name, value)
         if value is bridge.NOTHING:
             return
@@ -208,8 +206,6 @@ class Core:
             self._rebind(name)
 
     def _needs_checking(self, node: Node, value: Any) -> bool:
-        if node.admit is not None:
-            return True
         if type(value) in _PLAIN and not bridge.is_customised(self.model, node.name):
             return False
         if not node.given:
@@ -219,22 +215,22 @@ class Core:
 
     def bind(self, name: str, definition: Definition) -> None:
         node = self.graph.node(name := spelled(name))
-        if bridge.is_constant(self.model, name):
+        if bridge.is_constant(self, name):
             raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
         was_given, definition = node.given, definition.within(self.graph)
         if not isinstance(definition, Formula) or definition != node.definition:
-            self.graph.meter.keep_code(definition)
+            self.graph.meter.hold_code(definition)
             self.graph.define(node, definition)
         if not was_given:
             self._rebind(name)
-        bridge.unlink(self.model, name)
+        bridge.unlink(self, name)
 
     def remove(self, name: str) -> bool:
         """Forget an observable, unless the class declares it."""
         if name not in self.declared and self.graph.given(name):
             self.graph.forget(self.graph.nodes[name])
             self._rebind(name)
-            bridge.unlink(self.model, name)
+            bridge.unlink(self, name)
         return name not in self.declared
 
     def run_within(self, text: str, notation: str, file: str | None = None) -> None:
@@ -296,4 +292,4 @@ def _echoes(current: Any, offered: Any) -> bool:
     numbers = int | float
     if isinstance(current, numbers) and isinstance(offered, numbers) and current == offered:
         return True
-    return _same(current, offered)
+    return same(current, offered)

@@ -6,19 +6,23 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from difflib import get_close_matches
+from itertools import islice, product
+from string import digits
 from typing import Any, ClassVar, TypeVar, cast
 
 import param
 from param.parameterized import resolve_ref
 
-from definitive._engine.graph import Graph
 from definitive._engine.node import Definition, Node
 from definitive._formula.formula import compile_formula
-from definitive.errors import _MisuseError
-from definitive.values import UNDEFINED
+from definitive._workspace import Workspace
+from definitive.errors import _MisuseError, _warn
+from definitive.values._faults import FAULTS, UNDEFINED
 
 T = TypeVar("T")
+
+_MOST_NAMES_COMPARED = 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +30,15 @@ class Method(Definition):
     """A definition in Python: a function of the model, whose sources are whatever it reads."""
 
     function: Callable[[Any], Any]
-    names: ClassVar[None] = None  # type: ignore[misc]
-    text: ClassVar[None] = None  # type: ignore[misc]
+    names = ()
+    tracked = True
+    text = None
 
-    def evaluate(self, graph: Graph, node: Node) -> Any:
-        if not graph.meter._last_look:
-            return graph.tracker.evaluate(node, self.function, graph.owner)
-        with graph.meter.paused():
-            return graph.tracker.evaluate(node, self.function, graph.owner)
+    def evaluate(self, graph: Workspace, node: Node) -> Any:
+        if graph.meter.last_look is None:
+            return graph.tracker.evaluate(node, self.function, graph.subject.model)
+        with graph.meter.paused():  # The owner's own code does not count against the time limit.
+            return graph.tracker.evaluate(node, self.function, graph.subject.model)
 
 
 def definition_of(formula: object) -> Definition:
@@ -92,6 +97,12 @@ class Observable(param.Parameter[T]):
         value: T = model[self.name]
         return value
 
+    def schema(self, *_: Any, **__: Any) -> dict[str, Any]:
+        return {}  # Any JSON at all.
+
+    def serialize(self, value: Any) -> Any:  # type: ignore[override]
+        return None if type(value) in FAULTS else value
+
 
 class Is(Observable[T]):
     """An observable with a formula: `total = Is[float]("price * count")`."""
@@ -118,8 +129,11 @@ class Is(Observable[T]):
         except (AttributeError, KeyError):
             core = None if model is None else model._definitive
         else:
-            return core.graph.read(node) if core.graph.busy else node.value  # type: ignore[no-any-return]
-        if core is None or self.rule in (None, core.own_rule(self.name)):
+            return core.tracker.read(node)  # type: ignore[no-any-return]
+        # A class that has been reloaded has new params, but its models keep their definitions.
+        if core is None or self is inspect.getattr_static(model, str(self.name)):
+            return super().__get__(model, owner)
+        if self.rule in (None, core.own_rule(self.name)):
             return super().__get__(model, owner)
         return cast("T", _inherited(self.rule, model))  # As in `super().total`.
 
@@ -176,13 +190,21 @@ def _fill(template: str, indices: dict[str, str]) -> str:
 def expand_families(cls: type) -> list[str]:
     """Replace each `Each` of a new class by its members. Returns its names, in written order."""
     written = dict(vars(cls))
+    # A mixin that is no model has left its families as they were, unless a model has taken them up.
+    taken = {k for b in cls.__mro__[1:] if "_definitive_names" in vars(b) for k in b.__mro__}
+    mixins = [base for base in reversed(cls.__mro__[1:]) if base not in taken]
+    stems = (stem for base in mixins for stem in vars(base) if stem not in written)
+    left = {s: each for s in stems if isinstance(each := inspect.getattr_static(cls, s), Each)}
     names: dict[str, None] = {}
-    for stem, declared in written.items():
+    for stem, declared in (left | written).items():
         if not isinstance(declared, Each):
             names[stem] = None
             continue
-        type.__delattr__(cls, stem)
+        if stem in written:
+            type.__delattr__(cls, stem)
         for name, member in declared._members(stem):
+            if name in written and stem in left:
+                continue  # The class overrides this member.
             if name in written or name in names:
                 raise _MisuseError(
                     f"{cls.__name__} would declare {name} twice: once through Each for {stem}. "
@@ -192,3 +214,37 @@ def expand_families(cls: type) -> list[str]:
             type.__setattr__(cls, name, member)
             names[name] = None
     return list(names)
+
+
+# Slips
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
+    """The known name of which this is likeliest to be a misspelling, if any is close."""
+    others = [other for other in islice(known, _MOST_NAMES_COMPARED) if other != name]
+    letters = sorted(name.lower())
+    jumbled = [other for other in others if len(other) > 2 and sorted(other.lower()) == letters]
+    return next(iter(get_close_matches(name, others, n=1, cutoff=cutoff) or jumbled), None)
+
+
+def warn_of_misspellings(cls: type, declared: dict[str, Any]) -> None:
+    """A formula may read a name that comes later, so only a near miss is suspect."""
+    rules = {name: each.rule for name, each in vars(cls).items() if isinstance(each, Is)}
+    readers = {read: name for name, rule in rules.items() if rule for read in rule.names}
+    missing = (read for read in readers if read not in declared)
+    for read in islice(missing, _MOST_NAMES_COMPARED // 100):
+        stem = read.rstrip(digits)  # `rate2` is no slip for `rate1`.
+        others = (n for n in declared if n != readers[read] and n.rstrip(digits) != stem)
+        if close := nearest(read, others):
+            slip = f"{cls.__name__}.{readers[read]} reads {read}, which is not declared."
+            _warn(f"{slip} Did you mean {close}?")
+
+
+def refuse_declaration(name: str, value: Any) -> None:
+    """Refuse an `Is` or an `Each` that is assigned as a value. One of a model is a reference."""
+    if isinstance(value, Each) or (isinstance(value, Is) and value.name is None):
+        text = isinstance(value, Is) and value.rule and value.rule.text
+        raise _MisuseError(
+            f"{type(value).__name__} belongs in the body of a class. To define {name} here, "
+            f"write model.define({name!r}, {repr(text) if text else 'formula'})."
+        )

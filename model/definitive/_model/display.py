@@ -2,10 +2,10 @@
 
 from html import escape
 
-from definitive._formula.literals import brief
 from definitive._model.core import Core
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
+from definitive.values._text import brief
 
 _MOST_ROWS = 200
 _CELL = '<td style="text-align: left; font-family: monospace">{}</td>'
@@ -14,7 +14,7 @@ _HEADING = '<th style="text-align: left">{}</th>'
 
 def picture(core: Core) -> str:
     """The model's screen as SVG, or nothing if it has none."""
-    with core.graph.lock:
+    with core.graph.changes.lock.held():
         screen = render(core.graph, cropped=True)
     return markup(screen) if screen else ""
 
@@ -24,7 +24,7 @@ def table(core: Core) -> str:
     rows = ["".join(map(_HEADING.format, ("Name", "Formula", "Value")))]
     for node in nodes[:_MOST_ROWS]:
         formula = "" if node.definition is None else node.definition.text or "(in Python)"
-        cells = (node.name, formula, brief(core.graph.read(node), 100))
+        cells = (node.name, formula, brief(core.graph.tracker.read(node), 100))
         rows.append("".join(_CELL.format(escape(cell)) for cell in cells))
     caption = f"{type(core.model).__name__}: {len(nodes):,} observable{'s' * (len(nodes) != 1)}"
     if len(nodes) > _MOST_ROWS:

@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from copy import deepcopy
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import param
 
 from definitive._model import bridge, copying
 from definitive._model.core import Core, is_name
-from definitive._model.declarations import definition_of, expand_families
+from definitive._model.declarations import (
+    definition_of,
+    expand_families,
+    nearest,
+    refuse_declaration,
+    warn_of_misspellings,
+)
 from definitive._model.display import table
 from definitive._model.script import Script
 from definitive._model.why import Why, explain
@@ -54,15 +59,17 @@ class Model(param.Parameterized):
                     "Declare it as a param, or with Is or @definition."
                 )
         cls._definitive_names = tuple(dict.fromkeys([*inherited, *own]))
+        warn_of_misspellings(cls, _declarations(cls))
 
     def __init__(self, **values: Any) -> None:
-        for name in values:
+        for name, value in values.items():
+            refuse_declaration(name, value)
             if name not in type(self).param:
-                close = get_close_matches(name, list(type(self).param), n=1)
-                hint = f"Did you mean {close[0]!r}?" if close else f"Use model[{name!r}] = value."
+                close = nearest(name, type(self).param, cutoff=0.6)
+                hint = f"Did you mean {close!r}?" if close else f"Use model[{name!r}] = value."
                 raise TypeError(f"{type(self).__name__} declares no {name!r}. {hint}")
         super().__init__(**values)  # type: ignore[no-untyped-call]
-        self._definitive.changes.clear()  # What `on_init` methods assign is part of the start.
+        self._definitive.changes.restart()  # What `on_init` methods assign is part of the start.
 
     def _start(self) -> None:
         core = vars(self)["_definitive"] = Core(self, _declarations(type(self)))
@@ -86,10 +93,9 @@ class Model(param.Parameterized):
         return explain(self._definitive, name)
 
     def __getitem__(self, name: str) -> Any:
-        graph = self._definitive.graph
-        if graph.busy or name not in graph.nodes:
-            return self._definitive.read(name)
-        return graph.nodes[name].value
+        core = self._definitive
+        node = core.graph.nodes.get(name)
+        return core.read(name) if node is None else core.tracker.read(node)
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._definitive.assign(name, value)
@@ -99,11 +105,12 @@ class Model(param.Parameterized):
         if not isinstance(name, str) or not is_name(name):
             return False
         if node := graph.tracker.mention(name := self._definitive.true_name(name)):
-            graph.read(node)  # The running definition must hear when the answer changes.
+            graph.tracker.read(node)  # The running definition must hear when the answer changes.
             return node.given
         return name in graph.nodes
 
     def __iter__(self) -> Iterator[str]:
+        self._definitive.tracker.warn("lists the names in a model", "Name each source instead.")
         return iter(self._definitive.names())
 
     if not TYPE_CHECKING:  # A type checker that saw these would accept any misspelt name.
@@ -111,10 +118,11 @@ class Model(param.Parameterized):
         def __getattr__(self, name: str) -> Any:
             core = self._definitive
             try:
-                if not core.graph.busy and (node := core.attributes[name]).given:
-                    return node.value
+                node = core.attributes[name]
             except (AttributeError, KeyError):
-                pass
+                node = None
+            if node is not None and node.given:
+                return core.tracker.read(node)
             if core is None or hasattr(type(self), name):
                 return object.__getattribute__(self, name)
             if core.is_param(name):
@@ -133,6 +141,7 @@ class Model(param.Parameterized):
             elif core is None or name[:1] == "_" or name in vars(self) or hasattr(type(self), name):
                 object.__setattr__(self, name, value)
             else:
+                refuse_declaration(name, value)
                 raise AttributeError(
                     f"{core.unknown(name)} To create it, write model[{name!r}] = value."
                 )
@@ -144,6 +153,8 @@ class Model(param.Parameterized):
         return table(self._definitive)
 
     def __getstate__(self) -> dict[str, Any]:
+        remedy = "Read the observables that it needs, and give their values to a new model."
+        self._definitive.tracker.warn("copies a model", remedy)
         state = bridge.detached_state(super().__getstate__())  # type: ignore[no-untyped-call]
         return {**state, "_definitive": copying.snapshot(self._definitive)}
 

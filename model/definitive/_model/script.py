@@ -6,16 +6,18 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from definitive._engine.history import Request, Step
-from definitive._engine.journal import Recomputation
-from definitive._engine.limits import Limits
-from definitive._engine.node import Container, Node
+from definitive._engine.journal import Request, Step
+from definitive._engine.node import Node
 from definitive._engine.order import reachable
-from definitive._formula.literals import brief
+from definitive._limits.limits import Limits
 from definitive._model.core import Core, describe_definition
+from definitive._model.trace import Recomputation, trace
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.python import write_name
 from definitive._notations.run import Run
+from definitive._workspace import Container, is_hidden
+from definitive.errors import ScriptError
+from definitive.values._text import brief
 
 _WIDEST_VALUE_IN_HISTORY = 200
 _SETTING = re.compile(r"((@\w+(?= = )|viewport(?= \w+\n)).*)\n?")
@@ -57,22 +59,24 @@ class Script:
 
     def undo(self) -> bool:
         """Take back the last change. Returns False if there is none."""
-        return self._core.changes.undo()
+        return self._core.changes.travel(back=True)
 
     def redo(self) -> bool:
         """Make again the last change that was undone. Returns False if there is none."""
-        return self._core.changes.redo()
+        return self._core.changes.travel(back=False)
 
     @property
     def history(self) -> tuple[PastChange, ...]:
         """The changes that can be undone, oldest first."""
-        with self._core.graph.lock:
-            return tuple(PastChange(text_of(s)) for s in self._core.changes.history.done)
+        with self._core.graph.changes.lock.held():
+            history = self._core.changes.history
+            done = history.steps[: len(history.steps) - history.undone]
+            return tuple(PastChange(text_of(step)) for step in done)
 
     @property
     def trace(self) -> tuple[Recomputation, ...]:
         """What the last change recomputed, in order."""
-        return self._core.changes.trace()
+        return trace(self._core.graph)
 
     @property
     def limits(self) -> Limits:
@@ -105,11 +109,11 @@ class Script:
     def _neighbours(
         self, name: str, step: Callable[[Node], Iterable[Node]], transitive: bool
     ) -> tuple[str, ...]:
-        with self._core.graph.lock:
-            self._core.graph.settle()
+        with self._core.graph.changes.lock.held():
+            self._core.changes.settle()
             node = self._core.find(name)
-            found = reachable(node, step) if transitive else step(node)
-            return tuple(neighbour.name for neighbour in found if not neighbour.hidden)
+            found = reachable([node], step) if transitive else step(node)
+            return tuple(neighbour.name for neighbour in found if not is_hidden(neighbour.name))
 
     def __str__(self) -> str:
         return as_script(self._core.graph.in_order(hidden=True))
@@ -118,10 +122,14 @@ class Script:
 
 
 def run(core: Core, text: str, notation: str, run: Run) -> str:
-    with run.listening(), core.change(request := text.strip() or "# nothing"):
-        core.graph.meter.keep_copy(request)  # The history holds it.
-        run.notation = run_script(text, notation, run)
-        core.graph.agenda.finish()
+    try:
+        with run.listening(), core.change(request := text.strip() or "# nothing"):
+            core.graph.meter.hold_copy(request)  # The history holds it.
+            run.notation = run_script(text, notation, run)
+            core.graph.agenda.finish()
+    except ScriptError as error:
+        error.output = "".join(run.printed)
+        raise
     return "".join(run.printed)
 
 
@@ -133,7 +141,8 @@ def as_script(nodes: list[Node]) -> str:
     settings: dict[str, str] = {}
     for node in sorted((node for node in nodes if node.given), key=_turn):
         notation, statement = _statement(
-            node, list(reversed(NOTATIONS)) if node.hidden or node.name[0] == "~" else preferred
+            node,
+            list(reversed(NOTATIONS)) if is_hidden(node.name) or node.name[0] == "~" else preferred,
         )
         # A line that sets what is set already, such as a shorthand or a viewport, is left out.
         while (setting := _SETTING.match(statement)) and notation in ("dasm", "donald"):
@@ -149,13 +158,15 @@ def as_script(nodes: list[Node]) -> str:
 
 
 def _turn(node: Node) -> tuple[int, int]:
-    """Containers and declarations come before their use, and ordered definitions as declared."""
+    """Containers and declarations come before their use, and scheduled definitions as declared."""
     rule = node.definition
     if isinstance(node.value, Container) and node.value.home == node.name:
         return 0, node.name.count(".")
     if ".@" in node.name:  # A record about a container, which its links might disturb.
         return 3, 0
-    declares = (node.hidden and rule is None) or (rule and rule.is_statement and not node.sources)
+    declares = (is_hidden(node.name) and rule is None) or (
+        rule and rule.is_statement and not node.sources
+    )
     return (1, 0) if declares else (2, getattr(rule, "rank", -1))
 
 

@@ -5,33 +5,46 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import asdict, dataclass
+from functools import lru_cache, partial
 from io import StringIO
 from json import scanner
 from typing import Any
 
-from definitive._engine.limits import MAX_NAME, Meter, require_name, shortened
-from definitive._engine.node import Foreign, Node
-from definitive._engine.sizes import BATCH, CONTAINERS, weight
+from definitive._engine.journal import NOWHERE, Aside
+from definitive._engine.node import Node
 from definitive._formula.formula import Formula
-from definitive._formula.literals import brief
-from definitive._formula.operators import in_order
+from definitive._limits.limits import MAX_NAME, Limits, require_name
+from definitive._limits.meter import Meter
+from definitive._model import checks
 from definitive._model.copying import replacing
 from definitive._model.core import Core, is_name
-from definitive._model.encoding import UNMETERED, UnsavableError, decode, encode, tags_in
 from definitive._notations import notation_named
 from definitive.errors import DefinitiveError, LimitError, ScriptError
-from definitive.values import _same
+from definitive.values._kinds import (
+    BATCH,
+    CONTAINERS,
+    Foreign,
+    UnwritableError,
+    decode,
+    encode,
+    same,
+    weight,
+)
+from definitive.values._standard import in_order
+from definitive.values._text import brief, shortened
 
 FORMAT = "definitive"
 VERSION = 1
 
 Row = dict[str, Any]
+_USUAL = Limits()
 
 # Python's quick reader of JSON lets no other thread run, so a longer text goes to its slow one.
 _LONGEST_READ_AT_ONCE = 500_000
 _LONGEST_CACHED = 500
+# These kinds of value do their own arithmetic, which no limit watches.
+UNMETERED = frozenset({"array", "scalar", "decimal", "fraction"})
 _STRING_OR_SPACE = re.compile(r'("(?:[^\\"]++|\\.)*+"?)|[\u00a0\u2007\u202f]', re.DOTALL)
 
 
@@ -45,14 +58,16 @@ class Saved:
     rows: dict[str, Row]
     # Whether its values are held to the limits, as those that a script computes are.
     measured: bool
+    # The limits that its owner had raised.
+    limits: dict[str, float]
 
 
 def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool = False) -> str:
     """A `measured` text is one that `read` would take with a meter."""
     limits = core.graph.meter.limits
     limit, most = ("script", limits.script) if measured else ("memory", limits.memory / 2)
-    with core.graph.lock:
-        core.graph.settle()
+    with core.graph.changes.lock.held():
+        core.changes.settle()
         standings = core.graph.agenda.standings()
         nodes = [node for node in core.graph.in_order(hidden=True) if node.given]
         written, length = [], 0
@@ -66,6 +81,9 @@ def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool =
                 )
     lines = ",\n".join(written)
     heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
+    raised = {name: encode(n) for name, n in asdict(limits).items() if n > getattr(_USUAL, name)}
+    if raised and not measured:
+        heading["limits"] = raised
     return f'{json.dumps(heading)[:-1]}, "observables": [\n{lines}\n]}}\n'
 
 
@@ -79,10 +97,11 @@ def _line(core: Core, node: Node, standing: Row | None, room: float) -> str:
     A line that is longer than `room` may be left unfinished.
     """
     rule = node.definition
-    if type(rule) is Formula:
+    own_checks = checks.recorded(core, node.name) if node.admit else {}
+    if type(rule) is Formula and not own_checks:
         make = _formula_line if len(rule.text) < _LONGEST_CACHED else _formula_line.__wrapped__
         return make(node.name, rule.text, core.follows_own_rule(node))
-    row = _row(core, node) | _kept(node, standing)
+    row = _row(core, node) | _standing(node, standing) | own_checks
     if type(node.value) in CONTAINERS and weight(node.value, BATCH) > BATCH:
         line = StringIO()
         for piece in _encoder.iterencode(row):  # Slower, but other threads can run.
@@ -104,14 +123,13 @@ def _row(core: Core, node: Node) -> Row:
     if node.definition is None:
         try:
             return row | {"value": encode(node.value)}
-        except (UnsavableError, RecursionError) as error:
-            if node.name in core.defaults and _same(node.value, core.defaults[node.name]):
+        except (UnwritableError, RecursionError, LimitError) as error:
+            if node.name in core.defaults and same(node.value, core.defaults[node.name]):
                 return row | {"own": True}
-            what = (
-                f"a value of type {error}"
-                if isinstance(error, UnsavableError)
-                else "too deep a nesting"
-            )
+            what = {
+                UnwritableError: f"a value of type {error}",
+                LimitError: "too many keys with equal hashes",
+            }.get(type(error), "too deep a nesting")
             raise DefinitiveError(
                 f"{node.name} cannot be saved, as it holds {what}. Give it a plainer value."
             ) from None
@@ -129,13 +147,13 @@ def _row(core: Core, node: Node) -> Row:
     return row
 
 
-def _kept(node: Node, standing: Row | None) -> Row:
-    """An ordered definition may have side effects, or roll dice, so loading must not run it."""
+def _standing(node: Node, standing: Row | None) -> Row:
+    """A scheduled definition may have side effects, or roll dice, so loading must not run it."""
     if standing is None or (node.definition and node.definition.acts):
         return standing or {}
     try:
         return standing | {"value": encode(node.value)}
-    except (UnsavableError, RecursionError):
+    except (UnwritableError, RecursionError, LimitError):
         return standing | {"stale": True}  # It will be recomputed when it is next read.
 
 
@@ -182,7 +200,12 @@ def read(text: str, meter: Meter | None = None) -> Saved:
     by_name = {row["name"]: row for row in rows}
     if len(by_name) < len(rows) or not _is_class(data.get("class")):
         raise _damaged("it repeats a name, or misnames its class")
-    return Saved(data.get("class"), data.get("shipped") is True, by_name, meter is not None)
+    try:
+        limits = {} if meter else {n: decode(most) for n, most in data.get("limits", {}).items()}
+        Limits(**limits)
+    except (AttributeError, TypeError, ValueError):
+        raise _damaged("its limits are malformed") from None
+    return Saved(data.get("class"), data.get("shipped") is True, by_name, bool(meter), limits)
 
 
 def _is_class(name: Any) -> bool:
@@ -206,9 +229,9 @@ def _damaged(reason: str) -> ScriptError:
 def apply(core: Core, saved: Saved, request: str) -> None:
     """Make the model what was saved, as one change."""
     meter = core.graph.meter
-    meter.require("observables", len(saved.rows))
-    if misnamed := [name for name in saved.rows if not is_name(require_name(name))]:
-        raise _damaged(f"{misnamed[0]!r} cannot be a name")
+    spelled = map(require_name, saved.rows) if saved.measured else saved.rows
+    if misnamed := [name for name in spelled if not is_name(name)]:
+        raise _damaged(f"{misnamed[0][:MAX_NAME]!r} cannot be a name")
 
     def turn(name: str) -> tuple[bool, int]:
         # An input's check may read any other observable, so the declared inputs come last.
@@ -217,20 +240,51 @@ def apply(core: Core, saved: Saved, request: str) -> None:
 
     if saved.measured:
         _refuse_unmetered(core, saved)
-    with replacing(core, saved.rows, request) as names:
-        for name in in_order(names, key=turn):
-            row = saved.rows.get(name, {"own": True})
-            _apply_row(core, name, row, saved)
-            meter.read(int(min(weight(row, BATCH), BATCH * 10)))
+    allowed = checks.by_own_rules(core, saved.rows) if saved.measured else None
+    try:
+        # The model may have been built over many changes. A stranger's file gets only one.
+        meter.one_by_one = not saved.measured
+        with core.changes.block(request, complete=True):
+            _raise_limits(core, saved.limits)
+            meter.count(len(saved.rows))
+            with replacing(core, saved.rows, request):
+                for name in in_order({**core.declared, **saved.rows}, key=turn):
+                    row = saved.rows.get(name, {"own": True})
+                    _apply_row(core, name, row, saved, allowed and allowed.get(name))
+                    meter.read(int(min(weight(row, BATCH), BATCH * 10)))
+    finally:
+        meter.one_by_one = False
+
+
+def _raise_limits(core: Core, raised: dict[str, float]) -> None:
+    limits = core.graph.meter.limits
+    for name, most in raised.items():
+        if most > getattr(limits, name):
+            get, put = partial(getattr, limits, name), partial(setattr, limits, name)
+            core.graph.journal.add(NOWHERE, Aside(get(), get, put))
+            put(most)
+
+
+def _tags_in(data: Any) -> set[str]:
+    """The kinds of tagged value in some JSON."""
+    tags: set[str] = set()
+    waiting = [data]
+    for part in waiting:
+        if isinstance(part, dict):
+            tags.update(part)
+            waiting += part.values()
+        elif isinstance(part, list):
+            waiting += part
+    return tags
 
 
 def _refuse_unmetered(core: Core, saved: Saved) -> None:
     """Such values may come only where the model's owner has made a place for them."""
     for name, row in saved.rows.items():
-        found = UNMETERED & tags_in([row.get("value"), row.get("context")])
+        found = UNMETERED & _tags_in([row.get("value"), row.get("context")])
         if found and name not in core.defaults:
-            with suppress(UnsavableError, RecursionError, KeyError):
-                found -= tags_in(encode(core.graph.nodes[name].value))
+            with suppress(UnwritableError, RecursionError, KeyError):
+                found -= _tags_in(encode(core.graph.nodes[name].value))
             if found:
                 raise ScriptError(
                     f"{name} holds a value that only Python code can make ({min(found)}), so it "
@@ -238,19 +292,21 @@ def _refuse_unmetered(core: Core, saved: Saved) -> None:
                 )
 
 
-def _apply_row(core: Core, name: str, row: Row, saved: Saved) -> None:
+def _apply_row(core: Core, name: str, row: Row, saved: Saved, allowed: Row | None) -> None:
     def value_of(data: Any) -> Any:
         value = decode(data)
         return _within_limits(core.graph.meter, value) if saved.measured else value
 
     try:
+        if name in core.defaults and (own := allowed if saved.measured else checks.from_row(row)):
+            checks.set_checks(core, name, own)
         if row.get("own") and name in core.declared:
             core.restore(name)
         elif "formula" in row:
             notation = notation_named(row["notation"][:MAX_NAME])
             definition = notation.definition(row["formula"], value_of(row.get("context")))
             core.bind(name, definition)
-            if definition.ordered:
+            if definition.scheduled:
                 value = value_of(row.get("value", {"undefined": None}))
                 core.graph.agenda.resume(core.find(name), value, row)
         elif "value" not in row:
@@ -258,8 +314,8 @@ def _apply_row(core: Core, name: str, row: Row, saved: Saved) -> None:
                 f"It needs the Python code of the class {saved.class_name}. "
                 f"Pass that class: load(path, into={saved.class_name}())."
             )
-        elif not _same(value := value_of(row["value"]), core.find(name).value):
-            core.assign(name, value)
+        elif not same(value := value_of(row["value"]), core.find(name).value):
+            _assign(core, name, value, checked=row.get("unchecked") is True and not saved.measured)
     except ScriptError as error:
         error.message = f"{name} cannot be loaded. {error.message}"
         error.line = error.column = None
@@ -268,8 +324,19 @@ def _apply_row(core: Core, name: str, row: Row, saved: Saved) -> None:
         raise ScriptError(f"{name} cannot be loaded: {shortened(error)}") from error
 
 
+def _assign(core: Core, name: str, value: Any, *, checked: bool) -> None:
+    try:
+        core.assign(name, value, checked=checked)
+    except ValueError:
+        if name not in core.defaults:
+            raise
+        # The file has the class's bounds and choices, and the model may have moved on to others.
+        checks.set_checks(core, name, checks.checks_of(core.declared[name]))
+        core.assign(name, value)
+
+
 def _within_limits(meter: Meter, value: Any) -> Any:
-    meter.keep(value) if isinstance(value, Foreign) else meter.check(value)
+    meter.hold(value) if isinstance(value, Foreign) else meter.check(value)
     waiting = [value]
     for part in meter.each(waiting):  # In a script, each integer is checked as it is made.
         if type(part) is int and part.bit_length() > 64:

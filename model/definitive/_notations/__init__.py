@@ -11,6 +11,7 @@ from definitive._notations import dasm, eden, mocc, python
 from definitive._notations.run import Run
 from definitive._notations.screen import donald, scout
 from definitive.errors import ScriptError
+from definitive.values._kinds import Foreign
 
 
 class Notation(Protocol):
@@ -48,6 +49,8 @@ NOTATIONS: dict[str, Notation] = {
     "donald": donald,
     "mocc": mocc,
 }
+
+Foreign.readers.update({name: notation.value for name, notation in NOTATIONS.items()})
 
 _SWITCH = re.compile(r"%(\w*)[^\S\n]*")
 

@@ -8,11 +8,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from definitive._engine.limits import MAX_NAME, Meter, require_name, shortened
 from definitive._engine.node import Definition
 from definitive._formula import library
 from definitive._formula.formula import Formula, compile_formula
-from definitive._formula.literals import NoLiteralError, brief, is_heavy, literal, printable
 from definitive._formula.parse import (
     error_at,
     landmarks,
@@ -22,9 +20,13 @@ from definitive._formula.parse import (
     span_of,
     tidy,
 )
+from definitive._limits.limits import MAX_NAME, require_name
+from definitive._limits.meter import Meter, printable
 from definitive._notations.run import Run, describe, failing
 from definitive.errors import LimitError, ScriptError
 from definitive.values import Failure
+from definitive.values._kinds import UnwritableError, literal
+from definitive.values._text import brief, is_heavy, shortened
 
 TITLE = "Python"
 ENDINGS: tuple[str, ...] = (".def",)
@@ -37,7 +39,7 @@ _ROOM_FOR_A_HEAD = MAX_NAME + len("`` is ")
 
 def run(text: str, start: int, run: Run) -> int:
     meter = run.model.graph.meter
-    for first, last in _statements(text, start, meter.each):
+    for first, last in statements(text, start, meter.each):
         if text[first] == "%":
             return first
         try:
@@ -62,7 +64,7 @@ def value(text: str) -> Any:
     raise ScriptError("The python notation has no values of its own.")
 
 
-def _statements(
+def statements(
     text: str, start: int = 0, pace: Callable[[Any], Any] = iter
 ) -> Iterator[tuple[int, int]]:
     """The span of each statement, less its comment. Brackets and a final backslash continue one."""
@@ -103,7 +105,7 @@ def _execute(statement: str, run: Run) -> None:
     if head[1] and keyword.iskeyword(head[1]):
         raise ScriptError(f"{head[1]!r} is one of Python's own words. Choose another name.")
     name = require_name(head[1] or head[2])
-    formula = _formula(statement, head.end(), len(statement))
+    formula = formula_at(statement, head.end(), len(statement))
     try:
         if head[3]:
             value = _value(formula, run)
@@ -113,7 +115,7 @@ def _execute(statement: str, run: Run) -> None:
             if type(value) in (list, dict, set):
                 value = value.copy()
                 if is_heavy(value):
-                    run.model.graph.meter.keep(value)
+                    run.model.graph.meter.hold(value)
             run.model.store(name, value)
         else:
             run.model.bind(name, formula)
@@ -123,7 +125,7 @@ def _execute(statement: str, run: Run) -> None:
         raise error_at(statement, head.end(), str(refusal)) from refusal
 
 
-def _formula(statement: str, start: int, end: int) -> Formula:
+def formula_at(statement: str, start: int, end: int) -> Formula:
     try:
         return compile_formula(statement[start:end])
     except ScriptError as error:
@@ -153,7 +155,7 @@ def _print(statement: str, run: Run) -> None:
         raise ScriptError("Nothing may follow print(...). Put it inside the brackets.")
 
     def evaluate(tree: ast.expr) -> Any:
-        return _value(_formula(statement, *span_of(statement, tree)), run)
+        return _value(formula_at(statement, *span_of(statement, tree)), run)
 
     options = {"sep": " ", "end": "\n"}
     for option in call.keywords:
@@ -187,7 +189,7 @@ def write_name(name: str) -> str:
 
 def write_definition(name: str, definition: Definition) -> str:
     text = definition.text or ""
-    if ("\n" in text and len(list(_statements(text))) > 1) or text.startswith("#"):
+    if ("\n" in text and len(list(statements(text))) > 1) or text.startswith("#"):
         text = "(\n    " + text + "\n)"
     return f"{write_name(name)} is {text}"
 
@@ -195,5 +197,5 @@ def write_definition(name: str, definition: Definition) -> str:
 def write_assignment(name: str, value: Any) -> str | None:
     try:
         return f"{write_name(name)} = {literal(value)}"
-    except (NoLiteralError, RecursionError):
+    except (UnwritableError, RecursionError):
         return None

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, NoReturn, TypeVar
 
-from definitive._engine.limits import MAX_NESTING, Meter
 from definitive._formula.parse import place
+from definitive._limits.meter import Meter
 from definitive.errors import LimitError, ScriptError
+from definitive.values._kinds import MAX_NESTING
 
 T = TypeVar("T")
 

@@ -2,30 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
 
-from definitive._engine.console import Console
-from definitive._engine.graph import Graph
-from definitive._engine.node import Definition
+from definitive._engine.lock import Steps, block
+from definitive._workspace import Console, Subject
 from definitive.errors import ScriptError
 from definitive.values import Failure
-
-
-class Subject(Protocol):
-    """The model that a script changes. A change is already open."""
-
-    graph: Graph
-
-    def store(self, name: str, value: Any) -> None: ...
-
-    def bind(self, name: str, definition: Definition) -> None: ...
-
-    def remove(self, name: str) -> bool: ...
-
-    def run_within(self, text: str, notation: str, file: str | None = None) -> None: ...
 
 
 @dataclass
@@ -46,17 +29,15 @@ class Run(Console):
     _length: int = 0
     _checked: int = 0
 
-    @contextmanager
-    def listening(self) -> Iterator[None]:
+    @block
+    def listening(self) -> Steps:
         """Take what the model's own code prints, during this block."""
         graph = self.model.graph
-        with graph.lock:
-            outer, graph.console = graph.console, self
+        with graph.changes.lock.held():
+            outer = graph.console
             try:
+                graph.console = self
                 yield
-            except ScriptError as error:
-                error.output = "".join(self.printed)
-                raise
             finally:
                 graph.console = outer
 
@@ -90,14 +71,14 @@ class Run(Console):
         if self.strict:
             raise failing(failure)
 
-    def end_statement(self) -> None:
+    def end_statement(self, settle: Callable[[], None] | None = None) -> None:
         graph = self.model.graph
-        graph.settle()
+        (settle or graph.settle)()
         if self.strict:
-            news, self._checked = graph.journal[self._checked :], len(graph.journal)
-            for entry in news:
-                if isinstance(entry[0].value, Failure):
-                    raise failing(entry[0].value)
+            news, self._checked = graph.journal.nodes[self._checked :], len(graph.journal.nodes)
+            for node in news:
+                if isinstance(node.value, Failure):
+                    raise failing(node.value)
 
 
 def failing(failure: Failure) -> ScriptError:

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from definitive._engine.agenda import Action
-from definitive._engine.graph import Graph
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._notations.dasm.parser import Parser, Tree
 from definitive._notations.dasm.paths import Walker
 from definitive._notations.dasm.values import PREDEFINED, holder_of
-from definitive._notations.eden.definitions import is_held, next_rank
 from definitive._notations.eden.values import Char
+from definitive._ordered.agenda import Action, next_rank
+from definitive._workspace import Workspace
 from definitive.errors import ScriptError
-from definitive.values import UNDEFINED, _same
+from definitive.values import UNDEFINED
+from definitive.values._kinds import same
 
 # `k := {...}` is two hidden nodes: what k will be, and the action that makes it so.
 NEXT, STEP = "@next.", "@step."
@@ -31,7 +31,7 @@ def shorthands(tree: Any) -> Iterator[Tree]:
             yield from shorthands(part)
 
 
-def meaning(graph: Graph, shorthand: str) -> Any:
+def meaning(graph: Workspace, shorthand: str) -> Any:
     if shorthand not in PREDEFINED and not graph.given(shorthand):
         raise ScriptError(
             f"{shorthand} stands for nothing yet. Write {shorthand} = (.path); first."
@@ -44,7 +44,8 @@ class Path(Definition):
     """`k is {...}`. Its sources are the keys that it last read, so it follows a link that moves."""
 
     notation: ClassVar[str] = "dasm"
-    names: ClassVar[None] = None  # type: ignore[misc]
+    names = ()
+    tracked = True
 
     text: str
     tree: Tree
@@ -58,24 +59,21 @@ class Path(Definition):
         parser.expect("end", "A definition is one path, and cannot assign.")
         return Path(text, tree, dict(context))
 
-    def within(self, graph: Graph) -> Path:
+    def within(self, graph: Workspace) -> Path:
         used = {tree.parts[0] for tree in shorthands(self.tree)} - self.context.keys()
         fresh = {name: meaning(graph, name) for name in sorted(used) if name not in PREDEFINED}
         return replace(self, context=self.context | fresh)
 
-    def evaluate(self, graph: Graph, node: Node) -> Any:
+    def evaluate(self, graph: Workspace, node: Node) -> Any:
         known = PREDEFINED | self.context
         walker = Walker(
             graph, holder_of(node.name.removeprefix(NEXT)), lambda at: known[at.parts[0]]
         )
 
-        def follow() -> Any:
-            try:
-                return walker.value(self.tree)
-            except FaultRead as read:
-                return read.fault
-
-        value = graph.tracker.evaluate(node, follow)
+        try:
+            value = graph.tracker.evaluate(node, walker.value, self.tree)
+        except FaultRead as read:
+            value = read.fault
         return _for_eden(value) if ORACLE in self.context else value
 
 
@@ -101,17 +99,14 @@ class Step(Action):
     def names(self) -> tuple[str, ...]:  # type: ignore[override]
         return (NEXT + self.text,)
 
-    def is_held(self, graph: Graph) -> bool:
-        return is_held(graph)
-
-    def evaluate(self, graph: Graph, node: Node) -> None:
+    def evaluate(self, graph: Workspace, node: Node) -> None:
         return None
 
     preview = evaluate
 
-    def act(self, graph: Graph, node: Node) -> None:
+    def act(self, graph: Workspace, node: Node) -> None:
         if graph.console.vet:
             graph.console.vet(self.names)
         target, value = graph.node(self.text), node.sources[0].value
-        if target.definition is None and not (target.given and _same(target.value, value)):
-            graph.editor.store(self.text, value)
+        if target.definition is None and not (target.given and same(target.value, value)):
+            graph.subject.store(self.text, value)

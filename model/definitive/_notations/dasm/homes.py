@@ -10,11 +10,10 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
-from definitive._engine.graph import Graph
 from definitive._engine.node import Node
 from definitive._notations.dasm.definitions import NEXT, STEP, Path, Step
 from definitive._notations.dasm.values import EDEN, ROOT, Object, holder_of
-from definitive._notations.run import Subject
+from definitive._workspace import Subject, Workspace, is_hidden
 
 
 def bare(name: str) -> str:
@@ -22,7 +21,7 @@ def bare(name: str) -> str:
     return name.removeprefix(NEXT).removeprefix(STEP)
 
 
-def keys_by_holder(graph: Graph) -> dict[Object, list[Node]]:
+def keys_by_holder(graph: Workspace) -> dict[Object, list[Node]]:
     keys = defaultdict(list)
     for node in graph.meter.paced(graph.in_order(hidden=True)):
         if node.given:
@@ -30,7 +29,7 @@ def keys_by_holder(graph: Graph) -> dict[Object, list[Node]]:
     return keys
 
 
-def unused_home(graph: Graph, taken: set[str]) -> str:
+def unused_home(graph: Workspace, taken: set[str]) -> str:
     """A home for an object that no path leads to."""
     homes = {holder.home for holder in keys_by_holder(graph)} | taken
     homes |= {node.value.home for node in graph.nodes.values() if isinstance(node.value, Object)}
@@ -78,7 +77,7 @@ def rehouse(model: Subject, suspects: set[Object]) -> None:
         model.bind(name, rule) if rule else model.store(name, value)
 
 
-def _new_homes(graph: Graph, keys: dict[Object, list[Node]]) -> dict[Object, str | None]:
+def _new_homes(graph: Workspace, keys: dict[Object, list[Node]]) -> dict[Object, str | None]:
     """Where each object that can still be reached belongs: where it is, if that leads to it."""
     homes: dict[Object, str | None] = {ROOT: "", EDEN: EDEN.home}
     waiting = [ROOT, EDEN]
@@ -105,5 +104,7 @@ def _new_homes(graph: Graph, keys: dict[Object, list[Node]]) -> dict[Object, str
                 homes[node.value] = path
                 waiting.append(node.value)
             elif isinstance(node.value, Object):
-                links.append((node.value, None if node.hidden or node.definition else path))
+                links.append(
+                    (node.value, None if is_hidden(node.name) or node.definition else path)
+                )
     return homes

@@ -7,12 +7,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from definitive._engine.graph import Graph
 from definitive._engine.node import FaultRead
 from definitive._notations.dasm.parser import Tree
 from definitive._notations.dasm.values import EDEN, MATH, ROOT, Object, holder_of, key_text
 from definitive._notations.eden.operators import remainder
 from definitive._notations.eden.values import Char
+from definitive._workspace import Workspace
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
 
@@ -44,7 +44,7 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
 class Walker:
     """Evaluates paths in which `.` is `here`."""
 
-    def __init__(self, graph: Graph, here: Object, shorthand: Callable[[Tree], Any]) -> None:
+    def __init__(self, graph: Workspace, here: Object, shorthand: Callable[[Tree], Any]) -> None:
         self.graph, self.here, self._shorthand = graph, here, shorthand
 
     def read(self, name: str) -> Any:
@@ -52,7 +52,7 @@ class Walker:
         if graph.console.vet and not graph.settling:
             graph.console.vet([name])
         node = graph.tracker.mention(name) or graph.nodes.get(name)
-        value = UNDEFINED if node is None else graph.read(node)
+        value = UNDEFINED if node is None else graph.tracker.read(node)
         if isinstance(value, Failure):
             raise FaultRead(value)
         return UNDEFINED if value is None else value

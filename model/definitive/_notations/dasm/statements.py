@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from definitive._engine.limits import MAX_NESTING
 from definitive._engine.node import FaultRead
-from definitive._formula.literals import printable
+from definitive._limits.meter import printable
 from definitive._notations.dasm import homes
 from definitive._notations.dasm.definitions import (
     NEXT,
@@ -23,6 +22,7 @@ from definitive._notations.dasm.values import EDEN, ROOT, Object, holder_of, key
 from definitive._notations.run import Run, failing
 from definitive.errors import LimitError
 from definitive.values import UNDEFINED
+from definitive.values._kinds import MAX_NESTING
 
 _DEEP = "@deep"
 _EDITS = ("=", "is", ":=", "union", "adopt")

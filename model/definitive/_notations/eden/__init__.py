@@ -9,7 +9,6 @@ from __future__ import annotations
 from typing import Any
 
 from definitive._engine.node import Definition
-from definitive._formula.literals import NoLiteralError
 from definitive._formula.parse import place
 from definitive._notations.eden import builtins
 from definitive._notations.eden.lexer import NAME, RESERVED
@@ -26,6 +25,7 @@ from definitive._notations.reader import UnfinishedError
 from definitive._notations.run import Run
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
+from definitive.values._kinds import UnwritableError
 
 TITLE = "EDEN"
 ENDINGS: tuple[str, ...] = (".e", ".eden")
@@ -51,7 +51,7 @@ def run(text: str, start: int, run: Run) -> int:
             parser.account(machine.meter)
             machine.run(statement)
             if not machine.is_settling:
-                run.end_statement()
+                run.end_statement(machine.agenda.settle)
         except ScriptError as error:
             if error.file is None and error.line is None:
                 _place(error, text, start)
@@ -94,5 +94,5 @@ def write_assignment(name: str, value: Any) -> str | None:
         return None  # EDEN would refuse it.
     try:
         return f"{_write_name(name)} = {literal(value)};"
-    except (NoLiteralError, RecursionError):
+    except (UnwritableError, RecursionError):
         return None

@@ -275,7 +275,7 @@ def _touch(machine: Machine, *pointers: Any) -> None:
     machine.side_effect()
     for pointer in pointers:
         if node := machine.graph.nodes.get(_need(pointer, Pointer, "touch").name):
-            machine.agenda.announce(node, changed=False)
+            machine.agenda.announce(node)
     machine.settle()
 
 

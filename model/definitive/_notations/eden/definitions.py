@@ -3,32 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from itertools import count
-from time import time_ns
 from typing import Any, ClassVar, Self
 
-from definitive._engine.agenda import Action, Ordered
-from definitive._engine.fast.terms import Scope, Term
-from definitive._engine.graph import Graph
 from definitive._engine.node import Node
-from definitive._notations.eden import builtins, inline
+from definitive._notations.eden import builtins
 from definitive._notations.eden.machine import Code, Machine
 from definitive._notations.eden.operators import truth
 from definitive._notations.eden.values import Function
+from definitive._ordered.agenda import Action, Scheduled, next_rank
+from definitive._workspace import Workspace
 
 Span = tuple[int, int]
 
-# Starting from the clock keeps a pickled model's definitions ahead of any declared after it.
-next_rank = count(time_ns()).__next__
-
-
-def is_held(graph: Graph) -> bool:
-    switch = graph.nodes.get("autocalc")
-    return switch is not None and type(switch.value) in (int, bool) and not switch.value
-
 
 @dataclass(frozen=True, eq=False)
-class _Eden(Ordered):
+class _Eden(Scheduled):
     notation: ClassVar[str] = "eden"
 
     text: str
@@ -45,12 +34,9 @@ class _Eden(Ordered):
         """A copy that ranks after all that have been declared so far."""
         return replace(self, rank=next_rank())
 
-    def within(self, graph: Graph) -> Self:
+    def within(self, graph: Workspace) -> Self:
         names = tuple(n for n in self.written if n not in builtins.NAMES or graph.given(n))
         return replace(self, names=names)
-
-    def is_held(self, graph: Graph) -> bool:
-        return is_held(graph)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _again, (self.text, self.names, self.rank)
@@ -63,7 +49,7 @@ def _again(text: str, names: tuple[str, ...], rank: int) -> _Eden:
 
 
 @dataclass(frozen=True, eq=False)
-class Formula(_Eden):
+class Expression(_Eden):
     """`x is ...;`"""
 
     code: Code
@@ -71,22 +57,16 @@ class Formula(_Eden):
     # For each conditional, its arms: the test if it has one, that test's span, and the branch's.
     choices: tuple[list[tuple[Code | None, Span, Span]], ...]
 
-    def evaluate(self, graph: Graph, node: Node) -> Any:
+    def evaluate(self, graph: Workspace, node: Node) -> Any:
         return Machine.of(graph).evaluate(self.code, node)
 
-    def preview(self, graph: Graph, node: Node) -> Any:
+    def preview(self, graph: Workspace, node: Node) -> Any:
         return Machine.of(graph).preview(self.code, node)
-
-    def is_pure(self) -> bool:
-        return inline.is_pure(inline.tree_of(self.text))
-
-    def inline(self, scope: Scope) -> Term:
-        return inline.write(inline.tree_of(self.text), scope, self.names)
 
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
         return tuple(place for place in self.places if place[2] in self.names)
 
-    def untaken(self, graph: Graph, node: Node) -> list[Span]:
+    def untaken(self, graph: Workspace, node: Node) -> list[Span]:
         passed_over = []
         for arms in self.choices:
             decided = False
@@ -99,7 +79,7 @@ class Formula(_Eden):
                     passed_over.append(branch)
         return passed_over
 
-    def _holds(self, graph: Graph, node: Node, test: Code) -> bool:
+    def _holds(self, graph: Workspace, node: Node, test: Code) -> bool:
         return Machine.of(graph).preview(lambda frame: truth(test(frame)), node) is True
 
 
@@ -111,15 +91,16 @@ class Declaration(_Eden, Action):
 
     function: Function
 
-    def evaluate(self, graph: Graph, node: Node) -> Function:
+    def evaluate(self, graph: Workspace, node: Node) -> Function:
         return self.function
 
     preview = evaluate
 
-    def act(self, graph: Graph, node: Node) -> None:
+    def act(self, graph: Workspace, node: Node) -> None:
         machine = Machine.of(graph)
-        outer, machine.agent = machine.agent, node.name
+        outer = machine.agent
         try:
+            machine.agent = node.name
             machine.run(lambda frame: machine.call(self.function, []))
         finally:
             machine.agent = outer

@@ -8,18 +8,18 @@ from contextlib import contextmanager
 from operator import attrgetter
 from typing import Any, TypeAlias
 
-from definitive._engine.agenda import Action
-from definitive._engine.graph import Graph
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import reachable
-from definitive._formula.literals import is_heavy
 from definitive._notations.eden import builtins
 from definitive._notations.eden.operators import element
 from definitive._notations.eden.stack import Room
 from definitive._notations.eden.values import NATIVE, EdenError, Function, a_type, native
-from definitive._notations.run import Subject, failing
+from definitive._notations.run import failing
+from definitive._ordered.agenda import Action
+from definitive._workspace import Subject, Workspace
 from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED
+from definitive.values._text import is_heavy
 
 MAX_CALLS = 5_000
 # How far a preview may go before it gives up, in loops and calls.
@@ -46,13 +46,13 @@ Code: TypeAlias = Callable[[Frame], Any]
 
 class Machine:
     @staticmethod
-    def of(graph: Graph) -> Machine:
+    def of(graph: Workspace) -> Machine:
         machine: Machine | None = graph.machines.get("eden")
         return machine or graph.machines.setdefault("eden", Machine(graph))
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Workspace) -> None:
         self.graph, self.meter, self.agenda = graph, graph.meter, graph.agenda
-        self.model: Subject = graph.editor
+        self.model: Subject = graph.subject
         self.chance = random.Random()
         # The frame of code that is in no function.
         self.top = Frame(self, [])
@@ -60,7 +60,7 @@ class Machine:
         self.agent: str | None = None
         self.assigned_by: dict[str, str] = {}
         # The definitions being evaluated, innermost last.
-        self.evaluating: list[Node] = []
+        self.evaluating: tuple[Node, ...] = ()
         # While this is not None no side effect is allowed, and it counts down the steps left.
         self._pure: float | None = None
         self._calls = 0
@@ -83,34 +83,33 @@ class Machine:
             self._journaled.clear()
 
     def evaluate(self, code: Code, node: Node) -> Any:
-        self.evaluating.append(node)
+        outer = self.evaluating
         try:
+            self.evaluating = *outer, node
             return code(self.top)
         except RecursionError:
             raise _too_deep() from None
         finally:
-            self.evaluating.pop()
+            self.evaluating = outer
 
-    @contextmanager
-    def _purely(self, steps: float) -> Iterator[None]:
-        outer, self._pure = self._pure, steps
+    def _purely(self, steps: float, run: Callable[..., Any], *arguments: Any) -> Any:
+        outer = self._pure
         try:
-            yield
+            self._pure = steps
+            return run(*arguments)
         finally:
             self._pure = outer
 
     def preview(self, code: Code, node: Node) -> Any:
         try:
-            with self._purely(_PREVIEW_STEPS):
-                return self.evaluate(code, node)
+            return self._purely(_PREVIEW_STEPS, self.evaluate, code, node)
         except (ScriptError, FaultRead):
             self.meter.tick()  # Time that has run out is no matter of this definition alone.
             return UNDEFINED
 
     def call_purely(self, function: Function, arguments: list[Any]) -> Any:
-        """A call from a Python formula, which may have no side effect."""
-        with self._purely(float("inf")):
-            return self.call(function, arguments)
+        """A call from another notation's formula, which may have no side effect."""
+        return self._purely(float("inf"), self.call, function, arguments)
 
     def step(self) -> None:
         """Once round a loop."""
@@ -144,6 +143,10 @@ class Machine:
     def read(self, name: str) -> Any:
         graph = self.graph
         node = graph.nodes.get(name)
+        # A Python formula follows what its funcs read, unless that is a built-in.
+        may_follow = self._pure is not None and (node or name not in builtins.NAMES)
+        if may_follow and (source := graph.tracker.mention(name)):
+            graph.tracker.follow(source)
         if node is None or not node.given:
             return builtins.NAMES.get(name, UNDEFINED)
         if graph.console.vet and not (self.evaluating and node in self.evaluating[-1].sources):
@@ -151,7 +154,7 @@ class Machine:
         if node.definition is not None and self._pure is None:
             if node in self.agenda.stale:
                 self._recompute(node)
-            elif graph.busy and not node.definition.ordered:
+            elif not node.definition.scheduled:
                 graph.settle()
         value = node.value
         return value if type(value) in NATIVE else self.native(value)
@@ -166,7 +169,7 @@ class Machine:
         return item if type(item) is not list or item is items[index - 1] else self._new(item)
 
     def _new(self, value: Any) -> Any:
-        return self.meter.keep(value) if is_heavy(value) else value
+        return self.meter.hold(value) if is_heavy(value) else value
 
     def _recompute(self, node: Node) -> None:
         """Reading a stale definition recomputes it on the spot, ready or not."""
@@ -174,11 +177,10 @@ class Machine:
             return  # A func that it calls is reading it, and gets its old value.
         if len(self.evaluating) > _DEEPEST_READ:  # A long chain: work up from its far end.
             stale = self.agenda.stale
-            upstream = reachable(node, lambda here: stale.intersection(here.sources))
+            upstream = reachable([node], lambda here: stale.intersection(here.sources))
             for source in sorted(upstream, key=attrgetter("height")):
                 if source in stale and source not in self.evaluating:
                     self.agenda.recompute(source)
-        self.agenda.record()
         self.agenda.recompute(node)
         self.settle()
 
@@ -188,7 +190,7 @@ class Machine:
 
     def settle(self) -> None:
         if not self.is_settling and not self.agenda.held:
-            self.graph.settle()
+            self.agenda.settle()
 
     def side_effect(self) -> None:
         if self._pure is not None:
@@ -207,18 +209,17 @@ class Machine:
         if self.agent or self.assigned_by:
             self.assigned_by[name] = self.agent or "initialisation"
         if node in self._journaled and node and not node.dependents and node.definition is None:
-            node.value = value  # A loop's counter: nothing follows, and undo has what it needs.
-            return
+            return self.graph.overwrite(node, value)  # As a loop's counter is.
         if node is not None and node in self.agenda.stale:
             self._recompute(node)
         is_builtin = not self.graph.given(name) and type(builtins.NAMES.get(name)) is Function
         if is_builtin or (node is not None and isinstance(node.definition, Action)):
             raise EdenError(f"{name} is a function, so it cannot be assigned. Choose another name.")
-        entries = len(self.graph.journal)
+        entries = len(self.graph.journal.nodes)
         with _refusals():
             self.model.store(name, value)
         node = self.graph.nodes.get(name)
-        if node and node.admit is None and any(e[0] is node for e in self.graph.journal[entries:]):
+        if node and node.admit is None and node in self.graph.journal.nodes[entries:]:
             self._journaled.add(node)
         self.settle()
 
@@ -250,7 +251,7 @@ class Machine:
         except LimitError:
             raise
         except ScriptError as error:
-            self.agenda.abandon()
+            self.agenda.drop_queues()
             self.graph.console.warn(f"In a string given to execute or todo, {error}")
 
 

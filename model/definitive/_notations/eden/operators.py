@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from definitive._engine.limits import Meter
+from definitive._limits.meter import Meter
 from definitive._notations.eden.values import Char, EdenError, a_type, native
 from definitive.values import UNDEFINED
 
@@ -139,7 +139,7 @@ def grown(meter: Meter, value: Any, addition: Any) -> Any:
     meter.spend(len(value) * _COPYING)
     if meter.weigh(addition) > 64:
         meter.weigh(value)
-    return meter.keep_copy(value)
+    return meter.hold_copy(value)
 
 
 BINARY: dict[str, Operator] = {

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from definitive._engine.limits import require_name
-from definitive._formula.literals import NoLiteralError
+from definitive._limits.limits import require_name
 from definitive._notations.eden.lexer import Lexer
 from definitive._notations.eden.values import literal
 from definitive._notations.reader import Token
 from definitive.values import UNDEFINED
+from definitive.values._kinds import UnwritableError
 
 # Loosest first. Each level groups from the left.
 _LEVELS = ["|| or", "&& and", "bitand bitor", "== !=", "< <= > >=", "+ - //", "* / %"]
@@ -312,7 +312,7 @@ class Parser(Lexer):
         value = self._evaluate(tree)
         try:
             text = literal(value)
-        except NoLiteralError:
+        except UnwritableError:
             self.refuse(start, "eval gave a value that cannot be written down. Store it first.")
         self._evals.append((start, self.end, f"({text})" if text[0] in "-&" else text))
         self.count(len(text))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from definitive._engine.limits import require_name
+from definitive._limits.limits import require_name
 from definitive._notations.eden.machine import Machine
 from definitive._notations.eden.operators import with_element
 from definitive._notations.eden.values import EdenError, Pointer, a_type

@@ -9,13 +9,14 @@ from dataclasses import replace
 from typing import Any
 
 from definitive._notations.eden import builtins
-from definitive._notations.eden.definitions import Declaration, Formula
+from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.eden.expressions import Scope, choose, compile_expression, compile_place
 from definitive._notations.eden.machine import Code, Frame, Machine
 from definitive._notations.eden.operators import equal, grown, position, truth
 from definitive._notations.eden.parser import Parser, Tree
 from definitive._notations.eden.places import fetch, put
 from definitive._notations.eden.values import EdenError, Function, Pointer, a_type, printed
+from definitive._ordered.agenda import rank_of
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
 
@@ -189,7 +190,7 @@ def _global(tree: Tree, scope: Scope, use: str) -> Any:
     return compile_place(tree, scope)
 
 
-def _defining(target: Tree, formula: Formula, scope: Scope) -> Code:
+def _defining(target: Tree, formula: Expression, scope: Scope) -> Code:
     address = _global(target, scope, "defined")
 
     def run(frame: Frame) -> None:
@@ -197,14 +198,16 @@ def _defining(target: Tree, formula: Formula, scope: Scope) -> Code:
         node = frame.machine.graph.nodes.get(name)
         # Running the very same statement again, while its definition is in force, does nothing.
         if not (
-            node and isinstance(node.definition, Formula) and node.definition.code is formula.code
+            node
+            and isinstance(node.definition, Expression)
+            and node.definition.code is formula.code
         ):
             frame.machine.define(name, formula.declared())
 
     return run
 
 
-def _formula(tree: Tree, outer: Scope) -> Formula:
+def _formula(tree: Tree, outer: Scope) -> Expression:
     parser = outer.parser
     text = parser.source(tree.start, tree.end)
     scope = replace(outer, mentions=[], choices=[])
@@ -222,9 +225,9 @@ def _formula(tree: Tree, outer: Scope) -> Formula:
         return [*tested, (None, span(choice.parts[1]), span(choice.parts[1]))]
 
     if len(text) > _LONGEST_EXPLAINED:
-        return Formula(text, written, code, (), ())
+        return Expression(text, written, code, (), ())
     places = tuple((*span(name), name.parts[0]) for name in scope.mentions)
-    return Formula(text, written, code, places, tuple(map(arms, scope.choices)))
+    return Expression(text, written, code, places, tuple(map(arms, scope.choices)))
 
 
 def _declaration(tree: Tree, parser: Parser) -> Declaration:
@@ -242,7 +245,7 @@ def _declaration(tree: Tree, parser: Parser) -> Declaration:
     return Declaration(text, tuple(dict.fromkeys(triggers)), Function(tree.kind, name, text, run))
 
 
-def definition_from(text: str) -> Formula | Declaration:
+def definition_from(text: str) -> Expression | Declaration:
     """A definition from its own text: an expression, or the whole of a func or a proc."""
 
     def no_eval(tree: Tree) -> Any:
@@ -250,7 +253,7 @@ def definition_from(text: str) -> Formula | Declaration:
 
     parser = Parser(text, 0, no_eval)
     if parser.token.kind in ("func", "proc"):
-        definition: Formula | Declaration = _declaration(parser.statement(), parser)
+        definition: Expression | Declaration = _declaration(parser.statement(), parser)
     else:
         definition = _formula(parser.expression(), Scope(parser))
     if parser.token.kind != "end":
@@ -291,6 +294,8 @@ def _query(machine: Machine, name: str) -> None:
     else:
         formula = node.definition.text or "(in Python)"
         first = f"{name} is {formula}; /* current value of {name} is {shown} */"
-    dependants = ", ".join(dependent.name for dependent in node.dependents) if node else ""
+    dependants = ", ".join(
+        each.name for each in sorted(node.dependents if node else (), key=rank_of)
+    )
     agent = machine.assigned_by.get(name, "initialisation")
     machine.write(f"{first}\n{name} ~> [{dependants}]; /* {name} last changed by {agent} */\n")

@@ -12,15 +12,16 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
-from definitive._engine.limits import Meter
-from definitive._engine.node import FaultRead, Foreign
-from definitive._formula.literals import NoLiteralError, integer
+from definitive._engine.node import FaultRead
+from definitive._limits.meter import Meter
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
+from definitive.values._kinds import Foreign, UnwritableError
+from definitive.values._text import integer
 
 if TYPE_CHECKING:
-    from definitive._engine.graph import Graph
     from definitive._notations.eden.machine import Frame, Machine
+    from definitive._workspace import Workspace
 
 _ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r", "\b": r"\b", "\f": r"\f", "\\": r"\\"}
 
@@ -82,7 +83,7 @@ class Function(Foreign):
 
         return value_from, (self.written(),)
 
-    def call(self, graph: Graph, arguments: list[Any]) -> Any:
+    def call(self, graph: Workspace, arguments: list[Any]) -> Any:
         from definitive._notations.eden.machine import Machine  # Which imports this module.
 
         machine = Machine.of(graph)
@@ -161,4 +162,4 @@ def literal(value: Any) -> str:
         return repr(value)
     if value is UNDEFINED:
         return "@"
-    raise NoLiteralError(type(value).__name__)
+    raise UnwritableError(type(value).__name__)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from definitive._formula.literals import brief, printable
+from definitive._limits.meter import printable
 from definitive._notations.mocc.parser import (
     COMPARISONS,
     QUOTED_NAME,
@@ -18,6 +18,7 @@ from definitive._notations.mocc.parser import (
 from definitive._notations.run import Run, failing
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
+from definitive.values._text import brief
 
 _YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 
@@ -111,7 +112,7 @@ def _read(name: str, run: Run) -> Any:
     graph = run.model.graph
     if run.vet:
         run.vet([name])
-    value = graph.read(graph.node(name))
+    value = graph.tracker.read(graph.node(name))
     if value is UNDEFINED:
         raise ScriptError(f"{name} has no value yet. Set it before this line is reached.")
     if isinstance(value, Failure):

@@ -10,8 +10,9 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from definitive._engine.graph import Graph
-from definitive._engine.limits import Meter, require_name
+from definitive._limits.limits import require_name
+from definitive._limits.meter import Meter
+from definitive._workspace import Workspace
 from definitive.errors import ScriptError
 
 COMPARISONS = {
@@ -96,7 +97,7 @@ class SlipsError(ScriptError):
         return ""
 
 
-def read(text: str, start: int, graph: Graph) -> Program:
+def read(text: str, start: int, graph: Workspace) -> Program:
     """The program that runs from `start` to a line such as `%eden`. It may read the model."""
     switch = _SWITCH.search(text, start)
     end = switch.end() if switch else len(text)
@@ -165,7 +166,7 @@ class _Parser:
                 self.jumps, self._reads = [], []  # What they need may be in the part not read.
                 break
 
-    def loose_ends(self, graph: Graph) -> Iterator[Word]:
+    def loose_ends(self, graph: Workspace) -> Iterator[Word]:
         """The slips that only the whole program can show."""
         for jump in self._meter.each(self.jumps):
             if jump.text not in self.labels:

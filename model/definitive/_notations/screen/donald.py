@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from definitive._engine.graph import Graph
-from definitive._engine.limits import MAX_NAME, require_name
 from definitive._engine.node import Definition
+from definitive._limits.limits import MAX_NAME, require_name
 from definitive._notations.reader import Token, UnfinishedError
 from definitive._notations.run import Run
 from definitive._notations.screen.donald_parser import DECLARED, FIGURES, TYPES, Parser, observable
 from definitive._notations.screen.geometry import GROUP, SHAPE
 from definitive._notations.screen.terms import Term, Typed, Values, leniently, number
+from definitive._workspace import Workspace, is_hidden
 from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED
 
@@ -34,14 +34,14 @@ class Declaration(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Formula(Typed):
+class Drawing(Typed):
     """Its context is the openshape that it was written within, and the path and type it defines."""
 
     notation: ClassVar[str] = "donald"
 
 
-def declarations(graph: Graph) -> list[Declaration]:
-    nodes = [n for n in graph.nodes.values() if n.hidden and n.name.startswith(DECLARED)]
+def declarations(graph: Workspace) -> list[Declaration]:
+    nodes = [n for n in graph.nodes.values() if is_hidden(n.name) and n.name.startswith(DECLARED)]
     nodes.sort(key=lambda node: node.serial)
     return [found for node in nodes if (found := _declaration(node.value))]
 
@@ -53,7 +53,7 @@ def _declaration(value: Any) -> Declaration | None:
     return Declaration(*value) if fits else None
 
 
-def _type_of(graph: Graph, path: str) -> str | None:
+def _type_of(graph: Workspace, path: str) -> str | None:
     declared = _declaration(graph.node(DECLARED + observable(path)).value)
     return declared and declared.type
 
@@ -209,7 +209,7 @@ def definition(text: str, context: Any = None) -> Definition:
         term = Term(kind, 0, partial(_group, members))
     else:
         term = parser.apply(kind, 0, partial(_as_type, kind), [parser.expression()])
-    formula = Formula.read_by(parser, term, 0, context)
+    formula = Drawing.read_by(parser, term, 0, context)
     parser.expect("end", "Write one expression.")
     return formula
 

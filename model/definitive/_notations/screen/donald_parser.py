@@ -9,13 +9,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from definitive._engine.limits import require_name
-from definitive._engine.node import Foreign
+from definitive._limits.limits import require_name
 from definitive._notations.eden.operators import divide, remainder
 from definitive._notations.reader import BLANKS, SPACE, STRING, Token, unquoted
 from definitive._notations.screen import geometry
 from definitive._notations.screen.geometry import POINT, at, point
 from definitive._notations.screen.terms import Term, TermReader, Values, number, text
+from definitive.values._kinds import Foreign
 
 _TOKEN = re.compile(
     rf"""

@@ -7,11 +7,11 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from definitive._formula.literals import beginning
 from definitive._notations.screen import geometry
 from definitive._notations.screen.geometry import Figure, at
 from definitive._notations.screen.svg import Element, colour, element, font
 from definitive._notations.screen.terms import number
+from definitive.values._text import beginning
 
 _DASHES = {"dashed": "6 4", "dotted": "1 3"}
 _PIECES_OF_A_CURVE = 48

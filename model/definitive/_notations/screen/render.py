@@ -10,9 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from definitive._engine.graph import Graph
-from definitive._engine.limits import MAX_NAME
-from definitive._engine.sizes import weight
+from definitive._limits.limits import MAX_NAME
 from definitive._notations.screen import donald
 from definitive._notations.screen.donald_parser import FIGURES, observable
 from definitive._notations.screen.figures import Pen
@@ -28,7 +26,9 @@ from definitive._notations.screen.windows import (
     as_frame,
     typed_text,
 )
+from definitive._workspace import Workspace
 from definitive.values import UNDEFINED
+from definitive.values._kinds import weight
 
 SIZE = 500.0
 _MARGIN = 10.0
@@ -53,7 +53,9 @@ class Pane(NamedTuple):
     height: float
 
 
-def render(graph: Graph, *, cropped: bool = False, hidden: Collection[str] = ()) -> Element | None:
+def render(
+    graph: Workspace, *, cropped: bool = False, hidden: Collection[str] = ()
+) -> Element | None:
     """The screen, or None if the model has none. `hidden` names observables to leave out."""
     if "screen" not in graph.nodes and not donald.declarations(graph):
         return None
@@ -61,7 +63,7 @@ def render(graph: Graph, *, cropped: bool = False, hidden: Collection[str] = ())
 
 
 class _Screen:
-    def __init__(self, graph: Graph, hidden: Collection[str]) -> None:
+    def __init__(self, graph: Workspace, hidden: Collection[str]) -> None:
         self._graph, self._hidden = graph, hidden
         # The observables of each viewport.
         self._figures: dict[str, list[str]] = defaultdict(list)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from definitive._engine.limits import require_name
 from definitive._engine.node import Definition, FaultRead
+from definitive._limits.limits import require_name
 from definitive._notations.eden.values import printed
 from definitive._notations.reader import Token
 from definitive._notations.run import Run, failing
@@ -29,7 +29,7 @@ proc {0}_setText {{ {1} = $1; }}
 
 
 @dataclass(frozen=True, eq=False)
-class Formula(Typed):
+class Layout(Typed):
     notation: ClassVar[str] = "scout"
 
 
@@ -80,7 +80,7 @@ def _define(parser: Parser, word: Token, run: Run) -> None:
     text = parser.text[start : parser.end]
     parser.expect(";", "Is a semicolon missing before it?")
     old = graph.node(name).definition
-    if joining and isinstance(old, Formula):
+    if joining and isinstance(old, Layout):
         text = f"{text} & {old.text}"
     elif joining and graph.given(name):
         parser.refuse(word.start, f"&= adds to a definition in Scout, and {name} has none. Use =.")
@@ -120,7 +120,7 @@ def definition(text: str, context: Any = None) -> Definition:
     term = parser.expression()
     if context:
         term = parser.apply(context, 0, as_box if context == "box" else as_frame, [term])
-    formula = Formula.read_by(parser, term, 0, context)
+    formula = Layout.read_by(parser, term, 0, context)
     parser.expect("end", "Write one expression.")
     return formula
 

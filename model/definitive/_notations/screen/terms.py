@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from definitive._engine.graph import Graph
-from definitive._engine.limits import require_name
 from definitive._engine.node import Definition, FaultRead, Node
-from definitive._formula.literals import brief
+from definitive._limits.limits import require_name
 from definitive._notations.eden import builtins
 from definitive._notations.reader import Reader
+from definitive._workspace import Workspace
 from definitive.values import UNDEFINED, Failure
+from definitive.values._text import brief
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
@@ -30,7 +30,7 @@ _LONGEST_CHAIN = 200
 class Values(NamedTuple):
     """What a term is evaluated in."""
 
-    graph: Graph
+    graph: Workspace
     node: Node
 
     def get(self, name: str) -> Any:
@@ -194,12 +194,13 @@ class Typed(Definition):
     def builtins(self) -> frozenset[str]:  # type: ignore[override]
         return frozenset(builtins.NAMES.keys() & self.written)
 
-    def within(self, graph: Graph) -> Self:
+    def within(self, graph: Workspace) -> Self:
         return replace(
             self, names=tuple(n for n in self.written if n not in builtins.NAMES or graph.given(n))
         )
 
-    def evaluate(self, graph: Graph, node: Node) -> Any:
+    def evaluate(self, graph: Workspace, node: Node) -> Any:
+        graph.meter.tick()
         return self.term.value(Values(graph, node))
 
     def mentions(self) -> tuple[tuple[int, int, str], ...]:

@@ -1,4 +1,4 @@
-"""Values as text: exactly, for scripts, and briefly, for people."""
+"""Values as text for people: short, and at no cost for the part that is left out."""
 
 from __future__ import annotations
 
@@ -6,42 +6,13 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from definitive._engine.limits import Meter
-from definitive._engine.sizes import CONTAINERS, MAX_NESTING, weight
-from definitive.values import UNDEFINED
+from definitive.values._kinds import CONTAINERS, MAX_NESTING, UnwritableError, literal, weight
 
 _BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}")}
 # A value up to this weight is printed whole in no time.
 _LIGHT = 64
 _MOST_BITS_IN_DECIMAL = 14_000
-
-
-class NoLiteralError(ValueError):
-    """No formula gives this value."""
-
-
-def literal(value: Any) -> str:
-    """A formula that gives exactly this value."""
-    kind = type(value)
-    if kind is str:
-        return _quoted(value)
-    if kind is int:
-        return integer(value)
-    if kind is float and not math.isfinite(value):
-        return f'float("{value}")'
-    if kind is complex:
-        return f"complex({literal(value.real)}, {literal(value.imag)})"
-    if kind in (bool, float, bytes, range) or value is None or value is UNDEFINED:
-        return repr(value)
-    if kind is dict:
-        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
-    if kind is frozenset or (kind is set and not value):
-        return f"{kind.__name__}({literal(set(value)) if value else ''})"
-    if kind in _BRACKETS:
-        items = sorted(map(literal, value)) if kind is set else list(map(literal, value))
-        comma = "," if kind is tuple and len(items) == 1 else ""
-        return _BRACKETS[kind][0] + ", ".join(items) + comma + _BRACKETS[kind][1]
-    raise NoLiteralError(kind.__name__)
+_LONGEST_COMPLAINT = 1_000
 
 
 def integer(value: int) -> str:
@@ -49,9 +20,9 @@ def integer(value: int) -> str:
     return repr(value) if value.bit_length() < _MOST_BITS_IN_DECIMAL else hex(value)
 
 
-def _quoted(text: str) -> str:
-    quoted = repr(text)
-    return f'"{quoted[1:-1]}"' if quoted[0] == "'" and '"' not in text else quoted
+def quoted(text: str) -> str:
+    written = repr(text)
+    return f'"{written[1:-1]}"' if written[0] == "'" and '"' not in text else written
 
 
 def brief(value: Any, width: int = 60) -> str:
@@ -63,7 +34,7 @@ def brief(value: Any, width: int = 60) -> str:
 def _line(value: Any) -> str:
     try:
         return repr(value) if type(value) is float else literal(value)
-    except (NoLiteralError, RecursionError):
+    except (UnwritableError, RecursionError):
         return " ".join(repr(value).split())
 
 
@@ -74,7 +45,7 @@ def is_heavy(value: Any) -> bool:
 def beginning(value: Any, width: int, write: Callable[[Any], str] = repr) -> str:
     """Just more than `width` characters of a value's text, at no cost for the rest."""
     text = ""
-    for piece in _pieces(value, lambda part: write(_head(part, width))):
+    for piece in pieces(value, lambda part: write(_head(part, width))):
         text += piece
         if len(text) > width:
             break
@@ -88,17 +59,7 @@ def _head(value: Any, width: int) -> Any:
     return value[:width] if type(value) in (str, bytes) else value
 
 
-def printable(meter: Meter, value: Any, limit: str = "size") -> Any:
-    """Pass on a value whose text is within a limit. Python would write it all before we saw."""
-    if type(value) in CONTAINERS and is_heavy(value):
-        length = 0
-        for piece in meter.each(_pieces(value, repr)):
-            length += len(piece)
-            meter.require(limit, length)
-    return value
-
-
-def _pieces(value: Any, write: Callable[[Any], str], within: tuple[int, ...] = ()) -> Iterator[str]:
+def pieces(value: Any, write: Callable[[Any], str], within: tuple[int, ...] = ()) -> Iterator[str]:
     """`repr(value)` bit by bit, with `write` for whatever is no container."""
     kind = type(value)
     if kind not in CONTAINERS or not value:
@@ -116,7 +77,18 @@ def _pieces(value: Any, write: Callable[[Any], str], within: tuple[int, ...] = (
         if place:
             yield ", "
         if kind is dict:
-            yield from _pieces(item[0], write, within)
+            yield from pieces(item[0], write, within)
             yield ": "
-        yield from _pieces(item[1] if kind is dict else item, write, within)
+        yield from pieces(item[1] if kind is dict else item, write, within)
     yield "," * (kind is tuple and len(value) == 1) + closing
+
+
+def shortened(cause: Exception) -> Exception:
+    """Python's own errors quote the whole of a value, which would be printed again at each look."""
+    if type(cause) in (KeyError, ValueError):
+        long = weight(cause.args, _LONGEST_COMPLAINT) > _LONGEST_COMPLAINT
+        if long and isinstance(text := cause.args[0], str):
+            cause.args = (text[: _LONGEST_COMPLAINT // 2] + "...",)
+        elif long:
+            cause.args = ("a long value",)
+    return cause

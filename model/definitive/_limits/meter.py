@@ -1,35 +1,36 @@
-"""A model's limits on time, size and memory, and the meter that holds one change to them."""
+"""The meter, which holds one change to a model's limits."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice
 from sys import getsizeof
-from time import perf_counter, thread_time
+from time import perf_counter
 from typing import Any, TypeVar
 
-from definitive._engine.node import Definition
-from definitive._engine.sizes import (
+from definitive._limits.ledger import Ledger, trim_retired
+from definitive._limits.limits import PASSED, Limits
+from definitive.errors import LimitError
+from definitive.values._kinds import (
+    ATOMS,
     BATCH,
-    BYTES_PER_CHARACTER,
-    SMALL,
-    Ledger,
-    require_spread,
+    CONTAINERS,
+    MAX_NESTING,
+    SCALARS,
+    footprint,
     weight,
 )
-from definitive._engine.sizes import MAX_NESTING as MAX_NESTING
-from definitive.errors import LimitError
+from definitive.values._standard import BYTES_PER_CHARACTER, require_spread
+from definitive.values._text import is_heavy, pieces
 
 T = TypeVar("T")
 
-# A name is copied into every message, frame and path that mentions it.
-MAX_NAME = 1_000
-# How many values of the greatest size one change may build, kept or not.
+# How many values of the greatest size one change may build, held or not.
 _VALUES_PER_CHANGE = 100
 # Reading the processor's clock is a system call, so it waits for this much time on the wall.
 _SECONDS_BETWEEN_LOOKS = 0.01
@@ -37,87 +38,59 @@ _BITS_PER_DIGIT = 3.3219280949
 # Reading a statement earns this much time, far more than it needs. Little of it can be saved up.
 _SECONDS_PER_STATEMENT, _SECONDS_PER_CHARACTER, _MOST_SECONDS_SAVED = 1e-3, 5e-5, 1.0
 # Smaller values than these are not worth a record: the limit on observables bounds them.
-_FEWEST_ITEMS_KEPT, _FEWEST_CHARACTERS_KEPT, _FEWEST_BITS_KEPT = 16, 256, 2048
-_SMALLEST_COPY_KEPT, _LONGEST_CODE_NOT_KEPT = 512, 100
+_FEWEST_ITEMS_HELD, _FEWEST_CHARACTERS_HELD, _FEWEST_BITS_HELD = 16, 256, 2048
+_SMALLEST_COPY_HELD, _LONGEST_CODE_NOT_HELD = 512, 100
 _HASHED = frozenset({set, frozenset, dict})
-_LONGEST_COMPLAINT = 1_000
+# A formula's loop looks at the clock once in so many turns.
+FEW = 10
+SIZED: frozenset[type] = CONTAINERS | {str, range}
+# A browser has no clock of the processor's.
+_PROCESSOR_TIME = getattr(time, "thread_time", perf_counter)
 
 # Called at every look at the clock. A server sets it, to share the processor between its pages.
 give_way: ContextVar[Callable[[], None]] = ContextVar("give_way", default=lambda: None)
 
 
-@dataclass(slots=True, kw_only=True)
-class Limits:
-    """What formulas and scripts may use. Set a field to raise it; `math.inf` lifts it."""
-
-    seconds: float = 2.0
-    """Processor time in one change."""
-    reading: float = 120.0
-    """Further time for reading the statements of a long script, or a saved model."""
-    size: float = 1_000_000
-    """Items and characters in one value, nested ones included."""
-    memory: float = 500_000_000
-    """Bytes in all the large values and definitions that the model has built and still holds."""
-    digits: float = 4_000
-    """Digits in one integer."""
-    script: float = 10_000_000
-    """Characters in one script or formula."""
-    output: float = 1_000_000
-    """Characters printed by one script."""
-    observables: float = 1_000_000
-    """Observables in the model."""
-
-    def __setattr__(self, name: str, value: float) -> None:
-        if name not in self.__dataclass_fields__:
-            known = ", ".join(self.__dataclass_fields__)
-            raise AttributeError(f"There is no limit called {name!r}. The limits are {known}.")
-        if not isinstance(value, int | float) or not value > 0:
-            raise ValueError(f"The limit {name!r} must be a positive number, not {value!r}.")
-        object.__setattr__(self, name, value)
-
-
-_PASSED = {
-    "seconds": "This change ran for more than {} seconds",
-    "reading": "Reading this text took more than {} seconds",
-    "memory": "The model would take more than {} bytes of memory",
-    "size": "A value would hold more than {} items or characters",
-    "digits": "An integer would have more than {} digits",
-    "script": "This text is longer than {} characters",
-    "output": "This script printed more than {} characters",
-    "observables": "The model would have more than {} observables",
-}
-
-
 class Meter:
     """Measures the time and space that a change takes, and raises `LimitError` past a limit."""
 
-    def __init__(self, graph: Any) -> None:
+    def __init__(self, graph: Any = None, clock: Callable[[], float] = _PROCESSOR_TIME) -> None:
         # A formula is given only its meter, and needs this to call another notation's function.
         self.graph = graph
         self.limits = Limits()
         self.ledger = Ledger()
+        # While this is True, each definition has an allowance of its own.
+        self.one_by_one = False
+        self._clock = clock
         self._built = 0.0
-        self._earning = True
+        # No fewer than the bytes of old values that only the history holds.
+        self._retired = 0
+        self._running: object = None
         # Whether this change has run out of time or memory, and so is sure to be refused.
         self._exhausted = False
-        self.reset()
+        self.start()
 
-    def reset(self) -> None:
+    def start(self) -> None:
         if self._exhausted:  # What it built may live on in the error's traceback, and only there.
             self.ledger.write_off(self._added_before)
             self._exhausted = False
         elif self._built > self.limits.size:
             self.ledger.sweep()
+        self._earning = True
         self._built = self._seconds = self._reading = self._earned = 0.0
         self._added_before: int = self.ledger.added
-        self._last_look: float | None = None
+        # The clock at the last look. It is not read until the change has gone on for a while.
+        self.last_look: float | None = None
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
+
+    def count(self, observables: int) -> None:
+        self.require("observables", observables)
 
     def require(self, limit: str, amount: float) -> None:
         most = getattr(self.limits, limit)
         if amount > most:
             raise LimitError(
-                f"{_PASSED[limit].format(f'{most:,.10g}')}. "
+                f"{PASSED[limit].format(f'{most:,.10g}')}. "
                 f"Ask for less, or raise model.script.limits.{limit}."
             )
 
@@ -132,13 +105,16 @@ class Meter:
             self._look()
 
     def _look(self) -> None:
-        now = thread_time()
-        if self._last_look is not None:
-            excused = min(now - self._last_look, self._earned)
+        if self.one_by_one and (self._running is None or self._running is not self.graph.running):
+            self._running = self.graph.running
+            self.start()
+        now = self._clock()
+        if self.last_look is not None:
+            excused = min(now - self.last_look, self._earned)
             self._earned -= excused
             self._reading += excused
-            self._seconds += now - self._last_look - excused
-        self._last_look = now
+            self._seconds += now - self.last_look - excused
+        self.last_look = now
         give_way.get()()
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
         self._require_left("seconds", self._seconds)
@@ -170,20 +146,34 @@ class Meter:
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Leave out time that is not the text's doing, such as the owner's own Python."""
-        if self._last_look is None:
+        if self.last_look is None:
             yield
             return
         self._look()
-        self._last_look = None
+        self.last_look = None
         try:
             yield
         finally:
-            self._last_look = thread_time()
+            self.last_look = self._clock()
 
     def each(self, items: Iterable[T]) -> Iterator[T]:
         for item in items:
             self.tick()
             yield item
+
+    def loop(self, items: Iterable[T]) -> Iterable[T]:
+        """As `each`, but a few at a time, for a formula's loop."""
+        if perf_counter() > self._next_look:
+            self._look()
+        if type(items) in SIZED and len(items) <= FEW:  # type: ignore[arg-type]
+            return items
+        return chain.from_iterable(self._handfuls(iter(items)))
+
+    def _handfuls(self, items: Iterator[T]) -> Iterator[list[T]]:
+        while handful := list(islice(items, FEW)):
+            if perf_counter() > self._next_look:
+                self._look()
+            yield handful
 
     def paced(self, items: Iterable[T]) -> Iterable[T]:
         """As `each`, but many at a time, for one of Python's own loops."""
@@ -205,28 +195,24 @@ class Meter:
             )
         self.tick()
 
-    def check(self, value: T) -> T:
+    def check(self, value: T, size: int | None = None) -> T:
         """Pass on a value that a formula has just built, if it is within the limits."""
-        kind = type(value)
+        kind: type = type(value)
         if kind is int:
             if (bits := value.bit_length()) > 64:  # type: ignore[attr-defined]
                 self.require_bits(bits)
-                if bits > _FEWEST_BITS_KEPT:
-                    self.keep(value)
-        elif kind not in SMALL and not isinstance(value, float):
-            size = self.weigh(value)
-            self.spend(size)
-            if size >= (_FEWEST_CHARACTERS_KEPT if kind is str else _FEWEST_ITEMS_KEPT):
-                self._admit(value, size)
+                if bits > _FEWEST_BITS_HELD:
+                    self.hold(value)
+        elif kind not in SCALARS:
+            size = self.weigh(value) if size is None else size
+            if size >= (_FEWEST_CHARACTERS_HELD if kind is str else _FEWEST_ITEMS_HELD):
+                self.spend(size)
+                if kind in _HASHED:
+                    require_spread(value, self.limits.size)  # type: ignore[arg-type]
+                elif kind is Fraction:
+                    self.require_bits(size << 6)
+                self.hold(value)
         return value
-
-    def _admit(self, value: Any, size: int) -> None:
-        kind = type(value)
-        if kind in _HASHED:
-            require_spread(value, self.limits.size)
-        if kind is Fraction:
-            self.require_bits(size << 6)
-        self.keep(value)
 
     def weigh(self, value: Any) -> int:
         """The size of a value, if it is within the limits."""
@@ -239,30 +225,33 @@ class Meter:
 
     # Memory
 
-    def keep(self, thing: T, size: int | None = None) -> T:
+    def hold(self, thing: T, size: int | None = None) -> T:
         """Count something large against the limit on memory, for as long as it lives."""
         self.ledger.add(thing, size)
         self.tick()
         self._require_memory()
         return thing
 
-    def keep_copy(self, value: T) -> T:
-        """As `keep`, for a string, or a container whose items have been counted already."""
+    def hold_copy(self, value: T) -> T:
+        """As `hold`, for a string, or a container whose items have been counted already."""
         size = getsizeof(value)
-        return self.keep(value, size) if size > _SMALLEST_COPY_KEPT else value
+        return self.hold(value, size) if size > _SMALLEST_COPY_HELD else value
 
-    def note_copy(self, value: T) -> T:
-        """As `keep_copy`, where nothing may be raised. The next look at the clock does that."""
-        if (size := getsizeof(value)) > _SMALLEST_COPY_KEPT:
-            self.ledger.add(value, size)
-        return value
-
-    def keep_code(self, definition: Definition) -> None:
-        """As `keep`, for a definition. Python's own compiler makes much the smallest code."""
+    def hold_code(self, definition: Any) -> None:
+        """As `hold`, for a definition. Python's own compiler makes much the smallest code."""
         length = len(definition.text or "")
-        if length > _LONGEST_CODE_NOT_KEPT:
+        if length > _LONGEST_CODE_NOT_HELD:
             each = BYTES_PER_CHARACTER // (10 if definition.notation == "python" else 1)
-            self.keep(definition, length * each)
+            self.hold(definition, length * each)
+
+    def replaced(self, old: Any, copy: Any) -> None:
+        """Nothing may be raised here. The next look at the clock does that."""
+        if type(old) not in ATOMS:
+            self._retired += footprint(old, set())
+        elif type(old) is str or type(old) is bytes:
+            self._retired += len(old)
+        if copy is not None and (size := getsizeof(copy)) > _SMALLEST_COPY_HELD:
+            self.ledger.add(copy, size)
 
     def _require_memory(self) -> None:
         ledger = self.ledger
@@ -273,26 +262,24 @@ class Meter:
             ledger.sweep()
             self._require_left("memory", ledger.held)
 
-    def make_room(self, forget: Callable[[], bool]) -> None:
-        """Leave half of the memory for the next change, while `forget` finds something to drop."""
-        while self.ledger.held > self.limits.memory / 2:
+    def trim(self, steps: list[Any], nodes: Collection[Any]) -> None:
+        """Leave half of the memory for the next change. The latest step always stays."""
+        half = self.limits.memory / 2
+        if self._retired > half:
+            # Going some way below the mark saves counting again at the very next change.
+            self._retired = trim_retired(steps, [node.value for node in nodes], half * 0.8)
+        while self.ledger.held > half:
             self.ledger.sweep()
-            if self.ledger.held <= self.limits.memory / 2 or not forget():
+            if self.ledger.held <= half or len(steps) < 2:
                 return
+            del steps[: len(steps) // 2]
 
 
-def require_name(name: str) -> str:
-    if len(name) > MAX_NAME:
-        raise LimitError(f"A name may be at most {MAX_NAME:,} characters long. Shorten it.")
-    return name
-
-
-def shortened(cause: Exception) -> Exception:
-    """Python's own errors quote the whole of a value, which would be printed again at each look."""
-    if type(cause) in (KeyError, ValueError):
-        long = weight(cause.args, _LONGEST_COMPLAINT) > _LONGEST_COMPLAINT
-        if long and isinstance(text := cause.args[0], str):
-            cause.args = (text[: _LONGEST_COMPLAINT // 2] + "...",)
-        elif long:
-            cause.args = ("a long value",)
-    return cause
+def printable(meter: Meter, value: Any, limit: str = "size") -> Any:
+    """Pass on a value whose text is within a limit. Python would write it all before we saw."""
+    if type(value) in CONTAINERS and is_heavy(value):
+        length = 0
+        for piece in meter.each(pieces(value, repr)):
+            length += len(piece)
+            meter.require(limit, length)
+    return value

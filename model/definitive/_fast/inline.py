@@ -1,4 +1,4 @@
-"""A formula as code with no checks, for the fast path. Whatever is not here runs as it always does.
+"""A formula as code with no checks. Whatever is not here runs as it always does.
 
 Each form says what types its value can have and how large it can be. It may raise as it runs.
 """
@@ -12,7 +12,7 @@ import re
 from collections.abc import Collection
 from functools import reduce
 
-from definitive._engine.fast.terms import (
+from definitive._fast.terms import (
     BOOL,
     FLOAT,
     INT,

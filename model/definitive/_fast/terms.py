@@ -16,7 +16,7 @@ BOOL, INT, FLOAT, TEXT = (Types({kind}) for kind in (bool, int, float, str))
 WHOLE = BOOL | INT
 NUMBER = WHOLE | FLOAT
 PLAIN = NUMBER | TEXT | {type(None)}
-# Nothing larger is built unchecked, so a model whose limits are lower has no fast path.
+# Nothing larger is built unchecked, so a model whose limits are lower has no generated code.
 LARGEST = 4_000
 LARGEST_LIST = 40_000
 # The sizes to which a value that comes from outside the code may be held.
@@ -70,14 +70,13 @@ def constant(value: Any, scope: Scope) -> Term:
     return term(code, frozenset({type(value)}), size_of(value))
 
 
-def kind_of(values: Iterable[Any], before: Term | None) -> Term | None:
-    """A term, with no code, for values like these and those seen before, if they are plain."""
+def sort_of(value: Any, before: Term | None) -> Term | None:
+    """A term, with no code, for values like this and those seen before, if it is plain."""
+    if type(value) not in PLAIN or size_of(value) > _SIZES[-1]:
+        return None
     types, size = (before.types, before.size) if before else (frozenset(), 0)
-    for value in values:
-        if type(value) not in PLAIN or size_of(value) > _SIZES[-1]:
-            return None
-        types, size = types | {type(value)}, max(size, size_of(value))
-    return Term("", types, min(most for most in _SIZES if most >= size))
+    size = min(most for most in _SIZES if most >= max(size, size_of(value)))
+    return Term("", types | {type(value)}, size)
 
 
 def one_of(code: str, choices: Iterable[Term]) -> Term:

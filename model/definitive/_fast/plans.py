@@ -1,0 +1,105 @@
+"""When to write code for a remembered order, and when to write it again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from definitive._engine import order
+from definitive._engine.node import Node
+from definitive._engine.order import Stretch
+from definitive._fast.terms import LARGEST, LARGEST_LIST, Term, sort_of
+from definitive._fast.writer import Writer
+from definitive._limits.meter import Meter
+from definitive.errors import LimitError
+
+# Writing a formula costs about as much as 30 runs of it, so an order is first followed this often.
+PATIENCE = 9
+# Fewer formulas than this run sooner as they are.
+SHORTEST = 3
+# Only so many sections are written at once. The rest are spread over the next changes.
+_WRITTEN_AT_ONCE, _SPREAD = 8, 24
+# How many runs may go wrong before a section is first written again.
+_BEARABLE = 8
+
+
+class Plan:
+    """Stands in for `order.cut`: each time it is iterated, it gives the stretches to follow."""
+
+    def __init__(self, meter: Meter, nodes: list[Node]) -> None:
+        self._meter = meter
+        self._sections = [
+            _Section(meter, plain, PATIENCE + (n % _SPREAD if n >= _WRITTEN_AT_ONCE else 0))
+            for n, plain in enumerate(order.cut(nodes))
+        ]
+
+    def __iter__(self) -> Iterator[Stretch]:
+        limits = self._meter.limits
+        is_allowed = limits.digits >= LARGEST / 3 and limits.size >= LARGEST_LIST
+        for section in self._sections:
+            if section.wait is not None or section.misfits:
+                section.review()
+            yield from section.stretches if is_allowed else [section.plain]
+
+
+class _Section:
+    """One of the core's stretches, cut further where code can and cannot be written."""
+
+    def __init__(self, meter: Meter, plain: Stretch, wait: int) -> None:
+        self._meter, self.plain, self.stretches = meter, plain, [plain]
+        # How many more times it is followed before it is written, if it is to be.
+        self.wait: int | None = wait
+        # The nodes whose values, and not the formulas that read them, were unfit for code.
+        self.misfits: set[Node] = set()
+        # What has been seen so far of each value that the code has to check.
+        self._sorts: dict[Node, Term] = {}
+        # The runs that went wrong since it was written, and the last of those in a row.
+        self._surprises = self._streak = 0
+        self._bearable = _BEARABLE
+
+    def review(self) -> None:
+        if self.wait:
+            self.wait -= 1
+        elif self.wait == 0:
+            with self._meter.paused():
+                self.misfits = set()
+                self.stretches, self.wait = list(self._written()), None
+        elif any(sort_of(node.value, None) for node in self.misfits):
+            self._learn()
+
+    def _written(self) -> Iterator[Stretch]:
+        nodes, start, plain_from = self.plain.nodes, 0, 0
+        while start < len(nodes):
+            writer = Writer(self._sorts, self.misfits)
+            count = writer.write(nodes[start:])
+            if count >= SHORTEST and (function := writer.function(self._meter)):
+                yield from order.cut(nodes[plain_from:start])
+                yield Stretch(nodes[start : start + count], partial(self._foresee, function))
+                plain_from = start + count
+            start += count or 1
+        yield from order.cut(nodes[plain_from:])
+
+    def _foresee(self, function: Callable[[], list[Any] | None]) -> list[Any] | None:
+        try:
+            values = function()
+        except LimitError:
+            raise
+        except Exception:
+            values = None  # The formula is about to raise again, and hold a Failure.
+        if values is None:
+            self._learn()
+        else:
+            self._streak = 0
+        return values
+
+    def _learn(self) -> None:
+        for node, sort in self._sorts.items():
+            self._sorts[node] = sort_of(node.value, sort) or sort
+        self._surprises += 1
+        self._streak += 1
+        if self._surprises > self._bearable:
+            if self._streak > _BEARABLE:
+                self._sorts.clear()  # The old sorts of value have not come back.
+            self.wait, self._bearable = 0, self._bearable * 4
+            self._surprises = self._streak = 0

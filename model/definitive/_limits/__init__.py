@@ -1,0 +1,1 @@
+"""A plug-in that holds a model to limits on time, size and memory."""

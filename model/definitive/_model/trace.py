@@ -1,0 +1,53 @@
+"""What a change did, as its journal tells it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from definitive._engine.journal import NOWHERE, Aside, State
+from definitive._engine.node import Node
+from definitive._workspace import Workspace
+from definitive.values._kinds import same
+
+
+@dataclass(frozen=True, slots=True)
+class Recomputation:
+    """One run of one definition."""
+
+    name: str
+    old: Any
+    new: Any
+    changed: bool
+
+
+class Happening(NamedTuple):
+    node: Node
+    old: Any
+    new: Any
+    recomputed: bool
+
+
+def happenings(graph: Workspace) -> list[Happening]:
+    """What the change in progress, or else the last one, did, in order."""
+    history, found = graph.changes.history, []
+    with graph.changes.lock.held():
+        journal = graph.journal if graph.journal.nodes else history.latest
+        # An entry's new value is the old one of the node's next entry, or else is in the node.
+        later: dict[Node, Any] = {}
+        for node, entry in reversed(list(journal.entries())):
+            if node is not NOWHERE:
+                is_edit = type(entry) in (State, Aside)
+                old = entry.value if is_edit else entry
+                found.append(Happening(node, old, later.get(node, node.value), not is_edit))
+                later[node] = old
+        # An undo works from effects back to causes. It reads better from the causes on.
+        return found if history.went_back and journal is history.latest else found[::-1]
+
+
+def trace(graph: Workspace) -> tuple[Recomputation, ...]:
+    return tuple(
+        Recomputation(node.name, old, new, not same(old, new))
+        for node, old, new, recomputed in happenings(graph)
+        if recomputed
+    )

@@ -1,0 +1,201 @@
+"""All that the dashboards may ask of a model, beyond its public API.
+
+They import nothing else that is private, so the rest of this package can change without them. They
+may read a `Node`, a `Step` or a `Journal` that they get here, but change a model only by its view.
+"""
+
+# ruff: noqa: F401 - the functions and types that they need are handed on from here
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any, TypeVar
+from weakref import WeakMethod
+
+import param
+
+from definitive import _files
+from definitive._engine.journal import Journal, Request, State, Step
+from definitive._engine.node import Node
+from definitive._engine.order import reachable
+from definitive._files import decode_text, is_saved_model, load_text, notation_of, read_text
+from definitive._formula.formula import Formula, compile_formula
+from definitive._formula.parse import parse, place, span_of
+from definitive._limits.limits import Limits
+from definitive._limits.meter import give_way
+from definitive._model import copying, script, storage, trace, why
+from definitive._model.copying import Snapshot
+from definitive._model.model import Model
+from definitive._model.script import as_script, text_of
+from definitive._model.why import as_operand
+from definitive._notations import NOTATIONS, mocc, notation_named
+from definitive._notations.eden.definitions import Declaration
+from definitive._notations.mocc.parser import Program
+from definitive._notations.python import formula_at, statements, write_name
+from definitive._notations.run import Run, describe, failing
+from definitive._notations.screen.render import render
+from definitive._notations.screen.svg import markup
+from definitive._workspace import Container
+from definitive.errors import ScriptError
+from definitive.games._scoring import LONGEST, MOST_LETTERS
+from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
+from definitive.games._words import LENGTH, random_word, tidy_word
+from definitive.values._kinds import CONTAINERS, UnwritableError, literal, same, weight
+from definitive.values._text import beginning, brief, is_heavy
+
+R = TypeVar("R", bound=Run)
+
+
+class View:
+    """One model. A view has no state of its own, so make as many as you like."""
+
+    def __init__(self, model: Model) -> None:
+        self._core = core = model._definitive
+        self._graph, self._changes, self._history = core.graph, core.changes, core.changes.history
+
+    # Observables
+
+    def nodes(self, *, hidden: bool = False) -> list[Node]:
+        return self._graph.in_order(hidden=hidden)
+
+    def node(self, name: str) -> Node:
+        """If there is no such observable, this is a stand-in that is not given."""
+        return self._graph.node(name)
+
+    def unknown(self, name: str) -> str:
+        """The message for a name that is not there."""
+        return self._core.unknown(name)
+
+    def declared(self, name: str) -> param.Parameter[Any] | None:
+        return self._core.declared.get(name)
+
+    def has_class_definition(self, node: Node) -> bool:
+        return self._core.own_rule(node.name) is not None
+
+    def is_as_declared(self, node: Node) -> bool:
+        """Whether it has the definition, or else the default value, that its class gives it."""
+        if node.name in self._core.defaults:
+            return node.definition is None and same(node.value, self._core.defaults[node.name])
+        return self._core.follows_own_rule(node)
+
+    def remarks(self, node: Node) -> list[str]:
+        return why.remarks(self._core, node)
+
+    def untaken(self, node: Node) -> list[tuple[int, int]]:
+        self._graph.meter.start()
+        return node.definition.untaken(self._graph, node) if node.definition else []
+
+    def value_of(self, formula: Formula) -> Any:
+        self._graph.meter.start()
+        return formula.value_in(self._graph)
+
+    def screen(self, *, cropped: bool = False, hidden: Collection[str] = ()) -> Any:
+        return render(self._graph, cropped=cropped, hidden=hidden)
+
+    def write_screen(self, path: Any) -> bool:
+        """Draw the screen in an SVG file. Returns False if there is none."""
+        if (screen := self.screen()) is not None:
+            _files.write_atomically(path, markup(screen) + "\n")
+        return screen is not None
+
+    # Changes
+
+    def held(self) -> AbstractContextManager[None]:
+        """No other thread changes the model during this block."""
+        return self._changes.lock.held()
+
+    def change(self, request: Request) -> AbstractContextManager[None]:
+        """A batch that the history describes so, and that is timed as a whole."""
+        return self._changes.block(request)
+
+    def listen(self, method: Callable[[], None]) -> None:
+        """Call this after every change, for as long as its object lives."""
+        self._changes.listeners.append(WeakMethod(method))
+
+    def runner(self, kind: type[R], **options: Any) -> R:
+        return kind(self._core, **options)
+
+    def run(self, text: str, notation: str, runner: Run) -> None:
+        script.run(self._core, text, notation, runner)
+
+    def redefine(self, name: str, formula: str, notation: str) -> None:
+        """A definition is edited in its own notation, and a new one is in the one given."""
+        old = self._core.find(name).definition
+        language = notation_named(old.notation if old else notation)
+        definition = language.definition(formula.strip().removesuffix(";"), old and old.context)
+        if isinstance(definition, Declaration) and definition.function.name != name:
+            raise ScriptError(f"Keep the name {name} here. To add another, type it in Input.")
+        self._core.define(name, definition)
+
+    def read_program(self, text: str) -> Program:
+        return mocc.parser.read(text, 0, self._graph)
+
+    def step_program(self, program: Program, position: int, runner: Run) -> int:
+        """Inside a change, carry out one MOCC statement. Returns the position of the next."""
+        return mocc.machine.step(program, position, runner)
+
+    def require_seconds(self, seconds: float) -> None:
+        self._graph.meter.require("seconds", seconds)
+
+    @property
+    def memory(self) -> int:
+        return self._graph.meter.ledger.held
+
+    # The past
+
+    @property
+    def steps(self) -> list[Step]:
+        """Oldest first: those that are done, and then those that could be redone."""
+        return self._history.steps
+
+    @property
+    def done(self) -> int:
+        return len(self._history.steps) - self._history.undone
+
+    @property
+    def latest(self) -> Journal:
+        """The record of the last change, undo or redo. Each has a new one."""
+        return self._history.latest
+
+    def happenings(self) -> list[trace.Happening]:
+        return trace.happenings(self._graph)
+
+    def has_just_redefined(self) -> bool:
+        edits = (
+            e for e in zip(self.latest.nodes, self.latest.olds, strict=True) if type(e[1]) is State
+        )
+        return any(old.definition or node.definition for node, old in edits)
+
+    def merge_steps(self, *, as_latest: bool) -> None:
+        """Make the last two steps one, which is described as the later was."""
+        later, earlier, both = self.steps.pop(), self.steps[-1], Journal()
+        both.nodes = earlier.journal.nodes + later.journal.nodes
+        both.olds = earlier.journal.olds + later.journal.olds
+        earlier.requests, earlier.text = later.requests, later.text
+        earlier.journal, earlier.total = both, later.total
+        if as_latest:
+            self._history.latest = both
+
+    def forget_past(self) -> None:
+        self._changes.restart()
+
+    # Whole states
+
+    def snapshot(self) -> Snapshot:
+        return copying.snapshot(self._core).frozen()
+
+    def revert(self, snapshot: Snapshot, request: str, *, with_limits: bool = False) -> None:
+        if with_limits:
+            self._graph.meter.limits = replace(snapshot.limits)
+        copying.revert(self._core, snapshot.frozen(), request)
+
+    def saved_text(self, *, measured: bool = False) -> str:
+        return _files.saved_text(self._core.model, measured=measured)
+
+    def read_saved(self, text: str) -> storage.Saved:
+        """Read a saved model as a stranger's: under this model's limits."""
+        return storage.read(text, self._graph.meter)
+
+    def open(self, saved: storage.Saved, request: str) -> None:
+        storage.apply(self._core, saved, request)

@@ -1,0 +1,116 @@
+"""The entries for NumPy's and pandas's values. Neither library is imported until one is met."""
+
+from __future__ import annotations
+
+import pickle
+import re
+from typing import Any
+from zlib import crc32
+
+from definitive.values._kinds import UnwritableError, enter, same
+from definitive.values._standard import each, items_of
+
+_SAVED_DTYPES = "biufcU"
+_DTYPE = re.compile(rf"[<>|=]?[{_SAVED_DTYPES}]\d{{0,9}}")
+_MOST_PADDING = 10_000_000
+_ROWS_SAMPLED = 100
+
+
+def _same_arrays(old: Any, new: Any, wary: bool) -> bool:
+    import numpy as np
+
+    if old.dtype != new.dtype or old.shape != new.shape:
+        return False
+    if wary and np.may_share_memory(old, new):
+        return False
+    if old.dtype.hasobject or isinstance(old, np.ma.MaskedArray):
+        return same(old.tolist(), new.tolist(), wary)
+    return bool(old.tobytes() == new.tobytes())
+
+
+def _checksums(value: Any) -> object:
+    sums: list[int] = []
+    try:
+        # The numbers are summed where they lie, and only the rest is copied.
+        rest = pickle.dumps(value, 5, buffer_callback=lambda part: sums.append(crc32(part.raw())))
+    except Exception:  # It holds an object that cannot be pickled.
+        return None
+    return crc32(rest), sums
+
+
+def _require_even(texts: list[str]) -> None:
+    """An array pads each text to the longest, so a short file could ask for a vast one."""
+    lengths = [len(text) for text in texts]
+    if max(lengths, default=0) * len(lengths) > 100 * (sum(lengths) + len(lengths)) + _MOST_PADDING:
+        raise UnwritableError("array in which one text is far longer than the rest")
+
+
+def _write_array(array: Any) -> list[Any]:
+    is_subclass = hasattr(array, "__array_finalize__") and type(array).__name__ != "ndarray"
+    if is_subclass or array.dtype.kind not in _SAVED_DTYPES or array.dtype.char in "gG":
+        raise UnwritableError(type(array).__name__)
+    items = array.ravel().tolist()
+    _require_even(items if array.dtype.kind == "U" else [])
+    return [array.dtype.str, list(array.shape), each(items)]
+
+
+def _read_array(dtype: str, shape: list[int], items: list[Any]) -> Any:
+    import numpy as np
+
+    if not _DTYPE.fullmatch(dtype):
+        raise ValueError(f"arrays of {dtype:.40} cannot be loaded")
+    if "U" not in dtype:
+        return np.array(items_of(items, bool, int, float, complex), dtype=dtype).reshape(shape)
+    _require_even(items_of(items, str))
+    return np.array(items, dtype=str).reshape(shape)
+
+
+enter(
+    "numpy.ndarray",
+    same=_same_arrays,
+    fingerprint=_checksums,
+    parts=lambda array: () if array.base is None else (array.base,),  # A view holds all its base.
+    tag="array",
+    write=_write_array,
+    read=lambda parts: _read_array(*parts),
+)
+enter(
+    "numpy.generic",
+    same=lambda old, new, _: _same_arrays(old, new, False),
+    tag="scalar",
+    write=_write_array,
+    read=lambda parts: _read_array(*parts)[()],
+)
+
+
+def _same_frames(old: Any, new: Any, wary: bool) -> bool:
+    """pandas's `equals` overlooks names, the sign of zero, and 1 against 1.0 among objects."""
+
+    def contents(frame: Any) -> list[Any]:
+        columns = [frame] if frame.ndim == 1 else [column for _, column in frame.items()]
+        return [(column.name, repr(column.dtype), column.to_numpy()) for column in columns]
+
+    def labels(frame: Any) -> list[Any]:
+        return [(list(axis.names), repr(axis.dtype), axis.to_numpy()) for axis in frame.axes]
+
+    return (
+        bool(old.equals(new))
+        and same(labels(old), labels(new))
+        and same(contents(old), contents(new), wary)
+    )
+
+
+def _frame_memory(frame: Any) -> int:
+    step = len(frame) // _ROWS_SAMPLED
+    if step == 0:
+        return int(frame.size) * 8
+    return int(frame.iloc[::step].__sizeof__()) * step
+
+
+enter(
+    "pandas.NDFrame",  # The base of DataFrame and Series.
+    same=_same_frames,
+    fingerprint=_checksums,
+    parts=lambda _: (),
+    memory=_frame_memory,
+)

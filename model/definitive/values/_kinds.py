@@ -1,0 +1,218 @@
+"""What a kind of value is, and the questions that can be asked of any value.
+
+Each kind has one entry, in `_standard.py` or `_arrays.py`. To support a new kind, add an entry.
+"""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Collection, Container
+from dataclasses import dataclass, replace
+from itertools import islice
+from types import FunctionType
+from typing import Any, ClassVar
+
+from definitive.values._faults import FAULTS
+
+# Python walks nested values and formulas by recursion, so this limit cannot be raised.
+MAX_NESTING = 100
+# Python's own code lets no other thread run, so it is given this many items at a time.
+BATCH = 10_000
+# Values of these types have no parts, never change, and take next to no memory.
+SCALARS = frozenset({bool, int, float, type(None)})
+ATOMS = SCALARS | FAULTS | {complex, str, bytes, range}
+CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
+_NOT_BY_VALUE: tuple[object, ...] = (None, object.__hash__)
+_ITEMS_SAMPLED, _LEVELS_SAMPLED, _BYTES_IN_A_SCALAR = 8, 6, 24
+
+
+class UnwritableError(ValueError):
+    """A value has no saved form, or no literal. The argument names its kind."""
+
+
+class Foreign:
+    """A value that only one notation has, such as an EDEN pointer."""
+
+    __slots__ = ()
+
+    notation: ClassVar[str]
+    # For each notation, the function that makes a value again from what `written` gave.
+    readers: ClassVar[dict[str, Callable[[str], Any]]] = {}
+
+    def written(self) -> str:
+        """The text from which its notation can make it again, or else a ValueError."""
+        raise NotImplementedError
+
+    def call(self, graph: Any, arguments: list[Any]) -> Any:
+        """Call it from a formula of another notation."""
+        raise TypeError(f"{self!r} is no function, so it cannot be called")
+
+
+def _unwritable(value: Any) -> Any:
+    raise UnwritableError(type(value).__name__)
+
+
+def _look_alike(old: Any, new: Any, wary: bool) -> bool:
+    """`==` is not enough: 1.5 equals 1.50 as a Decimal, but a formula can print them."""
+    if (old == new) is not True:
+        return False
+    if wary and hasattr(old, "__dict__") and not same(vars(old), vars(new), wary):
+        return False
+    return repr(old) == object.__repr__(old) or repr(old) == repr(new)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Kind:
+    """The defaults describe an object of which nothing is known."""
+
+    # For `same`, given two distinct objects of one type.
+    same: Callable[[Any, Any, bool], bool] = _look_alike
+    # For a value that is too large to copy: something small that differs once it has changed.
+    fingerprint: Callable[[Any], object] = lambda _: None
+    # The values inside it; then its own share of `limits.size`, and its own bytes.
+    parts: Callable[[Any], Collection[Any]] = lambda value: getattr(value, "__dict__", {}).values()
+    weight: Callable[[Any], int] = lambda _: 0
+    memory: Callable[[Any], int] = sys.getsizeof
+    # Its saved form is {tag: write(value)}, from which `read` makes it again.
+    tag: str = ""
+    write: Callable[[Any], Any] = _unwritable
+    read: Callable[[Any], Any] = _unwritable
+    # A formula that gives exactly this value.
+    literal: Callable[[Any], str] = _unwritable
+
+
+class _Kinds(dict[type, Kind]):
+    def __missing__(self, cls: type) -> Kind:
+        names = {f"{base.__module__.partition('.')[0]}.{base.__name__}" for base in cls.__mro__}
+        if family := next((kind for name, kind in FAMILIES.items() if name in names), None):
+            self[cls] = family
+        elif base := next(
+            (base for base in (*CONTAINERS, str, bytes) if issubclass(cls, base)), None
+        ):
+            # A subclass compares as its base does, but could not be made again from its contents.
+            weight = Kind().weight if base in CONTAINERS else len
+            self[cls] = replace(self[base], weight=weight, write=_unwritable, literal=_unwritable)
+        else:
+            self[cls] = Kind()
+        return self[cls]
+
+
+KINDS = _Kinds()
+"""The kind of each type."""
+
+FAMILIES: dict[str, Kind] = {}
+"""Kinds that cover a class and its subclasses. They go by name, so NumPy need not be loaded."""
+
+
+def is_mutable(value: Any) -> bool:
+    """Whether it could be changed in place. What hashes by its value cannot."""
+    by_value = type(value).__hash__ not in _NOT_BY_VALUE
+    return not (by_value or value is None or isinstance(value, type | FunctionType))
+
+
+def same(old: Any, new: Any, wary: bool = False) -> bool:
+    """Whether no formula could tell the two apart: 1 is not 1.0 or True, and NaN is NaN.
+
+    `wary` says that code has run which may have changed something in place. A mutable object that
+    both values hold may then not be what it was, so they count as different.
+    """
+    cls = type(old)
+    if cls is not type(new):
+        return False
+    if cls is int or cls is str or cls is bool:
+        return old == new  # type: ignore[no-any-return]
+    if cls is float:
+        if old == new:
+            return old != 0 or math.copysign(1, old) == math.copysign(1, new)
+        return math.isnan(old) and math.isnan(new)
+    if old is new and not (wary and isinstance(old, tuple)):
+        return not (wary and is_mutable(old))
+    try:
+        return KINDS[cls].same(old, new, wary)
+    except Exception:
+        return False  # To call it changed costs only a recomputation.
+
+
+def weight(value: Any, most: float) -> float:
+    """The items and characters in a value. A part that it holds twice counts twice, as in print.
+
+    Counting stops soon after `most`. A value that is nested too deeply weighs infinitely much.
+    """
+    if (type(value) is tuple or type(value) is list) and len(value) <= BATCH:
+        for item in value:  # Most are flat, and hold only small numbers.
+            if type(item) not in SCALARS or (type(item) is int and item.bit_length() >= 64):
+                break
+        else:
+            return len(value)
+    size = 0
+    level = [value]
+    for _ in range(MAX_NESTING):
+        inside: list[Any] = []
+        for item in level:
+            cls = type(item)
+            if cls is int:
+                size += item.bit_length() >> 6
+            elif cls not in SCALARS:
+                kind = KINDS[cls]
+                size += kind.weight(item)
+                if size > most:
+                    return size
+                if cls in CONTAINERS:
+                    inside += kind.parts(item)
+        if not inside or size > most:
+            return size
+        level = inside
+    return math.inf
+
+
+def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int = 0) -> int:
+    """The bytes in a value, judged from a few of its parts, less those whose ids are given."""
+    if id(value) in seen or id(value) in known:
+        return 0
+    seen.add(id(value))
+    kind = KINDS[type(value)]
+    parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
+    step, inside = len(parts) // _ITEMS_SAMPLED | 1, 0
+    for part in parts[::step] if isinstance(parts, list | tuple) else islice(parts, 0, None, step):
+        is_slight = step == 1 and type(part) in SCALARS
+        inside += _BYTES_IN_A_SCALAR if is_slight else footprint(part, seen, known, depth + 1)
+    return kind.memory(value) + step * inside
+
+
+def literal(value: Any) -> str:
+    """A formula that gives exactly this value, or else an `UnwritableError`."""
+    return KINDS[type(value)].literal(value)
+
+
+def encode(value: Any) -> Any:
+    """A value as JSON. What JSON lacks is tagged: the tuple (1, 2) is {"tuple": [1, 2]}."""
+    cls = type(value)
+    # A browser that keeps a saved model reads JSON numbers as floats, exact up to 2**53.
+    is_plain = (cls is int and abs(value) <= 2**53) or (cls is float and math.isfinite(value))
+    if is_plain or value is None or cls is bool or cls is str:
+        return value
+    content = KINDS[cls].write(value)
+    return content if cls is list else {KINDS[cls].tag: content}
+
+
+READERS: dict[str, Callable[[Any], Any]] = {}
+
+
+def decode(data: Any) -> Any:
+    if isinstance(data, list):
+        return [decode(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if len(data) != 1 or not data.keys() <= READERS.keys():
+        raise ValueError(f"{', '.join(data)[:40]!r} is not a known kind of value")
+    [(tag, content)] = data.items()
+    return READERS[tag](content)
+
+
+def enter(of: type | str, **fields: Any) -> None:
+    """Add the entry for one type, or for the family of the class with this name."""
+    kind = Kind(**fields)
+    (FAMILIES if isinstance(of, str) else KINDS)[of] = kind  # type: ignore[index]
+    if kind.tag:
+        READERS[kind.tag] = kind.read

@@ -1,0 +1,39 @@
+"""What is true of the engine between changes, whatever has befallen it."""
+
+from definitive._engine.graph import settling_here
+from definitive.values._faults import contagious
+
+
+def check(model):
+    core = model._definitive
+    graph, changes = core.graph, core.changes
+    assert (changes.open, changes.lock.holder, graph.running) == (None, None, None)
+    assert not any((graph.busy, graph.settling, graph.journal.nodes, graph.journal.olds))
+    assert graph.is_settled
+    assert (settling_here.get(), contagious.get(), core.namespace._telling) == (None, False, ())
+    assert 0 <= changes.history.undone <= len(changes.history.steps)
+    assert all(len(s.journal.nodes) == len(s.journal.olds) for s in changes.history.steps)
+    for name, node in graph.nodes.items():
+        assert node.name == name
+        assert node.given or node.dependents
+        assert not node.due
+        assert not graph.in_place.has_strayed(node)
+        known = node.definition.names if node.definition else ()
+        found = tuple(source.name for source in node.sources)
+        assert (found[: len(known)] if node.tracked else found) == known
+        for source in node.sources:
+            assert source is graph.nodes[source.name]
+            assert source.height < node.height
+            assert node in source.dependents
+        assert all(node in dependent.sources for dependent in node.dependents)
+    for inputs, order in graph.orders._orders.items():
+        if order is not None:
+            _check_order(inputs, getattr(order, "_sections", order))
+
+
+def _check_order(inputs, stretches):
+    """It holds all that depends on its inputs, each after its sources."""
+    nodes = [node for each in stretches for node in getattr(each, "plain", each).nodes]
+    places = {node: place for place, node in enumerate(nodes)}
+    for node in (*inputs, *nodes):
+        assert all(places[dependent] > places.get(node, -1) for dependent in node.dependents)
