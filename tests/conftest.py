@@ -26,7 +26,7 @@ def bill(request):
 def either_path(request):
     """Every change takes this one way to settle, whenever it can."""
     with PATHS[request.param]():
-        yield
+        yield request.param
 
 
 @pytest.fixture(autouse=True)

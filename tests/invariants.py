@@ -10,7 +10,7 @@ def check(model):
     assert (changes.open, changes.lock.holder, graph.running) == (None, None, None)
     assert not any((graph.busy, graph.settling, graph.journal.nodes, graph.journal.olds))
     assert graph.is_settled
-    assert (settling_here.get(), contagious.get(), core.namespace._telling) == (None, False, ())
+    assert (settling_here.get(), contagious.get(), core.namespace._telling) == (None, None, ())
     assert 0 <= changes.history.undone <= len(changes.history.steps)
     assert all(len(s.journal.nodes) == len(s.journal.olds) for s in changes.history.steps)
     for name, node in graph.nodes.items():
@@ -28,12 +28,12 @@ def check(model):
         assert all(node in dependent.sources for dependent in node.dependents)
     for inputs, order in graph.orders._orders.items():
         if order is not None:
-            _check_order(inputs, getattr(order, "_sections", order))
+            _check_order(inputs, order())
 
 
 def _check_order(inputs, stretches):
     """It holds all that depends on its inputs, each after its sources."""
-    nodes = [node for each in stretches for node in getattr(each, "plain", each).nodes]
+    nodes = [node for each in stretches for node in each.nodes]
     places = {node: place for place, node in enumerate(nodes)}
     for node in (*inputs, *nodes):
         assert all(places[dependent] > places.get(node, -1) for dependent in node.dependents)

@@ -9,7 +9,7 @@ __all__ = ["CycleError", "DefinitiveError", "LimitError", "ScriptError"]
 
 _EXCERPT_WIDTH = 100
 _LONGEST_PATH_SHOWN = 12
-_NOT_THE_USERS = ("copy", "definitive", "param")
+_NOT_THE_USERS = ("copy", "definitive", "param", "")  # A compiled formula is in no module.
 
 
 class DefinitiveError(Exception):

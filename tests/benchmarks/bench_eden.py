@@ -1,13 +1,12 @@
 """The cost of recomputing a definition in EDEN, beside the same model in Python formulas."""
 
-import math
 from statistics import median
 from time import perf_counter
 
-from definitive._engine.fast import plans
 from shapes import SHAPES
 
 from definitive import Model
+from definitive._engine import order
 
 # The same text is a formula in both notations. Every definition changes with `x`.
 NAMES = "Chain of 100", "Fan-out of 1,000", "10 layers of 10"
@@ -29,13 +28,11 @@ def microseconds_each(model, definitions):
 
 
 if __name__ == "__main__":
-    for path, patience in ("fast path", plans.PATIENCE), ("plain loop", math.inf):
-        plans.PATIENCE = patience
-        for shape in NAMES:
-            formulas = SHAPES[shape]().formulas
-            models = [built(formulas, notation) for notation in ("python", "eden")]
-            rounds = [[microseconds_each(m, len(formulas)) for m in models] for _ in range(31)]
-            assert all(models[0][name] == models[1][name] for name in formulas)
-            python, eden = map(median, zip(*rounds, strict=True))
-            print(f"{shape}, {path}: Python {python:.2f} us, EDEN {eden:.2f} us", end="")
-            print(f", ratio {eden / python:.2f}")
+    order.PATIENCE = float("inf")  # EDEN has no remembered order, so compare it with the queue.
+    for shape in NAMES:
+        formulas = SHAPES[shape]().formulas
+        models = [built(formulas, notation) for notation in ("python", "eden")]
+        rounds = [[microseconds_each(m, len(formulas)) for m in models] for _ in range(31)]
+        assert all(models[0][name] == models[1][name] for name in formulas)
+        python, eden = map(median, zip(*rounds, strict=True))
+        print(f"{shape}: Python {python:.2f} us, EDEN {eden:.2f} us, ratio {eden / python:.2f}")

@@ -7,10 +7,10 @@ from statistics import median
 from time import thread_time
 
 import psutil
-from definitive._engine.fast import plans
 from shapes import chain, fan_out
 
 from definitive import Model
+from definitive._engine import order
 
 SIZES = 10_000, 100_000
 
@@ -42,13 +42,13 @@ def costs(make, size):
     shape, empty = make(size), resident()
     model, defining = timed(lambda: built(shape))
     held, plainly = resident(), []
-    for _ in range(plans.PATIENCE):
+    for _ in range(order.PATIENCE):
         plainly.append(timed(lambda: changes(model, 1))[1])
-        model._definitive.changes.clear()  # The history has a bound of its own.
+        model._definitive.changes.restart()  # The history has a bound of its own.
     planning = 0
-    for _ in range(30):
+    for _ in range(40):
         planning += timed(lambda: changes(model, 1))[1]
-        model._definitive.changes.clear()
+        model._definitive.changes.restart()
     with_plan = resident()
     planned = timed(lambda: changes(model, 40))[1] / 40
     assert model[shape.last[-1]] == (model.x + size if make is chain else model.x * 2 + size - 1)
@@ -66,7 +66,7 @@ def growth():
 
 
 if __name__ == "__main__":
-    heads = "Define, us", "Plain change", "Next 30 in all", "Planned change", "Bytes", "With a plan"
+    heads = "Define, us", "Plain change", "Next 40 in all", "Planned change", "Bytes", "With a plan"
     print("| For each observable | " + " | ".join(heads) + " |\n" + "|---" * 7 + "|")
     for make in chain, fan_out:
         with get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:

@@ -98,7 +98,7 @@ def look_ups(length):
 
 
 def comprehensions(width):
-    formulas = {f"n{i}": f"sum(v * x + {i} for v in xs if v > 2)" for i in range(width)}
+    formulas = {f"n{i}": f"sum(k * x + {i} for k in xs if k > 2)" for i in range(width)}
     return Shape({"x": 0, "xs": list(range(20))}, formulas, counting())
 
 

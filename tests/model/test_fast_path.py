@@ -12,9 +12,10 @@ import pytest
 
 from bills import Bill, scripted, state, values, watch
 from definitive import UNDEFINED, DefinitiveError, Is, LimitError, Model
-from definitive._engine.graph import Graph
 from definitive._fast import plans
 from definitive._files import load_text
+from definitive._formula.formula import Formula
+from definitive._model.declarations import Method
 from definitive.games import Pebbles, Wordgame
 from paths import fast_path, plain_loop
 
@@ -128,9 +129,15 @@ def planning(request, monkeypatch):
 
 
 def plain_runs(change):
-    with patch.object(Graph, "recompute", autospec=True, side_effect=Graph.recompute) as spy:
+    ran = []
+
+    def spy(kind):
+        evaluate = kind.evaluate
+        return patch.object(kind, "evaluate", lambda *a: ran.append(a[2].name) or evaluate(*a))
+
+    with spy(Formula), spy(Method):
         change()
-    return [call.args[1].name for call in spy.call_args_list]
+    return ran
 
 
 def warm(model, name, run=range(1, 40)):

@@ -163,3 +163,33 @@ def test_a_definition_may_extend_the_one_that_it_replaces():
 def test_a_reference_is_no_formula(bill):
     with pytest.raises(DefinitiveError, match="param reference"):
         bill.define("twice", bill.param.total.rx() * 2)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda bill: setattr(bill, "total", Is("price * 2")),
+        lambda bill: setattr(bill, "price", Is("price * 2")),
+        lambda bill: setattr(bill, "fresh", Is("price * 2")),
+        lambda bill: bill.__setitem__("fresh", Is("price * 2")),
+        lambda bill: bill.param.update(total=Is("price * 2")),
+        lambda _: Bill(total=Is("price * 2")),
+    ],
+)
+def test_assigning_an_is_points_to_define(bill, slip):
+    with pytest.raises(DefinitiveError, match=r"model\.define\('\w+', 'price \* 2'\)"):
+        slip(bill)
+    assert (bill.total, "fresh" in bill) == (30, False)
+
+
+def test_why_suggests_what_a_missing_name_may_be_a_slip_for(bill):
+    bill.define("total", "price * cuont + shipping")
+    assert str(bill.why("share2")).endswith("cuont, shipping.\nDid you mean count, not cuont?")
+    assert "Did you mean count" in str(bill.why("cuont"))
+
+
+def test_a_class_is_warned_of_a_name_that_is_nearly_one_of_its_own():
+    with pytest.warns(UserWarning, match=r"Slip\.tax reads totl.*Did you mean total\?") as said:
+        slip = type("Slip", (Bill,), {"tax": Is("totl * rate + share5")})
+    assert [warning.filename for warning in said] == [__file__]
+    assert "totl" in slip()

@@ -6,7 +6,7 @@ Every change is made by `Changes._transaction`, be it an assignment, a batch, a 
 from __future__ import annotations
 
 from asyncio import current_task
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -25,11 +25,14 @@ from definitive.values._kinds import same
 class Audience(Protocol):
     """Whoever wants to know what changed."""
 
-    def hear(self, journal: Journal, start: int) -> bool:
-        """Take note of the entries from `start` on. Returns whether any call is due."""
+    @property
+    def turns(self) -> Sized:
+        """The calls that are due."""
 
-    def calls(self) -> Iterator[Callable[[], None]]:
-        """The calls that are due, including those that `hear` makes due meanwhile."""
+    def hear(self, journal: Journal, start: int) -> None:
+        """Take note of the entries from `start` on, which lead up to a settled state."""
+
+    def call_next(self) -> None: ...
 
     def dismiss(self) -> None:
         """Drop the calls that are still due."""
@@ -117,10 +120,10 @@ class Changes:
             self.settle()
             return node.value
 
-    def notice(self) -> bool:
-        """Let the audience hear of what is new. Returns whether any call is due."""
+    def notice(self) -> None:
+        """Let the audience hear of what is new."""
         start, self._heard = self._heard, len(self.graph.journal.nodes)
-        return self.audience.hear(self.graph.journal, start)
+        self.audience.hear(self.graph.journal, start)
 
     def _transaction(
         self,
@@ -143,7 +146,8 @@ class Changes:
                 change.outer.requests += requests
             else:
                 self._settle(change, ending=True)
-                if self.notice():
+                self.notice()
+                if self.audience.turns:
                     errors = self._tell(change, complete)
                 record() if record else self._record(requests)
             change.is_over = True
@@ -193,10 +197,10 @@ class Changes:
         """Call every watcher that is due. What they assign joins the change, or else is dropped."""
         graph, errors = self.graph, []
         change.telling, change.timed, change.requests = True, False, []
-        for call in self.audience.calls():
+        while self.audience.turns:
             graph.busy = False
             try:
-                call()
+                self.audience.call_next()
             except Exception as error:
                 if isinstance(error, LimitError) and not complete:
                     raise
@@ -214,9 +218,9 @@ class Changes:
         graph, history = self.graph, self.history
         if graph.in_place.irreversible:
             history.restart(graph.journal)  # Old results would meet a value that cannot go back.
-        elif any(map(_did_something, graph.journal.nodes, graph.journal.olds)):
+        elif _did_something(graph.journal):
             history.add(requests, graph.journal)
-            graph.meter.trim(history.steps, graph.nodes.values())
+            graph.meter.trim(history.steps, graph.nodes)
         else:
             history.latest, history.went_back = graph.journal, False
 
@@ -252,10 +256,17 @@ class Changes:
             self.lock.release(locker)
 
 
-def _did_something(node: Node, old: Any) -> bool:
-    if type(old) is Aside:
-        return not same(old.value, old.get())
-    return type(old) is State or old is not node.value
+def _did_something(journal: Journal) -> bool:
+    for place, old in enumerate(journal.olds):
+        if type(old) is State:
+            return True
+        if (
+            not same(old.value, old.get())
+            if type(old) is Aside
+            else old is not journal.nodes[place].value
+        ):
+            return True
+    return False
 
 
 def _task() -> object:

@@ -24,6 +24,9 @@ from definitive.values._faults import FAULTS, UNDEFINED, Failure
 from definitive.values._kinds import ATOMS, SCALARS, same
 from definitive.values._text import shortened
 
+_state = partial(tuple.__new__, State)  # In half the time that `State(...)` takes.
+_NUMBERS = frozenset({bool, int, float})
+
 settling_here: ContextVar[Graph | None] = ContextVar("settling_here", default=None)
 """The graph whose definitions this thread is running."""
 
@@ -78,7 +81,7 @@ class Graph:
         if not node.given or node.definition is not None:
             self._edit(node, State(value, True, None, ()))
         elif not same(node.value, value):
-            self.journal.add(node, State(node.value, True, None, ()))
+            self.journal.add(node, _state((node.value, True, None, ())))
             self._write(node, value)
             self._was_edited(node, changed=True)
         elif self.scheduler:
@@ -127,12 +130,19 @@ class Graph:
             self.scheduler.announce(node)
 
     def put(self, node: Node, state: State) -> None:
-        """Put a node in a state. If this is stopped half-way, any further `put` sets all right."""
+        """Put a node in a state."""
         self.journal.add(node, State(node.value, node.given, node.definition, node.sources))
-        self.disturb([source for source in state.sources if node not in source.dependents])
-        if state.definition is not node.definition:
-            self.disturb([node])
-        # In this order, a node is never the dependent of anything but its sources.
+        if state.definition is not node.definition and node in self.orders.covered:
+            self.orders.clear()
+        for source in state.sources:
+            self.expect_edge(node, source)
+        try:
+            self._link(node, state)
+        except BaseException:  # An interrupt has stopped it half-way. To begin again finishes it.
+            self._link(node, state)
+            raise
+
+    def _link(self, node: Node, state: State) -> None:
         for source in node.sources:
             source.dependents.pop(node, None)
             self._enrol(source)
@@ -175,18 +185,23 @@ class Graph:
                 heappush(self.queue, (moves[node], node.serial, node))
             node.height = moves[node]
 
-    def disturb(self, nodes: list[Node]) -> None:
-        """These are to gain a dependent or a new definition, which may spoil a remembered order."""
-        if self.orders.disturb(nodes) and self._following:
-            self._requeue()
+    def expect_edge(self, node: Node, source: Node) -> None:
+        """`node` is about to read `source`, which may spoil the remembered orders."""
+        if node not in source.dependents and not self.orders.allow(node, source):
+            self.orders.clear()
+            if self._following:
+                self._requeue()
 
     # Settling
 
     def make_due(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
             if not node.due and node.definition is not None:
-                heappush(self.queue, (node.height, node.serial, node))
+                self._push(node)
                 node.due = True
+
+    def _push(self, node: Node) -> None:
+        heappush(self.queue, (node.height, node.serial, node))
 
     def _pass_on(self, node: Node) -> None:
         """The node's value has changed, so its dependents are due."""
@@ -235,12 +250,12 @@ class Graph:
         else:
             height, _, node = heappop(self.queue)
             if node.due and height != node.height:
-                heappush(self.queue, (node.height, node.serial, node))
+                self._push(node)
             elif node.due and self.scheduler and node.scheduled:
                 node.due = False
                 self.scheduler.visit(node)
             elif node.due:
-                self.recompute(node)
+                self._run([node])
 
     def _follow_order(self) -> None:
         """Do without the queue, if there is a remembered order for the edited nodes."""
@@ -249,43 +264,62 @@ class Graph:
             return
         self._following = True
         self._take_a_step()
-        for stretch in order:
+        for stretch in order():
             dues = [head.due for head in stretch.heads]
             if True not in dues:
                 continue
             if stretch.foresee and (values := stretch.foresee()):
                 self._commit(stretch, dues, values)
                 continue
-            for node in stretch.nodes:
-                if node.due:
-                    self.recompute(node)
-                    if not self._following:
-                        return
+            self._run(stretch.nodes)
+            if not self._following:
+                return
         self._following = False
 
     def recompute(self, node: Node) -> None:
-        """Run a definition, and store its result."""
-        definition: Any = node.definition
-        try:
-            self.running = node
-            new = definition.evaluate(self, node)
-            if node.admit is not None and type(new) not in FAULTS:
+        """Run a definition now, for the scheduler."""
+        node.due = True
+        self._run([node])
+
+    def _run(self, nodes: list[Node]) -> None:
+        """Run those of these definitions that are due, and store their results."""
+        journal, following = self.journal, self._following
+        for node in nodes:
+            if not node.due:
+                continue
+            definition: Any = node.definition
+            try:
+                self.running = node
+                new = definition.evaluate(self, node)
+                if node.admit is not None and type(new) not in FAULTS:
+                    self.running = None
+                    new = node.admit(new)
+            except Abandon:
+                return self._requeue() if self._following else self._push(node)
+            except FaultRead as read:
+                new = read.fault
+            except LimitError:
+                raise
+            except Exception as cause:
+                new = Failure(node.name, shortened(cause))
+            finally:
                 self.running = None
-                new = node.admit(new)
-        except Abandon:
-            return heappush(self.queue, (node.height, node.serial, node))
-        except FaultRead as read:
-            new = read.fault
-        except LimitError:
-            raise
-        except Exception as cause:
-            new = Failure(node.name, shortened(cause))
-        finally:
-            self.running = None
-        # In a notation with side effects, the run may have replaced its own definition.
-        if node.definition is definition:
-            self.store(node, new)
-            node.due = False
+            old = node.value
+            are_numbers = type(new) in _NUMBERS and type(old) in _NUMBERS
+            if are_numbers and self._following and (new is old or new < old or new > old):
+                # What `store` would do for the commonest results, without its five calls.
+                journal.olds.append(old)
+                journal.nodes.append(node)
+                if new is not old:
+                    for dependent in node.dependents:
+                        dependent.due = True
+                node.value, node.due = new, False
+                continue
+            if node.definition is definition:  # A side effect may have replaced it.
+                self.store(node, new)
+                node.due = False
+            if following and not self._following:
+                return
 
     def store(self, node: Node, new: Any) -> bool:
         """Give a node a computed value. Returns whether it differs from the last."""
@@ -329,11 +363,13 @@ class Graph:
                 if reader.due or not same(olds[place], values[place]):
                     reader.due = True
                     break
-        journal.olds += Foreseen(partial(stretch.ran, dues, olds, values)), *olds
-        journal.nodes += NOWHERE, *nodes
+        journal.add(NOWHERE, Foreseen(stretch, dues, olds, values))
+        journal.olds += olds
+        journal.nodes += nodes
         # Last first: if this is stopped, running the nodes that are still due finishes the job.
-        for node, value in zip(reversed(nodes), reversed(values), strict=True):
-            node.value, node.due = value, False
+        for node, value in zip(reversed(nodes), reversed(values)):  # noqa: B905 - it is slow
+            node.value = value
+            node.due = False
 
     # Going back
 

@@ -12,6 +12,8 @@ from itertools import compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from definitive._engine.node import Definition, Node
+from definitive._engine.order import Stretch
+from definitive.values._kinds import same
 
 # The oldest steps are dropped beyond either bound. The latest stays whatever its size.
 MAX_STEPS, MAX_ENTRIES = 500, 2_000_000
@@ -34,10 +36,24 @@ class Aside(NamedTuple):
     put: Callable[[Any], None]
 
 
-class Foreseen(NamedTuple):
-    """Comes before the entries of a foreseen stretch. `ran` tells which were really needed."""
+@dataclass(slots=True)
+class Foreseen:
+    """Comes before the entries of a stretch whose values were all foreseen, needed or not."""
 
-    ran: Callable[[], list[bool]]
+    stretch: Stretch
+    dues: list[bool]
+    olds: list[Any]
+    news: list[Any]
+
+    def ran(self) -> list[bool]:
+        """Which of its nodes would have run. This is worked out only if someone asks."""
+        stretch, changed, found = self.stretch, set[Node](), []
+        due = set(compress(stretch.heads, self.dues))
+        for place, node in enumerate(stretch.nodes):
+            found.append(node in due or not changed.isdisjoint(stretch.sources[place]))
+            if not same(self.olds[place], self.news[place]):
+                changed.add(node)
+        return found
 
 
 NOWHERE = Node("", -1)

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from heapq import heappop, heappush
-from itertools import compress
 from operator import attrgetter
 from typing import Any
 
 from definitive._engine.node import Node
-from definitive.values._kinds import same
 
 # How many times the same inputs change before the order of their dependents is remembered.
 PATIENCE = 3
@@ -94,9 +92,9 @@ class Stretch:
         """`foresee` gives the values that the nodes will settle on, or None if it cannot tell."""
         self.nodes, self.foresee = nodes, foresee
         places = {node: place for place, node in enumerate(nodes)}
-        self._sources = [node.sources for node in nodes]
+        self.sources = [node.sources for node in nodes]
         # A change can come in only through these.
-        self.heads = [node for node in nodes if not places.keys() >= set(node.sources)]
+        self.heads = [n for n in nodes if n.tracked or not places.keys() >= set(n.sources)]
         # And it can go on only to these, which are given with the places of their sources.
         self.readers: dict[Node, list[int]] = {}
         for place, node in enumerate(nodes if foresee else ()):
@@ -104,33 +102,31 @@ class Stretch:
                 if dependent not in places:
                     self.readers.setdefault(dependent, []).append(place)
 
-    def ran(self, dues: list[bool], olds: list[Any], news: list[Any]) -> list[bool]:
-        """Which nodes would have run, had these values not been foreseen."""
-        due, changed, found = set(compress(self.heads, dues)), set[Node](), []
-        for node, sources, old, new in zip(self.nodes, self._sources, olds, news, strict=True):
-            found.append(node in due or not changed.isdisjoint(sources))
-            if not same(old, new):
-                changed.add(node)
-        return found
 
-
-def cut(nodes: list[Node]) -> Iterable[Stretch]:
+def cut(nodes: list[Node]) -> list[Stretch]:
     return [Stretch(nodes[start : start + STRETCH]) for start in range(0, len(nodes), STRETCH)]
+
+
+Order = Callable[[], list[Stretch]]
 
 
 class Orders:
     """For inputs that change often: all that depends on them, lowest first, in stretches."""
 
     def __init__(self) -> None:
-        # The hook for generated code, which cuts an order into stretches that can foresee.
-        self.cut = cut
-        self._orders: dict[tuple[Node, ...], Iterable[Stretch] | None] = {}
+        # The hook for generated code, which can cut an order into stretches that foresee.
+        self.plan: Callable[[list[Node]], Order] = lambda nodes: cut(nodes).copy
+        self.clear()
+
+    def clear(self) -> None:
+        self._orders: dict[tuple[Node, ...], Order | None] = {}
         self._counts: Counter[tuple[Node, ...]] = Counter()
-        # Every node that is in an order, or is one of its inputs.
-        self._covered: set[Node] = set()
+        # The place of each node in each order, inputs first; and all of those nodes together.
+        self._places: list[dict[Node, int]] = []
+        self.covered: set[Node] = set()
         self._size = 0
 
-    def find(self, inputs: tuple[Node, ...], spare_room: int) -> Iterable[Stretch] | None:
+    def find(self, inputs: tuple[Node, ...], spare_room: int) -> Order | None:
         if inputs in self._orders:
             return self._orders[inputs]
         if self._size > _ROOM + spare_room:
@@ -141,14 +137,16 @@ class Orders:
         if self._counts[inputs] <= PATIENCE:
             return None
         nodes = sorted(reachable(inputs, dependents_of), key=by_height)
-        self._covered.update(inputs, nodes)
+        self.covered.update(inputs, nodes)
+        self._places.append({node: place for place, node in enumerate([*inputs, *nodes])})
         self._size += len(inputs) + len(nodes)
-        self._orders[inputs] = None if any(node.scheduled for node in nodes) else self.cut(nodes)
+        self._orders[inputs] = None if any(node.scheduled for node in nodes) else self.plan(nodes)
         return self._orders[inputs]
 
-    def disturb(self, nodes: Iterable[Node]) -> bool:
-        """These are to gain a dependent or a new definition. Returns whether orders were lost."""
-        if self._covered.isdisjoint(nodes):
-            return False
-        self._orders, self._counts, self._covered, self._size = {}, Counter(), set(), 0
-        return True
+    def allow(self, node: Node, source: Node) -> bool:
+        """Whether the orders would hold if `node` came to read `source`."""
+        if source not in self.covered:
+            return True
+        if source.definition and not source.tracked:
+            return False  # It may be in a stretch that foresees, which has a list of its readers.
+        return all(each[source] < each.get(node, -1) for each in self._places if source in each)

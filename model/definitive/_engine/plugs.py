@@ -1,8 +1,7 @@
-"""What the core asks of two of its plug-ins. The third, generated code, is `Orders.cut`."""
+"""What the core asks of two of its plug-ins. The third, generated code, is `Orders.plan`."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import Any, Protocol
 
 from definitive._engine.node import Node
@@ -20,7 +19,7 @@ class Meter(Protocol):
     def replaced(self, old: Any, copy: Any) -> None:
         """A node's old value has passed to the history. The graph may have a copy of the new."""
 
-    def trim(self, steps: list[Any], nodes: Collection[Any]) -> None:
+    def trim(self, steps: list[Any], nodes: dict[str, Any]) -> None:
         """Drop the oldest steps of the history, if memory is short."""
 
 

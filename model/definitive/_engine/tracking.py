@@ -18,15 +18,22 @@ from definitive._engine.journal import State
 from definitive._engine.node import FaultRead, Node
 from definitive._engine.order import lifting
 from definitive.errors import CycleError, LimitError, _warn
-from definitive.values._faults import FAULTS, Failure, blamed_for, contagious, fault_in
+from definitive.values._faults import FAULTS, Failure, contagious, fault_in, to_blame
+
+# A source that is read again is looked for among this many. Beyond them, we make a dict.
+_FEW = 32
 
 
 @dataclass(slots=True)
-class _Surprises:
-    """What a run has met besides the sound values of its usual sources."""
+class _Notes:
+    """Taken only when a run does more than read sound values from its usual sources, in order."""
 
-    was_contagious: bool = field(default_factory=contagious.get)
+    # What it has read, as an ordered set.
+    reads: dict[Node, None]
+    was_contagious: Any = field(default_factory=contagious.get)
+    # The faults that it has read, and those that it has tried to use.
     faults: list[Any] = field(default_factory=list)
+    used: list[Any] = field(default_factory=list)
     # Nodes for the names that it has mentioned, which are not in the graph yet.
     newcomers: dict[str, Node] = field(default_factory=dict)
     abandoned: bool = False
@@ -37,10 +44,11 @@ class Tracker:
     def __init__(self, graph: Graph, refresh: Callable[[Node], Any]) -> None:
         """`refresh` gives the value of a node while the graph is busy."""
         self._graph, self._refresh = graph, refresh
-        # What the running definition has read, as an ordered set.
-        self._reads: dict[Node, None] = {}
-        self._surprises: _Surprises | None = None
-        # How often each node has been abandoned since it last ran to its end, in which change.
+        # The running definition's sources from last time, and how many it has read again so far.
+        self._usual: tuple[Node, ...] = ()
+        self._count = 0
+        self._notes: _Notes | None = None
+        # How often each node has been abandoned since it last ran to its end, and in which change.
         self._abandoned: Counter[Node] = Counter()
         self._savepoints = 0
         # A definition that makes a model of its own may read it freely.
@@ -48,23 +56,26 @@ class Tracker:
 
     def read(self, node: Node) -> Any:
         """The fresh value of a node. Every read from Python comes here."""
-        graph, reader = self._graph, settling_here.get()
+        reader = settling_here.get()
         if reader is None:
-            return self._refresh(node) if graph.busy else node.value
-        if reader is graph and graph.running in node.dependents and type(node.value) not in FAULTS:
-            self._reads[node] = None  # It is a source already, so it is lower, so it has settled.
-        elif self.is_tracking:
-            self.follow(node)
-            if type(node.value) in FAULTS:
-                self._surprised().faults.append(node.value)
-                contagious.set(True)
-        elif reader is graph:
-            self.warn(f"reads {node.name} through an object", "Make it a @definition.")
-        else:
+            return self._refresh(node) if self._graph.busy else node.value
+        if reader is not self._graph:
             remedy = f"Link an observable to it: model[{node.name!r}] = other.param[{node.name!r}]."
             self.warn(f"reads {node.name} of another model", remedy)
             return self._refresh(node)
-        return node.value
+        usual, count, value = self._usual, self._count, node.value
+        # A usual source is lower than its reader, so it has settled.
+        if count < len(usual) and usual[count] is node and type(value) not in FAULTS:
+            self._count = count + 1
+        elif not self.is_tracking:
+            self.warn(f"reads {node.name} through an object", "Make it a @definition.")
+        elif type(value) in FAULTS:
+            self.follow(node)
+            self._noting().faults.append(value)
+            contagious.set(self._noting().used)
+        elif node not in usual[: min(count, _FEW)]:
+            self.follow(node)
+        return value
 
     def warn(self, deed: str, remedy: str) -> None:
         """The running definition, if there is one, does something that cannot be followed."""
@@ -82,61 +93,64 @@ class Tracker:
         if not self.is_tracking:
             return None
         node = self._graph.nodes.get(name)
-        return node or self._surprised().newcomers.setdefault(name, self._graph.node(name))
+        return node or self._noting().newcomers.setdefault(name, self._graph.node(name))
 
-    def evaluate(self, node: Node, function: Any, argument: Any, known: Any = ()) -> Any:
-        """Call `function`, and make the sources of `node` those `known` and those that it reads."""
-        self._reads, self._surprises = dict.fromkeys(known) if known else {}, None
+    def evaluate(self, node: Node, function: Any, argument: Any, known: int = 0) -> Any:
+        """Call `function`. The node's first `known` sources stay, and the rest are what it reads."""
+        self._usual, self._count, self._notes = node.sources, known, None
         try:
-            value, error = function(argument), None
+            value = function(argument)
         except LimitError:
             raise
-        except (Abandon, Exception) as cause:
-            value, error = None, cause
+        except (Abandon, Exception) as error:
+            return self._outcome(node, None, error)
         finally:
-            if self._surprises:
-                contagious.set(self._surprises.was_contagious)
-        if (sources := tuple(self._reads)) != node.sources:
-            self._relink(node, sources)
-        if self._surprises or error or self._abandoned:
-            return self._outcome(node, value, error, self._surprised())
+            if self._notes:
+                contagious.set(self._notes.was_contagious)
+        if self._notes or self._count < len(node.sources) or self._abandoned:
+            return self._outcome(node, value, None)
         return value
 
-    def _outcome(self, node: Node, value: Any, error: BaseException | None, met: _Surprises) -> Any:
-        if met.abandoned and met.cycle is None:
+    def _outcome(self, node: Node, value: Any, error: BaseException | None) -> Any:
+        notes = self._noting()
+        if tuple(notes.reads) != node.sources:
+            self._relink(node, tuple(notes.reads))
+        if notes.abandoned and notes.cycle is None:
             raise Abandon
         self._abandoned.pop(node, None)
-        if met.cycle is not None:
-            return met.cycle
+        if notes.cycle is not None:
+            return notes.cycle
         if error is None:
-            return fault_in(value) if met.faults else value
-        for fault in met.faults if not isinstance(error, FaultRead) else ():
-            if blamed_for(fault, error):
-                return fault
-        raise error
+            return fault_in(value) if notes.faults else value
+        if isinstance(error, FaultRead) or not notes.faults:
+            raise error
+        if (fault := to_blame(error, notes.faults, notes.used)) is None:
+            raise error
+        return fault
 
     def follow(self, source: Node) -> None:
         """Record that the running definition reads `source`, and stop it if it is too early."""
-        met, node = self._surprised(), self._graph.running
-        if node and not met.abandoned and source not in self._reads:
+        notes, node = self._noting(), self._graph.running
+        if node and not notes.abandoned and source not in notes.reads:
             if node not in source.dependents:
-                self._graph.disturb([source])
-                met.cycle = self._true_cycle(node, source)
-            if met.cycle is None:
-                self._reads[source] = None
-            met.abandoned = met.cycle is not None or self._may_change(source)
-            if met.abandoned and met.cycle is None:
+                self._graph.expect_edge(node, source)
+                notes.cycle = self._true_cycle(node, source)
+            if notes.cycle is None:
+                notes.reads[source] = None
+            notes.abandoned = notes.cycle is not None or self._may_change(source)
+            if notes.abandoned and notes.cycle is None:
                 # One that sums a chain would be stopped at every link, so it goes ever further.
                 self._graph.move(lifting(node, source.height + 2 ** self._abandoned[node]))
                 self._abandoned[node] += 1
-        if met.abandoned:
+        if notes.abandoned:
             raise Abandon
 
-    def _surprised(self) -> _Surprises:
+    def _noting(self) -> _Notes:
         if self._savepoints != self._graph.savepoints:
             self._abandoned, self._savepoints = Counter(), self._graph.savepoints
-        self._surprises = self._surprises or _Surprises()
-        return self._surprises
+        if self._notes is None:
+            self._notes, self._usual = _Notes(dict.fromkeys(self._usual[: self._count])), ()
+        return self._notes
 
     def _relink(self, node: Node, sources: tuple[Node, ...]) -> None:
         self._graph.put(node, State(node.value, True, node.definition, sources))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from typing import Any
 
 from definitive._engine import order
 from definitive._engine.node import Node
-from definitive._engine.order import Stretch
+from definitive._engine.order import Order, Stretch
 from definitive._fast.terms import LARGEST, LARGEST_LIST, Term, sort_of
 from definitive._fast.writer import Writer
 from definitive._limits.meter import Meter
@@ -24,23 +25,23 @@ _WRITTEN_AT_ONCE, _SPREAD = 8, 24
 _BEARABLE = 8
 
 
-class Plan:
-    """Stands in for `order.cut`: each time it is iterated, it gives the stretches to follow."""
+def plan(meter: Meter, nodes: list[Node]) -> Order:
+    """The hook, `Orders.plan`."""
+    plain = order.cut(nodes)
+    waits = (PATIENCE + (n % _SPREAD if n >= _WRITTEN_AT_ONCE else 0) for n in count())
+    sections = [_Section(meter, *each) for each in zip(plain, waits, strict=False)]
 
-    def __init__(self, meter: Meter, nodes: list[Node]) -> None:
-        self._meter = meter
-        self._sections = [
-            _Section(meter, plain, PATIENCE + (n % _SPREAD if n >= _WRITTEN_AT_ONCE else 0))
-            for n, plain in enumerate(order.cut(nodes))
-        ]
-
-    def __iter__(self) -> Iterator[Stretch]:
-        limits = self._meter.limits
-        is_allowed = limits.digits >= LARGEST / 3 and limits.size >= LARGEST_LIST
-        for section in self._sections:
+    def stretches() -> list[Stretch]:
+        if meter.limits.digits < LARGEST / 3 or meter.limits.size < LARGEST_LIST:
+            return plain
+        found = []
+        for section in sections:
             if section.wait is not None or section.misfits:
                 section.review()
-            yield from section.stretches if is_allowed else [section.plain]
+            found += section.stretches
+        return found
+
+    return stretches
 
 
 class _Section:
@@ -72,12 +73,12 @@ class _Section:
         nodes, start, plain_from = self.plain.nodes, 0, 0
         while start < len(nodes):
             writer = Writer(self._sorts, self.misfits)
-            count = writer.write(nodes[start:])
-            if count >= SHORTEST and (function := writer.function(self._meter)):
+            length = writer.write(nodes[start:])
+            if length >= SHORTEST and (function := writer.function(self._meter)):
                 yield from order.cut(nodes[plain_from:start])
-                yield Stretch(nodes[start : start + count], partial(self._foresee, function))
-                plain_from = start + count
-            start += count or 1
+                yield Stretch(nodes[start : start + length], partial(self._foresee, function))
+                plain_from = start + length
+            start += length or 1
         yield from order.cut(nodes[plain_from:])
 
     def _foresee(self, function: Callable[[], list[Any] | None]) -> list[Any] | None:

@@ -1,7 +1,7 @@
 """From a formula's tree to a Python function, refusing whatever formulas may not do.
 
 The tree that is compiled is a new one, built here from parts that we know. No name of the user's
-survives in it: `price * count` becomes `lambda meter, s0, s1: h0(meter, s0.need(), s1.need())`,
+survives in it: `price * count` becomes `lambda meter, s: h0(meter, s[0].need(), s[1].need())`,
 where `h0` is the guarded multiplication. It runs with no built-ins.
 """
 
@@ -65,7 +65,7 @@ class Translation:
         self._locals: dict[str, str] = {}
         self._depth = 0
         # The observables that it reads, in the order written, and every place where it does.
-        self.sources: dict[str, str] = {}
+        self.sources: dict[str, int] = {}
         self.mentions: list[ast.Name] = []
         # The built-ins that it uses, or would use if no observable shadowed them.
         self.builtins: set[str] = set()
@@ -78,7 +78,7 @@ class Translation:
 
     def function(self) -> Callable[..., Any]:
         """A function of the meter and the source nodes."""
-        tree = ast.Expression(_lambda(["meter", *self.sources.values()], self._body))
+        tree = ast.Expression(_lambda(["meter", "s"], self._body))
         try:
             code = compile(ast.fix_missing_locations(tree), quiet_file(), "eval")
         except RecursionError:
@@ -175,7 +175,9 @@ class Translation:
         if self._is_builtin(tree.id, library.CONSTANTS):
             return _helper(library.CONSTANTS[tree.id])
         self.mentions.append(tree)
-        return _method(self.sources.setdefault(tree.id, f"s{len(self.sources)}"), "need")
+        place = ast.Constant(self.sources.setdefault(tree.id, len(self.sources)))
+        source = ast.Subscript(_load("s"), place, ast.Load())
+        return ast.Call(ast.Attribute(source, "need", ast.Load()), [], [])
 
     def _chain(self, tree: ast.expr) -> ast.expr:
         """`a + b + c` leans left, as deep as it is long, so walk it with a loop."""

@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from keyword import iskeyword
 from typing import Any
 
@@ -43,12 +43,10 @@ class Formula(Definition):
 
     def evaluate(self, graph: Workspace, node: Node) -> Any:
         graph.meter.tick()
-        if not self.tracked:
-            return self.function(graph.meter, *node.sources)
-        written = node.sources[: len(self.names)]
-        return graph.tracker.evaluate(
-            node, lambda meter: self.function(meter, *written), graph.meter, written
-        )
+        if self.tracked:
+            run = partial(self.function, graph.meter)
+            return graph.tracker.evaluate(node, run, node.sources, len(self.names))
+        return self.function(graph.meter, node.sources)
 
     def within(self, graph: Workspace) -> Formula:
         shadowed = frozenset(filter(graph.given, self.builtins))
@@ -58,7 +56,7 @@ class Formula(Definition):
         """Evaluate it once, in a settled graph, leaving no trace there."""
         formula = self.within(graph)
         try:
-            return formula.function(graph.meter, *map(graph.node, formula.names))
+            return formula.function(graph.meter, [graph.node(name) for name in formula.names])
         except FaultRead as read:
             return read.fault
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -262,12 +262,12 @@ class Meter:
             ledger.sweep()
             self._require_left("memory", ledger.held)
 
-    def trim(self, steps: list[Any], nodes: Collection[Any]) -> None:
+    def trim(self, steps: list[Any], nodes: dict[str, Any]) -> None:
         """Leave half of the memory for the next change. The latest step always stays."""
         half = self.limits.memory / 2
         if self._retired > half:
             # Going some way below the mark saves counting again at the very next change.
-            self._retired = trim_retired(steps, [node.value for node in nodes], half * 0.8)
+            self._retired = trim_retired(steps, [node.value for node in nodes.values()], half * 0.8)
         while self.ledger.held > half:
             self.ledger.sweep()
             if self.ledger.held <= half or len(steps) < 2:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import asyncio
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
@@ -36,7 +36,7 @@ _is_batched = getattr(parameterized, "_is_batched", lambda model: model.param._B
 _slot = object.__getattribute__  # A Parameter's own way to its slots is slow.
 
 
-def _private(model: Any) -> Any:
+def private_of(model: Any) -> Any:
     return model._param__private
 
 
@@ -50,12 +50,15 @@ class Values(dict[str, Any]):
         self.caught: dict[str, Any] = {}
 
     def __missing__(self, name: str) -> Any:
+        core = self.core
         if name in self.caught:
             caught = self.caught[name]
-            return self.core.graph.nodes[name].value if caught is NOTHING else caught
-        if name not in self.core.declared and not self.core.is_param(name):
+            return core.graph.nodes[name].value if caught is NOTHING else caught
+        if name in core.declared:
+            return core.tracker.read(core.attributes[name])
+        if not core.is_param(name):
             raise KeyError(name)
-        return self.core.read(name)
+        return core.read(name)
 
     def __contains__(self, name: Any) -> bool:
         return super().__contains__(name) or self.core.is_param(name)
@@ -74,7 +77,7 @@ class Values(dict[str, Any]):
 
 def adopt(core: Core) -> dict[str, Any]:
     """Take over the values of the model's observables. Returns those that param had been given."""
-    private = _private(core.model)
+    private = core.private
     given = {name: private.values.pop(name) for name in core.declared if name in private.values}
     private.values = Values(core, private.values)
     return given
@@ -92,7 +95,7 @@ def admit(core: Core, name: str, value: Any) -> Any:
 
     That is NOTHING for a reference that has no value yet.
     """
-    private = core.model._param__private
+    private = core.private
     parameter = private.params[name] if name in private.params else core.namespace[name]
     kind: Any = type(parameter)
     setter, validate = _ways_to_set(kind)
@@ -123,7 +126,16 @@ def _ways_to_set(kind: Any) -> tuple[Any, Any]:
     """A Parameter class's `__set__`, and its check if that is all that a plain value needs."""
     simple = kind.__set__ in (param.Parameter.__set__, param.Dynamic.__set__)
     simple &= kind._post_setter is param.Parameter._post_setter
-    return kind.__set__, kind._validate if simple else None
+    validate = _validate_number if kind in (param.Integer, param.Number) else kind._validate
+    return kind.__set__, validate if simple else None
+
+
+def _validate_number(parameter: Any, value: Any) -> None:
+    """Param's check takes as long as the rest of a small change, so it gets only doubtful cases."""
+    low, high = _slot(parameter, "bounds") or (None, None)
+    fits = type(value) is int or (type(value) is float and type(parameter) is param.Number)
+    if not (fits and (low is None or value > low) and (high is None or value < high)):
+        parameter._validate(value)
 
 
 def is_customised(model: Any, name: str) -> bool:
@@ -142,14 +154,14 @@ def would_refuse(parameter: Any, value: Any) -> bool:
 
 
 def is_constant(core: Core, name: str) -> bool:
-    parameter = _private(core.model).params.get(name) or core.declared.get(name)
+    parameter = core.private.params.get(name) or core.declared.get(name)
     is_fixed = parameter is not None and (parameter.constant or parameter.readonly)
     return is_fixed and name != "name" and not core.is_replacing
 
 
 def unlink(core: Core, name: str) -> None:
     """Stop `name` from following a param reference."""
-    links = _private(core.model).refs
+    links = core.private.refs
     if name in links:
         _record_links(core)
         _put_links(core, {other: link for other, link in links.items() if other != name})
@@ -159,13 +171,13 @@ def _record_links(core: Core) -> None:
     """Let a refusal or an undo put back the references that the model follows now."""
 
     def get() -> dict[str, Any]:
-        return dict(_private(core.model).refs)
+        return dict(core.private.refs)
 
     core.graph.journal.add(NOWHERE, Aside(get(), get, partial(_put_links, core)))
 
 
 def _put_links(core: Core, links: dict[str, Any]) -> None:
-    private, before = _private(core.model), _private(core.model).refs
+    private, before = core.private, core.private.refs
     for name in list(private.async_refs):
         if links.get(name) is not before.get(name):
             private.async_refs.pop(name).cancel()
@@ -224,7 +236,7 @@ class Namespace(Parameters):
     def __init__(self_, model: Any) -> None:
         super().__init__(type(model), self=model)
         # The events of which the watchers now running are being told.
-        self_._telling: tuple[Event, ...] = ()
+        self_._telling: Sequence[Event] = ()
         # True while param sets an Event or the like as a part of one of our changes.
         self_._is_joined = False
 
@@ -258,7 +270,7 @@ class Namespace(Parameters):
         if not self_._added(name):
             return parameterized._instantiated_parameter(self_.self, self_.cls.param[name])
         # Made on first use: most observables of a large model are never asked for their param.
-        made = _private(self_.self).params
+        made = private_of(self_.self).params
         if name not in made:
             made[name] = Observable[Any]()
             made[name].name, made[name].owner = name, self_.self
@@ -330,7 +342,7 @@ class Namespace(Parameters):
             super()._update_deps(attribute, init)
 
     async def _async_ref(self_, pname: str, *rest: Any) -> None:
-        private = _private(self_.self)
+        private = private_of(self_.self)
         # The link may have been undone before its task could start.
         if not private.initialized or pname in private.refs or pname in private.values.caught:
             await super()._async_ref(pname, *rest)
@@ -373,9 +385,9 @@ class Namespace(Parameters):
         self_._tell(watcher, events)
 
     def _tell(self_, watcher: Watcher, events: Any) -> None:
-        outer = self_._telling, self_._is_joined
+        outer, was_joined = self_._telling, self_._is_joined
         try:
-            self_._telling, self_._is_joined = (*outer[0], *events), False
+            self_._telling, self_._is_joined = (*outer, *events) if outer else events, False
             Parameters._execute_watcher(self_, watcher, events)
         finally:
-            self_._telling, self_._is_joined = outer
+            self_._telling, self_._is_joined = outer, was_joined

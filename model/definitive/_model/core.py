@@ -13,7 +13,7 @@ import param
 from definitive._engine.journal import Request, State
 from definitive._engine.lock import Block
 from definitive._engine.node import Definition, Node
-from definitive._fast.plans import Plan
+from definitive._fast.plans import plan
 from definitive._formula.formula import Formula
 from definitive._model import bridge
 from definitive._model.declarations import Is, Observable, nearest, refuse_declaration
@@ -40,7 +40,7 @@ class Core:
         self.declared = declared
         self.watchers = Watchers(self)
         self.graph = Workspace(self, self.watchers)
-        self.graph.orders.cut = partial(Plan, self.graph.meter)
+        self.graph.orders.plan = partial(plan, self.graph.meter)
         self.changes, self.tracker = self.graph.changes, self.graph.tracker
         self.mutations = Mutations(self.graph)
         # True while a whole state is put in place, constants and all.
@@ -49,9 +49,10 @@ class Core:
         # What each declared input goes back to when it is restored.
         self.defaults: dict[str, Any] = {}
         self._reserved = frozenset(dir(type(model))) - declared.keys()
-        # A short way to an attribute's node: by its param if declared, or else by its name once it
-        # has been read. A node that is not given may have left the graph.
+        # A short way to an attribute's node, by its name or its declared param. A node that is not
+        # given may have left the graph.
         self.attributes: dict[object, Node] = {}
+        self.private = bridge.private_of(model)
 
     def start(self, given: dict[str, Any]) -> None:
         """Build the graph. Inputs are pinned here: a later `Bill.price = 9` changes nothing."""
@@ -76,7 +77,7 @@ class Core:
             is_input = not isinstance(parameter, Observable)
             node = self.graph.node(name, partial(bridge.admit, self, name) if is_input else None)
             self.graph.put(node, State(UNDEFINED, True, None, ()))
-            self.attributes[parameter] = node
+            self.attributes[parameter] = self.attributes[name] = node
             if is_input:
                 self.defaults[name] = _pinned(parameter, parameter.default)
 

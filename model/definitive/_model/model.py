@@ -134,7 +134,7 @@ class Model(param.Parameterized):
 
         def __setattr__(self, name: str, value: Any) -> None:
             core = self._definitive
-            if core is not None and core.is_param(name):
+            if core is not None and (name in core.declared or core.is_param(name)):
                 core.assign(name, value)
             elif name in _RESERVED and name != "name":
                 raise AttributeError(f"{name!r} is reserved. Write model[{name!r}] = value.")

@@ -7,8 +7,8 @@ so if an earlier watcher has assigned, it sees only the outcome.
 from __future__ import annotations
 
 from bisect import insort
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable
 from functools import partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
@@ -42,30 +42,38 @@ class Watchers:
         self.marks: dict[str, str] = {}
         # For each watcher that is due, by id: the value and the mark that it last knew of a name.
         self._due: dict[int, Known] = {}
-        self._turns: deque[tuple[float, Watcher]] = deque()
+        self.turns: deque[tuple[float, Watcher]] = deque()
+        self._deliver: Callable[[Watcher, list[Event]], None] | None = None
+        # How often each watcher has been called, by id, since one of them first assigned.
+        self._repeats: Counter[int] | None = None
 
-    def hear(self, journal: Journal, start: int) -> bool:
+    def hear(self, journal: Journal, start: int) -> None:
         if self._follows_subobjects:
             bridge.follow_subobjects(self._model, (node.name for node in journal.nodes[start:]))
-        if not (watched := bridge.watchers_of(self._model)):
-            return False
+        if not (watched := self._core.private.watchers):
+            return
         graph, marks = self._core.graph, self.marks
         for node in graph.in_place.touched:
             if marks.get(node.name) != "triggered":
                 marks[node.name] = "changed"
-        last_first = zip(journal.nodes[start:][::-1], journal.olds[start:][::-1], strict=True)
-        olds = {node: old for node, old in last_first if node.name in watched}
+        nodes, olds = journal.nodes, {}
+        for place in reversed(range(start, len(nodes))):
+            if nodes[place].name in watched:
+                olds[nodes[place]] = journal.olds[place]
         for name in marks:
             if name in watched and (marked := graph.nodes.get(name)):
                 olds.setdefault(marked, marked.value)
-        self._make_due(olds, watched)
+        if olds:
+            if self._deliver and self._repeats is None:
+                self._repeats = Counter()
+            self._deliver = bridge.courier(self._core)
+            self._make_due(olds, watched)
         graph.in_place.touched.clear()
         marks.clear()
-        return bool(self._turns)
 
     def _make_due(self, olds: dict[Node, Any], watched: bridge.Watched) -> None:
-        due, turns, marks = self._due, self._turns, self.marks
-        for node in sorted(olds, key=by_height):
+        due, turns, marks = self._due, self.turns, self.marks
+        for node in sorted(olds, key=by_height) if len(olds) > 1 else olds:
             name, old = node.name, olds[node]
             news = old.value if type(old) is State or type(old) is Aside else old, marks.get(name)
             # An observable called "name" is not the param of that name.
@@ -81,16 +89,12 @@ class Watchers:
                 else:
                     turns.append((urgency, watcher))
 
-    def calls(self) -> Iterator[Callable[[], None]]:
-        deliver, turns = bridge.courier(self._core), self._turns
-        uncounted = len(turns)  # So many calls are due even if no watcher assigns.
-        made: dict[int, int] = {}
-        while turns:
-            watcher = turns.popleft()[1]
-            if events := self.take_events(watcher):
-                if (uncounted := uncounted - 1) < 0:
-                    _count(made, watcher, events[0].name)
-                yield partial(deliver, watcher, events)
+    def call_next(self) -> None:
+        watcher = self.turns.popleft()[1]
+        if self._deliver and (events := self.take_events(watcher)):
+            if self._repeats is not None:
+                _count(self._repeats, watcher, events[0].name)
+            self._deliver(watcher, events)
 
     def take_events(self, watcher: Watcher) -> list[Event]:
         """What a watcher is due to hear of. It is then no longer due."""
@@ -109,14 +113,15 @@ class Watchers:
 
     def dismiss(self) -> None:
         self.marks.clear()
-        if self._turns or self._due:
+        self._repeats = self._deliver = None
+        if self.turns or self._due:
             self._due.clear()
-            self._turns.clear()
+            self.turns.clear()
 
 
-def _count(made: dict[int, int], watcher: Watcher, name: str) -> None:
-    made[id(watcher)] = made.get(id(watcher), 1) + 1
-    if made[id(watcher)] > MAX_CALLS:
+def _count(made: Counter[int], watcher: Watcher, name: str) -> None:
+    made[id(watcher)] += 1
+    if made[id(watcher)] >= MAX_CALLS:
         raise LimitError(
             f"A watcher of {name} was called {MAX_CALLS:,} times in one change. "
             "It must stop assigning what it watches."

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import builtins
 import pickle
+import re
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, Final, NoReturn
+from typing import TYPE_CHECKING, Any, Final, NoReturn
 
 from definitive.errors import _MisuseError
 
 __all__ = ["UNDEFINED", "Failure"]
 
-# True while a definition written in Python holds a fault. Comparing or formatting the fault then
-# raises, so that the definition cannot turn it into a plausible False or "UNDEFINED pounds".
-contagious = ContextVar("contagious", default=False)
+# Set while a definition written in Python holds a fault, to a list of the faults that it has tried
+# to use. Comparing or formatting a fault then raises, so that the definition cannot turn it into a
+# plausible False or "UNDEFINED pounds".
+contagious: ContextVar[list[Any] | None] = ContextVar("contagious", default=None)
 
 
 class _Fault:
@@ -26,19 +28,28 @@ class _Fault:
             "Test for it with `x is UNDEFINED` or `isinstance(x, Failure)`."
         )
 
+    def _lacks(self, name: str) -> NoReturn:
+        # NumPy and its kin ask for attributes, and then fail in words of their own.
+        if (used := contagious.get()) is not None:
+            used.append(self)
+        raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any attribute.
+        __getattr__ = _lacks
+
     def __bool__(self) -> bool:
         self._refuse()
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, _Fault):
             return repr(self) == repr(other)
-        return self._refuse() if contagious.get() else False
+        return self._refuse() if contagious.get() is not None else False
 
     def __hash__(self) -> int:
         return hash(repr(self))
 
     def __str__(self) -> str:
-        return self._refuse() if contagious.get() else repr(self)
+        return self._refuse() if contagious.get() is not None else repr(self)
 
     def __format__(self, spec: str) -> str:
         return str(self)
@@ -101,11 +112,14 @@ def fault_in(value: Any) -> Any:
     return value
 
 
-def blamed_for(fault: Any, error: BaseException | None) -> bool:
-    """Whether an error came of using this fault: Python's errors name the value or its type."""
-    signs = repr(fault), f"'{type(fault).__name__}'", f" {type(fault).__name__}"
-    while error is not None:
-        if any(sign in str(error) for sign in signs):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
+def to_blame(error: BaseException, held: list[Any], used: list[Any]) -> Any:
+    """The fault, among those held, whose use led to this error; or None if they were only tested.
+
+    An operator leaves no mark on a fault, but Python's error then names the value or its type.
+    """
+    words, cause = "", error
+    while cause is not None:
+        words, cause = f"{words} {cause}", cause.__cause__ or cause.__context__  # type: ignore[assignment]
+    by_value = [fault for fault in held if repr(fault) in words]
+    by_type = [fault for fault in held if re.search(rf"[ ']{type(fault).__name__}\b", words)]
+    return next(iter(by_value or used or by_type[::-1]), None)

@@ -24,7 +24,9 @@ SCALARS = frozenset({bool, int, float, type(None)})
 ATOMS = SCALARS | FAULTS | {complex, str, bytes, range}
 CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
 _NOT_BY_VALUE: tuple[object, ...] = (None, object.__hash__)
-_ITEMS_SAMPLED, _LEVELS_SAMPLED, _BYTES_IN_A_SCALAR = 8, 6, 24
+_ITEMS_SAMPLED, _LEVELS_SAMPLED = 8, 6
+# The bytes in a number or a word, near enough.
+_SLIGHT = 32
 
 
 class UnwritableError(ValueError):
@@ -174,9 +176,11 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
     kind = KINDS[type(value)]
     parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
     step, inside = len(parts) // _ITEMS_SAMPLED | 1, 0
-    for part in parts[::step] if isinstance(parts, list | tuple) else islice(parts, 0, None, step):
-        is_slight = step == 1 and type(part) in SCALARS
-        inside += _BYTES_IN_A_SCALAR if is_slight else footprint(part, seen, known, depth + 1)
+    for part in parts if step == 1 else islice(parts, 0, None, step):
+        if step == 1 and (type(part) in SCALARS or (type(part) is str and len(part) < _SLIGHT)):
+            inside += _SLIGHT
+        else:
+            inside += footprint(part, seen, known, depth + 1)
     return kind.memory(value) + step * inside
 
 

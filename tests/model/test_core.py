@@ -1,0 +1,61 @@
+"""The core works by itself, and its boundaries hold where import rules cannot see."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import definitive
+import definitive_dashboards
+from definitive import CycleError
+from definitive._engine.changes import Changes
+from definitive._engine.graph import Graph
+from definitive._engine.node import Definition
+
+
+class Sum(Definition):
+    def __init__(self, *names):
+        self.names = names
+
+    def evaluate(self, graph, node):
+        return sum(source.need() for source in node.sources)
+
+
+class Nobody:
+    turns = ()
+
+    def hear(self, *_):
+        pass
+
+    dismiss = hear
+
+
+def test_the_core_settles_refuses_and_undoes_with_no_plug_in():
+    changes = Changes(graph := Graph(), Nobody())
+    changes.make("b", graph.define, graph.node("b"), Sum("a", "a"))
+    changes.make("c", graph.define, graph.node("c"), Sum("a", "b"))
+    for n in range(20):
+        changes.make("a", graph.assign, graph.node("a"), n)
+    with pytest.raises(CycleError):
+        changes.make("a", graph.define, graph.node("a"), Sum("c"))
+    assert graph.nodes["c"].value == 57
+    changes.travel(back=True)
+    assert graph.nodes["c"].value == 54
+
+
+def files_with(package, pattern):
+    root = Path(package.__file__).parent
+    found = (path for path in root.rglob("*.py") if re.search(pattern, path.read_text("utf-8")))
+    return {path.relative_to(root).as_posix() for path in found}
+
+
+def test_only_the_graph_writes_a_node_and_only_the_transaction_makes_it_busy():
+    fields = r"\w\.(value|given|definition|sources|height|due)(, [\w.]+)* = "
+    assert files_with(definitive, rf"(?m)^ *(?!self\b)([\w.]+, )*\w*{fields}") == {
+        "_engine/graph.py"
+    }
+    assert files_with(definitive, r"graph\.busy(, [\w.]+)* = ") == {"_engine/changes.py"}
+
+
+def test_the_dashboards_do_not_reach_inside_a_model():
+    assert files_with(definitive_dashboards, r"\._(definitive|core|graph)\b") == set()

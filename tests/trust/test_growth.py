@@ -1,0 +1,86 @@
+"""History is held to the limit on memory, and building a model takes work in step with its size."""
+
+import cProfile
+import pstats
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bills import scripted
+from definitive import Is, Model, definition
+
+MEGABYTE = 125_000  # In floats.
+KINDS = {
+    "array": lambda k: np.full(MEGABYTE, k),
+    "frame": lambda k: pd.DataFrame({"a": np.full(MEGABYTE, k)}),
+    "view": lambda k: np.full(MEGABYTE, k)[:2],
+    "dict": lambda k: {"k": k, "data": np.full(MEGABYTE, k)},
+    "text": lambda k: f"{k:8}" * MEGABYTE,
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("way", ["assigned", "computed"])
+def test_the_history_counts_large_values_against_the_limit_on_memory(kind, way):
+    model = scripted("k = 0")
+    model.script.limits.memory = 20_000_000
+    model.define("x", lambda m: KINDS[kind](m.k if way == "computed" else 0))
+    for k in range(1, 41):
+        model[{"assigned": "x", "computed": "k"}[way]] = k if way == "computed" else KINDS[kind](k)
+    assert 5 <= len(model.script.history) <= 11
+
+
+def test_so_it_does_for_a_formula_on_an_array():
+    model = scripted("k = 0.0\nb is a * k")
+    model.script.limits.memory, model.a = 20_000_000, np.ones(MEGABYTE)
+    for k in range(1, 41):
+        model.k = float(k)
+    assert 5 <= len(model.script.history) <= 11
+
+
+def test_a_value_that_is_shared_or_still_in_use_costs_the_history_nothing():
+    model = scripted("k = 0\nchosen is a if k % 2 else b")
+    model.a, model.b = np.zeros(9 * MEGABYTE), np.ones(9 * MEGABYTE)
+    model.script.limits.memory = 5_000_000
+    for k in range(1, 21):
+        model.k = k
+    assert len(model.script.history) == 23
+
+
+def eden_total_first(n):
+    text = "total is " + " + ".join(f"c{i}" for i in range(n)) + "; twice is total * 2;"
+    model = scripted("%eden\n" + text + "".join(f"c{i} = {i};" for i in range(n)))
+    assert model.twice == n * (n - 1)
+
+
+def method_sums_a_chain(n):
+    total = definition(lambda self: sum(self[f"c{i}"] for i in range(n)))
+    chain = {f"c{i}": Is(f"c{i - 1} + 1") for i in range(1, n)}
+    model = type("Ledger", (Model,), {"c0": Is("0"), "total": total} | chain)()
+    assert model.total == n * (n - 1) / 2
+
+
+def second_column_bottom_up(n):
+    text = "".join(f"open{i} is close{i - 1}\n" for i in range(1, n + 1))
+    text += "".join(f"close{i} is open{i} + 1\n" for i in range(n, 0, -1))
+    assert scripted(text + "close0 = 0")[f"close{n}"] == n
+
+
+def second_column_top_down(n):
+    text = "".join(f"open{i} is close{i - 1}\n" for i in range(n, 0, -1))
+    text += "".join(f"close{i} is open{i} + 1\n" for i in range(1, n + 1))
+    assert scripted(text + "close0 = 0")[f"close{n}"] == n
+
+
+@pytest.mark.parametrize(
+    "job", [eden_total_first, method_sums_a_chain, second_column_bottom_up, second_column_top_down]
+)
+def test_four_times_the_model_takes_about_four_times_as_many_calls(job):
+    def calls(n):
+        with cProfile.Profile() as profile:
+            job(n)
+        return pstats.Stats(profile).total_calls
+
+    calls(10)
+    assert calls(400) < 5.5 * calls(100)

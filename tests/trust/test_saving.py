@@ -1,0 +1,169 @@
+"""Whatever `save` accepts, `load` opens; and `save` destroys nothing."""
+
+import json
+import math
+import pickle
+import time
+from pathlib import Path
+
+import numpy as np
+import param
+import pytest
+from panel.util.parameters import edit_readonly
+
+from bills import Bill, scripted, values
+from definitive import DefinitiveError, Model, load, save
+from definitive.games import Mastermind
+from definitive_dashboards._workbench.desk import Desk
+
+FORMATS = Path(__file__).parent.parent / "formats"
+DISHES = {"soup": ["leek", "pea"], "cake": ["lemon", "plum"]}
+
+
+class Order(Model):
+    course = param.Selector(objects=list(DISHES))
+    dish = param.Selector(objects=DISHES["soup"])
+    guests = param.Integer(4)
+    served = param.Integer(0, bounds=(0, 4))
+
+    @param.depends("course", watch=True)
+    def offer(self):
+        self.param.dish.objects = DISHES[self.course]
+        self.dish = DISHES[self.course][0]
+
+    @param.depends("guests", watch=True)
+    def widen(self):
+        self.param.served.bounds = (0, self.guests)
+
+
+def feast():
+    order = Order()
+    order.course, order.dish, order.guests, order.served = "cake", "plum", 20, 15
+    return order
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.json"
+
+
+def test_bounds_and_choices_that_follow_other_inputs_come_back(path):
+    save(feast(), path)
+    for file in path, FORMATS / "1-checks.json":
+        again = load(file, into=Order)
+        assert values(again) == values(feast())
+        assert (again.param.dish.objects, again.param.served.bounds) == (DISHES["cake"], (0, 20))
+    assert (Order.param.dish.objects, Order.param.served.bounds) == (DISHES["soup"], (0, 4))
+
+
+def test_a_file_opens_in_a_model_that_has_moved_on_to_other_choices(path):
+    save(Order(), path)
+    order = load(path, into=feast())
+    assert values(order) == values(Order())
+    order.script.undo()
+    assert (order.dish, order.param.dish.objects) == ("plum", DISHES["cake"])
+
+
+def test_bounds_that_were_set_by_hand_come_back_and_are_undone_with_the_load(path):
+    bill = Bill()
+    bill.param.price.bounds = (-5, 5)  # The price, 10, is now outside them.
+    bill.param.count.bounds = (0, 9)
+    save(bill, path)
+    again = load(path, into=Bill(price=1))
+    assert (again.price, again.param.price.bounds, again.param.count.bounds) == (
+        10,
+        (-5, 5),
+        (0, 9),
+    )
+    again.script.undo()
+    assert again.param.price.bounds == (0, None)
+
+
+def test_a_page_opens_bounds_that_the_class_would_set_and_no_others():
+    text = Desk(feast()).carry_out({"do": "save"})["file"]
+    desk = Desk(Order())
+    assert "error" not in desk.carry_out({"do": "bring_back", "text": text})
+    assert values(desk.model) == values(feast())
+    forged = json.loads(Desk(Mastermind()).carry_out({"do": "save"})["file"])
+    forged["observables"][1] |= {"value": 10**6, "bounds": None, "unchecked": True}
+    reply = Desk(Mastermind()).carry_out({"do": "bring_back", "text": json.dumps(forged)})
+    assert "must be at most" in reply["error"]
+
+
+def test_a_read_only_value_that_the_model_updates_comes_back(path):
+    class Square(Model):
+        side = param.Number(1)
+        area = param.Number(1, readonly=True)
+
+        @param.depends("side", watch=True)
+        def measure(self):
+            with edit_readonly(self):
+                self.area = self.side**2
+
+    square = Square()
+    square.side = 3
+    save(square, path)
+    again = load(path, into=Square)
+    assert (again.side, again.area) == (3, 9)
+    with pytest.raises(TypeError, match="Read-only"):
+        again.area = 1
+
+
+def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_page(path):
+    model, began, n = Model(), time.thread_time(), 0
+    while time.thread_time() - began < 1.5:
+        model.define(f"x{(n := n + 1)}", f"sum(k % {n} for k in range(20000))")
+    save(model, path)
+    hurried = Model()
+    hurried.script.limits.seconds = 0.3
+    assert (
+        "limits.seconds"
+        in Desk(hurried).carry_out({"do": "resume", "text": path.read_text()})["error"]
+    )
+    assert values(load(path, into=hurried)) == values(model)
+
+
+def test_a_model_that_needs_raised_limits_or_has_a_long_name_opens(path):
+    model = Model()
+    model.script.limits.size, model.script.limits.seconds = 3_000_000, math.inf
+    model.define("stars", "len('*' * 2000000)")
+    model["n" * 2000] = 1
+    save(model, path)
+    assert values(again := load(path)) == values(model)
+    assert again.script.limits == model.script.limits
+    assert "error" in Desk(Model()).carry_out({"do": "resume", "text": path.read_text()})
+
+
+@pytest.mark.parametrize(
+    "value",
+    [set(range(0, (2**61 - 1) * 2000, 2**61 - 1)), np.array(["a" * 9999, *[""] * 1300])],
+    ids=["equal hashes", "padding"],
+)
+def test_save_refuses_what_load_would(path, value):
+    model = Model()
+    model["odd"] = value
+    with pytest.raises(DefinitiveError, match="odd cannot be saved"):
+        save(model, path)
+
+
+@pytest.mark.parametrize("name", ["room.def", "ROOM.E", "room.py", "notes.txt"])
+def test_save_does_not_replace_what_someone_wrote(tmp_path, name):
+    (file := tmp_path / name).write_text("# My notes\nwidth = 3\n")
+    with pytest.raises(DefinitiveError, match=r"not a saved model.*\.json"):
+        save(Model(), file)
+    assert "My notes" in file.read_text()
+
+
+def test_save_replaces_a_saved_model_whatever_its_name_unless_it_is_protected(tmp_path):
+    save(scripted("x = 1"), file := tmp_path / "model.bak")
+    save(scripted("x = 2"), file)
+    file.chmod(0o444)
+    with pytest.raises(PermissionError, match=r"write-protected.*model\.bak"):
+        save(scripted("x = 3"), file)
+    assert (load(file).x, list(tmp_path.iterdir())) == (2, [file])
+
+
+def test_a_pickle_from_the_first_release_opens():
+    model = pickle.loads((FORMATS / "1-model.pickle").read_bytes())
+    model.count = 5
+    assert (model.label, model.doubled, model.broken.origin) == ("50.00", 100, "broken")
