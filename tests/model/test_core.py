@@ -32,15 +32,15 @@ class Nobody:
 
 def test_the_core_settles_refuses_and_undoes_with_no_plug_in():
     changes = Changes(graph := Graph(), Nobody())
-    changes.make("b", graph.define, graph.node("b"), Sum("a", "a"))
+    changes.make("b", graph.define, graph.node("b"), Sum("a"))
     changes.make("c", graph.define, graph.node("c"), Sum("a", "b"))
     for n in range(20):
         changes.make("a", graph.assign, graph.node("a"), n)
     with pytest.raises(CycleError):
         changes.make("a", graph.define, graph.node("a"), Sum("c"))
-    assert graph.nodes["c"].value == 57
+    assert graph.nodes["c"].value == 38
     changes.travel(back=True)
-    assert graph.nodes["c"].value == 54
+    assert graph.nodes["c"].value == 36
 
 
 def files_with(package, pattern):

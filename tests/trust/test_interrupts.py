@@ -1,6 +1,7 @@
 """An interrupt at any instant leaves the change whole or absent, and the model working."""
 
 import copy
+import gc
 import random
 import signal
 import sys
@@ -19,10 +20,18 @@ from invariants import check
 EDEN = "e is count + 1; seen = []; func f { return $1 + e; } proc p : e { append seen, f(e); }"
 
 
+@pytest.fixture(autouse=True)
+def _no_collection():
+    """Python ignores an interrupt that strikes in the collector's callbacks."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
 def interrupted(action, instant):
     """Stop an action as a function starts, or one in C returns: Python looks for signals there.
 
-    Returns the error, which a notebook would keep with all that it holds; or None if it ended first.
+    Returns the error, which a notebook would keep with all that it holds, or else None.
     """
     instants, is_next = count(), False
 
@@ -168,7 +177,7 @@ def test_by_real_signals(work):
             model.param.watch(lambda event, heard=heard: heard.append(event.new), "c")
             model.a = -1
             with suppress(KeyboardInterrupt):
-                # It repeats, since Python ignores a signal that comes while it collects garbage.
+                # It repeats, since Python ignores an interrupt that strikes in a finalizer.
                 signal.setitimer(signal.ITIMER_REAL, chance.uniform(0.001, 0.003), 5)
                 loop(model)
             signal.setitimer(signal.ITIMER_REAL, 0)

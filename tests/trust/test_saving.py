@@ -3,7 +3,7 @@
 import json
 import math
 import pickle
-import time
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from panel.util.parameters import edit_readonly
 
 from bills import Bill, scripted, values
 from definitive import DefinitiveError, Model, load, save
+from definitive._limits import meter
 from definitive.games import Mastermind
 from definitive_dashboards._workbench.desk import Desk
 
@@ -109,18 +110,17 @@ def test_a_read_only_value_that_the_model_updates_comes_back(path):
         again.area = 1
 
 
-def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_page(path):
-    model, began, n = Model(), time.thread_time(), 0
-    while time.thread_time() - began < 1.5:
-        model.define(f"x{(n := n + 1)}", f"sum(k % {n} for k in range(20000))")
+def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_page(path, monkeypatch):
+    monkeypatch.setattr(meter, "_SECONDS_BETWEEN_LOOKS", -1)
+    model, other = Model(), Model()
+    for each in model, other:  # Each look at this clock takes a millisecond.
+        each._definitive.graph.meter._clock = count(step=0.001).__next__
+    for n in range(1, 11):
+        model.define(f"x{n}", f"sum(k % {n} for k in range(9000))")
     save(model, path)
-    hurried = Model()
-    hurried.script.limits.seconds = 0.3
-    assert (
-        "limits.seconds"
-        in Desk(hurried).carry_out({"do": "resume", "text": path.read_text()})["error"]
-    )
-    assert values(load(path, into=hurried)) == values(model)
+    reply = Desk(other).carry_out({"do": "resume", "text": path.read_text()})
+    assert "limits.seconds" in reply["error"]
+    assert values(load(path, into=other)) == values(model)
 
 
 def test_a_model_that_needs_raised_limits_or_has_a_long_name_opens(path):

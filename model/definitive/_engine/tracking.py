@@ -96,7 +96,7 @@ class Tracker:
         return node or self._noting().newcomers.setdefault(name, self._graph.node(name))
 
     def evaluate(self, node: Node, function: Any, argument: Any, known: int = 0) -> Any:
-        """Call `function`. The node's first `known` sources stay, and the rest are what it reads."""
+        """Call `function`. The node's first `known` sources stay; the rest are what it reads."""
         self._usual, self._count, self._notes = node.sources, known, None
         try:
             value = function(argument)
