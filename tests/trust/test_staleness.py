@@ -131,15 +131,17 @@ def test_a_frame_that_a_method_edits_and_returns_is_followed_and_undone(either_p
 @pytest.mark.parametrize("buffer", [[0], {0: 0}, np.zeros(1)], ids=["list", "dict", "array"])
 def test_a_method_may_fill_one_buffer_again_and_again(buffer):
     def fill(model):
-        buffer[0] = model.x
+        buffer[0] = model.x if model.x < 9 else model.other
         return buffer
 
-    model = scripted("x = 1\nfirst is filled[0]")
+    model = scripted("x = 1\nother = 7\nfirst is filled[0]")
     model.define("filled", fill)
     model.x = 5
     assert model.first == 5
     model.script.undo()
     assert (model.first, model.filled[0]) == (1, 1)
+    model.x = 9
+    assert model.first == 7
 
 
 def test_a_method_that_returns_an_unchanged_list_changes_nothing():

@@ -15,13 +15,13 @@ from itertools import count
 from typing import Any
 
 from definitive._engine.inplace import InPlace
-from definitive._engine.journal import NOWHERE, Aside, Foreseen, Journal, State
+from definitive._engine.journal import NOWHERE, Aside, Journal, State
 from definitive._engine.node import Definition, FaultRead, Node
-from definitive._engine.order import Orders, Stretch, cycle_through, new_heights
+from definitive._engine.order import Foreseen, Orders, cycle_through, new_heights
 from definitive._engine.plugs import Meter, Scheduler, Unmetered
 from definitive.errors import CycleError, LimitError
 from definitive.values._faults import FAULTS, UNDEFINED, Failure
-from definitive.values._kinds import ATOMS, SCALARS, same
+from definitive.values._kinds import SCALARS, same
 from definitive.values._text import shortened
 
 _state = partial(tuple.__new__, State)  # In half the time that `State(...)` takes.
@@ -51,7 +51,7 @@ class Graph:
         # A heap of (height, serial, node) with every due node, and perhaps some spent entries.
         self.queue: list[tuple[int, int, Node]] = []
         self.orders = Orders()
-        self.in_place = InPlace()
+        self.in_place = InPlace(self.make_due)
         # While this is False a node's value may be read as it is. Only `Changes` sets it.
         self.busy = False
         self.settling = False
@@ -164,9 +164,9 @@ class Graph:
     def _write(self, node: Node, value: Any) -> None:
         old, node.value = node.value, value
         if type(old) not in SCALARS or type(value) not in SCALARS:
-            self.meter.replaced(old, self.in_place.copy(node))
-            if _is_cyclic(node):
-                self._cyclic.add(node)
+            self.meter.replaced(old, self.in_place.see(node))
+        if type(value) is Failure and _is_cyclic(node):
+            self._cyclic.add(node)
 
     def place_above(self, node: Node, source: Node) -> list[Node] | None:
         """Make `node` higher than `source`, or else return the cycle that forbids it."""
@@ -268,8 +268,8 @@ class Graph:
             dues = [head.due for head in stretch.heads]
             if True not in dues:
                 continue
-            if stretch.foresee and (values := stretch.foresee()):
-                self._commit(stretch, dues, values)
+            if foreseen := stretch.foresee(dues):
+                self._commit(stretch.nodes, foreseen)
                 continue
             self._run(stretch.nodes)
             if not self._following:
@@ -315,15 +315,17 @@ class Graph:
                         dependent.due = True
                 node.value, node.due = new, False
                 continue
-            if node.definition is definition:  # A side effect may have replaced it.
+            if node.definition is definition:
                 self.store(node, new)
                 node.due = False
+            else:  # In EDEN, a definition may replace itself.
+                self._push(node)
             if following and not self._following:
                 return
 
     def store(self, node: Node, new: Any) -> bool:
         """Give a node a computed value. Returns whether it differs from the last."""
-        changed = not same(node.value, new) if type(new) in ATOMS else self._differs(node, new)
+        changed = self.in_place.differs(node, new, self.journal)
         self.journal.add(node, node.value)
         if changed:
             self._pass_on(node)
@@ -332,42 +334,15 @@ class Graph:
             self._write(node, new)
         return changed
 
-    def _differs(self, node: Node, new: Any) -> bool:
-        """`not same`, but the very same mutable object may have changed since it was last seen."""
-        in_place = self.in_place
-        if node.tracked:
-            in_place.suspects.append(node)
-        if not (in_place.suspects or in_place.touched):
-            return not same(node.value, new)
-        if in_place.has_strayed(node):
-            self.journal.add(node, in_place.entry(node))
-        elif not same(node.value, new):
-            return True
-        elif same(in_place.as_seen(node), new, wary=True):
-            return False
-        elif in_place.suspects:
-            self.doubt(in_place.suspects[:])
-        in_place.touched[node] = None
-        return True
-
-    def doubt(self, nodes: Iterable[Node]) -> None:
-        """Going back cannot undo what was done in place, so it must run these nodes again."""
-        self.journal.add(NOWHERE, Aside(nodes, lambda: nodes, self.make_due))
-
-    def _commit(self, stretch: Stretch, dues: list[bool], values: list[Any]) -> None:
-        """Store the foreseen values of a whole stretch, as running its due nodes would have."""
-        nodes, journal = stretch.nodes, self.journal
-        olds = [node.value for node in nodes]
-        for reader, places in stretch.readers.items():
-            for place in places:
-                if reader.due or not same(olds[place], values[place]):
-                    reader.due = True
-                    break
-        journal.add(NOWHERE, Foreseen(stretch, dues, olds, values))
-        journal.olds += olds
-        journal.nodes += nodes
+    def _commit(self, nodes: list[Node], foreseen: Foreseen) -> None:
+        """Store the values of a whole stretch, as running its due nodes would have."""
+        for reader in foreseen.readers:
+            reader.due = True
+        self.journal.add(NOWHERE, foreseen)
+        self.journal.olds += foreseen.olds
+        self.journal.nodes += nodes
         # Last first: if this is stopped, running the nodes that are still due finishes the job.
-        for node, value in zip(reversed(nodes), reversed(values)):  # noqa: B905 - it is slow
+        for node, value in zip(reversed(nodes), reversed(foreseen.news)):  # noqa: B905
             node.value = value
             node.due = False
 

@@ -12,8 +12,7 @@ from itertools import compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from definitive._engine.node import Definition, Node
-from definitive._engine.order import Stretch
-from definitive.values._kinds import same
+from definitive._engine.order import Foreseen
 
 # The oldest steps are dropped beyond either bound. The latest stays whatever its size.
 MAX_STEPS, MAX_ENTRIES = 500, 2_000_000
@@ -34,26 +33,6 @@ class Aside(NamedTuple):
     value: Any
     get: Callable[[], Any]
     put: Callable[[Any], None]
-
-
-@dataclass(slots=True)
-class Foreseen:
-    """Comes before the entries of a stretch whose values were all foreseen, needed or not."""
-
-    stretch: Stretch
-    dues: list[bool]
-    olds: list[Any]
-    news: list[Any]
-
-    def ran(self) -> list[bool]:
-        """Which of its nodes would have run. This is worked out only if someone asks."""
-        stretch, changed, found = self.stretch, set[Node](), []
-        due = set(compress(stretch.heads, self.dues))
-        for place, node in enumerate(stretch.nodes):
-            found.append(node in due or not changed.isdisjoint(stretch.sources[place]))
-            if not same(self.olds[place], self.news[place]):
-                changed.add(node)
-        return found
 
 
 NOWHERE = Node("", -1)
@@ -83,7 +62,7 @@ class Journal:
     def entries(self, start: int = 0) -> Iterator[tuple[Node, Any]]:
         pairs = zip(self.nodes[start:], self.olds[start:], strict=False)
         for node, old in pairs:
-            if type(old) is Foreseen:
+            if type(old) is Foreseen:  # The entries of a whole stretch follow, needed or not.
                 ran = old.ran()
                 yield from compress(islice(pairs, len(ran)), ran)
             else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from heapq import heappop, heappush
 from operator import attrgetter
 from typing import Any
@@ -85,22 +86,29 @@ def cycle_through(node: Node, source: Node) -> list[Node]:
     return cycle
 
 
+@dataclass(slots=True)
+class Foreseen:
+    """The values on which a stretch will settle, worked out without running its definitions."""
+
+    olds: list[Any]
+    news: list[Any]
+    # The nodes beyond the stretch that read a value which changes.
+    readers: list[Node]
+    # Which of its nodes would have run. This is worked out only if someone asks.
+    ran: Callable[[], list[bool]]
+
+
 class Stretch:
     """Some nodes that come one after another in a remembered order."""
 
-    def __init__(self, nodes: list[Node], foresee: Callable[[], list[Any] | None] | None = None):
-        """`foresee` gives the values that the nodes will settle on, or None if it cannot tell."""
-        self.nodes, self.foresee = nodes, foresee
-        places = {node: place for place, node in enumerate(nodes)}
-        self.sources = [node.sources for node in nodes]
+    def __init__(self, nodes: list[Node]) -> None:
+        self.nodes, inside = nodes, set(nodes)
         # A change can come in only through these.
-        self.heads = [n for n in nodes if n.tracked or not places.keys() >= set(n.sources)]
-        # And it can go on only to these, which are given with the places of their sources.
-        self.readers: dict[Node, list[int]] = {}
-        for place, node in enumerate(nodes if foresee else ()):
-            for dependent in node.dependents:
-                if dependent not in places:
-                    self.readers.setdefault(dependent, []).append(place)
+        self.heads = [node for node in nodes if node.tracked or not inside.issuperset(node.sources)]
+
+    def foresee(self, dues: list[bool]) -> Foreseen | None:
+        """`dues` says which heads are due. Only generated code has an answer."""
+        return None
 
 
 def cut(nodes: list[Node]) -> list[Stretch]:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import compress, count
 from typing import Any
 
 from definitive._engine import order
 from definitive._engine.node import Node
-from definitive._engine.order import Order, Stretch
+from definitive._engine.order import Foreseen, Order, Stretch
 from definitive._fast.terms import LARGEST, LARGEST_LIST, Term, sort_of
 from definitive._fast.writer import Writer
 from definitive._limits.meter import Meter
 from definitive.errors import LimitError
+from definitive.values._kinds import same
 
 # Writing a formula costs about as much as 30 runs of it, so an order is first followed this often.
 PATIENCE = 9
@@ -56,7 +57,7 @@ class _Section:
         # What has been seen so far of each value that the code has to check.
         self._sorts: dict[Node, Term] = {}
         # The runs that went wrong since it was written, and the last of those in a row.
-        self._surprises = self._streak = 0
+        self._surprises = self.streak = 0
         self._bearable = _BEARABLE
 
     def review(self) -> None:
@@ -67,7 +68,7 @@ class _Section:
                 self.misfits = set()
                 self.stretches, self.wait = list(self._written()), None
         elif any(sort_of(node.value, None) for node in self.misfits):
-            self._learn()
+            self.learn()
 
     def _written(self) -> Iterator[Stretch]:
         nodes, start, plain_from = self.plain.nodes, 0, 0
@@ -76,31 +77,57 @@ class _Section:
             length = writer.write(nodes[start:])
             if length >= SHORTEST and (function := writer.function(self._meter)):
                 yield from order.cut(nodes[plain_from:start])
-                yield Stretch(nodes[start : start + length], partial(self._foresee, function))
+                yield _Generated(nodes[start : start + length], function, self)
                 plain_from = start + length
             start += length or 1
         yield from order.cut(nodes[plain_from:])
 
-    def _foresee(self, function: Callable[[], list[Any] | None]) -> list[Any] | None:
-        try:
-            values = function()
-        except LimitError:
-            raise
-        except Exception:
-            values = None  # The formula is about to raise again, and hold a Failure.
-        if values is None:
-            self._learn()
-        else:
-            self._streak = 0
-        return values
-
-    def _learn(self) -> None:
+    def learn(self) -> None:
         for node, sort in self._sorts.items():
             self._sorts[node] = sort_of(node.value, sort) or sort
         self._surprises += 1
-        self._streak += 1
+        self.streak += 1
         if self._surprises > self._bearable:
-            if self._streak > _BEARABLE:
+            if self.streak > _BEARABLE:
                 self._sorts.clear()  # The old sorts of value have not come back.
             self.wait, self._bearable = 0, self._bearable * 4
-            self._surprises = self._streak = 0
+            self._surprises = self.streak = 0
+
+
+class _Generated(Stretch):
+    def __init__(self, nodes: list[Node], function: Callable[[], Any], section: _Section) -> None:
+        super().__init__(nodes)
+        self._function, self._section = function, section
+        self._sources, inside = [node.sources for node in nodes], set(nodes)
+        # Each node beyond the stretch that reads it, with the places of those sources.
+        self._readers: dict[Node, list[int]] = {}
+        for place, node in enumerate(nodes):
+            for reader in node.dependents.keys() - inside:
+                self._readers.setdefault(reader, []).append(place)
+
+    def foresee(self, dues: list[bool]) -> Foreseen | None:
+        try:
+            news = self._function()
+        except LimitError:
+            raise
+        except Exception:
+            news = None  # The formula is about to raise again, and hold a Failure.
+        if news is None:
+            self._section.learn()
+            return None
+        self._section.streak = 0
+        olds, readers = [node.value for node in self.nodes], []
+        for reader, places in self._readers.items():
+            for place in places:
+                if not same(olds[place], news[place]):
+                    readers.append(reader)
+                    break
+        return Foreseen(olds, news, readers, partial(self._ran, dues, olds, news))
+
+    def _ran(self, dues: list[bool], olds: list[Any], news: list[Any]) -> list[bool]:
+        due, changed, found = set(compress(self.heads, dues)), set[Node](), []
+        for node, sources, old, new in zip(self.nodes, self._sources, olds, news, strict=True):
+            found.append(node in due or not changed.isdisjoint(sources))
+            if not same(old, new):
+                changed.add(node)
+        return found

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from definitive._engine.journal import State
-from definitive._engine.lock import Steps, block
 from definitive._engine.node import Definition
 from definitive._limits import limits
 from definitive._limits.limits import Limits
 from definitive._model import bridge
 from definitive._model.core import Core
 from definitive._model.declarations import Method
+from definitive._turns import Steps, block
 from definitive.values import UNDEFINED
 from definitive.values._kinds import same
 

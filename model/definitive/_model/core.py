@@ -11,7 +11,6 @@ from typing import Any
 import param
 
 from definitive._engine.journal import Request, State
-from definitive._engine.lock import Block
 from definitive._engine.node import Definition, Node
 from definitive._fast.plans import plan
 from definitive._formula.formula import Formula
@@ -22,6 +21,7 @@ from definitive._model.watchers import Watchers
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.python import write_name
 from definitive._notations.run import Run
+from definitive._turns import Block
 from definitive._workspace import Workspace
 from definitive.errors import DefinitiveError, LimitError, ScriptError, _MisuseError
 from definitive.values import UNDEFINED

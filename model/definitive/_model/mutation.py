@@ -55,10 +55,9 @@ class Mutations:
         start = len(graph.journal.nodes)
         for holder in holders:
             if in_place.has_strayed(holder):
-                graph.journal.add(holder, in_place.entry(holder))
-                in_place.copy(holder)
+                in_place.record(holder, graph.journal)
             elif is_lost:
-                graph.doubt(list(holder.dependents))
+                in_place.doubt(list(holder.dependents), graph.journal)
             if holder in self._prints:
                 self.note(holder)
             in_place.touched[holder] = None

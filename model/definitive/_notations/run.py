@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from definitive._engine.lock import Steps, block
+from definitive._turns import Steps, block
 from definitive._workspace import Console, Subject
 from definitive.errors import ScriptError
 from definitive.values import Failure
