@@ -16,7 +16,7 @@ def plain_loop():
 
 def no_generated_code():
     """Models made in this block are as they would be with `_fast` deleted."""
-    return patch.object(core, "plan", lambda meter, nodes: order.cut(nodes).copy)
+    return patch.object(core, "plan", lambda meter, nodes: order._plainly(nodes))
 
 
 @contextmanager

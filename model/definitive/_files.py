@@ -22,6 +22,7 @@ M = TypeVar("M", bound=Model)
 FilePath = str | os.PathLike[str]
 
 _SAVED_MODEL = re.compile(r'\s*\{\s*("|$)')
+_OUR_FORMAT = re.compile(rf'"format"\s*:\s*"{storage.FORMAT}"')
 
 
 def save(model: Model, path: FilePath) -> None:
@@ -29,7 +30,8 @@ def save(model: Model, path: FilePath) -> None:
     if not isinstance(model, Model):
         raise TypeError(f"save takes a model and then a path, not {type(model).__name__} first.")
     file = Path(path)
-    if file.is_file() and file.stat().st_size and not is_saved_model(read_text(file), file.name):
+    held = read_text(file) if file.is_file() and file.suffix.lower() != ".json" else ""
+    if held.strip() and not _OUR_FORMAT.search(held):
         raise DefinitiveError(
             f"{file} is not a saved model, and save would replace it with one. "
             f"Choose another name, such as {file.with_suffix('.json').name}."

@@ -12,12 +12,23 @@ from typing import Any, ParamSpec
 from definitive.errors import DefinitiveError, _warn
 
 P = ParamSpec("P")
-Steps = Generator[None, None, None]
+# A generator that does something, yields once to the body of a `with` block, and then tidies up.
+Phases = Generator[None, None, None]
 
 SECONDS_BEFORE_WARNING = 2.0
 # The lock for which each thread is waiting.
 _waiting: dict[int, Lock] = {}
 _deciding = threading.Lock()
+
+
+def finish(phases: Phases) -> None:
+    try:
+        next(phases, None)
+    except RuntimeError as error:
+        # Python wraps a StopIteration that leaves a generator, but a watcher may have raised it.
+        if isinstance(error.__cause__, StopIteration) and str(error).startswith("generator"):
+            raise error.__cause__ from None
+        raise
 
 
 class _Exit:
@@ -28,38 +39,38 @@ class _Exit:
     """
 
     def __get__(self, block: Block | None, owner: type[Block]) -> Callable[..., None]:
-        if block is None or block.steps:
+        if block is None or block.entered:
             return owner.leave.__get__(block, owner)  # type: ignore[no-any-return]
-        leave, steps = partial(block.leave), block.steps
-        block.guard = weakref.ref(leave, lambda _: steps.pop().close() if steps else None)
+        leave, entered = partial(block.leave), block.entered
+        block.guard = weakref.ref(leave, lambda _: entered.pop().close() if entered else None)
         return leave
 
 
 class Block:
     """As `contextlib.contextmanager` makes, but no interrupt can leave it open."""
 
-    def __init__(self, begin: Callable[[], Steps]) -> None:
+    def __init__(self, begin: Callable[[], Phases]) -> None:
         self._begin = begin
-        self.steps: list[Steps] = []
+        self.entered: list[Phases] = []
         self.guard: object = None
 
     def __enter__(self) -> None:
-        self.steps.append(self._begin())
-        next(self.steps[-1])
+        self.entered.append(self._begin())
+        next(self.entered[-1])
 
     def leave(self, kind: type[BaseException] | None, *_: object) -> None:
         try:
             if kind is None:
-                next(self.steps[-1], None)
-            self.steps[-1].close()
+                finish(self.entered[-1])
         finally:
-            del self.steps[-1]
+            self.entered[-1].close()
+            del self.entered[-1]
         self.guard = None
 
     __exit__: Any = _Exit()
 
 
-def block(function: Callable[P, Steps]) -> Callable[P, Block]:
+def block(function: Callable[P, Phases]) -> Callable[P, Block]:
     @wraps(function)
     def make(*arguments: P.args, **options: P.kwargs) -> Block:
         return Block(partial(function, *arguments, **options))
@@ -94,7 +105,7 @@ class Lock:
             pass
 
     @block
-    def held(self) -> Steps:
+    def held(self) -> Phases:
         if self.holder == (me := get_ident()):
             yield
             return
@@ -133,4 +144,4 @@ class Lock:
                 "Two threads are each waiting for the model that the other is changing. "
                 "Use a second model from a watcher, and not from a batch or a definition."
             )
-        self._lenders.append(self.holder)
+        self._lenders.append(self.holder)  # `take` now makes this thread the holder.

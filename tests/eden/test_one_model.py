@@ -86,6 +86,14 @@ def test_python_sees_fresh_values_of_definitions_that_wait_or_are_held():
     assert model.seen == [6, 22]
 
 
+def test_an_equal_assignment_is_a_step_once_a_model_has_eden_definitions():
+    model = scripted("%eden\nx = 1; y is x;")
+    model.x = 5
+    model.x = 5
+    model.script.undo()
+    assert model.x == 5
+
+
 def saved_and_loaded(model, folder):
     save(model, folder / "model.json")
     return load(folder / "model.json")

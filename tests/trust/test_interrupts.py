@@ -13,7 +13,7 @@ from itertools import count
 import param
 import pytest
 
-from bills import Bill, scripted, state, values
+from bills import Bill, scripted, state, values, watch
 from definitive import DefinitiveError, load, save
 from invariants import check
 
@@ -138,6 +138,22 @@ def test_while_a_saved_model_is_opened(tmp_path):
         bill.param.price.constant = True
         with pytest.raises(TypeError, match="Constant"):
             bill.price = 1
+        if stop is None:
+            break
+
+
+@pytest.mark.parametrize("send", ["update", "trigger"])
+def test_while_an_event_is_sent(send):
+    class Form(Bill):
+        go = param.Event()
+
+    ways = {"update": lambda p: p.update(count=4, go=True), "trigger": lambda p: p.trigger("go")}
+    for instant in count(0, 5):
+        calls = watch(form := Form(), ["total", "go"])
+        stop = interrupted(lambda form=form: ways[send](form.param), instant)
+        check(form)
+        form.count = 9
+        assert (calls[-1][0][2], form.go) == (90, False)
         if stop is None:
             break
 

@@ -13,7 +13,7 @@ import param
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
-from bills import Bill, scripted
+from bills import Bill, scripted, watch
 from definitive import DefinitiveError, Each, Is, Model, _turns
 
 
@@ -65,12 +65,15 @@ def test_an_async_reference_stops_when_its_change_is_refused():
     asyncio.run(main())
 
 
-def test_a_task_cannot_assign_into_a_batch_that_another_has_left_open():
+def test_a_task_cannot_assign_into_a_batch_that_another_has_left_open_unless_it_began_there():
     async def slow():
         with model.batch():
             model.a = 1
             await a_while()
-            model.a = 2
+            await asyncio.gather(child())
+
+    async def child():
+        model.a = 2
 
     async def main():
         task = asyncio.create_task(slow())
@@ -108,6 +111,35 @@ def test_a_watcher_of_a_value_and_an_event_is_called_once(send):
     )
     send(form)
     assert (sent, form.submit, form.size) == ([(["text", "submit"], True)], False, len(form.text))
+
+
+def test_so_it_is_in_a_batch_and_an_error_of_its_own_leaves_an_update_standing():
+    class Form(Bill):
+        submit = param.Event()
+
+    calls = watch(form := Form(), ["count", "submit"])
+    with form.batch():
+        form.count = 4
+        form.submit = True
+    assert calls == [[("count", 3, 4), ("submit", False, True)]]
+    form.param.watch(lambda _: 1 / 0, "submit")
+    with pytest.raises(ZeroDivisionError):
+        form.param.update(count=5, submit=True)
+    assert (form.total, form.submit) == (50, False)
+
+
+def test_a_task_that_a_definition_started_reads_fresh_values():
+    async def later():
+        with model.batch():
+            model.x = 5
+            return model.y
+
+    async def main():
+        model.define("task", lambda _: asyncio.ensure_future(later()))
+        return await model.task
+
+    model = scripted("x = 0\ny is x * 2")
+    assert asyncio.run(main()) == 10
 
 
 @pytest.mark.parametrize("base", [param.Parameterized, object])
@@ -187,6 +219,15 @@ def test_a_slow_watcher_or_batch_does_not_count_against_the_time_limit():
         work(0.02, "_", model.shown)
         work(0.4, "result", 3)
     assert model.shown == "working: 3"
+
+
+def test_a_watcher_may_raise_stop_iteration(bill):
+    bill.param.watch(lambda _: next(iter(())), "total")
+    with pytest.raises(StopIteration):
+        bill.price = 1
+    with pytest.raises(StopIteration):
+        bill.param.update(price=2)
+    assert bill.total == 6
 
 
 # Threads

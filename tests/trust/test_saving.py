@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import param
 import pytest
 from panel.util.parameters import edit_readonly
@@ -80,6 +81,20 @@ def test_bounds_that_were_set_by_hand_come_back_and_are_undone_with_the_load(pat
     assert again.param.price.bounds == (0, None)
 
 
+def test_values_that_were_edited_in_place_are_saved_as_they_are_or_refused(path):
+    class Stock(Model):
+        sizes = param.List([1], bounds=(1, 1))
+        table = param.DataFrame(default_factory=lambda: pd.DataFrame({"a": [1]}), allow_None=True)
+
+    stock = Stock()
+    stock.sizes.append(2)
+    save(stock, path)
+    assert load(path, into=Stock).sizes == [1, 2]
+    stock.table["a"] = 9
+    with pytest.raises(DefinitiveError, match="table cannot be saved"):
+        save(stock, path)
+
+
 def test_a_page_opens_bounds_that_the_class_would_set_and_no_others():
     text = Desk(feast()).carry_out({"do": "save"})["file"]
     desk = Desk(Order())
@@ -146,9 +161,9 @@ def test_save_refuses_what_load_would(path, value):
         save(model, path)
 
 
-@pytest.mark.parametrize("name", ["room.def", "ROOM.E", "room.py", "notes.txt"])
+@pytest.mark.parametrize("name", ["room.def", "ROOM.E", "room.py", "notes.ipynb"])
 def test_save_does_not_replace_what_someone_wrote(tmp_path, name):
-    (file := tmp_path / name).write_text("# My notes\nwidth = 3\n")
+    (file := tmp_path / name).write_text('{"My notes"; width = 3;}\n')
     with pytest.raises(DefinitiveError, match=r"not a saved model.*\.json"):
         save(Model(), file)
     assert "My notes" in file.read_text()

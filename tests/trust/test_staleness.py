@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 import warnings
-from collections import OrderedDict, deque
+from collections import Counter, OrderedDict, deque
 from datetime import UTC, datetime, time, timedelta, timezone
 from decimal import Decimal
 
@@ -24,6 +24,20 @@ class Box:
     content: object
 
 
+class Account:
+    def __init__(self, balance):
+        self.balance = balance
+
+    def __eq__(self, other):
+        return isinstance(other, Account)
+
+    def __hash__(self):
+        return 0
+
+    def __repr__(self):
+        return "an account"
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -37,6 +51,7 @@ class Box:
         (deque([1]), deque([1.0])),
         (OrderedDict(a=1), OrderedDict(a=True)),
         (Box(1), Box(1.0)),
+        (Account(1), Account(2)),
         (pd.Series([0.0]), pd.Series([-0.0])),
         (pd.DataFrame({"a": [1, "x"]}), pd.DataFrame({"a": [1.0, "x"]})),
     ],
@@ -46,9 +61,9 @@ def test_values_that_are_equal_but_can_be_told_apart_are_a_change(old, new):
     model = scripted("shown is repr(x)")
     model.x = old
     model.x = copy.deepcopy(old)
-    assert model.script.trace == ()
+    assert not any(run.changed for run in model.script.trace)
     model.x = new
-    assert model.shown == repr(new)
+    assert (model.x is new, model.shown) == (True, repr(new))
 
 
 # Through functions
@@ -144,6 +159,24 @@ def test_a_method_may_fill_one_buffer_again_and_again(buffer):
     assert model.first == 7
 
 
+def test_a_list_that_two_observables_hold_is_followed_however_often_it_grows(either_path):
+    model = scripted("items = []\nshown is items\nsize is len(shown)")
+    for n in range(6):
+        model.items += [n]
+    model.items = ["new"]
+    assert (model.shown, model.size) == (["new"], 1)
+    check(model)
+
+
+def test_undo_runs_again_only_the_method_that_may_have_edited_in_place():
+    rolls, model = iter(range(9)), scripted("k = 1\nrows = [[1]]")
+    model.define("roll", lambda m: [m.k, next(rolls)])
+    model.define("kept", lambda m: m.k and m.rows)
+    model.k = 2
+    model.script.undo()
+    assert model.roll == [1, 0]
+
+
 def test_a_method_that_returns_an_unchanged_list_changes_nothing():
     model = scripted("k = 1\nxs = [1]\ntotal is sum(same)")
     model.define("same", lambda m: m.xs if m.k else [])
@@ -179,14 +212,38 @@ def test_a_two_way_link_on_a_frame_comes_to_rest_and_keeps_the_definition():
     assert (sales.total, len(sales.script.history)) == (3, 3)
 
 
-def test_editing_an_array_and_then_assigning_a_copy_of_it():
+@pytest.mark.parametrize("origin", ["assigned", "undone", "computed"])
+@pytest.mark.parametrize(
+    ("make", "edit"),
+    [
+        (lambda: np.zeros(2), lambda value: value.fill(5)),
+        (lambda: pd.DataFrame({"a": [1]}), lambda value: value.insert(0, "b", 2)),
+        (lambda: {"a": {"b": 1}}, lambda value: value["a"].update(b=2)),
+        (lambda: Counter("a"), lambda value: value.update("a")),
+        (lambda: Box([1]), lambda value: value.content.append(2)),
+    ],
+    ids=["array", "frame", "nested", "counter", "dataclass"],
+)
+def test_editing_a_value_and_then_assigning_a_deep_copy_of_it(make, edit, origin):
+    model = scripted("shown is repr(x)")
+    if origin == "computed":
+        model.define("x", lambda _: make())
+    else:
+        model.x = make()
+    if origin == "undone":
+        model.x = [0]
+        model.script.undo()
+    edit(model.x)
+    model.x = copy.deepcopy(model.x)
+    assert model.shown == repr(model.x) != repr(make())
+
+
+def test_assigning_an_array_to_itself_is_no_step_and_tells_nobody():
     model = scripted("total is sum(xs)")
     model.xs = np.zeros(2)
+    calls = watch(model, "xs")
     model.xs = model.xs
-    assert len(model.script.history) == 2
-    model.xs[0] = 5
-    model.xs = model.xs.copy()
-    assert model.total == 5
+    assert (len(model.script.history), calls) == (2, [])
 
 
 def test_editing_an_ordinary_object_and_assigning_it_again():
@@ -288,9 +345,19 @@ def test_a_fault_that_a_method_only_tested_for_does_not_hide_its_own_error(metho
         lambda x: pd.Series([1]) + x,
         lambda x: {}[x],
         lambda x: "".join([x]),
+        lambda x: "Hello " + x,
     ],
 )
 def test_a_method_takes_on_the_fault_that_it_used_and_not_one_that_it_tested_for(source, use):
     model = scripted(f"x is {source}\ntested is 1 / 0")
     model.define("y", lambda m: isinstance(m.tested, Failure) and use(m.x))
     assert model.y is model.x
+
+
+@pytest.mark.parametrize(
+    "use", [lambda m: m.bad + m.x, lambda m: m.bad * m.worse, lambda m: "ab"[: m.bad]]
+)
+def test_a_method_that_computes_with_faults_takes_on_the_first(use):
+    model = scripted("x is missing\nbad is 1 / 0\nworse is [][0]")
+    model.define("y", use)
+    assert model.y is model.bad

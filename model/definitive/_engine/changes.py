@@ -5,9 +5,9 @@ Every change is made by `Changes._transaction`, be it an assignment, a batch, a 
 
 from __future__ import annotations
 
-from asyncio import current_task
 from collections.abc import Callable, Sized
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from threading import get_ident
@@ -17,9 +17,12 @@ from weakref import WeakMethod
 from definitive._engine.graph import Graph
 from definitive._engine.journal import Aside, History, Journal, Request, State
 from definitive._engine.node import Node
-from definitive._turns import Block, Lock, Steps
+from definitive._turns import Block, Lock, Phases, finish
 from definitive.errors import DefinitiveError, LimitError
 from definitive.values._kinds import same
+
+# The `with` blocks that this code is inside. An asyncio task inherits those of its creator.
+_blocks_here: ContextVar[tuple[object, ...]] = ContextVar("blocks_here", default=())
 
 
 class Audience(Protocol):
@@ -50,8 +53,9 @@ class Change:
     requests: list[Request]
     # Whether it is one piece of work, to be timed as a whole. The owner's own code is not.
     timed: bool
-    # The asyncio task of a `with` block, which might be suspended while the block is open.
-    task: object = None
+    # Marks a `with` block, whose task might be suspended while the block is open.
+    block: object = None
+    # Whether it has settled, and is now calling the watchers.
     telling: bool = False
     # Whether nothing of it is left to roll back.
     is_over: bool = False
@@ -73,20 +77,20 @@ class Changes:
 
     def make(self, request: Request | None, edit: Callable[..., object], *arguments: Any) -> None:
         """Call `edit` as one change. `request` is how the history describes it."""
-        steps = self._transaction(request)
+        phases = self._transaction(request)
         try:
-            next(steps)
+            next(phases)
             edit(*arguments)
-            next(steps, None)
+            finish(phases)
         finally:
-            steps.close()
+            phases.close()
 
     def block(self, request: Request | None = None, *, complete: bool = False) -> Block:
         """A `with` block that is one change. With no request, the changes inside describe it.
 
         A `complete` change brings back a whole state, to which the watchers may add nothing.
         """
-        return Block(partial(self._transaction, request, complete, True))
+        return Block(partial(self._transaction, request, complete, is_block=True))
 
     def travel(self, *, back: bool) -> bool:
         """Undo or redo a step. Returns False if there is none."""
@@ -98,9 +102,15 @@ class Changes:
                 )
             if step := self.history.next_step(back=back):
                 turn = partial(self.history.turn, step, self.graph.journal, back=back)
-                with Block(partial(self._transaction, None, True, record=turn)):
+                with Block(partial(self._transaction, None, complete=True, record=turn)):
                     self.graph.reverse(step.journal)
             return step is not None
+
+    @property
+    def is_editing(self) -> bool:
+        """Whether this thread is inside a change, and the watchers have not had their turn."""
+        is_open = self.lock.holder == get_ident() and not self.graph.settling
+        return is_open and self.open is not None and not self.open.telling
 
     def restart(self) -> None:
         """Make the present state the one from which the model starts."""
@@ -131,15 +141,20 @@ class Changes:
         complete: bool = False,
         is_block: bool = False,
         record: Callable[[], None] | None = None,
-    ) -> Steps:
-        """The caller's edits are made at the `yield`. If they raise, this generator is closed."""
+    ) -> Phases:
+        """The caller's edits are made at the `yield`. If they raise, this generator is closed.
+
+        `record` takes the place of adding a step to the history.
+        """
         me, change, errors = get_ident(), None, []
-        locker = None if self.lock.holder == me else me
+        takes_lock = self.lock.holder != me
         try:
-            if locker:
+            if takes_lock:
                 self.lock.take(me)
             change = self._prepare(request, is_block)
             self.open, self.graph.busy = change, True
+            if is_block:
+                _blocks_here.set((*_blocks_here.get(), change.block))
             yield
             requests = change.requests if request is None else [request]
             if change.outer:
@@ -152,14 +167,14 @@ class Changes:
                 record() if record else self._record(requests)
             change.is_over = True
         except BaseException:
-            if change and not change.outer and change.journal is not self.history.latest:
+            if change and not change.outer and not self._is_final(change):
                 self._take_back(change)
             raise
         finally:
             try:
-                self._close(change, locker)
+                self._close(change, takes_lock)
             except BaseException:  # An interrupt has stopped it. To do it twice does no harm.
-                self._close(change, locker)
+                self._close(change, takes_lock)
                 raise
         if self.listeners and not change.outer:
             self.listeners = [reference for reference in self.listeners if reference()]
@@ -174,7 +189,7 @@ class Changes:
             raise DefinitiveError(
                 "A definition may not change the model. Return a value, or assign from a watcher."
             )
-        if outer and outer.task and not outer.telling and outer.task is not _task():
+        if outer and outer.block and not outer.telling and outer.block not in _blocks_here.get():
             raise DefinitiveError(
                 "Another task has a batch open on this model, and might yet take this change back "
                 "with its own. Do not await inside a batch: get the values first, then open it."
@@ -183,8 +198,8 @@ class Changes:
             graph.meter.start()
         graph.savepoints += 1
         journal, timed = graph.journal, request is not None or bool(outer and outer.timed)
-        was_settled, task = outer is None or graph.is_settled, _task() if is_block else None
-        return Change(outer, journal, len(journal.nodes), was_settled, [], timed, task)
+        was_settled, block = outer is None or graph.is_settled, object() if is_block else None
+        return Change(outer, journal, len(journal.nodes), was_settled, [], timed, block)
 
     def _settle(self, change: Change, *, ending: bool = False) -> None:
         if not change.timed and not self.graph.settling:
@@ -224,6 +239,9 @@ class Changes:
         else:
             history.latest, history.went_back = graph.journal, False
 
+    def _is_final(self, change: Change) -> bool:
+        return change.journal is self.history.latest
+
     def _take_back(self, change: Change) -> None:
         """Roll back the outermost change, and tell any watchers who had heard of it."""
         graph, length = self.graph, len(self.graph.journal.nodes)
@@ -239,38 +257,31 @@ class Changes:
                 self._tell(change, complete=True)
             change.is_over = True
 
-    def _close(self, change: Change | None, locker: int | None) -> None:
+    def _close(self, change: Change | None, took_lock: bool) -> None:
+        """End a change, however far it got. This runs none of the owner's code."""
         graph = self.graph
         if change and change.journal is graph.journal:
-            if not change.is_over and change.journal is not self.history.latest:
+            if not change.is_over and not self._is_final(change):
                 graph.roll_back(change.length, was_settled=change.was_settled)
                 graph.journal.truncate(change.length)
                 self._heard = min(self._heard, change.length)
+            if change.block:
+                _blocks_here.set(tuple(b for b in _blocks_here.get() if b is not change.block))
             if change.outer:
                 self.open = change.outer
             else:
                 self.audience.dismiss()
                 graph.in_place.reset()
                 self.open, self._heard, graph.journal, graph.busy = None, 0, Journal(), False
-        if locker:
-            self.lock.release(locker)
+        if took_lock:
+            self.lock.release(get_ident())
 
 
 def _did_something(journal: Journal) -> bool:
     for place, old in enumerate(journal.olds):
-        if type(old) is State:
-            return True
-        if (
-            not same(old.value, old.get())
-            if type(old) is Aside
-            else old is not journal.nodes[place].value
-        ):
+        if type(old) is Aside:
+            if old.always_counts or not same(old.value, old.get()):
+                return True
+        elif type(old) is State or old is not journal.nodes[place].value:
             return True
     return False
-
-
-def _task() -> object:
-    try:
-        return current_task()
-    except RuntimeError:
-        return None

@@ -56,7 +56,7 @@ class Graph:
         self.busy = False
         self.settling = False
         self.running: Node | None = None
-        # True while due nodes are taken from a remembered order, and not from the queue.
+        # True while a remembered order is followed. Due nodes are then only flagged, not queued.
         self._following = False
         # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
         # graph, so nothing would tell them when it opens: they run again after every edit.
@@ -84,12 +84,13 @@ class Graph:
             self.journal.add(node, _state((node.value, True, None, ())))
             self._write(node, value)
             self._was_edited(node, changed=True)
-        elif self.scheduler:
+        elif self.scheduler and node.dependents:
             self.scheduler.announce(node)
 
     def overwrite(self, node: Node, value: Any) -> None:
         """Assign again to a node that nothing reads, and whose old state is in the journal."""
-        self._write(node, value)
+        node.value = value
+        self.in_place.see(node)
 
     def define(self, node: Node, definition: Definition) -> None:
         """Give a node a definition, unless that would close a cycle."""
@@ -145,17 +146,17 @@ class Graph:
     def _link(self, node: Node, state: State) -> None:
         for source in node.sources:
             source.dependents.pop(node, None)
-            self._enrol(source)
+            self._update_membership(source)
         _, node.given, node.definition, node.sources = state
         node.due = node.due and node.definition is not None
         for source in node.sources:
             self.place_above(node, source)
             source.dependents[node] = None
-            self._enrol(source)
-        self._enrol(node)
+            self._update_membership(source)
+        self._update_membership(node)
         self._write(node, state.value)
 
-    def _enrol(self, node: Node) -> None:
+    def _update_membership(self, node: Node) -> None:
         if node.given or node.dependents:
             self.nodes[node.name] = node
         else:
@@ -306,7 +307,9 @@ class Graph:
                 self.running = None
             old = node.value
             are_numbers = type(new) in _NUMBERS and type(old) in _NUMBERS
-            if are_numbers and self._following and (new is old or new < old or new > old):
+            # This leaves out NaN, and 1 against 1.0: those need `same`.
+            is_clear = are_numbers and (new is old or new < old or new > old)
+            if is_clear and self._following:
                 # What `store` would do for the commonest results, without its five calls.
                 journal.olds.append(old)
                 journal.nodes.append(node)
@@ -325,7 +328,7 @@ class Graph:
 
     def store(self, node: Node, new: Any) -> bool:
         """Give a node a computed value. Returns whether it differs from the last."""
-        changed = self.in_place.differs(node, new, self.journal)
+        changed = self.in_place.take_result(node, new, self.journal)
         self.journal.add(node, node.value)
         if changed:
             self._pass_on(node)

@@ -12,6 +12,7 @@ from typing import Any
 
 from definitive._engine.journal import NOWHERE, Aside, Journal
 from definitive._engine.node import Node
+from definitive._engine.order import reachable
 from definitive.values._kinds import ATOMS, same
 
 _COPIED = frozenset({list, dict, set})
@@ -25,7 +26,7 @@ class InPlace:
         # The rest is about the current change. These nodes' values may have been altered in place,
         self.touched: dict[Node, None] = {}
         # and these ran Python code whose result could be, or could hold, something that it altered.
-        self._suspects: list[Node] = []
+        self._suspects: set[Node] = set()
         # Whether something was altered of which there is no copy.
         self.irreversible = False
 
@@ -46,23 +47,31 @@ class InPlace:
     def has_strayed(self, node: Node) -> bool:
         return not same(self.as_seen(node), node.value)
 
-    def differs(self, node: Node, new: Any, journal: Journal) -> bool:
-        """Whether a result is news to the node's dependents. The very same object may be."""
+    def take_result(self, node: Node, new: Any, journal: Journal) -> bool:
+        """Whether a result is news to the node's dependents, as the very same object may be.
+
+        If it is that, this also journals what going back will need.
+        """
         if type(new) not in ATOMS and node.tracked:
-            self._suspects.append(node)
+            self._suspects.add(node)
         if type(new) in ATOMS or not (self._suspects or self.touched):
             return not same(node.value, new)
-        if self.has_strayed(node):
+        if self.has_strayed(node):  # A list, say, that differs from our copy.
             self.record(node, journal)
         elif not same(node.value, new):
             return True
-        elif same(self.as_seen(node), new, wary=True):
+        elif same(self.as_seen(node), new, wary=True):  # No mutable part is beyond our copy.
             return False
-        elif self._suspects:
-            self.doubt(self._suspects, journal)
-            self._suspects = []
+        elif culprits := self._suspects.intersection([node, *reachable([node], self._carriers)]):
+            self.doubt(list(culprits), journal)
+        elif not self.touched:
+            return False
         self.touched[node] = None
         return True
+
+    def _carriers(self, node: Node) -> list[Node]:
+        """The sources through which an edit in place might have come, and not been seen."""
+        return [s for s in node.sources if type(s.value) not in ATOMS and s not in self.touched]
 
     def record(self, node: Node, journal: Journal) -> None:
         """Going back is to put the old contents in the same object, which others may hold too."""
@@ -81,4 +90,5 @@ class InPlace:
         self.touched[node] = None
 
     def reset(self) -> None:
-        self.touched, self._suspects, self.irreversible = {}, [], False
+        if self.touched or self._suspects or self.irreversible:
+            self.touched, self._suspects, self.irreversible = {}, set(), False

@@ -28,11 +28,13 @@ class State(NamedTuple):
 
 
 class Aside(NamedTuple):
-    """Something that is in no node: what it was, and how to get it and put it back."""
+    """Something that no node holds, such as a link: what it was, and how to get and put it."""
 
     value: Any
     get: Callable[[], Any]
     put: Callable[[Any], None]
+    # Whether it makes its change a step of the history even if it ends as it began.
+    always_counts: bool = False
 
 
 NOWHERE = Node("", -1)
@@ -106,7 +108,8 @@ class History:
             del steps[0]
 
     def next_step(self, *, back: bool) -> Step | None:
-        place = len(self.steps) - self.undone - back
+        done = len(self.steps) - self.undone
+        place = done - 1 if back else done
         return self.steps[place] if 0 <= place < len(self.steps) else None
 
     def turn(self, step: Step, journal: Journal, *, back: bool) -> None:

@@ -43,7 +43,7 @@ def new_heights(node: Node, source: Node) -> dict[Node, int] | None:
     if node.height > source.height:
         return {}
     lifted, sunk = {node: source.height + 1}, {source: node.height - 1}
-    upwards, downwards = _push(lifted, dependents_of, +1), _push(sunk, sources_of, -1)
+    upwards, downwards = _make_way(lifted, dependents_of, +1), _make_way(sunk, sources_of, -1)
     while source not in lifted and node not in sunk:
         if not next(upwards, False):
             return None if source in lifted else lifted
@@ -55,11 +55,12 @@ def new_heights(node: Node, source: Node) -> dict[Node, int] | None:
 def lifting(node: Node, height: int) -> dict[Node, int]:
     """The moves that would put `node` at least this high."""
     moves = {node: max(height, node.height)}
-    all(_push(moves, dependents_of, +1))
+    for _ in _make_way(moves, dependents_of, +1):
+        pass
     return moves
 
 
-def _push(moves: dict[Node, int], neighbours: Neighbours, way: int) -> Iterator[bool]:
+def _make_way(moves: dict[Node, int], neighbours: Neighbours, way: int) -> Iterator[bool]:
     """Add to `moves` every node that is in the way of those there, pausing at each neighbour."""
     # The old heights are a dependency order, so going by them moves each node only once.
     waiting = [(node.height * way, node.serial, node) for node in moves]
@@ -115,7 +116,13 @@ def cut(nodes: list[Node]) -> list[Stretch]:
     return [Stretch(nodes[start : start + STRETCH]) for start in range(0, len(nodes), STRETCH)]
 
 
+# It is asked afresh at each change, since generated code comes and goes.
 Order = Callable[[], list[Stretch]]
+
+
+def _plainly(nodes: list[Node]) -> Order:
+    stretches = cut(nodes)
+    return lambda: stretches
 
 
 class Orders:
@@ -123,7 +130,7 @@ class Orders:
 
     def __init__(self) -> None:
         # The hook for generated code, which can cut an order into stretches that foresee.
-        self.plan: Callable[[list[Node]], Order] = lambda nodes: cut(nodes).copy
+        self.plan: Callable[[list[Node]], Order] = _plainly
         self.clear()
 
     def clear(self) -> None:
@@ -137,7 +144,8 @@ class Orders:
     def find(self, inputs: tuple[Node, ...], spare_room: int) -> Order | None:
         if inputs in self._orders:
             return self._orders[inputs]
-        if self._size > _ROOM + spare_room:
+        # A node with a definition might depend on another of the inputs, and need a place too.
+        if self._size > _ROOM + spare_room or any(node.definition for node in inputs):
             return None
         self._counts[inputs] += 1
         if len(self._counts) > _ROOM // 100 + spare_room:

@@ -69,12 +69,13 @@ class Tracker:
             self._count = count + 1
         elif not self.is_tracking:
             self.warn(f"reads {node.name} through an object", "Make it a @definition.")
+            return self._refresh(node)  # This may be a task that some definition once started.
         elif type(value) in FAULTS:
-            self.follow(node)
+            self.add_source(node)
             self._noting().faults.append(value)
             contagious.set(self._noting().used)
         elif node not in usual[: min(count, _FEW)]:
-            self.follow(node)
+            self.add_source(node)
         return value
 
     def warn(self, deed: str, remedy: str) -> None:
@@ -128,7 +129,7 @@ class Tracker:
             raise error
         return fault
 
-    def follow(self, source: Node) -> None:
+    def add_source(self, source: Node) -> None:
         """Record that the running definition reads `source`, and stop it if it is too early."""
         notes, node = self._noting(), self._graph.running
         if node and not notes.abandoned and source not in notes.reads:
@@ -139,7 +140,8 @@ class Tracker:
                 notes.reads[source] = None
             notes.abandoned = notes.cycle is not None or self._may_change(source)
             if notes.abandoned and notes.cycle is None:
-                # One that sums a chain would be stopped at every link, so it goes ever further.
+                # One that sums a chain would be stopped at every link, so each stop lifts it
+                # twice as far as the last.
                 self._graph.move(lifting(node, source.height + 2 ** self._abandoned[node]))
                 self._abandoned[node] += 1
         if notes.abandoned:
@@ -161,7 +163,7 @@ class Tracker:
 
     def _true_cycle(self, node: Node, source: Node) -> Failure | None:
         while cycle := self._graph.place_above(node, source):
-            # What another tracked definition reads is last time's news. Ask it again.
+            # Another tracked definition in the cycle may no longer read what it did. Run it again.
             doubtful = [
                 (member, len(member.definition.names))
                 for member, read in pairwise(cycle[1:])

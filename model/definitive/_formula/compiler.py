@@ -1,8 +1,8 @@
 """From a formula's tree to a Python function, refusing whatever formulas may not do.
 
 The tree that is compiled is a new one, built here from parts that we know. No name of the user's
-survives in it: `price * count` becomes `lambda meter, s: h0(meter, s[0].need(), s[1].need())`,
-where `h0` is the guarded multiplication. It runs with no built-ins.
+survives in it: `price * count` becomes `h0(meter, s0.need(), s1.need())`, where `h0` is the guarded
+multiplication, and `s0` and `s1` are the source nodes. It runs with no built-ins.
 """
 
 from __future__ import annotations
@@ -23,6 +23,12 @@ from definitive.values._kinds import MAX_NESTING
 # Up to this length a formula has too few operations to be slow or large without a loop or a call.
 _SHORT_FORMULA = 200
 _SHORT_CHAIN = 16
+# What may work through a large value without looking at the clock.
+_WORK: dict[type, int] = {
+    **dict.fromkeys([*ast.cmpop.__subclasses__(), ast.Call, ast.Subscript], 1),
+    **dict.fromkeys([ast.In, ast.NotIn], 7),
+}
+_LIGHT = 6
 _CONVERSIONS = {ord("s"): "str", ord("r"): "repr", ord("a"): "ascii"}
 _REFUSALS: dict[type[ast.AST], str] = {
     ast.Lambda: "A formula cannot hold a lambda. Use a comprehension.",
@@ -65,7 +71,7 @@ class Translation:
         self._locals: dict[str, str] = {}
         self._depth = 0
         # The observables that it reads, in the order written, and every place where it does.
-        self.sources: dict[str, int] = {}
+        self.sources: dict[str, str] = {}
         self.mentions: list[ast.Name] = []
         # The built-ins that it uses, or would use if no observable shadowed them.
         self.builtins: set[str] = set()
@@ -77,10 +83,12 @@ class Translation:
             raise too_deep() from None
 
     def function(self) -> Callable[..., Any]:
-        """A function of the meter and the source nodes."""
-        tree = ast.Expression(_lambda(["meter", "s"], self._body))
+        """A function of the meter and a sequence of the source nodes."""
+        names = ", ".join(self.sources.values())  # They are of our own making.
+        tree: Any = ast.parse(f"def formula(meter, sources): [{names}] = sources")
+        tree.body[0].body.append(ast.Return(self._body))
         try:
-            code = compile(ast.fix_missing_locations(tree), quiet_file(), "eval")
+            code = compile(ast.fix_missing_locations(tree), quiet_file(), "exec")
         except RecursionError:
             raise too_deep() from None
         except SyntaxError as error:
@@ -175,9 +183,7 @@ class Translation:
         if self._is_builtin(tree.id, library.CONSTANTS):
             return _helper(library.CONSTANTS[tree.id])
         self.mentions.append(tree)
-        place = ast.Constant(self.sources.setdefault(tree.id, len(self.sources)))
-        source = ast.Subscript(_load("s"), place, ast.Load())
-        return ast.Call(ast.Attribute(source, "need", ast.Load()), [], [])
+        return _method(self.sources.setdefault(tree.id, f"s{len(self.sources)}"), "need")
 
     def _chain(self, tree: ast.expr) -> ast.expr:
         """`a + b + c` leans left, as deep as it is long, so walk it with a loop."""
@@ -210,25 +216,29 @@ class Translation:
     def _loop(self, item: ast.expr, clauses: list[ast.comprehension]) -> ast.expr:
         outer, self._locals = self._locals, dict(self._locals)
         translated = []
+        # Ten turns of a light loop are too short to matter, so it looks at the clock less often.
+        parts = [part for tree in (item, *clauses) for part in ast.walk(tree)]
+        work = sum(_WORK.get(type(part), 0) for part in parts)
+        pace = "loop" if work <= _LIGHT else "each"
         for clause in clauses:
             if clause.is_async or len(clauses) > _SHORT_CHAIN:
                 self._refuse(clause.target, "A formula cannot loop like this. Simplify it.")
-            items = self._items(clause.iter)
+            items = self._items(clause.iter, pace)
             target = self._target(clause.target)
             translated.append(ast.comprehension(target, items, self._all(clause.ifs), 0))
         loop = ast.GeneratorExp(self._translate(item), translated)
         self._locals = outer
         return loop
 
-    def _items(self, tree: ast.expr) -> ast.expr:
+    def _items(self, tree: ast.expr, pace: str) -> ast.expr:
         """What a loop goes through. There, `zip` and `enumerate` need not make a list first."""
         match tree:
             case ast.Call(ast.Name("zip" | "enumerate" as name), [first, *rest], []):
                 is_spread = any(isinstance(each, ast.Starred) for each in tree.args)
                 if not is_spread and self._is_builtin(name, library.FUNCTIONS):
-                    paced = _method("meter", "loop", self._translate(first))
+                    paced = _method("meter", pace, self._translate(first))
                     return ast.Call(_helper(getattr(builtins, name)), [paced, *self._all(rest)], [])
-        return _method("meter", "loop", self._translate(tree))
+        return _method("meter", pace, self._translate(tree))
 
     def _target(self, tree: ast.expr) -> ast.expr:
         match tree:

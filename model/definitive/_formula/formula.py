@@ -44,8 +44,8 @@ class Formula(Definition):
     def evaluate(self, graph: Workspace, node: Node) -> Any:
         graph.meter.tick()
         if self.tracked:
-            run = partial(self.function, graph.meter)
-            return graph.tracker.evaluate(node, run, node.sources, len(self.names))
+            run, known = partial(self.function, graph.meter), len(self.names)
+            return graph.tracker.evaluate(node, run, node.sources[:known], known)
         return self.function(graph.meter, node.sources)
 
     def within(self, graph: Workspace) -> Formula:

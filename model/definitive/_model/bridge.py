@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import asyncio
 import copy
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,8 @@ from param.parameterized import Event, Parameters, Watcher, resolve_ref
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Definition
 from definitive._model.declarations import Observable
+from definitive._turns import Phases, block
+from definitive.errors import LimitError
 from definitive.values._kinds import ATOMS
 
 if TYPE_CHECKING:
@@ -237,8 +239,8 @@ class Namespace(Parameters):
         super().__init__(type(model), self=model)
         # The events of which the watchers now running are being told.
         self_._telling: Sequence[Event] = ()
-        # True while param sets an Event or the like as a part of one of our changes.
-        self_._is_joined = False
+        # While param sets an Event as a part of an update: what its watchers have raised.
+        self_._errors: list[Exception] | None = None
 
     def _added(self_, name: str) -> bool:
         core = self_.self._definitive
@@ -305,31 +307,50 @@ class Namespace(Parameters):
                 raise ValueError(core.unknown(name))
         ours = {name: changes.pop(name) for name in list(changes) if self_._observes(name)}
         before = {name: core.read(name) for name in ours}
-        if not ours:
-            return dict(super()._update(changes))
-        with core.change():
+        with self_._together(bool(ours), changes):
             # In the order declared, since an input's check may read the inputs before it.
             for name in sorted(ours, key=lambda name: core.find(name).serial):
                 value = ours[name]
                 (core.define if isinstance(value, Definition) else core.assign)(name, value)
-            return before | (self_._joined(super()._update, changes) if changes else {})
+            return before | (super()._update(changes) if changes else {})
 
     def trigger(self_, *names: str) -> None:
-        ours = [name for name in names if self_._observes(name)]
-        if not ours:
+        if self_.self._definitive is None:
             return super().trigger(*names)
-        with self_.self._definitive.change():
-            self_.self._definitive.trigger(ours)
-            if others := [name for name in names if name not in ours]:
-                self_._joined(super().trigger, *others)
+        ours = [name for name in names if self_._observes(name)]
+        others = [name for name in names if name not in ours]
+        with self_._together(bool(ours), others):
+            if ours:
+                self_.self._definitive.trigger(ours)
+            if others:
+                super().trigger(*others)
 
-    def _joined(self_, action: Callable[..., Any], *arguments: Any) -> Any:
-        """Param calls an Event's watchers at once, so they hear then of our observables too."""
+    @block
+    def _together(self_, is_change: bool, others: Iterable[str]) -> Phases:
+        """A block that sets observables, if it `is_change`, and other params such as an Event."""
+        core, outer = self_.self._definitive, self_._errors
+        state = {key: copy.copy(each) for key, each in core.private.parameters_state.items()}
+        errors: list[Exception] = []
         try:
-            self_._is_joined = True
-            return action(*arguments)
+            self_._errors = errors if is_change else outer
+            with core.change() if is_change else nullcontext():
+                yield
+        except BaseException:
+            # Param does not tidy up after an interrupt, and would hold back every watcher for ever.
+            core.private.parameters_state.update(state)
+            for name in others:
+                if name in self_ and isinstance(self_[name], param.Event):
+                    self_[name]._mode, core.private.values[name] = "set-reset", False
+            raise
         finally:
-            self_._is_joined = False
+            self_._errors = outer
+        if errors:
+            raise errors[0]
+
+    def values(self_, *arguments: Any, **options: Any) -> Any:
+        core = self_.self._definitive
+        with nullcontext() if core is None else core.changes.lock.held():
+            return super().values(*arguments, **options)
 
     def _update_deps(self_, attribute: str | None = None, init: bool = False) -> None:
         if init and self_.self._definitive is not None:
@@ -376,18 +397,25 @@ class Namespace(Parameters):
             super()._call_watcher(watcher, event)
 
     def _execute_watcher(self_, watcher: Watcher, events: Any) -> None:
-        if self_._is_joined:
-            core = self_.self._definitive
+        """Param calls an Event's watchers at once, so they hear then of our observables too."""
+        core = self_.self._definitive
+        is_ours = watcher.what == "value" and any(map(self_._observes, watcher.parameter_names))
+        if is_ours and core.changes.is_editing:
             core.changes.settle()
             core.changes.notice()
             events = [*events, *core.watchers.take_events(watcher)]
             events.sort(key=lambda event: watcher.parameter_names.index(event.name))
-        self_._tell(watcher, events)
+        try:
+            self_._tell(watcher, events)
+        except Exception as error:
+            if self_._errors is None or isinstance(error, LimitError):
+                raise
+            self_._errors.append(error)
 
     def _tell(self_, watcher: Watcher, events: Any) -> None:
-        outer, was_joined = self_._telling, self_._is_joined
+        outer, errors = self_._telling, self_._errors
         try:
-            self_._telling, self_._is_joined = (*outer, *events) if outer else events, False
+            self_._telling, self_._errors = (*outer, *events) if outer else events, None
             Parameters._execute_watcher(self_, watcher, events)
         finally:
-            self_._telling, self_._is_joined = outer, was_joined
+            self_._telling, self_._errors = outer, errors

@@ -15,13 +15,14 @@ from definitive._model.core import Core
 from definitive.values._kinds import UnwritableError, decode, encode, same
 
 Checks = dict[str, Any]
-_KEYS = ("bounds", "inclusive_bounds", "choices")
+_KEYS = ("bounds", "inclusive_bounds", "allow_None", "choices")
 
 
 def checks_of(parameter: Any) -> Checks:
+    checks = {key: getattr(parameter, key) for key in _KEYS if hasattr(parameter, key)}
     if isinstance(parameter, param.Selector):
-        return {"choices": dict(parameter.names) or list(parameter.objects)}
-    return {key: getattr(parameter, key) for key in _KEYS if hasattr(parameter, key)}
+        checks["choices"] = dict(parameter.names) or list(parameter.objects)
+    return checks
 
 
 def _put(parameter: Any, checks: Checks) -> None:
@@ -40,10 +41,9 @@ def set_checks(core: Core, name: str, checks: Checks) -> None:
 
 def recorded(core: Core, name: str) -> dict[str, Any]:
     """What the row of a declared input needs, besides its value, for that value to be let in."""
-    if not bridge.is_customised(core.model, name):
-        return {}
     row, judge = {}, core.declared[name]
-    for key, own in checks_of(core.namespace[name]).items():
+    own_checks = checks_of(core.namespace[name]) if bridge.is_customised(core.model, name) else {}
+    for key, own in own_checks.items():
         if not same(own, checks_of(judge)[key]):
             with suppress(UnwritableError, RecursionError):
                 row[key] = encode(own)
@@ -51,7 +51,7 @@ def recorded(core: Core, name: str) -> dict[str, Any]:
         judge = copy.copy(judge)
         judge.watchers = {}
         _put(judge, from_row(row))
-    # Param does not look at a value again when its bounds are narrowed.
+    # Param does not check a value again when it is edited in place, or its bounds are narrowed.
     node = core.graph.nodes[name]
     is_odd = node.definition is None and bridge.would_refuse(judge, node.value)
     return row | {"unchecked": True} if is_odd else row

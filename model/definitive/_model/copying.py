@@ -14,7 +14,7 @@ from definitive._limits.limits import Limits
 from definitive._model import bridge
 from definitive._model.core import Core
 from definitive._model.declarations import Method
-from definitive._turns import Steps, block
+from definitive._turns import Phases, block
 from definitive.values import UNDEFINED
 from definitive.values._kinds import same
 
@@ -84,7 +84,7 @@ def rebuild(core: Core, snapshot: Snapshot) -> None:
 
 
 @block
-def replacing(core: Core, names: Collection[str], request: str) -> Steps:
+def replacing(core: Core, names: Collection[str], request: str) -> Phases:
     """One change, in which the caller gives these names, and those declared, their contents."""
     graph = core.graph
     with core.changes.block(request, complete=True), graph.agenda.suspension():

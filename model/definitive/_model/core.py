@@ -16,7 +16,7 @@ from definitive._fast.plans import plan
 from definitive._formula.formula import Formula
 from definitive._model import bridge
 from definitive._model.declarations import Is, Observable, nearest, refuse_declaration
-from definitive._model.mutation import Mutations
+from definitive._model.mutation import Mutations, fingerprint
 from definitive._model.watchers import Watchers
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.python import write_name
@@ -48,6 +48,8 @@ class Core:
         self.namespace = bridge.Namespace(model)
         # What each declared input goes back to when it is restored.
         self.defaults: dict[str, Any] = {}
+        # A default that a factory made is the value itself, so only this shows an edit in place.
+        self.default_prints: dict[str, object] = {}
         self._reserved = frozenset(dir(type(model))) - declared.keys()
         # A short way to an attribute's node, by its name or its declared param. A node that is not
         # given may have left the graph.
@@ -68,6 +70,7 @@ class Core:
                 graph.assign(node, self.defaults[name])
             if parameter.default_factory is not None:
                 self.defaults[name] = node.value
+                self.default_prints[name] = fingerprint(node.value)
             self.mutations.note(node)
         graph.settle()
         self.changes.restart()
@@ -123,6 +126,12 @@ class Core:
         if type(rule) is Formula and type(current) is Formula:
             return rule.text == current.text
         return rule is not None and rule == current
+
+    def holds_default(self, node: Node) -> bool:
+        name, value = node.name, node.value
+        if name in self.default_prints and value is self.defaults[name]:
+            return fingerprint(value) == self.default_prints[name]
+        return name in self.defaults and same(value, self.defaults[name])
 
     # Edits. Each is a change of its own, unless a larger one is open.
 
@@ -184,7 +193,7 @@ class Core:
         for_history = ", ".join(map(write_name, names))
         with self.change(f"trigger {for_history}"):
             for name in names:
-                self.mutations.follow(self.find(name))
+                self.mutations.propagate(self.find(name))
                 self.watchers.marks[name] = "triggered"
 
     # The same edits for a notation, inside a change that is open.

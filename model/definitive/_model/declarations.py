@@ -241,10 +241,14 @@ def warn_of_misspellings(cls: type, declared: dict[str, Any]) -> None:
 
 
 def refuse_declaration(name: str, value: Any) -> None:
-    """Refuse an `Is` or an `Each` that is assigned as a value. One of a model is a reference."""
+    """Refuse a declaration that is assigned as a value. A model's own param is a reference."""
     if isinstance(value, Each) or (isinstance(value, Is) and value.name is None):
         text = isinstance(value, Is) and value.rule and value.rule.text
         raise _MisuseError(
             f"{type(value).__name__} belongs in the body of a class. To define {name} here, "
             f"write model.define({name!r}, {repr(text) if text else 'formula'})."
+        )
+    if isinstance(value, param.Parameter) and value.name is None:
+        raise _MisuseError(
+            f"A param belongs in the body of a class. Give {name} a plain value here."
         )

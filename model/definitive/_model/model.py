@@ -107,6 +107,7 @@ class Model(param.Parameterized):
         if node := graph.tracker.mention(name := self._definitive.true_name(name)):
             graph.tracker.read(node)  # The running definition must hear when the answer changes.
             return node.given
+        graph.tracker.warn(f"looks for {name} in another model", "Link an observable to it.")
         return name in graph.nodes
 
     def __iter__(self) -> Iterator[str]:

@@ -124,7 +124,7 @@ def _row(core: Core, node: Node) -> Row:
         try:
             return row | {"value": encode(node.value)}
         except (UnwritableError, RecursionError, LimitError) as error:
-            if node.name in core.defaults and same(node.value, core.defaults[node.name]):
+            if core.holds_default(node):
                 return row | {"own": True}
             what = {
                 UnwritableError: f"a value of type {error}",

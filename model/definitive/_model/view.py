@@ -76,7 +76,7 @@ class View:
     def is_as_declared(self, node: Node) -> bool:
         """Whether it has the definition, or else the default value, that its class gives it."""
         if node.name in self._core.defaults:
-            return node.definition is None and same(node.value, self._core.defaults[node.name])
+            return node.definition is None and self._core.holds_default(node)
         return self._core.follows_own_rule(node)
 
     def remarks(self, node: Node) -> list[str]:

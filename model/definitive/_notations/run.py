@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from definitive._turns import Steps, block
+from definitive._turns import Phases, block
 from definitive._workspace import Console, Subject
 from definitive.errors import ScriptError
 from definitive.values import Failure
@@ -30,7 +30,7 @@ class Run(Console):
     _checked: int = 0
 
     @block
-    def listening(self) -> Steps:
+    def listening(self) -> Phases:
         """Take what the model's own code prints, during this block."""
         graph = self.model.graph
         with graph.changes.lock.held():

@@ -20,7 +20,7 @@ from definitive._engine.graph import Graph
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
-from definitive._turns import Steps, block
+from definitive._turns import Phases, block
 from definitive.values import Failure
 
 # Starting from the clock keeps a pickled model's definitions ahead of any declared after it.
@@ -80,7 +80,7 @@ class Agenda:
     def record(self) -> None:
         """Call this before altering any of the state."""
         if self._recorded_at != self._graph.savepoints:
-            self._graph.journal.add(NOWHERE, Aside(self._state(), self._state, self._put))
+            self._graph.journal.add(NOWHERE, Aside(self._state(), self._state, self._put, True))
             self._recorded_at = self._graph.savepoints
 
     def _state(self) -> tuple[Any, ...]:
@@ -124,9 +124,9 @@ class Agenda:
 
     def announce(self, node: Node) -> None:
         dependents = [each for each in node.dependents if each.scheduled]
-        if not dependents or self._suspended:
-            return
         self.record()
+        if self._suspended:
+            return
         for dependent in sorted(dependents, key=rank_of) if dependents[1:] else dependents:
             if dependent.definition and dependent.definition.acts:
                 self._queue(self.actions, dependent)
@@ -286,10 +286,11 @@ class Agenda:
         return {flag: True for flag, up in flags.items() if up}
 
     @block
-    def suspension(self) -> Steps:
+    def suspension(self) -> Phases:
         """While a whole state is put in place, no scheduled definition runs and no action acts."""
         self._graph.settle()
-        self.drop_queues()
+        if self._graph.scheduler:
+            self.drop_queues()
         try:
             self._suspended = True
             yield

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import pickle
 import re
 from typing import Any
-from zlib import crc32
 
 from definitive.values._kinds import UnwritableError, enter, same
 from definitive.values._standard import each, items_of
@@ -26,16 +24,6 @@ def _same_arrays(old: Any, new: Any, wary: bool) -> bool:
     if old.dtype.hasobject or isinstance(old, np.ma.MaskedArray):
         return same(old.tolist(), new.tolist(), wary)
     return bool(old.tobytes() == new.tobytes())
-
-
-def _checksums(value: Any) -> object:
-    sums: list[int] = []
-    try:
-        # The numbers are summed where they lie, and only the rest is copied.
-        rest = pickle.dumps(value, 5, buffer_callback=lambda part: sums.append(crc32(part.raw())))
-    except Exception:  # It holds an object that cannot be pickled.
-        return None
-    return crc32(rest), sums
 
 
 def _require_even(texts: list[str]) -> None:
@@ -65,11 +53,16 @@ def _read_array(dtype: str, shape: list[int], items: list[Any]) -> Any:
     return np.array(items, dtype=str).reshape(shape)
 
 
+def _array_parts(array: Any) -> Any:
+    if array.base is not None:
+        return (array.base,)  # A view holds all of its base.
+    return array.flat if array.dtype.hasobject else ()
+
+
 enter(
     "numpy.ndarray",
     same=_same_arrays,
-    fingerprint=_checksums,
-    parts=lambda array: () if array.base is None else (array.base,),  # A view holds all its base.
+    parts=_array_parts,
     tag="array",
     write=_write_array,
     read=lambda parts: _read_array(*parts),
@@ -91,7 +84,8 @@ def _same_frames(old: Any, new: Any, wary: bool) -> bool:
         return [(column.name, repr(column.dtype), column.to_numpy()) for column in columns]
 
     def labels(frame: Any) -> list[Any]:
-        return [(list(axis.names), repr(axis.dtype), axis.to_numpy()) for axis in frame.axes]
+        axes = [(list(axis.names), repr(axis[:0]), axis.to_numpy()) for axis in frame.axes]
+        return [frame.attrs, axes]
 
     return (
         bool(old.equals(new))
@@ -101,16 +95,13 @@ def _same_frames(old: Any, new: Any, wary: bool) -> bool:
 
 
 def _frame_memory(frame: Any) -> int:
-    step = len(frame) // _ROWS_SAMPLED
-    if step == 0:
-        return int(frame.size) * 8
+    step = len(frame) // _ROWS_SAMPLED | 1
     return int(frame.iloc[::step].__sizeof__()) * step
 
 
 enter(
     "pandas.NDFrame",  # The base of DataFrame and Series.
     same=_same_frames,
-    fingerprint=_checksums,
     parts=lambda _: (),
     memory=_frame_memory,
 )

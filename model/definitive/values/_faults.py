@@ -120,6 +120,11 @@ def to_blame(error: BaseException, held: list[Any], used: list[Any]) -> Any:
     words, cause = "", error
     while cause is not None:
         words, cause = f"{words} {cause}", cause.__cause__ or cause.__context__  # type: ignore[assignment]
-    by_value = [fault for fault in held if repr(fault) in words]
-    by_type = [fault for fault in held if re.search(rf"[ ']{type(fault).__name__}\b", words)]
-    return next(iter(by_value or used or by_type[::-1]), None)
+    if known := [fault for fault in held if repr(fault) in words] or used:
+        return known[0]
+    named = re.findall(r"\b(?:_Undefined|Failure)\b", words)
+    if alike := [fault for fault in held if type(fault).__name__ in named[:1]]:
+        # Of several, those that were read last are likeliest to have been the operands.
+        return alike[-named.count(named[0]) :][0]
+    # A complaint of a wrong type, which does not say what type, is taken to be about a fault.
+    return held[0] if isinstance(error, TypeError) and not re.search("['\"]", words) else None

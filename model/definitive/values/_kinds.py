@@ -8,7 +8,8 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable, Collection, Container
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import Enum
 from itertools import islice
 from types import FunctionType
 from typing import Any, ClassVar
@@ -24,7 +25,7 @@ SCALARS = frozenset({bool, int, float, type(None)})
 ATOMS = SCALARS | FAULTS | {complex, str, bytes, range}
 CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
 _NOT_BY_VALUE: tuple[object, ...] = (None, object.__hash__)
-_ITEMS_SAMPLED, _LEVELS_SAMPLED = 8, 6
+_ITEMS_SAMPLED, _LEVELS_SAMPLED = 32, 6
 # The bytes in a number or a word, near enough.
 _SLIGHT = 32
 
@@ -55,11 +56,15 @@ def _unwritable(value: Any) -> Any:
     raise UnwritableError(type(value).__name__)
 
 
+def _attributes(value: Any) -> list[Any]:
+    if is_dataclass(value) and not isinstance(value, type):
+        return [getattr(value, field.name, None) for field in fields(value)]
+    return list(getattr(value, "__dict__", {}).values())
+
+
 def _look_alike(old: Any, new: Any, wary: bool) -> bool:
-    """`==` is not enough: 1.5 equals 1.50 as a Decimal, but a formula can print them."""
-    if (old == new) is not True:
-        return False
-    if wary and hasattr(old, "__dict__") and not same(vars(old), vars(new), wary):
+    """`==` is not enough: 1.5 equals 1.50 as a Decimal, and a record may compare only its key."""
+    if (old == new) is not True or not same(_attributes(old), _attributes(new), wary):
         return False
     return repr(old) == object.__repr__(old) or repr(old) == repr(new)
 
@@ -70,10 +75,8 @@ class Kind:
 
     # For `same`, given two distinct objects of one type.
     same: Callable[[Any, Any, bool], bool] = _look_alike
-    # For a value that is too large to copy: something small that differs once it has changed.
-    fingerprint: Callable[[Any], object] = lambda _: None
     # The values inside it; then its own share of `limits.size`, and its own bytes.
-    parts: Callable[[Any], Collection[Any]] = lambda value: getattr(value, "__dict__", {}).values()
+    parts: Callable[[Any], Collection[Any]] = _attributes
     weight: Callable[[Any], int] = lambda _: 0
     memory: Callable[[Any], int] = sys.getsizeof
     # Its saved form is {tag: write(value)}, from which `read` makes it again.
@@ -108,9 +111,10 @@ FAMILIES: dict[str, Kind] = {}
 
 
 def is_mutable(value: Any) -> bool:
-    """Whether it could be changed in place. What hashes by its value cannot."""
-    by_value = type(value).__hash__ not in _NOT_BY_VALUE
-    return not (by_value or value is None or isinstance(value, type | FunctionType))
+    """Whether it could be changed in place."""
+    if type(value) in ATOMS or isinstance(value, type | FunctionType | Enum | Foreign):
+        return False
+    return type(value).__hash__ in _NOT_BY_VALUE or bool(_attributes(value))
 
 
 def same(old: Any, new: Any, wary: bool = False) -> bool:
@@ -175,7 +179,7 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
     seen.add(id(value))
     kind = KINDS[type(value)]
     parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
-    step, inside = len(parts) // _ITEMS_SAMPLED | 1, 0
+    step, inside = len(parts) // (_ITEMS_SAMPLED >> depth or 1) | 1, 0
     for part in parts if step == 1 else islice(parts, 0, None, step):
         if step == 1 and (type(part) in SCALARS or (type(part) is str and len(part) < _SLIGHT)):
             inside += _SLIGHT
@@ -214,9 +218,9 @@ def decode(data: Any) -> Any:
     return READERS[tag](content)
 
 
-def enter(of: type | str, **fields: Any) -> None:
+def enter(of: type | str, **entry: Any) -> None:
     """Add the entry for one type, or for the family of the class with this name."""
-    kind = Kind(**fields)
+    kind = Kind(**entry)
     (FAMILIES if isinstance(of, str) else KINDS)[of] = kind  # type: ignore[index]
     if kind.tag:
         READERS[kind.tag] = kind.read

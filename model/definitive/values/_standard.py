@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime as dt
 import math
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from decimal import Decimal
@@ -218,6 +218,11 @@ _set = partial(
     _container, same=_same_members, write=lambda s: in_order(each(require_spread(s)), key=repr)
 )
 
+enter(
+    deque,
+    same=lambda a, b, wary: a.maxlen == b.maxlen and _same_items(a, b, wary),
+    parts=lambda items: items,
+)
 _container(list, same=_same_items, write=each, literal=lambda items: f"[{_listed(items)}]")
 _container(
     tuple,

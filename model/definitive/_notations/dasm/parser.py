@@ -38,7 +38,7 @@ _LEFT_OUT = {
 
 
 class Tree(NamedTuple):
-    """Starts: value, shorthand, here, new, if, path. Steps: key, parent, operators and edits."""
+    """Starts: value, shorthand, here, new, if, path. Phases: key, parent, operators and edits."""
 
     kind: str
     parts: tuple[Any, ...]

@@ -146,7 +146,7 @@ class Machine:
         # A Python formula follows what its funcs read, unless that is a built-in.
         may_follow = self._pure is not None and (node or name not in builtins.NAMES)
         if may_follow and (source := graph.tracker.mention(name)):
-            graph.tracker.follow(source)
+            graph.tracker.add_source(source)
         if node is None or not node.given:
             return builtins.NAMES.get(name, UNDEFINED)
         if graph.console.vet and not (self.evaluating and node in self.evaluating[-1].sources):
