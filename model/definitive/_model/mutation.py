@@ -81,6 +81,7 @@ class Mutations:
         # That was only a precaution, unless a table or the like was assigned to itself. A watcher
         # that was told of it might be a two-way link, and answer with another echo.
         if is_echo or is_whole or not is_shared or type(new).__hash__ is not None:
+            self._graph.settle()
             in_place.touched, in_place.irreversible = before
 
     def propagate(self, node: Node) -> None:
@@ -101,8 +102,8 @@ class Mutations:
             self.note(holder)
             in_place.touched[holder] = None
             graph.touch(holder)
-        graph.settle()
         if is_lost:  # There is no copy to compare with, so only its effects can tell.
+            graph.settle()
             entries = graph.journal.entries(start)
             runs = (run for run in entries if type(run[1]) not in (State, Aside))
             in_place.irreversible |= any(not same(old, each.value) for each, old in runs)
