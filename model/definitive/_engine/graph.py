@@ -17,7 +17,7 @@ from typing import Any
 from definitive._engine.inplace import InPlace
 from definitive._engine.journal import NOWHERE, Aside, Journal, State
 from definitive._engine.node import Definition, FaultRead, Node
-from definitive._engine.order import Foreseen, Orders, cycle_through, new_heights
+from definitive._engine.order import Foreseen, Orders, Stretch, cycle_through, new_heights
 from definitive._engine.plugs import Meter, Scheduler, Unmetered
 from definitive.errors import CycleError, LimitError
 from definitive.values._faults import FAULTS, UNDEFINED, Failure
@@ -225,7 +225,6 @@ class Graph:
         outer = settling_here.get()
         try:
             self.settling = True
-            settling_here.set(self)
             if self.edited and not self.queue and not (self.scheduler and self.scheduler.due):
                 self._follow_order()
             while not self.is_settled:
@@ -237,7 +236,8 @@ class Graph:
             raise
         finally:
             self.settling = self._following = False
-            settling_here.set(outer)
+            if settling_here.get() is not outer:
+                settling_here.set(outer)
         if self.scheduler:
             self.scheduler.act()
 
@@ -264,13 +264,15 @@ class Graph:
         if order is None:
             return
         self._following = True
-        self._take_a_step()
+        for node in self.edited:
+            self._pass_on(node)
+        self.edited.clear()
         for stretch in order():
             dues = [head.due for head in stretch.heads]
             if True not in dues:
                 continue
             if foreseen := stretch.foresee(dues):
-                self._commit(stretch.nodes, foreseen)
+                self._commit(stretch, foreseen)
                 continue
             self._run(stretch.nodes)
             if not self._following:
@@ -285,6 +287,8 @@ class Graph:
     def _run(self, nodes: list[Node]) -> None:
         """Run those of these definitions that are due, and store their results."""
         journal, following = self.journal, self._following
+        if self.settling and settling_here.get() is not self:
+            settling_here.set(self)
         for node in nodes:
             if not node.due:
                 continue
@@ -337,16 +341,18 @@ class Graph:
             self._write(node, new)
         return changed
 
-    def _commit(self, nodes: list[Node], foreseen: Foreseen) -> None:
+    def _commit(self, stretch: Stretch, foreseen: Foreseen) -> None:
         """Store the values of a whole stretch, as running its due nodes would have."""
-        for reader in foreseen.readers:
+        for reader in foreseen.readers():
             reader.due = True
-        self.journal.add(NOWHERE, foreseen)
-        self.journal.olds += foreseen.olds
-        self.journal.nodes += nodes
-        # Last first: if this is stopped, running the nodes that are still due finishes the job.
+        journal, nodes = self.journal, stretch.nodes
+        journal.add(NOWHERE, foreseen)
+        journal.olds += foreseen.olds
+        journal.nodes += nodes
+        # Last first: if this is stopped, running the heads, which are still due, finishes the job.
         for node, value in zip(reversed(nodes), reversed(foreseen.news)):  # noqa: B905
             node.value = value
+        for node in stretch.heads:
             node.due = False
 
     # Going back

@@ -64,7 +64,7 @@ class Journal:
     def entries(self, start: int = 0) -> Iterator[tuple[Node, Any]]:
         pairs = zip(self.nodes[start:], self.olds[start:], strict=False)
         for node, old in pairs:
-            if type(old) is Foreseen:  # The entries of a whole stretch follow, needed or not.
+            if node is NOWHERE and isinstance(old, Foreseen):  # A whole stretch's entries follow.
                 ran = old.ran()
                 yield from compress(islice(pairs, len(ran)), ran)
             else:

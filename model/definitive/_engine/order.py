@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from heapq import heappop, heappush
 from operator import attrgetter
 from typing import Any
@@ -87,16 +86,21 @@ def cycle_through(node: Node, source: Node) -> list[Node]:
     return cycle
 
 
-@dataclass(slots=True)
 class Foreseen:
     """The values on which a stretch will settle, worked out without running its definitions."""
 
+    __slots__ = ()
+
     olds: list[Any]
     news: list[Any]
-    # The nodes beyond the stretch that read a value which changes.
-    readers: list[Node]
-    # Which of its nodes would have run. This is worked out only if someone asks.
-    ran: Callable[[], list[bool]]
+
+    def readers(self) -> Iterable[Node]:
+        """The nodes beyond the stretch that read a value which changes."""
+        raise NotImplementedError
+
+    def ran(self) -> list[bool]:
+        """Which of its nodes would have run."""
+        raise NotImplementedError
 
 
 class Stretch:
@@ -142,8 +146,9 @@ class Orders:
         self._size = 0
 
     def find(self, inputs: tuple[Node, ...], spare_room: int) -> Order | None:
-        if inputs in self._orders:
-            return self._orders[inputs]
+        order = self._orders.get(inputs)
+        if order or inputs in self._orders:
+            return order
         # A node with a definition might depend on another of the inputs, and need a place too.
         if self._size > _ROOM + spare_room or any(node.definition for node in inputs):
             return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from dataclasses import dataclass
 from itertools import compress, count
 from typing import Any
 
@@ -24,6 +24,7 @@ SHORTEST = 3
 _WRITTEN_AT_ONCE, _SPREAD = 8, 24
 # How many runs may go wrong before a section is first written again.
 _BEARABLE = 8
+_FEWEST_DIGITS = LARGEST // 3 + 1
 
 
 def plan(meter: Meter, nodes: list[Node]) -> Order:
@@ -33,7 +34,7 @@ def plan(meter: Meter, nodes: list[Node]) -> Order:
     sections = [_Section(meter, *each) for each in zip(plain, waits, strict=False)]
 
     def stretches() -> list[Stretch]:
-        if meter.limits.digits < LARGEST / 3 or meter.limits.size < LARGEST_LIST:
+        if meter.limits.digits < _FEWEST_DIGITS or meter.limits.size < LARGEST_LIST:
             return plain
         found = []
         for section in sections:
@@ -98,12 +99,12 @@ class _Generated(Stretch):
     def __init__(self, nodes: list[Node], function: Callable[[], Any], section: _Section) -> None:
         super().__init__(nodes)
         self._function, self._section = function, section
-        self._sources, inside = [node.sources for node in nodes], set(nodes)
+        self.sources, inside = [node.sources for node in nodes], set(nodes)
         # Each node beyond the stretch that reads it, with the places of those sources.
-        self._readers: dict[Node, list[int]] = {}
+        self.readers: dict[Node, list[int]] = {}
         for place, node in enumerate(nodes):
             for reader in node.dependents.keys() - inside:
-                self._readers.setdefault(reader, []).append(place)
+                self.readers.setdefault(reader, []).append(place)
 
     def foresee(self, dues: list[bool]) -> Foreseen | None:
         try:
@@ -116,18 +117,29 @@ class _Generated(Stretch):
             self._section.learn()
             return None
         self._section.streak = 0
-        olds, readers = [node.value for node in self.nodes], []
-        for reader, places in self._readers.items():
-            for place in places:
-                if not same(olds[place], news[place]):
-                    readers.append(reader)
-                    break
-        return Foreseen(olds, news, readers, partial(self._ran, dues, olds, news))
+        return _Results(self, dues, [node.value for node in self.nodes], news)
 
-    def _ran(self, dues: list[bool], olds: list[Any], news: list[Any]) -> list[bool]:
-        due, changed, found = set(compress(self.heads, dues)), set[Node](), []
-        for node, sources, old, new in zip(self.nodes, self._sources, olds, news, strict=True):
-            found.append(node in due or not changed.isdisjoint(sources))
-            if not same(old, new):
+
+@dataclass(slots=True)
+class _Results(Foreseen):
+    stretch: _Generated
+    dues: list[bool]
+    olds: list[Any]
+    news: list[Any]
+
+    def readers(self) -> list[Node]:
+        found = []
+        for reader, places in self.stretch.readers.items():
+            for place in places:
+                if not same(self.olds[place], self.news[place]):
+                    found.append(reader)
+                    break
+        return found
+
+    def ran(self) -> list[bool]:
+        due, changed, found = set(compress(self.stretch.heads, self.dues)), set[Node](), []
+        for place, node in enumerate(self.stretch.nodes):
+            found.append(node in due or not changed.isdisjoint(self.stretch.sources[place]))
+            if not same(self.olds[place], self.news[place]):
                 changed.add(node)
         return found

@@ -10,7 +10,7 @@ return [v1, v2]
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -71,7 +71,7 @@ class Writer:
             code = _compiled(f"def stretch(check{parameters}):\n    " + "\n    ".join(lines))
         except (SyntaxError, RecursionError, MemoryError):  # A formula too deep for Python.
             return None
-        return partial(FunctionType(code, _GLOBALS), meter.check, *self._things)
+        return FunctionType(code, _GLOBALS, argdefs=(meter.check, *self._things))
 
     def refer(self, thing: object) -> str:
         self._things.append(thing)

@@ -39,8 +39,8 @@ class _Checksum(pickle.Pickler):
 
 def fingerprint(value: Any) -> tuple[int, int, bool] | None:
     """The value's id, a checksum of its contents, and whether that covers them all."""
-    if type(value) in ATOMS:
-        return None
+    if type(value) in ATOMS or (type(value) is list and ATOMS.issuperset(map(type, value))):
+        return None  # It cannot change, or else the graph's copy shows it all.
     checksum = _Checksum()
     try:
         checksum.dump(value)
