@@ -56,6 +56,8 @@ class Graph:
         self.busy = False
         self.settling = False
         self.running: Node | None = None
+        # Whether this settling has set `settling_here`. If all is foreseen, it has no need to.
+        self._has_run = False
         # True while a remembered order is followed. Due nodes are then only flagged, not queued.
         self._following = False
         # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
@@ -236,7 +238,8 @@ class Graph:
             raise
         finally:
             self.settling = self._following = False
-            if settling_here.get() is not outer:
+            if self._has_run:
+                self._has_run = False
                 settling_here.set(outer)
         if self.scheduler:
             self.scheduler.act()
@@ -287,7 +290,8 @@ class Graph:
     def _run(self, nodes: list[Node]) -> None:
         """Run those of these definitions that are due, and store their results."""
         journal, following = self.journal, self._following
-        if self.settling and settling_here.get() is not self:
+        if self.settling and not self._has_run:
+            self._has_run = True
             settling_here.set(self)
         for node in nodes:
             if not node.due:
