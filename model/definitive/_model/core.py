@@ -17,6 +17,7 @@ from definitive._formula.formula import Formula
 from definitive._model import bridge
 from definitive._model.declarations import Is, Observable, nearest, refuse_declaration
 from definitive._model.mutation import Mutations, fingerprint
+from definitive._model.namespace import Namespace
 from definitive._model.watchers import Watchers
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.python import write_name
@@ -45,7 +46,7 @@ class Core:
         self.mutations = Mutations(self.graph)
         # True while a whole state is put in place, constants and all.
         self.is_replacing = False
-        self.namespace = bridge.Namespace(model)
+        self.namespace = Namespace(model)
         # What each declared input goes back to when it is restored.
         self.defaults: dict[str, Any] = {}
         # A default that a factory made is the value itself, so only this shows an edit in place.

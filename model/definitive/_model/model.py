@@ -19,6 +19,7 @@ from definitive._model.declarations import (
     warn_of_misspellings,
 )
 from definitive._model.display import table
+from definitive._model.namespace import NamespaceOfModel
 from definitive._model.script import Script
 from definitive._model.why import Why, explain
 from definitive.errors import _MisuseError
@@ -41,7 +42,7 @@ class Model(param.Parameterized):
         _definitive: Core
     else:
         _definitive = None  # Until param has set the inputs.
-        param = bridge.NamespaceOfModel()
+        param = NamespaceOfModel()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
