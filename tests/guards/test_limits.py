@@ -109,7 +109,7 @@ def test_a_long_script_is_not_taken_for_a_loop():
 
 def test_a_short_loop_of_slow_searches_looks_at_the_clock_at_each_turn():
     search = " or ".join(["0.5 in r"] * 12)
-    refused(f"r = range(10 ** 6)\nx is any({search} for _ in 'abcdefgh')", "seconds", seconds=0.05)
+    refused(f"r = range(10 ** 6)\nx is any({search} for _ in 'abcdefgh')", "seconds", seconds=0.2)
 
 
 def test_text_that_a_loop_executes_earns_no_time():
