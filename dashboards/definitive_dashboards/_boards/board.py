@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import ClassVar
 
 from definitive import Model
-from definitive._model.view import View
+from definitive._model.view import Node, View
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.mask import Mask, Secret
 from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._workbench.typed import read_number
+
+# No board could draw a larger game, though a model may have one.
+_LARGEST_SIZE = 1_000
 
 
 class Board(ABC):
@@ -23,6 +27,13 @@ class Board(ABC):
 
     def __init__(self, model: Model) -> None:
         self.model, self.inside = model, View(model)
+        # The observables for which it has controls.
+        self.inputs: list[Node] = []
+
+    def survey(self, nodes: list[Node]) -> None:
+        """Take note of the observables, whose structure has changed."""
+        declared, ruled = self.inside.declared, self.inside.has_class_definition
+        self.inputs = [node for node in nodes if declared(node.name) and not ruled(node)]
 
     def secret(self) -> Secret | None:
         """What the game is hiding at the moment."""
@@ -43,8 +54,9 @@ class Board(ABC):
     def do_size(self, name: str, text: str) -> None:
         """Set a whole number that has bounds, saying what they are if it is outside them."""
         parameter = self.model.param[name]
-        low, high = parameter.bounds
-        if not text.strip().isdecimal() or not low <= int(text) <= (high or int(text)):
-            allowed = f"from {low} to {high}" if high else f"of {low} or more"
-            raise ValueError(f"{parameter.label} must be a whole number {allowed}.")
-        self.model[name] = int(text)
+        low, high, size = parameter.bounds[0], parameter.bounds[1] or _LARGEST_SIZE, None
+        with suppress(ValueError):
+            size = read_number(text)
+        if size is None or size != int(size) or not low <= size <= high:
+            raise ValueError(f"{parameter.label} must be a whole number from {low} to {high:,}.")
+        self.model[name] = int(size)

@@ -7,12 +7,12 @@ from functools import lru_cache
 from definitive import games
 from definitive.games import Mastermind, score
 from definitive_dashboards._boards.board import Board
+from definitive_dashboards._boards.hinting import next_guess
 from definitive_dashboards._workbench.mask import Mask, Secret
 from definitive_dashboards._workbench.structure import Json
 
 _SECRET = Secret("secret", frozenset({"blacks", "shared"}))
-# The server's other pages wait while a hint is sought.
-_SECONDS_FOR_A_HINT = 0.4
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Rows = tuple[tuple[str, int, int], ...]
 
@@ -20,6 +20,13 @@ Rows = tuple[tuple[str, int, int], ...]
 @lru_cache(maxsize=256)
 def _count(letters: int, length: int, rows: Rows) -> int | None:
     return games.codebreaker.count(letters, length, rows)
+
+
+def _in_words(count: int) -> str:
+    if count < 10**12:
+        return f"{count:,}"
+    digits, power = f"{count:.1e}".split("e+")
+    return f"About {digits} \N{MULTIPLICATION SIGN} 10{power.translate(_RAISED)}"
 
 
 class MastermindBoard(Board):
@@ -54,7 +61,7 @@ class MastermindBoard(Board):
                 {"guess": guess, "pegs": pegs[row] if row < len(pegs) else None}
                 for row, guess in enumerate(game.guesses)
             ],
-            "possible": None if possible is None else f"{possible:,}",
+            "possible": None if possible is None else _in_words(possible),
             "standard": known is not None,
             "secret": None if mask.values else game.secret,
             "solved": "solved" not in mask.values and game.solved is True,
@@ -67,10 +74,8 @@ class MastermindBoard(Board):
     def do_hint(self) -> Json:
         game = self.model
         rows = [(guess, *score(game.secret, guess)) for guess in game.guesses]
-        hint = games.codebreaker.hint(game.letters, game.length, rows, seconds=_SECONDS_FOR_A_HINT)
-        if hint is None:
-            raise ValueError("No code that fits all the feedback was found in time.")
-        return {"hint": hint}
+        hint, fits = next_guess(game.letters, game.length, rows)
+        return {"hint": hint, "fits": fits}
 
     def do_new_game(self) -> None:
         with self.step("draw a code"):

@@ -40,7 +40,10 @@ class PebblesBoard(Board):
         self.do_take(int(text))
 
     def do_opponent(self, opponent: str) -> None:
-        self.model.opponent = opponent
+        with self.inside.change(("opponent", opponent)):
+            if self.model.winner:  # Or the new opponent would be given a game that it never played.
+                self.model.new_game()
+            self.model.opponent = opponent
 
     def do_new_game(self) -> None:
         with self.step("refill the pile"):

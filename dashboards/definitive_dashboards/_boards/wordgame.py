@@ -60,7 +60,7 @@ class WordgameBoard(Board):
             "headings": {"match": headings},
             "rows": self._rows(guesses[-_MOST_GUESSES_SHOWN:], mask),
             "count": len(guesses),
-            "found": bool(guesses) and guesses[-1] == target,
+            "found": target in guesses,
             "repaired": model.script.formula("numcomm") == COUNT_LETTERS_ONCE,
             "difference": self._difference(target, guess) if target else None,
         }
@@ -107,6 +107,8 @@ class WordgameBoard(Board):
         ]
 
     def do_type(self, name: str, text: str) -> None:
+        if self.secret():
+            raise ValueError(f"The {name} cannot be typed over while the target is hidden.")
         before = self.model["target"]
         with self.inside.change((name, tidy_word(text, name))):
             self.model[name] = text
@@ -114,29 +116,39 @@ class WordgameBoard(Board):
                 self.model["guesses"] = []
 
     def do_record(self, text: str) -> None:
-        guess = tidy_word(text, "guess")
+        guess, earlier = tidy_word(text, "guess"), self._guesses()
         if len(guess) < LENGTH:
-            raise ValueError("Type all four letters before you press Enter.")
+            raise ValueError("Type all four letters before you record a guess.")
+        if earlier[-1:] == [guess] == [self.model["guess"]]:
+            return  # Enter was pressed twice.
+        if self.model["target"] in earlier and not self.secret():
+            raise ValueError("The word has been found. Give another target to play again.")
+        if guess in earlier:
+            raise ValueError(f"You have tried {guess} already.")
         # Not a Label: the word tried may be the next to be hidden.
         with self.inside.change(f"try {guess}"):
-            self.model["guesses"] = [*self._guesses(), guess]
+            self.model["guess"], self.model["guesses"] = guess, [*earlier, guess]
             if guess == self.model["target"] and self.secret():
                 self.model["hidden"] = False
 
-    def do_hide(self) -> None:
-        if len(_text(self.model["target"])) < LENGTH:
+    def do_hide(self, text: str) -> None:
+        """`text` is what the field shows, which the model may have refused."""
+        target = tidy_word(text, "target")
+        if len(target) < LENGTH or target != self.model["target"]:
             raise ValueError("Type all four letters before you hide them.")
         with self.step("hide the word"):
-            self._begin()
+            # The guesses stay while the word does, unless it is among them.
+            self._begin([] if target in self._guesses() else self._guesses())
 
     def do_random(self) -> None:
         with self.step("draw a word"):
             word = random_word(besides=_text(self.model["target"]))
-            self._begin()  # First, so that no action sees the word while it is on show.
+            self._begin([])  # First, so that no action sees the word while it is on show.
             self.model["target"] = word
 
-    def _begin(self) -> None:
-        self.model["guess"], self.model["guesses"], self.model["hidden"] = "", [], True
+    def _begin(self, guesses: list[str]) -> None:
+        self.model["guess"] = guesses[-1] if guesses else ""
+        self.model["guesses"], self.model["hidden"] = guesses, True
 
     def do_show(self) -> None:
         with self.step("show the word"):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from definitive import CycleError, DefinitiveError, Model
 from definitive._model.view import Program, Run, View
@@ -16,7 +17,7 @@ from definitive_dashboards._workbench.structure import Json
 NEXT_LINE = "next_line"
 _END = "end"
 _REFUSED = re.compile("refus|cycl|circ|error", re.IGNORECASE)
-_PUT_BACK = "You had changed the model, so it was put back as the step began. History has yours."
+_PUT_BACK = "You had changed the model, so it was put back as the step began. Yours is in History."
 
 
 class LessonDesk(Desk):
@@ -38,38 +39,55 @@ class LessonDesk(Desk):
     def frame(self) -> Json:
         return super().frame() | {"step": self._number, "program": self._progress()}
 
-    def do_step(self, number: int, kept: str | None = None) -> Json:
-        """Go to a step: to the work kept for it, or the learner's own model, or the lesson's."""
-        lesson, step = self._lesson, self._lesson.steps[number]
-        carried = kept is None and number == self._number + 1 and self._can_carry_to(step)
-        start = lesson.model_at(number)
+    def do_step(self, number: int, kept: str | None = None, earlier: Json | None = None) -> Json:
+        """Go to a step: to the work kept for it, or the learner's own model, or the lesson's.
+
+        `earlier` has the `number` and the `text` of the learner's last work before this step.
+        """
+        step, start = self._lesson.steps[number], self._lesson.model_at(number)
         self._number, self._program = number, None
         if step.kind == "program":
             self._program = View(start).read_program(step.task.text)
-        reply: Json = {"fresh": not carried and kept is None}
-        if not carried:
-            self.do_reset()
+        self.do_begin()
+        reply: Json = {"fresh": kept is None}
         if kept is not None:
             try:
-                self.view.open(self.view.read_saved(kept), "resume")
+                self.do_bring_back(kept)
             except DefinitiveError as refusal:
                 reply = {"fresh": True, "unopened": str(refusal)}
-        self.view.forget_past()
-        self._events_of = None
-        self._selected = next((name for name in step.subjects if name in self.model), None)
+        elif earlier and (own := self._carried(**earlier)):
+            self.view.revert(View(own).snapshot(), "carry on")
+        self.framer.forget_past()
+        self.framer.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
 
-    def _can_carry_to(self, following: Step) -> bool:
-        """Whether the learner's model has passed this step, and is a sound start for the next."""
-        if not self._step.kind == following.kind == "check" or following.start.text:
-            return False
+    def _carried(self, number: int, text: str) -> Model | None:
+        """The learner's model of that step, brought up to this one, if it is a sound start."""
+        steps = self._lesson.steps[number : self._number + 1]
+        if any(step.kind != "check" for step in steps) or any(s.start.text for s in steps[1:]):
+            return None
+        model = copy_of(self.model)
         try:
-            if not self.do_check()["right"]:
-                return False
-            following.complete(trial := copy_of(self.model))
-            return not counter_example(following, self._lesson.model_at(self._number + 1), trial)
+            with quiet(model).listening():
+                View(model).open(View(model).read_saved(text), "carry on")
         except DefinitiveError:
-            return False
+            return None
+        for passed in range(number, self._number):
+            if not (solved := self._solved(passed, model)):
+                return None
+            model = solved
+        return model if self._solved(self._number, model) else None
+
+    def _solved(self, number: int, model: Model) -> Model | None:
+        """The model if it passes that step, or else a copy that the solution has made to."""
+        step, start = self._lesson.steps[number], self._lesson.model_at(number)
+        with suppress(DefinitiveError):
+            if not counter_example(step, start, model):
+                return model
+            step.complete(trial := copy_of(model))
+            if not counter_example(step, start, trial):
+                return trial
+        return None
 
     def _begin_again(self) -> None:
         """Reset, unless that would only add an empty step to the history."""
@@ -81,9 +99,17 @@ class LessonDesk(Desk):
         fault = counter_example(self._step, self._first_model(), self.model)
         return {"right": fault is None, "words": fault or ""}
 
-    def do_solve(self) -> None:
-        self._begin_again()
-        self.do_run(self._step.solution.text)
+    def do_solve(self) -> Json:
+        """Run the solution on the learner's model, if that is enough to pass."""
+        trial, is_enough = copy_of(self.model), False
+        with suppress(DefinitiveError):
+            self._step.complete(trial)
+            is_enough = not counter_example(self._step, self._first_model(), trial)
+        if not is_enough:
+            self._begin_again()
+        self.view.run(self._step.solution.text, "python", self._run)
+        words = "" if is_enough else _PUT_BACK
+        return self.do_check() | {"words": words, "replaced": not is_enough}
 
     def do_predict(self, answers: list[str]) -> Json:
         """Make the step's change, for the learner to see, and hold it against their answers."""
@@ -93,9 +119,11 @@ class LessonDesk(Desk):
             # A miss may be right for the model that was on show, so it gives nothing away.
             trial = self._first_model()
             if self._judge(trial, quiet(trial), answers)[1]:
-                return {"right": False, "again": True, "words": f"{_PUT_BACK} Answer for this one."}
+                words = f"{_PUT_BACK} Answer for this one."
+                return {"right": False, "again": True, "words": words, "replaced": True}
         refusal, wrong = self._judge(self.model, self._run, answers)
-        return {"right": not wrong, "words": refusal + " ".join(wrong) + _PUT_BACK * was_altered}
+        reply = {"right": not wrong, "words": refusal + " ".join(wrong) + _PUT_BACK * was_altered}
+        return reply | {"replaced": True} if was_altered else reply
 
     def _judge(self, model: Model, run: Run, answers: list[str]) -> tuple[str, list[str]]:
         """Make the step's change. Returns any refusal of it, and what the answers got wrong."""
@@ -148,7 +176,7 @@ class LessonDesk(Desk):
     def _progress(self) -> Json | None:
         if self._program is None:
             return None
-        mask, line = self.mask(), self._line()
+        mask, line = self.framer.mask(), self._line()
         pairs = []
         for names in self._step.pairs:
             variable, truth = map(self.view.node, names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +12,7 @@ import panel as pn
 from definitive._model.view import NOTATIONS
 from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._lessons.desk import LessonDesk
-from definitive_dashboards._lessons.lesson import Step
+from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._workbench.component import Workbench
 from definitive_dashboards._workbench.structure import Json
 
@@ -24,6 +25,8 @@ def lessons_page(folder: Path | None, links: dict[str, str]) -> Callable[[], Wor
         for lesson in course
     ]
 
+    steps = {each.name: [_shown(each, n) for n in range(len(each.steps))] for each in course}
+
     def page() -> Workbench:
         wanted = pn.state.session_args.get("lesson", [b""])[0].decode(errors="replace")
         lesson = next((lesson for lesson in course if lesson.name == wanted), course[0])
@@ -32,7 +35,7 @@ def lessons_page(folder: Path | None, links: dict[str, str]) -> Callable[[], Wor
             "links": links,
             "examples": [],
             "course": contents,
-            "lesson": {"name": lesson.name, "steps": list(map(_shown, lesson.steps))},
+            "lesson": {"name": lesson.name, "steps": steps[lesson.name]},
         }
         desk = LessonDesk(lesson)
         return Workbench(desk.model, page=description, desk=desk)
@@ -40,11 +43,23 @@ def lessons_page(folder: Path | None, links: dict[str, str]) -> Callable[[], Wor
     return page
 
 
-def _shown(step: Step) -> Json:
+def _edition(lesson: Lesson, number: int) -> str:
+    """A fingerprint of the scripts that make the model with which a step begins."""
+    blocks = [lesson.start]
+    for step in lesson.steps[:number]:
+        blocks += [step.start, step.solution if step.kind == "check" else step.task]
+    texts = [lesson.game.__name__, *(b.text for b in (*blocks, lesson.steps[number].start))]
+    return hashlib.sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()
+
+
+def _shown(lesson: Lesson, number: int) -> Json:
     """All of a step but its check, whose inputs the learner is not to see."""
+    step = lesson.steps[number]
     switches = re.findall(r"^%(\w+)", step.solution.text.lower(), re.MULTILINE)
     return {
         "title": step.title,
+        "edition": _edition(lesson, number),
+        "subjects": step.subjects,
         "kind": step.kind,
         "prose": step.prose,
         "hints": step.hints,

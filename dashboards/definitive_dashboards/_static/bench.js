@@ -1,27 +1,61 @@
-// The page's copy of the model, and its line to the server.
+// The page's copy of the model. It asks the desk for changes, and follows the news of them.
 
-import { uniqueId } from "./dom.js";
+import { setText } from "./dom.js";
+import { Requests } from "./requests.js";
 
 // The requests that put the whole model in another state.
-const JUMPS = new Set(["undo", "redo", "go", "reset", "example", "open", "bring_back", "step"]);
+const JUMPS = new Set("undo redo go reset begin example open bring_back step".split(" "));
+const NEVER_APPLIED = "The server restarted before it could do this.";
+
+function patched(frame, { parts, listings }) {
+  const next = { ...frame, ...parts };
+  for (const [name, [length, items]] of Object.entries(listings)) {
+    next[name] = Object.assign([...frame[name]], items, { length });
+  }
+  return next;
+}
 
 export class Bench {
-  #component;
-  #waiting = [];
+  // While a change is being replayed, how many of its events have happened; otherwise null.
+  replayed = null;
+  chosenNotation = null;
+  // The observables that a lesson's step is about.
+  subjects = [];
+  // How many jumps there have been. A draft from before one is out of date.
+  jumps = 0;
+  questioner = null;
+  // Gives the request that hands a new desk the work so far.
+  resumption = null;
+  // What keeps the page from its desk: null, "lost", or why it can never go on.
+  trouble = null;
+  // After a new desk has taken over, whether the work was "kept" or "dropped".
+  restarted = null;
+
+  #connection;
+  #line;
+  #latest;
+  #serial;
+  #requests = new Requests();
+  // Those that must be answered before a new desk's frames can be believed.
+  #recovery = new Requests();
   #parts = [];
   #listeners = [];
+  #complaints = new Set();
+  #paused = null;
+  #work = [];
 
-  constructor(component) {
-    this.#component = component;
-    this.setup = JSON.parse(component.setup);
-    // While a change is being replayed, how many of its events have happened; otherwise null.
-    this.replayed = null;
-    this.chosenNotation = null;
-    // How many jumps there have been. A refusal from before one is out of date.
-    this.jumps = 0;
-    this.questioner = null;
-    this.#read();
-    component.on(["structure", "frame"], () => this.#receive());
+  constructor(connection) {
+    this.#connection = connection;
+    this.setup = connection.setup;
+    this.#meet();
+    this.#show();
+    connection.listener = {
+      hear: (news) => this.#whenFree(() => this.#hear(news)),
+      opened: () => this.#whenFree(() => this.#reopen()),
+      lost: () => this.#whenFree(() => this.#report("lost")),
+    };
+    // A notebook drops what is sent before a view is drawn.
+    if (!this.setup.served) this.#transmit();
   }
 
   /** Register a part of the page: {el, draw}. Returns its element. */
@@ -31,7 +65,29 @@ export class Bench {
   }
 
   draw() {
-    this.#parts.forEach((part) => part.draw());
+    this.#whenFree(() => this.#parts.forEach((part) => part.draw()));
+  }
+
+  /** Let nothing move until `carryOn`. A button that is redrawn while it is down loses its click. */
+  pause() {
+    this.#paused ??= [];
+  }
+
+  carryOn() {
+    const jobs = this.#paused ?? [];
+    this.#paused = null;
+    jobs.forEach((job) => job());
+  }
+
+  #whenFree(job) {
+    if (this.#paused) this.#paused.push(job);
+    else job();
+  }
+
+  /** Show any refusal in a line of the page, until the model next changes. */
+  complain(line, { error }) {
+    setText(line, error ?? "");
+    this.#complaints.add(line);
   }
 
   /** Hear each reply, and its request, once: when its frame has been read and before it is drawn. */
@@ -40,11 +96,12 @@ export class Bench {
   }
 
   /**
-   * Ask the server to do something. If a script has a question, `questioner` puts it to the user,
-   * and the request is made again with all the answers so far.
+   * Ask the desk to do something. `details` may be a function, to be called when its turn comes.
+   * If a script has a question, `questioner` puts it to the user, and the request is made again
+   * with all the answers so far.
    */
-  async send(request, details = {}) {
-    let reply = await this.#post(request, details);
+  async send(request, details = {}, slot = details.edit) {
+    let reply = await this.#post(request, details, slot);
     const replies = [];
     while (reply.question) {
       const answer = await this.questioner.ask(reply.question);
@@ -58,18 +115,16 @@ export class Bench {
     return reply;
   }
 
-  /** Requests go one at a time, so none overtakes another. */
-  #post(request, details) {
-    return new Promise((resolve) => {
-      const message = { do: request, id: uniqueId(), ...details };
-      this.#waiting.push({ message, resolve, asked: performance.now() });
-      this.onRequest?.();
-      if (this.#waiting.length === 1) this.#sendNext();
-    });
+  #post(request, details, slot) {
+    const make = () => ({ do: request, ...(typeof details === "function" ? details() : details) });
+    const reply = this.#requests.add(make, slot);
+    this.onRequest?.();
+    if (this.#requests.length === 1 && !this.trouble) this.#transmit();
+    return reply;
   }
 
-  move(action, details = {}) {
-    return this.send("board", { action, ...details });
+  move(action, details = {}, slot = details.edit) {
+    return this.send("board", { action, ...details }, slot);
   }
 
   select(name) {
@@ -82,56 +137,117 @@ export class Bench {
 
   /** The notation of what the user types: the model's own, until they choose one. */
   get notation() {
-    return this.chosenNotation ?? this.structure.notation;
+    return this.chosenNotation ?? this.frame.notation;
   }
 
-  /** For how many milliseconds the oldest request has gone unanswered. */
+  get unanswered() {
+    return this.#requests.length;
+  }
+
   get delay() {
-    return this.#waiting.length ? performance.now() - this.#waiting[0].asked : 0;
+    return this.#requests.delay;
+  }
+
+  /** The text of the saved model, if this page keeps it and it can be saved. */
+  get work() {
+    const { work, unkept } = this.frame;
+    if (work !== this.#work[0]) this.#work = [work, work?.join("\n")];
+    return unkept ? undefined : this.#work[1];
   }
 
   valueOf(name) {
     return this.frame.values[this.index.get(name)] ?? ["undefined", "UNDEFINED"];
   }
 
-  #sendNext() {
-    if (this.#waiting.length) this.#component.send_msg(this.#waiting[0].message);
+  #meet() {
+    const { setup, opening } = this.#connection;
+    [this.#line, this.#latest, this.#serial] = [setup.line, opening.whole, opening.serial];
   }
 
-  #read() {
-    if (this.#component.structure !== this.structureText) {
-      this.structureText = this.#component.structure;
-      this.pending = JSON.parse(this.structureText);
+  get #queue() {
+    return this.#recovery.length ? this.#recovery : this.#requests;
+  }
+
+  /** With no request to make, this only asks for any news that has been missed. */
+  #transmit() {
+    this.#connection.send({ ...this.#queue.message, seen: this.#serial });
+  }
+
+  #hear({ serial, reply, whole, ...changes }) {
+    if (serial > this.#serial) {
+      if (!whole && serial > this.#serial + 1) return this.#transmit();
+      [this.#latest, this.#serial] = [whole ?? patched(this.#latest, changes), serial];
     }
-    const frame = JSON.parse(this.#component.frame);
-    // The two arrive separately, and neither makes sense without the other.
-    if (frame.version !== this.pending.version) return false;
-    if (this.structure !== this.pending) this.#adopt(this.pending);
-    if (JSON.stringify(frame.events) !== JSON.stringify(this.frame?.events)) this.replayed = null;
-    this.frame = frame;
-    return true;
+    const isAnswer = Boolean(reply) && reply.id === this.#queue.message?.id;
+    if (this.#recovery.length) return isAnswer && this.#recover(reply);
+    if (this.trouble) return;
+    this.#show();
+    const request = isAnswer && this.#requests.settle(reply);
+    if (request) {
+      if (JUMPS.has(request.do) && !reply.error) this.jumps += 1;
+      this.#listeners.forEach((listener) => listener(reply, request));
+    }
+    const hasNext = isAnswer && this.#requests.length;
+    this.draw();
+    if (hasNext) this.#transmit();
   }
 
-  #adopt(structure) {
-    this.structure = structure;
-    this.nodes = structure.nodes;
+  #report(trouble) {
+    if (!this.trouble || this.trouble === "lost") this.trouble = trouble;
+    this.draw();
+  }
+
+  #reopen() {
+    const { line, page } = this.#connection.setup;
+    if (this.trouble !== "lost") return;
+    if (line !== this.#line) {
+      if (JSON.stringify(page) !== JSON.stringify(this.setup.page))
+        return this.#report("The server has restarted with another version of this page.");
+      this.#meet();
+      this.#prepareRecovery();
+    }
+    if (!this.#recovery.length) this.trouble = null;
+    this.#transmit();
+    this.draw();
+  }
+
+  /** Whatever the old desk did after its last answer has gone with it, so nothing is done twice. */
+  #prepareRecovery() {
+    const { inspector, script } = this.frame;
+    const resumption = this.resumption?.();
+    if (resumption) this.#requests.startOver();
+    else this.#requests.refuseAll(NEVER_APPLIED);
+    this.#recovery = new Requests();
+    const select = { do: "select", name: inspector?.name ?? null };
+    const watch = { do: "watch_script", wanted: script !== null };
+    [resumption, select, watch].forEach((request) => request && this.#recovery.add(() => request));
+    this.restarted = resumption ? "kept" : "dropped";
+  }
+
+  #recover(reply) {
+    this.#recovery.settle(reply);
+    const refusal = reply.error ?? reply.unopened;
+    if (refusal) {
+      this.#recovery = new Requests();
+      return this.#report(`The server has restarted, and cannot open your work. ${refusal}`);
+    }
+    if (!this.#recovery.length) this.trouble = null;
+    this.#transmit();
+  }
+
+  #show() {
+    const [before, frame] = [this.frame, (this.frame = this.#latest)];
+    if (frame.events !== before?.events) this.replayed = null;
+    if (frame.changes !== before?.changes) {
+      this.#complaints.forEach((line) => setText(line, ""));
+      this.#complaints.clear();
+    }
+    if (frame.nodes === before?.nodes && frame.families === before.families) return;
+    this.nodes = frame.nodes.map((node) => ({ ...node, dependents: [] }));
+    this.structure = { nodes: this.nodes, families: frame.families };
     this.index = new Map(this.nodes.map((node, place) => [node.name, place]));
-    this.nodes.forEach((node) => (node.dependents = []));
     this.nodes.forEach((node, place) => {
       node.sources.forEach((source) => this.nodes[source].dependents.push(place));
     });
-  }
-
-  #receive() {
-    if (!this.#read()) return;
-    const { reply } = this.frame;
-    const answered = reply.id && this.#waiting[0]?.message.id === reply.id && this.#waiting.shift();
-    if (answered) {
-      if (JUMPS.has(answered.message.do) && !reply.error) this.jumps += 1;
-      this.#listeners.forEach((listener) => listener(reply, answered.message));
-      answered.resolve(reply);
-      this.#sendNext();
-    }
-    this.draw();
   }
 }

@@ -29,9 +29,13 @@ export function createGraph(bench) {
     built = { ...built, structure: null };
     draw();
   });
-  const viewport = createViewport(picture.el, bench.setup.served, (sight) => {
+  const placeOf = (place) => layout?.places.get(place);
+  const viewport = createViewport(picture.el, {
+    wheelZooms: bench.setup.served,
     // While another view is on show, the picture may be of an older model.
-    picture.lookAt(sight, built.structure === bench.structure);
+    onMove: (sight) => picture.lookAt(sight, built.structure === bench.structure),
+    wanted: () => bench.subjects.map((name) => placeOf(bench.index.get(name))).filter(Boolean),
+    centre: () => placeOf(bench.selected),
   });
   const empty = h("p.empty", {}, "Nothing here yet. Type a definition below, such as ");
   empty.append(h("code", {}, "area is width * height"), ".");
@@ -51,7 +55,7 @@ export function createGraph(bench) {
     onkeydown: (event) => event.key === "Enter" && find(true),
   });
 
-  // Each step of a lesson begins with the whole model in sight.
+  // Each step of a lesson begins with what it is about in sight.
   bench.onReply((_, request) => {
     if (request.do === "step") [built, lastCentre, focused] = [{}, bench.selected, false];
   });

@@ -1,51 +1,12 @@
-// The bar at the top: pages, undo, files and the theme. Also the notices beneath it.
+// The bar at the top: pages, undo, files and the theme.
 
-import { button, download, fill, h, openOnKeys, setText } from "./dom.js";
+import { button, download, fill, h, openOnKeys } from "./dom.js";
+import { quietly } from "./keeping/store.js";
 
 const THEME_KEY = "definitive-theme";
 const HANDOVER_KEY = "definitive-handover";
-// The server takes messages of up to 20 MB, and encoding adds a third.
-const LARGEST_FILE = 10_000_000;
-const SLOW_REPLY = 400;
-
-export function createNotices() {
-  const el = h("div.notices");
-  const open = new Map();
-
-  function clear(topic) {
-    open.get(topic)?.remove();
-    open.delete(topic);
-  }
-
-  function show(topic, text, buttons = []) {
-    if (open.get(topic)?.firstChild.textContent === text) return;
-    clear(topic);
-    const close = button("×", () => (notice.hidden = true), "plain.square", {
-      "aria-label": "Dismiss",
-    });
-    const notice = h("div.notice", { role: "alert" }, h("p", {}, text), buttons, close);
-    open.set(topic, el.appendChild(notice));
-  }
-
-  return { el, show, clear };
-}
-
-/** A mark that shows while the server is slow to answer. */
-export function createBusyMark(bench) {
-  const el = h("div.busy", { role: "status" });
-  const draw = () => setText(el, bench.delay >= SLOW_REPLY ? "Working…" : "");
-  bench.onRequest = () => setTimeout(draw, SLOW_REPLY + 10);
-  return { el, draw };
-}
-
-/** Storage that is switched off throws at a touch, and a theme is not worth an error. */
-function quietly(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
+// The longest that Save waits for the changes that are on their way.
+const PATIENCE = 3000;
 
 function themeButton(root) {
   const lab = document.body.dataset.jpThemeLight;
@@ -72,17 +33,31 @@ function encoded(file) {
 }
 
 /** `act` sends a request and reports a refusal. */
-export function createHeader(bench, root, { act, notices }) {
-  const { page, title, endings } = bench.setup;
+export function createHeader(bench, root, { act, notices, earlier }) {
+  const { page, title, endings, largest } = bench.setup;
 
+  /** The page's own copy serves when the desk cannot be reached. */
   async function save() {
-    const reply = await act("save");
+    const ownCopy = new Promise((resolve) => {
+      if (bench.work) setTimeout(() => resolve({ file: bench.work }), bench.trouble ? 0 : PATIENCE);
+    });
+    const asked = bench.trouble && bench.work ? [] : [act("save")];
+    const { file } = await Promise.race([ownCopy, ...asked]);
     const stem = (page?.title ?? title).replace(/\..*/, "").toLowerCase();
-    if (reply.file) download(`${stem}.json`, reply.file);
+    if (file) download(`${stem}.json`, file);
+  }
+
+  function refuseLarge({ name }) {
+    const limit = `${largest.toLocaleString("en")} characters (about ${largest / 1e6} MB)`;
+    const way = page ? `Serve it with: definitive serve ${name}` : "Open it with load, in Python.";
+    notices.show("refusal", `${name} is too large. This page opens up to ${limit}. ${way}`, [], {
+      untilChange: true,
+    });
   }
 
   async function open(file) {
     const reply = await act("open", file);
+    if (reply.large) refuseLarge(file);
     const home = reply.game && page?.links[reply.game];
     if (!home) return;
     sessionStorage.setItem(HANDOVER_KEY, JSON.stringify(file));
@@ -101,8 +76,8 @@ export function createHeader(bench, root, { act, notices }) {
   chooser.onchange = async () => {
     const [file] = chooser.files;
     if (!file) return;
-    if (file.size > LARGEST_FILE)
-      notices.show("refusal", `${file.name} is over 10 MB: too large to open here.`);
+    // No encoding takes more than four bytes for a character.
+    if (file.size > 4 * largest) refuseLarge(file);
     else await open({ name: file.name, data: await encoded(file) });
     chooser.value = "";
   };
@@ -131,13 +106,13 @@ export function createHeader(bench, root, { act, notices }) {
     h(
       "div.commands",
       {},
-      [examples, undo, redo, button("Reset", () => act("reset"))],
+      [earlier?.el, examples, undo, redo, button("Reset", () => act("reset"))],
       [button("Open", () => chooser.click()), button("Save", save), themeButton(root), chooser],
     ),
   );
 
   function draw() {
-    const { steps, done } = bench.frame.history;
+    const { steps, done } = bench.frame;
     // Not `disabled`, which would drop the focus from the button that was just pressed.
     undo.setAttribute("aria-disabled", String(done === 0));
     redo.setAttribute("aria-disabled", String(done === steps.length));

@@ -5,7 +5,7 @@ import { button, card, h, refill, whenChanged } from "./dom.js";
 export function createHistory(bench, act) {
   const list = h("ol.scrolls");
 
-  const drawSteps = whenChanged(({ steps, done }) => {
+  const drawSteps = whenChanged((steps, done) => {
     const item = (text, step) => {
       const content = [
         h("span.number", {}, step || ""),
@@ -25,5 +25,5 @@ export function createHistory(bench, act) {
     list.scrollTop = Math.min(Math.max(list.scrollTop, below), current.offsetTop);
   });
 
-  return { el: card("History", "history", list), draw: () => drawSteps(bench.frame.history) };
+  return { el: card("History", "history", list), draw: () => drawSteps(bench.frame.steps, bench.frame.done) };
 }

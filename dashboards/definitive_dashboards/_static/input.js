@@ -1,8 +1,10 @@
 // The Input card: type definitions, and read what they print.
 
 import { CODE_FIELD, button, card, fill, h, problemLine, setText, uniqueId } from "./dom.js";
+import { withCode } from "./lessons/prose.js";
 import { createNotationChooser, isComplete, sampleOf, switchIn } from "./notations.js";
 import { createQuestion } from "./question.js";
+import { forgetTyping, setValue } from "./typing.js";
 
 const MOST_OUTPUTS = 30;
 const MOST_SUGGESTIONS = 8;
@@ -16,9 +18,11 @@ export function createInput(bench) {
   let chosen = -1;
   let running = false;
   let unfinished = null;
+  let advisedAt = null;
   let lastSecret = bench.frame.secret;
 
   const problem = problemLine();
+  const advice = h("div.advice", { role: "status" });
   const output = h("div.output", { role: "log" });
   const menu = h("div.suggestions", { id: uniqueId(), hidden: true, "aria-live": "polite" });
   const help = h("span.faint.help");
@@ -26,8 +30,13 @@ export function createInput(bench) {
     ...CODE_FIELD,
     rows: 1,
     "aria-label": "Input",
+    "aria-keyshortcuts": "Alt+I",
+    title: "Alt+I comes here",
     "aria-describedby": problem.id,
-    oninput: () => edited(true),
+    oninput: () => {
+      if (!field.value) report({});
+      edited(true);
+    },
     onblur: () => suggest([]),
     onkeydown,
   });
@@ -84,7 +93,7 @@ export function createInput(bench) {
     if ((step < 0 ? before : after).includes("\n")) return false;
     if (recalled === earlier.length) draft = field.value;
     recalled = Math.max(0, Math.min(earlier.length, recalled + step));
-    field.value = earlier[recalled] ?? draft;
+    setValue(field, earlier[recalled] ?? draft);
     edited(false);
     return true;
   }
@@ -128,7 +137,7 @@ export function createInput(bench) {
     draw();
     recalled = earlier.length;
     // Whatever was typed while the server was answering stays.
-    if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
+    if (field.value.startsWith(text)) setValue(field, field.value.slice(text.length));
     edited(false);
   }
 
@@ -148,7 +157,11 @@ export function createInput(bench) {
     return block;
   }
 
-  function report({ error, line, column, excerpt }) {
+  function report({ error, line, column, excerpt, hints = [] }) {
+    fill(
+      advice,
+      hints.map((hint) => h("p", {}, withCode(hint))),
+    );
     const place = line ? ` Line ${line}, column ${column}:` : "";
     setText(problem, error ? `Not applied.${place} ${error}` : "");
     if (excerpt && (line > 1 || column > 1))
@@ -158,18 +171,24 @@ export function createInput(bench) {
     if (error) results.scrollIntoView({ block: "nearest" });
   }
 
+  function clear() {
+    fill(output);
+    report({});
+  }
+
   function draw() {
     if (bench.frame.secret && bench.frame.secret !== lastSecret) {
       // What was typed or printed before may be the very word that is now hidden.
       [earlier, recalled] = [[], 0];
-      [output, problem].forEach((part) => fill(part));
+      forgetTyping(field);
+      clear();
     }
     lastSecret = bench.frame.secret;
     chooser.draw();
     field.placeholder = sampleOf(bench.notation);
   }
 
-  const results = h("div.scrolls.results", { tabindex: 0 }, output, problem);
+  const results = h("div.scrolls.results", { tabindex: 0 }, output, advice, problem);
   const entry = h("div.row.tight.entry", {}, field, button("Run", run, "outlined"), menu);
   edited(false);
   print(bench.setup.page?.output);
@@ -183,7 +202,10 @@ export function createInput(bench) {
     },
   };
   bench.onReply((reply, request) => {
-    if (request.do === "step") [output, problem].forEach((part) => fill(part));
+    // What another model printed would be taken for this one's.
+    if (request.do === "step" || (reply.replaced && request.do !== "go")) clear();
+    if (bench.frame.changes !== advisedAt) fill(advice);
+    advisedAt = bench.frame.changes;
     // A script runs again from its start with each answer, and prints it all again.
     if (request.replies) unfinished?.remove();
     if (reply.question) report({});

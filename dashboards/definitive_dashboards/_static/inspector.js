@@ -1,8 +1,6 @@
 // The inspector: one observable, why it has its value, and the means to change it.
 
 import {
-  CODE_FIELD,
-  applies,
   button,
   card,
   fill,
@@ -15,62 +13,46 @@ import {
   setText,
   whenChanged,
 } from "./dom.js";
+import { createField, textBox } from "./field.js";
 import { asCases } from "./notations.js";
 
 const MOST_LINKS = 60;
-
-/** A field that follows the model, except that it never overwrites what the user is writing. */
-function draftField(label, apply, rows) {
-  const field = h("textarea", { ...CODE_FIELD, rows, "aria-label": label });
-  const drafts = new Map();
-  let known = { name: null, text: "" };
-  field.onkeydown = (event) => {
-    if (event.key === "Escape") field.value = known.text;
-    if (!applies(event, field)) return;
-    event.preventDefault();
-    apply();
-  };
-  const follow = (name, text) => {
-    if (field.value === known.text) drafts.delete(known.name);
-    else drafts.set(known.name, field.value);
-    const wanted = drafts.get(name) ?? text;
-    if (field.value !== wanted) field.value = wanted;
-    known = { name, text };
-  };
-  const drop = (name) => {
-    drafts.delete(name);
-    if (name === known.name) field.value = known.text;
-  };
-  const dropAll = () => [known.name, ...drafts.keys()].forEach(drop);
-  return { field, follow, drop, dropAll };
-}
 
 export function createInspector(bench) {
   const title = h("div.title");
   const [about, details, neighbours] = [h("p.faint"), h("div.details"), h("div.details")];
   const problem = problemLine();
-  const formula = draftField("Formula", redefine, 3);
-  const value = draftField("Value", setValue, 1);
-  value.field.placeholder = "A value";
-  const restore = button("Restore", () => ask("restore"), "outlined");
-  const forget = button("Forget", () => ask("forget"), "outlined");
   let shown = null;
 
-  async function ask(request, extra = {}) {
-    const name = shown;
-    const reply = await bench.send(request, { name, ...extra });
-    setText(problem, reply.error ? `Not applied. ${reply.error}` : "");
-    if (reply.excerpt) problem.append(h("code.excerpt", {}, reply.excerpt.slice(1)));
-    if (!reply.error) [formula, value].forEach((each) => each.drop(name));
+  /** A field whose unapplied text waits while another observable is looked at. */
+  function draftField(label, rows, request, detailsOf) {
+    const control = textBox({ rows, "aria-label": label }, "textarea");
+    const send = (text) => bench.send(request, { name: shown, ...detailsOf(text) });
+    const field = createField(bench, { control, send, when: "asked" });
+    const drafts = new Map();
+    let [name, secret] = [null, null];
+    const show = (text) => {
+      // A draft may hold the very word that is now hidden.
+      const isSpoiler = bench.frame.secret && bench.frame.secret !== secret;
+      if (isSpoiler) drafts.clear();
+      else if (name !== shown) drafts.set(name, field.draft);
+      if (isSpoiler || name !== shown) field.start(text, drafts.get(shown));
+      field.follow(text);
+      [name, secret] = [shown, bench.frame.secret];
+    };
+    return { control, problem: field.problem, apply: field.apply, show };
   }
 
-  function redefine() {
-    ask("define", { formula: formula.field.value, notation: bench.notation });
-  }
-
-  function setValue() {
-    ask("set", { text: value.field.value });
-  }
+  const formula = draftField("Formula", 3, "define", (text) => ({
+    formula: text,
+    notation: bench.notation,
+  }));
+  const value = draftField("Value", 1, "set", (text) => ({ text }));
+  const naming = draftField("Name", 1, "rename", (text) => ({ new_name: text }));
+  value.control.placeholder = "A value";
+  const ask = async (request) => bench.complain(problem, await bench.send(request, { name: shown }));
+  const restore = button("Restore", () => ask("restore"), "outlined");
+  const forget = button("Forget", () => ask("forget"), "outlined");
 
   function link(place) {
     const { name } = bench.nodes[place];
@@ -113,28 +95,28 @@ export function createInspector(bench) {
   }
 
   const forgetRefusal = whenChanged(() => setText(problem, ""));
-  // A draft may hold the very word that is now hidden.
-  const forgetDrafts = whenChanged(
-    (secret) => secret && [formula, value].forEach((each) => each.dropAll()),
-  );
 
   function draw() {
-    forgetDrafts(bench.frame.secret);
     const facts = bench.frame.inspector;
     [body.hidden, hint.hidden] = [!facts, Boolean(facts)];
-    if (!facts) return [title, details, neighbours].forEach((part) => fill(part));
+    shown = facts?.name ?? null;
+    if (!facts) {
+      [formula, value, naming].forEach((field) => field.show(""));
+      return [title, details, neighbours].forEach((part) => fill(part));
+    }
     const { name, remarks, origin } = facts;
     const node = bench.nodes[bench.selected];
-    forgetRefusal(name, bench.jumps);
-    shown = name;
+    forgetRefusal(name);
     drawTitle(name, bench.selected);
     setText(about, facts.doc ?? "");
-    formula.follow(name, node.formula ?? "");
-    formula.field.classList.toggle("program", node.kind === "function");
+    formula.show(node.formula ?? "");
+    formula.control.classList.toggle("program", node.kind === "function");
     setter.hidden = node.kind === "function";
-    formula.field.placeholder =
+    formula.control.placeholder =
       node.formula === "" ? "Defined in Python" : "No formula: it holds a value";
-    value.follow(name, facts.literal);
+    value.show(facts.literal);
+    naming.show(name);
+    renamer.hidden = !facts.renamable;
     restore.hidden = !facts.restorable;
     forget.hidden = !facts.forgettable;
     details.hidden = !facts.working.length && !remarks.length;
@@ -160,18 +142,20 @@ export function createInspector(bench) {
     {},
     "Choose an observable to see why it has its value, and to change it.",
   );
-  const setter = h("div.row.tight", {}, value.field, button("Set a value", setValue, "outlined"));
+  const setter = h("div.row.tight", {}, value.control, button("Set a value", value.apply, "outlined"));
+  const renamer = h("div.row.tight", {}, naming.control, button("Rename", naming.apply, "outlined"));
   const body = h(
     "div.scrolls.stack",
     {},
     title,
     about,
-    formula.field,
-    h("div.row", {}, button("Redefine", redefine, "outlined"), restore, forget),
-    problem,
+    formula.control,
+    h("div.row", {}, button("Redefine", formula.apply, "outlined"), restore, forget),
+    [formula.problem, problem],
     details,
-    setter,
+    [setter, value.problem],
     neighbours,
+    [renamer, naming.problem],
   );
   return { el: card("Observable", "inspector", hint, body), draw };
 }

@@ -3,9 +3,9 @@
 
 const NODE_HEIGHT = 46;
 const ROOMY_WIDTH = 112;
-const CHARACTER = 7.3;
+const CHARACTER = 7.6;
 const GRID_CELL = { width: 32, height: 32 };
-const LIST_CELL = { width: 62, height: 38 };
+const LIST_CELL = { width: 66, height: 40 };
 const CELL_GAP = 3;
 const PADDING = 7;
 const TITLE = 24;

@@ -1,64 +1,22 @@
 // The workbench: it puts the parts of the page together.
 
 import { Bench } from "./bench.js";
-import { createInputsBoard } from "./boards/inputs.js";
-import { createMastermindBoard } from "./boards/mastermind.js";
-import { createPebblesBoard } from "./boards/pebbles.js";
-import { createWordgameBoard } from "./boards/wordgame.js";
-import { button, card, h, isTyping, setText, uniqueId, whenChanged } from "./dom.js";
-import { createBusyMark, createHeader, createNotices } from "./header.js";
+import { createBoard } from "./boards/board.js";
+import { PanelConnection } from "./connection.js";
+import { fill, h, isTyping } from "./dom.js";
+import { createHeader } from "./header.js";
 import { createHistory } from "./history.js";
 import { createInput } from "./input.js";
 import { createInspector } from "./inspector.js";
-import { keepWork } from "./keeping.js";
+import { createEarlier } from "./keeping/earlier.js";
+import { createKeeper, resumeWork } from "./keeping/keeper.js";
 import { createLesson } from "./lessons/lesson.js";
-import { createScreen } from "./screen.js";
+import { createBusyMark, createNotices, watchConnection } from "./notices.js";
+import { historyKey, separateUndo } from "./typing.js";
 import { createViews } from "./views.js";
 
-const BOARDS = {
-  inputs: createInputsBoard,
-  wordgame: createWordgameBoard,
-  mastermind: createMastermindBoard,
-  pebbles: createPebblesBoard,
-};
-
-function createBoard(bench, component) {
-  if (bench.setup.board === "custom") {
-    return {
-      el: card("Board", "board.custom", h("div.scrolls", {}, component.get_child("custom_board"))),
-      draw() {},
-    };
-  }
-  const board = BOARDS[bench.setup.board](bench);
-  const broken = h(
-    "p.problem",
-    {},
-    "The board cannot show the model as it now is. Undo, or restore what you redefined.",
-  );
-  const withheld = h("p.note.withheld", { role: "status" });
-  const forgetRefusals = whenChanged(() =>
-    board.el.querySelectorAll(".problem").forEach((problem) => setText(problem, "")),
-  );
-  const draw = () => {
-    const names = bench.frame.withheld.join(", ");
-    withheld.hidden = !names;
-    setText(
-      withheld,
-      names &&
-        `The score is hidden, because redefining ${names} could give the secret away. Undo, restore it, or end the game.`,
-    );
-    [board.el.hidden, broken.hidden] = [
-      Boolean(bench.frame.board.broken),
-      !bench.frame.board.broken,
-    ];
-    if (broken.hidden) board.draw(bench.frame.board);
-    forgetRefusals(bench.jumps);
-  };
-  return {
-    el: card("Board", "board", bench.add(createScreen(bench)), withheld, board.el, broken),
-    draw,
-  };
-}
+// The workbenches that Panel has served to this page. Each outlives a lost connection.
+const served = [];
 
 /** Panel's page leaves out what a phone and a screen reader need. */
 function completeDocument({ page }) {
@@ -71,21 +29,55 @@ function completeDocument({ page }) {
   if (page) document.title = `${page.title} · Definitive`;
 }
 
-async function assemble(bench, component, root, notices) {
+function listenToKeys(bench, root, act) {
+  separateUndo(root);
+  // On a page of its own the keys work wherever the focus is; in a notebook, only within it.
+  (bench.setup.served ? document : root).addEventListener("keydown", (event) => {
+    const { altKey, ctrlKey, code } = event;
+    const shortcut = `[aria-keyshortcuts="Alt+${code?.match(/^Key(\w)$/)?.[1]}"]`;
+    const target = altKey && !ctrlKey && root.querySelector(shortcut);
+    const request = !isTyping(event) && historyKey(event);
+    if (target || request) event.preventDefault();
+    if (request) act(request);
+    if (target) target.focus();
+    if (target && target.matches("button")) target.click();
+  });
+}
+
+/** Leaving a field may change the model, and that must not move what is being clicked. */
+function keepStillForClicks(bench, root) {
+  root.addEventListener("pointerdown", ({ target }) => {
+    if (target.closest("button, a, label, [type=checkbox], .pebble")) bench.pause();
+  });
+  for (const ending of ["pointerup", "pointercancel", "contextmenu", "keydown"]) {
+    addEventListener(ending, () => setTimeout(() => bench.carryOn()), true);
+  }
+}
+
+async function assemble(bench, connection, root) {
+  const { page } = bench.setup;
+  const notices = createNotices(bench);
+  const keeper = page && createKeeper(bench, notices);
+
   async function act(request, details) {
     const reply = await bench.send(request, details);
     notices.clear("refusal");
-    if (reply.error) notices.show("refusal", reply.error);
+    if (reply.error) notices.show("refusal", reply.error, [], { untilChange: true });
     return reply;
   }
 
-  // Nothing is drawn until the kept work is back, so nothing typed can be lost to it.
-  const lesson = bench.setup.page?.lesson && (await createLesson(bench, notices));
-  if (bench.setup.page && !lesson) bench.add(await keepWork(bench, notices, act));
-  const header = createHeader(bench, root, { act, notices });
+  root.append(bench.add(createBusyMark(bench)), bench.add(notices));
+  if (keeper) bench.add(keeper);
+  bench.add(watchConnection(bench, notices, keeper));
+  // Nothing else is drawn until the kept work is back, so nothing typed can be lost to it.
+  const lesson = page?.lesson && (await createLesson(bench, notices, keeper));
+  if (page && !lesson) await resumeWork(bench, keeper);
+  const earlier = page && createEarlier(bench, keeper, act, lesson?.places);
+  if (earlier) keeper.onOffer = earlier.show;
+  const header = createHeader(bench, root, { act, notices, earlier });
   const parts = [
     ...(lesson ? [lesson] : []),
-    createBoard(bench, component),
+    createBoard(bench, act, () => connection.component),
     createViews(bench),
     createInspector(bench),
     createInput(bench),
@@ -98,38 +90,36 @@ async function assemble(bench, component, root, notices) {
   );
   cards.classList.toggle("wide-board", bench.setup.board === "custom");
   cards.classList.toggle("with-lesson", Boolean(lesson));
-  root.append(bench.add(header), notices.el, cards);
+  notices.el.before(bench.add(header));
+  root.append(cards);
   bench.draw();
   header.takeOver();
+  listenToKeys(bench, root, act);
+  keepStillForClicks(bench, root);
+}
 
-  // On a page of its own the keys work wherever the focus is; in a notebook, only within it.
-  (bench.setup.served ? document : root).addEventListener("keydown", (event) => {
-    const request = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key?.toLowerCase()];
-    // In a field these keys undo typing.
-    if (!request || !(event.ctrlKey || event.metaKey) || isTyping(event)) return;
-    event.preventDefault();
-    act(request);
-  });
+function createWorkbench(connection, looks) {
+  const bench = new Bench(connection);
+  // The last two keep JupyterLab from taking our keys as its own shortcuts, and our text as TeX.
+  const root = h("div.bench.mathjax_ignore", { "data-lm-suppress-shortcuts": true });
+  const frame = h("div.frame", {}, h("style", {}, looks), root);
+  if (bench.setup.served) completeDocument(bench.setup);
+  assemble(bench, connection, root);
+  if (!bench.setup.page) return frame;
+  // A whole page stands outside Panel's view, which is taken down each time that it reconnects.
+  const host = document.body.appendChild(h("div", { style: "position: fixed; inset: 0" }));
+  fill(host.attachShadow({ mode: "open" }), frame);
+  return h("div");
 }
 
 export function render({ model: component, view }) {
-  const bench = new Bench(component);
-  const notices = createNotices();
-  // The last two keep JupyterLab from taking our keys as its own shortcuts, and our text as TeX.
-  const root = h("div.bench.mathjax_ignore", { "data-lm-suppress-shortcuts": true });
-  if (bench.setup.served) {
-    completeDocument(bench.setup);
-    view.model.document.on_event("connection_lost", () => {
-      const kept = bench.setup.page ? " Your work is kept in this browser." : "";
-      const reload = button("Reload", () => location.reload(), "outlined");
-      notices.show("connection", `The connection to the server is lost.${kept}`, [reload]);
-    });
-  }
-  // A notebook drops what is sent before a view is drawn. This waits for no answer, as the
-  // kernel may be busy or gone.
-  if (!bench.setup.served)
-    component.send_msg({ do: "look", id: uniqueId(), version: bench.frame.version });
-  root.append(bench.add(createBusyMark(bench)));
-  assemble(bench, component, root, notices);
-  return h("div.frame", {}, root);
+  const lost = served.filter(({ connection }) => connection.isLost);
+  const { line } = JSON.parse(component.setup);
+  const old = lost.find(({ connection }) => connection.setup.line === line) ?? lost[0];
+  const connection = old?.connection ?? new PanelConnection();
+  connection.attach(component, view);
+  if (old) return old.el;
+  const el = createWorkbench(connection, component.looks);
+  if (connection.setup.served) served.push({ connection, el });
+  return el;
 }

@@ -1,6 +1,7 @@
 // The line in Input where a running script's question is answered.
 
 import { CODE_FIELD, button, h, setText } from "./dom.js";
+import { setValue } from "./typing.js";
 
 /** `ask` resolves to the answer, or to null if the user stops the script. */
 export function createQuestion() {
@@ -13,7 +14,7 @@ export function createQuestion() {
     settle(answer);
     settle = null;
     // Now, and not when the next question comes, so that a quick typist loses nothing.
-    field.value = "";
+    setValue(field, "");
   }
 
   field.onkeydown = ({ key, isComposing }) => {

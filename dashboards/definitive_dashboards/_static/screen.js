@@ -1,6 +1,7 @@
 // A model's Scout screen. The server draws it; here it is shown, and its events are sent back.
 
-import { CODE_FIELD, h, observe, problemLine, setText, uniqueId } from "./dom.js";
+import { h, observe, problemLine, uniqueId } from "./dom.js";
+import { createField, textBox } from "./field.js";
 
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 const SENSES = { on: 1, motion: 2, enter: 4, leave: 8 };
@@ -50,11 +51,12 @@ export function createScreen(bench) {
   const el = h("div.screen", {}, glass, problem);
   const textboxes = new Map();
   let picture = null;
-  let burst = uniqueId();
-  let moving = false;
+  // The events of one gesture, such as a press and its release, are one step of the history.
+  let gesture = uniqueId();
 
-  async function assign(name, value) {
-    setText(problem, (await bench.move("event", { name, value, burst })).error ?? "");
+  async function assign(name, value, slot) {
+    const reply = await bench.move("event", { name, value, gesture }, slot && name);
+    if (!reply.superseded) bench.complain(problem, reply);
   }
 
   /** Call `tell(set, point)` for an event in a pane that has this sense. */
@@ -63,28 +65,24 @@ export function createScreen(bench) {
       const pane = event.target.closest("[data-input]");
       const input = pane && JSON.parse(pane.dataset.input);
       if (!(input?.senses & SENSES[sense]) || pane.contains(event.relatedTarget)) return;
-      const set = (what, value) => assign(`${input.window}_${what}${input.suffix}`, value);
+      const set = (what, value) =>
+ assign(`${input.window}_${what}${input.suffix}`, value, what === "mousePos");
       tell(set, pointIn(pane, input.corners, event), event);
     });
   }
 
   const click = (kind) => (set, point, event) => {
-    if (kind === PRESS) burst = uniqueId();
+    if (kind === PRESS) gesture = uniqueId();
     set("mouse", [(event.button ?? 0) + 1, kind, modifiersOf(event), ...point]);
   };
   listen("pointerdown", "on", click(PRESS));
   listen("pointerup", "on", click(RELEASE));
   listen("pointerover", "enter", (set) => set("mouseEnter", 1));
   listen("pointerout", "leave", (set) => set("mouseLeave", 1));
-  listen("pointermove", "motion", async (set, point) => {
-    if (moving) return; // One is enough to be on its way.
-    moving = true;
-    await set("mousePos", point);
-    moving = false;
-  });
+  listen("pointermove", "motion", (set, point) => set("mousePos", point));
   listen("keydown", "on", (set, point, event) => {
     if (event.key === "Tab") return;
-    burst = uniqueId();
+    gesture = uniqueId();
     if (event.key === "Enter") [PRESS, RELEASE].forEach((kind) => click(kind)(set, point, event));
     set("key", [event.keyCode, KEY_PRESS, modifiersOf(event), ...point]);
   });
@@ -92,22 +90,26 @@ export function createScreen(bench) {
   /** A real field over a TEXTBOX, placed in per cent so that it scales with the picture. */
   function overlay(pane, { window, typed }) {
     if (!textboxes.has(window)) {
-      const field = h("textarea.textbox", { ...CODE_FIELD, "aria-label": window });
-      field.onfocus = () => (burst = uniqueId());
-      field.oninput = () => assign(field.dataset.observable, field.value);
-      textboxes.set(window, glass.appendChild(field));
+      const control = textBox({ class: "textbox", "aria-label": window }, "textarea");
+      control.classList.add("program"); // Enter adds a line.
+      const send = (value, edit) =>
+        bench.move("event", { name: control.dataset.observable, value, edit });
+      textboxes.set(window, createField(bench, { control, send }));
+      glass.append(control);
+      el.append(textboxes.get(window).problem);
     }
-    const field = observe(textboxes.get(window), typed, bench.valueOf(typed));
+    const field = textboxes.get(window);
+    observe(field.control, typed, bench.valueOf(typed));
     const [whole, face] = [picture.viewBox.baseVal, pane.querySelector("svg")];
     const share = (length, of) => `${(100 * length) / of}%`;
-    Object.assign(field.style, {
+    Object.assign(field.control.style, {
       left: share(face.x.baseVal.value - whole.x, whole.width),
       top: share(face.y.baseVal.value - whole.y, whole.height),
       width: share(face.width.baseVal.value, whole.width),
       height: share(face.height.baseVal.value, whole.height),
     });
     const [sort, text] = bench.valueOf(typed);
-    if (!field.matches(":focus")) field.value = sort === "text" ? text : "";
+    field.follow(sort === "text" ? text : "");
   }
 
   function draw() {
@@ -131,7 +133,7 @@ export function createScreen(bench) {
         pane.setAttribute("tabindex", 0);
       } else pane.removeAttribute("tabindex");
     }
-    for (const [window, field] of textboxes) field.hidden = !shown.has(window);
+    for (const [window, field] of textboxes) field.control.hidden = !shown.has(window);
   }
 
   return { el, draw };

@@ -2,17 +2,16 @@
 
 import {
   CODE_FIELD,
-  applies,
   button,
   fill,
   h,
   keywordOf,
   observe,
-  problemLine,
   quoted,
   refill,
   setText,
 } from "./dom.js";
+import { createField, textBox } from "./field.js";
 import { moment } from "./replay.js";
 
 const PAGE = 200;
@@ -27,12 +26,12 @@ function compareTexts(a, b) {
 export function createSheet(bench) {
   let order = { column: null, sign: 1 };
   let shown = PAGE;
-  // While a cell is being edited: its field, its row's name, and what the edit began from.
+  // While a cell is being edited: its field and control, its row's name, and what it began from.
   let editor = null;
   let listed = [];
 
   const [head, body] = [h("tr"), h("tbody")];
-  const problem = problemLine();
+  const foot = h("div");
   const more = button("", () => {
     shown += PAGE;
     draw();
@@ -42,19 +41,24 @@ export function createSheet(bench) {
     type: "search",
     placeholder: "Filter",
     "aria-label": "Filter",
-    oninput: close,
+    oninput: rearrange,
   });
 
   function sortBy(column) {
     const again = order.column === column;
     order = again && order.sign < 0 ? { column: null } : { column, sign: again ? -1 : 1 };
-    close();
+    rearrange();
+  }
+
+  /** An edit that was refused keeps its row where it is, until it is mended or dropped. */
+  function rearrange() {
+    if (!editor) draw();
   }
 
   function close() {
     editor = null;
-    setText(problem, "");
-    draw();
+    fill(foot);
+    bench.draw();
   }
 
   /** An edit does not outlive a jump, nor the hiding of what it may hold. */
@@ -63,39 +67,33 @@ export function createSheet(bench) {
   }
 
   async function edit(name, column) {
+    // Any edit that this click has ended is answered first. If it was refused, it stays open.
     await bench.select(name);
+    if (editor?.field.draft !== undefined) return editor.control.focus();
+    if (bench.frame.inspector?.name !== name) return;
     const { formula, kind } = bench.nodes[bench.index.get(name)];
     const key = `${column} ${name}`;
-    const field = h("textarea.cell-editor", {
-      ...CODE_FIELD,
-      rows: 1,
-      "aria-label": `New ${column} of ${name}`,
-      "aria-describedby": problem.id,
-      "data-key": key,
-    });
-    const before = column === "formula" ? (formula ?? "") : bench.frame.inspector.literal;
-    field.value = before;
-    field.classList.toggle("program", kind === "function");
-    const finish = () => editor?.field === field && close();
-    field.onblur = () => field.value === before && setTimeout(finish);
-    field.onkeydown = async (event) => {
-      if (event.key === "Escape") finish();
-      if (!applies(event, field)) return;
-      event.preventDefault();
-      if (field.value === before) return finish();
-      const reply = await (column === "formula"
-        ? bench.send("define", { name, formula: field.value, notation: bench.notation })
-        : bench.send("set", { name, text: field.value }));
-      if (reply.error) setText(problem, `Not applied. ${reply.error}`);
-      else finish();
-    };
-    close();
-    editor = { field, name, footing: footing(name) };
-    [...body.querySelectorAll("button")]
-      .find((cell) => cell.dataset.key === key)
-      ?.replaceWith(field);
-    field.focus();
-    field.select();
+    const attributes = { rows: 1, "aria-label": `New ${column} of ${name}`, "data-key": key };
+    const control = textBox(attributes, "textarea");
+    control.classList.add("cell-editor");
+    control.classList.toggle("program", kind === "function");
+    const send = (text) =>
+      column === "formula"
+        ? bench.send("define", { name, formula: text, notation: bench.notation })
+        : bench.send("set", { name, text });
+    // By then the focus has reached wherever it was going.
+    const onDone = () => setTimeout(() => editor?.control === control && close());
+    const field = createField(bench, { control, send, when: "leaving", onDone });
+    field.start(column === "formula" ? (formula ?? "") : bench.frame.inspector.literal);
+    editor = null;
+    draw();
+    const cell = [...body.querySelectorAll("button")].find((each) => each.dataset.key === key);
+    if (!cell) return;
+    editor = { field, control, name, footing: footing(name) };
+    cell.replaceWith(control);
+    fill(foot, field.problem);
+    control.focus();
+    control.select();
   }
 
   function textsOf(place) {
@@ -112,9 +110,12 @@ export function createSheet(bench) {
       old.hidden = place === undefined;
       if (old.hidden) return fill(old);
       const fresh = row(textsOf(place), now);
-      if (!old.contains(editor.field)) return old.isEqualNode(fresh) || old.replaceWith(fresh);
+      old.className = fresh.className;
       [...fresh.cells].forEach((cell, column) => {
-        if (!old.cells[column].contains(editor.field)) old.cells[column].replaceWith(cell);
+        const stale = old.cells[column];
+        if (!stale) old.append(cell);
+        else if (!stale.matches(":focus-within") && !stale.contains(editor.control))
+          stale.replaceWith(cell);
       });
     });
   }
@@ -145,8 +146,8 @@ export function createSheet(bench) {
   function draw() {
     const now = moment({ frame: bench.frame, replayed: null });
     if (editor) {
-      const { field, name } = editor;
-      const stands = field.isConnected && bench.index.has(name) && editor.footing === footing(name);
+      const { control, name } = editor;
+      const stands = body.contains(control) && bench.index.has(name) && editor.footing === footing(name);
       return stands ? repaint(now) : close();
     }
     const wanted = filter.value.trim().toLowerCase();
@@ -173,5 +174,5 @@ export function createSheet(bench) {
   }
 
   const table = h("div.scrolls", {}, h("table", {}, h("thead", {}, head), body), more);
-  return { el: h("div.sheet", {}, table, problem), tools: h("div.tools", {}, filter), draw };
+  return { el: h("div.sheet", {}, table, foot), tools: h("div.tools", {}, filter), draw };
 }

@@ -2,15 +2,28 @@
 
 import { h } from "./dom.js";
 
-const MARGIN = 14;
-// Below this the text cannot be read, so a large model opens on its first part.
-const SMALLEST_AT_FIRST = 0.6;
-// On a phone few models fit whole at any legible size, so they might as well be easy to read.
-const [NARROW, SMALLEST_WHEN_NARROW] = [480, 0.9];
+const MARGIN = 8;
+// Below this a name is under 11 px high, so a large model opens on a part of itself.
+const LEGIBLE = 0.88;
+const RECOGNISABLE = 0.6;
 const DRAG_THRESHOLD = 4;
 
-/** `onMove` is given the rectangle of the picture that is in sight. */
-export function createViewport(picture, wheelZooms, onMove) {
+/** Where to put a picture, along one axis, to show as many of the spans as it can, in order. */
+function offsetFor(length, room, spans) {
+  if (length <= room) return (room - length) / 2;
+  let [start, end] = spans[0] ?? [0, 0];
+  for (const [from, to] of spans) {
+    if (Math.max(end, to) - Math.min(start, from) <= room)
+      [start, end] = [Math.min(start, from), Math.max(end, to)];
+  }
+  return Math.max(room - length, Math.min(0, (room - start - end) / 2));
+}
+
+/**
+ * `onMove` is given the rectangle of the picture that is in sight. `wanted` gives the rectangles
+ * that should be, at first, and `centre` the one about which to zoom.
+ */
+export function createViewport(picture, { wheelZooms, onMove, wanted, centre }) {
   const el = h("div.viewport", {}, picture);
   const view = { x: 0, y: 0, scale: 1 };
   const pointers = new Map();
@@ -25,20 +38,36 @@ export function createViewport(picture, wheelZooms, onMove) {
     onMove({ x: -x / scale, y: -y / scale, width, height });
   }
 
-  function legible() {
-    return el.clientWidth < NARROW ? SMALLEST_WHEN_NARROW : SMALLEST_AT_FIRST;
-  }
-
   function fit(smallest = 0.002) {
     const [width, height] = [el.clientWidth - 2 * MARGIN, el.clientHeight - 2 * MARGIN];
     if (width <= 0) return;
     view.scale = Math.max(smallest, Math.min(1.2, width / size.width, height / size.height));
-    view.x = MARGIN + Math.max(0, (width - size.width * view.scale) / 2);
-    view.y = MARGIN + (height - size.height * view.scale) / 2;
+    const { scale } = view;
+    const spans = (start, extent) =>
+      wanted().map((each) => [each[start] * scale, (each[start] + each[extent]) * scale]);
+    const middle = [[(size.height * scale) / 2, (size.height * scale) / 2]];
+    view.x = MARGIN + offsetFor(size.width * scale, width, spans("x", "width"));
+    view.y = MARGIN + offsetFor(size.height * scale, height, [...spans("y", "height"), ...middle]);
     apply();
   }
 
-  function zoom(factor, x = el.clientWidth / 2, y = el.clientHeight / 2) {
+  /** Zoom about the selection, which is first brought to the middle if it is out of sight. */
+  function zoomOnCentre(factor) {
+    const [middleX, middleY] = [el.clientWidth / 2, el.clientHeight / 2];
+    const box = centre();
+    if (!box) return zoom(factor, middleX, middleY);
+    const x = view.x + (box.x + box.width / 2) * view.scale;
+    const y = view.y + (box.y + box.height / 2) * view.scale;
+    const [halfWidth, halfHeight] = [box.width, box.height].map((n) => (n * view.scale * factor) / 2);
+    const isInSight =
+      Math.abs(x - middleX) + halfWidth <= middleX && Math.abs(y - middleY) + halfHeight <= middleY;
+    if (isInSight) return zoom(factor, x, y);
+    view.x += middleX - x;
+    view.y += middleY - y;
+    zoom(factor, middleX, middleY);
+  }
+
+  function zoom(factor, x, y) {
     const scale = Math.min(3, Math.max(0.002, view.scale * factor));
     view.x = x - ((x - view.x) * scale) / view.scale;
     view.y = y - ((y - view.y) * scale) / view.scale;
@@ -52,8 +81,8 @@ export function createViewport(picture, wheelZooms, onMove) {
     const [left, top] = [view.x + x * view.scale, view.y + y * view.scale];
     const across = left >= 0 && left + width * view.scale <= el.clientWidth;
     const down = top >= 0 && top + height * view.scale <= el.clientHeight;
-    if (!el.clientWidth || (across && down && view.scale >= SMALLEST_AT_FIRST)) return;
-    view.scale = Math.max(view.scale, 0.9);
+    if (!el.clientWidth || (across && down && view.scale >= RECOGNISABLE)) return;
+    view.scale = Math.max(view.scale, LEGIBLE);
     view.x = el.clientWidth / 2 - (x + width / 2) * view.scale;
     view.y = el.clientHeight / 2 - (y + height / 2) * view.scale;
     moved = true;
@@ -97,21 +126,21 @@ export function createViewport(picture, wheelZooms, onMove) {
   for (const ending of ["pointerup", "pointercancel", "pointerleave"]) {
     el.addEventListener(ending, (event) => pointers.delete(event.pointerId));
   }
-  new ResizeObserver(() => (moved ? apply() : fit(legible()))).observe(el);
+  new ResizeObserver(() => (moved ? apply() : fit(LEGIBLE))).observe(el);
 
   return {
     el,
-    zoom,
+    zoom: zoomOnCentre,
     reveal,
     showAll() {
       fit();
-      moved = view.scale < legible();
+      moved = view.scale < LEGIBLE;
     },
     /** The picture has changed. Keep the user's own view of it, unless told to start afresh. */
     resize(newSize, afresh) {
       size = newSize;
       moved &&= !afresh;
-      if (!moved) fit(legible());
+      if (!moved) fit(LEGIBLE);
     },
   };
 }

@@ -1,8 +1,8 @@
-"""A short path through Panel for a request and its answering frame.
+"""A short path through Panel for a request and the news that answers it.
 
 Panel's general path also runs a busy indicator, restyles the component and looks for changed
-children, which together cost more than making the frame. No other file overrides Panel's private
-methods. Should Panel stop calling these, the general path still works.
+children, which together cost more than making the news. No other file overrides Panel's private
+methods. CI runs the page on the newest Panel, in case they change.
 """
 
 from __future__ import annotations
@@ -15,7 +15,16 @@ from panel.io.state import set_curdoc
 
 
 class Channel(JSComponent):
-    frame = param.String(doc="JSON: the values and all else that may change with them.")
+    opening = param.String(doc="JSON: the whole frame, as it was when the last view was made.")
+    news = param.String(doc="JSON: the latest change to it.")
+
+    def _whole(self) -> str:
+        raise NotImplementedError
+
+    def _get_model(self, *arguments: Any, **options: Any) -> Any:
+        with param.parameterized.discard_events(self):
+            self.opening = self._whole()
+        return super()._get_model(*arguments, **options)
 
     @property
     def _linked_properties(self) -> tuple[str, ...]:
@@ -26,12 +35,12 @@ class Channel(JSComponent):
             self._process_event(event)
 
     def _update_properties(self, *events: Any, doc: Any) -> dict[str, Any]:
-        if [event.name for event in events] == ["frame"]:
-            return {"frame": self.frame}
+        if [event.name for event in events] == ["news"]:
+            return {"news": self.news}
         return super()._update_properties(*events, doc=doc)
 
     def _update_model(self, events: Any, msg: Any, root: Any, model: Any, *rest: Any) -> None:
-        if msg.keys() == {"frame"}:
-            model.data.frame = msg["frame"]
+        if msg.keys() == {"news"}:
+            model.data.news = msg["news"]
         else:
             super()._update_model(events, msg, root, model, *rest)

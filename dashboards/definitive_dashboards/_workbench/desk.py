@@ -3,45 +3,36 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any
 
 from definitive import DefinitiveError, Model, ScriptError
 from definitive._model.view import (
-    NOTATIONS,
-    Journal,
     Run,
     Step,
     View,
     decode_text,
     is_saved_model,
-    literal,
     load_text,
     notation_of,
     write_name,
 )
 from definitive_dashboards._boards import board_for
-from definitive_dashboards._workbench import frame
+from definitive_dashboards._workbench.controls import Control
+from definitive_dashboards._workbench.edits import Edits
+from definitive_dashboards._workbench.examples import ABOUT, EXAMPLES, Origin
 from definitive_dashboards._workbench.frame import Label
-from definitive_dashboards._workbench.inspector import inspect
-from definitive_dashboards._workbench.mask import Mask, mask_of, redefinitions
-from definitive_dashboards._workbench.past import Past
-from definitive_dashboards._workbench.structure import Json, Structure
+from definitive_dashboards._workbench.framer import Framer
+from definitive_dashboards._workbench.slips import hints
+from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._workbench.typed import NOT_READ, AmbiguousError
 
-
-def _title(file_name: str) -> str:
-    words = file_name.rpartition(".")[0].capitalize().split("_")
-    return " ".join(NOTATIONS[word].TITLE if word in NOTATIONS else word for word in words)
-
-
-EXAMPLES = {
-    _title(file.name): file
-    for file in sorted(files("definitive_dashboards").joinpath("_examples").iterdir(), key=str)
-}
 _LONGEST_OUTPUT = 20_000
-_ENVELOPE = ("do", "id", "replies")
+_ENVELOPE = ("do", "replies", "edit", "gesture")
+# Work that the browser kept was built over many changes, so it gets the time of this many.
+_CHANGES_TO_RESUME = 60
 
 
 class _Unanswered(BaseException):
@@ -64,143 +55,128 @@ class _PageRun(Run):
         self.write(text + "\n")
 
 
+@dataclass
+class _Given(Collection[str]):
+    """The names that have a value or a definition, with no list made of them."""
+
+    view: View
+
+    def __contains__(self, name: object) -> bool:
+        return self.view.node(str(name)).given
+
+    def __iter__(self) -> Iterator[str]:
+        return (node.name for node in self.view.nodes() if node.given)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class Desk:
+    """Each method called `do_something` is a request that the page may make."""
+
     def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
         """`start` makes the model that Reset goes back to. By default that is `model` as it is."""
         self.model = model
         self.view = View(model)
         self.board = board_for(model)
-        self.structure = Structure(self.view)
-        self._past = Past(self.view)
+        self.framer = Framer(model, self.board)
+        self._edits = Edits(self.view, self.framer)
         self._start = start
         self._first = None if start else self.view.snapshot()
-        self._selected: str | None = self.board.first_selected
-        self._wants_script = False
         # Takes what is printed while a request is carried out.
         self._run = self.view.runner(_PageRun)
-        # The run of keys or drags that the last step of the history came from, and that step.
-        self._burst: tuple[str, Step | None] | None = None
-        self._events: list[list[Any]] = []
-        self._events_of: tuple[Journal, Mask] | None = None
+        # The origin of the model after each step, and under None before them all.
+        self._origins: dict[Step | None, Origin] = {None: Origin()}
 
-    def mask(self) -> Mask:
-        return mask_of(self.view, self.board.secret())
-
-    def _follow(self) -> Mask:
-        mask = self.mask()
-        self._past.follow(self.board.secret(), mask)
-        return mask
+    @property
+    def _origin(self) -> Origin:
+        return self._origins.get(self._edits.last_step(), self._origins[None])
 
     def frame(self) -> Json:
-        """All that the page shows. `self.structure` is brought up to date too."""
-        view, mask = self.view, self._follow()
-        restructured = self.structure.refresh(mask)
-        nodes = self.structure.nodes
-        # A change that did nothing, such as a `print`, leaves the last real one on show.
-        seen = self._events_of
-        if (
-            restructured
-            or seen is None
-            or seen[1] != mask
-            or (view.latest.nodes and view.latest is not seen[0])
-        ):
-            self._events = frame.last_change(view, self.structure.index, mask, self._past)
-            self._events_of = view.latest, mask
-        selected = view.node(self._selected or "")
-        return {
-            "version": self.structure.version,
-            "values": [frame.value_of(node, mask) for node in nodes],
-            "events": self._events,
-            "history": frame.history(view, self._past),
-            "inspector": inspect(view, selected, mask)
-            if selected in self.structure.index
-            else None,
-            "script": frame.script(view.nodes(hidden=True), mask) if self._wants_script else None,
-            "board": self._board(mask),
-            "screen": view.screen(cropped=True, hidden=mask.values),
-            "secret": self._past.round if mask.values else None,
-            "withheld": self._withheld(mask),
-        }
-
-    def _withheld(self, mask: Mask) -> list[str]:
-        secret = self.board.secret()
-        return redefinitions(self.view, secret, mask, self.board.scores) if secret else []
-
-    def _board(self, mask: Mask) -> Json:
-        try:
-            return self.board.view(mask)
-        except Exception:
-            # Any observable can be redefined to hold anything, and the rest of the page goes on.
-            return {"broken": True}
+        """All that the page shows."""
+        origin = self._origin
+        about = ABOUT[origin.name] if origin.name and origin.example else None
+        return self.framer.frame() | {"origin": vars(origin), "about": about}
 
     def carry_out(self, request: Json) -> Json:
-        """Do what the page asks. The reply holds an `error` if that was refused."""
+        """Do what the page asks.
+
+        The reply holds an `error` if that was refused. It says `replaced` if the model has given
+        way to another, and `fresh` if that one is nobody's work yet.
+        """
         arguments = {key: value for key, value in request.items() if key not in _ENVELOPE}
         # The request itself may hide a secret, and set off an action that reads it.
         self._run = run = self.view.runner(_PageRun, vet=self._vet if self.board.scores else None)
         run.answers = iter(request.get("replies", ()))
+        origin = self._origin
+
+        def act() -> Json | None:
+            with ExitStack() as grouping:
+                if edit := request.get("edit"):
+                    grouping.enter_context(self._edits.replacing(edit))
+                if gesture := request.get("gesture"):
+                    grouping.enter_context(self._edits.joining(gesture))
+                reply: Json | None = getattr(self, f"do_{request['do']}")(**arguments)
+                return reply
+
         with run.listening():
-            reply = self._reply_to(getattr(self, f"do_{request['do']}"), arguments)
+            reply = self._reply_to(act)
+        steps = [None, *self.view.steps]
+        self._origins = {step: self._origins.get(step, origin) for step in steps}
         return reply | {"output": "".join(run.printed)[-_LONGEST_OUTPUT:]}
 
-    def _reply_to(self, action: Callable[..., Json | None], arguments: Json) -> Json:
+    def _reply_to(self, act: Callable[[], Json | None]) -> Json:
         try:
-            reply = action(**arguments)
+            return act() or {}
         except _Unanswered as question:
             return {"question": str(question)}
-        except ScriptError as error:
-            place = {"line": error.line, "column": error.column, "excerpt": error._excerpt()}
-            file = f"{error.file}, line {error.line}: " if error.file and error.line else ""
-            return {"error": file + error.message, **place}
+        except AmbiguousError as doubt:
+            return {"error": str(doubt), "choices": doubt.choices}
         except Exception as error:  # The model's own checks and watchers may raise anything.
-            plain = isinstance(error, DefinitiveError | ValueError | TypeError)
-            return {"error": str(error) if plain else f"{type(error).__name__}: {error}"}
-        return reply or {}
+            self.framer.doubt()
+            return _refusal(error)
 
     # Looking
 
-    def do_look(self, version: int) -> None:
-        """A view has just been drawn, from that version of the structure."""
-        if version != self.structure.version:
-            self.structure.renew()
-
     def do_select(self, name: str | None) -> None:
-        self._selected = name
+        self.framer.selected = name
 
     def do_watch_script(self, wanted: bool) -> None:
-        self._wants_script = wanted
+        self.framer.wants_script = wanted
 
     # Editing
 
     def do_run(self, text: str, notation: str = "python") -> Json:
         self.view.run(text, notation, self._run)
-        return {"private": self.mask().is_set_by(self.view.latest)}
+        return {
+            "private": self.framer.mask().is_set_by(self.view.latest),
+            "hints": hints(text, _Given(self.view)) if notation == "python" else [],
+        }
 
     def _vet(self, names: Iterable[str]) -> None:
-        if hidden := sorted(self.mask().values.intersection(names)):
-            remedy = (
-                "Finish it first." if self._past.hidden else "Remove what reads it, then hide it."
-            )
+        if hidden := sorted(self.framer.mask().values.intersection(names)):
+            is_playing = self.framer.past.hidden
+            remedy = "Finish it first." if is_playing else "Remove what reads it, then hide it."
             raise ScriptError(f"{hidden[0]} is hidden while the game is being played. {remedy}")
 
     def do_define(self, name: str, formula: str, notation: str = "python") -> None:
         self.view.redefine(name, formula, notation)
 
-    def do_set(self, name: str, text: str) -> None:
-        word = text.strip()
-        if word.isidentifier() and word not in (
-            *self.model,
-            "True",
-            "False",
-            "None",
-            "UNDEFINED",
-            "pi",
-        ):
-            word = literal(word)  # Whoever types blue for a colour means "blue".
+    def do_set(self, name: str, text: Any, sort: str = "value") -> None:
+        """`sort` is that of the control in which the text was typed or chosen."""
+        value = Control(self.model, name).read(sort, text)
+        if value is not NOT_READ:
+            self.model[name] = value
+            return
         try:
-            self.do_run(f"{write_name(name)} = {word}")
+            self.view.run(f"{write_name(name)} = {text.strip()}", "python", self._run)
         except ScriptError as error:
             raise ScriptError(error.message) from None
+
+    def do_rename(self, name: str, new_name: str) -> None:
+        self._vet([name])
+        self.view.rename(name, new_name.strip())
+        self.framer.selected = new_name.strip()
 
     def do_restore(self, name: str) -> None:
         self.model.script.restore(name)
@@ -208,27 +184,17 @@ class Desk:
     def do_forget(self, name: str) -> None:
         self.model.script.forget(name)
 
-    def do_board(self, action: str, burst: str | None = None, **details: Any) -> Json | None:
-        """A move on the board. The moves of one burst, such as a word's keys, are one step."""
-        before = self._last_step()
+    def do_board(self, action: str, **details: Any) -> Json | None:
         reply: Json | None = getattr(self.board, f"do_{action}")(**details)
-        if burst is not None and self._last_step() not in (None, before):
-            if self._burst == (burst, before) and self.view.done > 1:
-                # What a click did, it did at the press, before this release.
-                self.view.merge_steps(as_latest=action == "event")
-            self._burst = burst, self._last_step()
         return reply
 
     # History
 
-    def _last_step(self) -> Step | None:
-        return self.view.steps[self.view.done - 1] if self.view.done else None
-
-    def do_go(self, step: int) -> None:
+    def do_go(self, step: int) -> Json:
         """Undo or redo until this many steps are done."""
-        self._burst = None
+        goes_back = step < self.view.done
         while self.view.done < step and self.model.script.redo():
-            self._follow()
+            self.framer.follow()
         while self.view.done > step:
             secret = self.board.secret()
             kept = secret and self.model[secret.name]
@@ -237,7 +203,8 @@ class Desk:
             if secret and not self.board.secret() and self.model[secret.name] == kept:
                 self.model.script.redo()
                 raise ValueError(f"Going further back would show the {secret.name}. Show it first.")
-            self._follow()
+            self.framer.follow()
+        return {"replaced": goes_back}
 
     def do_undo(self) -> None:
         self.do_go(self.view.done - 1)
@@ -245,49 +212,76 @@ class Desk:
     def do_redo(self) -> None:
         self.do_go(self.view.done + 1)
 
-    def do_reset(self) -> None:
+    # Whole models
+
+    def do_reset(self) -> Json:
+        if self._origin.example:
+            return self.do_example(str(self._origin.name))
+        return self.do_begin()
+
+    def do_begin(self) -> Json:
+        """Go back to the page's own first model."""
         first = self._first or View((self._start or Model)()).snapshot()
         self.view.revert(first, Label("start again"))
-
-    # Files
+        return self._replaced(Origin()) | {"fresh": True}
 
     def do_example(self, title: str) -> Json:
         file = EXAMPLES[title]
         example = load_text(file.read_text(encoding="utf-8"), file.name, output=self._run.write)
         self.view.revert(View(example).snapshot(), Label(f"example: {title}"))
-        return {"replaced": "example"}
+        return self._replaced(Origin(title, example=True)) | {"fresh": True}
+
+    def _replaced(self, origin: Origin) -> Json:
+        self._origins[self._edits.last_step()] = origin
+        return {"replaced": True}
 
     def do_save(self) -> Json:
         return {"file": self.view.saved_text(measured=True)}
 
     def do_open(self, name: str, data: str) -> Json:
         text = decode_text(base64.b64decode(data))
+        if len(text) > (most := self.model.script.limits.script):
+            return {"error": f"{name} has more than {most:,.0f} characters.", "large": True}
         if is_saved_model(text, name):
-            saved = self.view.read_saved(text)
-            if saved.class_name not in (None, type(self.model).__name__) and (
-                saved.shipped or type(self.model) is not Model
-            ):
-                return {
-                    "error": f"{name} holds a {saved.class_name}. Open it on a page for one.",
-                    "game": saved.shipped and saved.class_name,
-                }
-            self.view.open(saved, Label(f"open {name}"))
-            return {"replaced": "file"}
+            return self._open_saved(name, text)
         try:
             with self.view.change(Label(f"open {name}")):
-                self.do_run(text, notation_of(name))
+                self.view.run(text, notation_of(name), self._run)
         except ScriptError as error:
             error.file = name
             raise
         return {}
 
-    def do_bring_back(self, text: str) -> Json:
-        """Open other work that the browser kept, as a step."""
-        self.view.open(self.view.read_saved(text), Label("open earlier work"))
-        return {"replaced": "file"}
+    def _open_saved(self, name: str, text: str) -> Json:
+        saved = self.view.read_saved(text)
+        if saved.class_name not in (None, type(self.model).__name__) and (
+            saved.shipped or type(self.model) is not Model
+        ):
+            return {
+                "error": f"{name} holds a {saved.class_name}. Open it on a page for one.",
+                "game": saved.shipped and saved.class_name,
+            }
+        self.view.open(saved, Label(f"open {name}"))
+        return self._replaced(Origin(name))
 
-    def do_resume(self, text: str) -> None:
+    def do_bring_back(self, text: str, origin: Json | None = None) -> Json:
+        """Open other work that the browser kept, as a step."""
+        seconds = self.model.script.limits.seconds * _CHANGES_TO_RESUME
+        self.view.open(self.view.read_saved(text), Label("open earlier work"), seconds=seconds)
+        name, example = ((origin or {}).get(key) for key in ("name", "example"))
+        return self._replaced(Origin(name, bool(example) and name in EXAMPLES))
+
+    def do_resume(self, text: str, origin: Json | None = None) -> None:
         """Carry on from the work that the browser kept."""
-        self.view.open(self.view.read_saved(text), "resume")
-        self.view.forget_past()
-        self._events_of = None
+        self.do_bring_back(text, origin)
+        self._origins = {None: self._origin}
+        self.framer.forget_past()
+
+
+def _refusal(error: Exception) -> Json:
+    if isinstance(error, ScriptError):
+        place = {"line": error.line, "column": error.column, "excerpt": error._excerpt()}
+        file = f"{error.file}, line {error.line}: " if error.file and error.line else ""
+        return {"error": file + error.message, **place}
+    plain = isinstance(error, DefinitiveError | ValueError | TypeError)
+    return {"error": str(error) if plain else f"{type(error).__name__}: {error}"}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from definitive import UNDEFINED, Failure
@@ -29,6 +30,12 @@ _FEWEST_EVENTS_KEPT = 10_000
 _HEAVIEST_STATEMENT, _HEAVIEST_SCRIPT = 100_000, 1_000_000
 _LONG = CONTAINERS | {bytes, int}
 _SORTS = {bool: "truth", Failure: "failed"}
+# The model's advice is for whoever owns it, in Python. A visitor to a page can follow this.
+_ADVICE = {
+    r",? or raise model\.script\.limits\.\w+": ": the limits of this page are fixed",
+    r"Pass th(?:e|at) class: load\(path, into=(\w+)\(\)\)": r"Open it on the page of that class, "
+    r"which `definitive serve FILE.py:\1` gives",
+}
 
 
 class Label(str):
@@ -74,11 +81,7 @@ def last_change(view: View, index: dict[Node, int], mask: Mask, past: Past) -> l
     return events
 
 
-def history(view: View, past: Past) -> dict[str, Any]:
-    return {"steps": [_step(step, past) for step in view.steps], "done": view.done}
-
-
-def _step(step: Step, past: Past) -> str:
+def step_in_words(step: Step, past: Past) -> str:
     if not past.tells(step):
         return text_of(step)[:_LONGEST_TEXT]
     lines = []
@@ -102,3 +105,9 @@ def script(nodes: list[Node], mask: Mask) -> str:
         else:
             left_out.append(f"# {write_name(node.name)} is too long to show\n")
     return hidden + as_script(kept) + "".join(left_out)
+
+
+def for_a_visitor(message: str | None) -> str | None:
+    for advice, other in _ADVICE.items():
+        message = message and re.sub(advice, other, message)
+    return message

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date, datetime
 from itertools import pairwise
 from typing import Any
 
@@ -25,8 +26,9 @@ def inspect(view: View, node: Node, mask: Mask) -> dict[str, Any]:
         "restorable": parameter is not None
         and not view.is_as_declared(node)
         and node.name not in mask.origins,
+        "renamable": parameter is None and not masked,
         "forgettable": parameter is None and node.given,
-        "literal": "" if masked else _editable(node.value),
+        "literal": "" if masked else editable(node.value),
         "working": [] if node.name in mask.origins else _working(view, node, mask),
         "remarks": ["This is hidden while the game is being played."]
         if masked
@@ -35,8 +37,11 @@ def inspect(view: View, node: Node, mask: Mask) -> dict[str, Any]:
     }
 
 
-def _editable(value: Any) -> str:
+def editable(value: Any) -> str:
     """The value in full or not at all, so that an edit can never save a cut copy."""
+    if isinstance(value, date):
+        is_naive = isinstance(value, datetime) and value.tzinfo is None
+        return str(value).removesuffix(" 00:00:00" if is_naive else "")
     if weight(value, _LONGEST_EDITED) > _LONGEST_EDITED:
         return ""
     try:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
 from definitive._model.view import Container, Node, View, same
+from definitive_dashboards._workbench.listing import Listing
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
 
 Json = dict[str, Any]
@@ -24,32 +26,54 @@ class Structure:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._signature: object = None
+        self._origins: frozenset[str] | None = None
+        # The shape and the definition that each node, drawn or not, had when last described.
+        self._known: dict[Node, tuple[object, object]] = {}
         self._depths: dict[str, int] = {}
+        self._described: Listing[Json] = Listing()
         self.version = 0
         self.nodes: list[Node] = []
         self.index: dict[Node, int] = {}
         self.json: Json = {}
 
-    def renew(self) -> None:
-        self._signature = None
-
-    def refresh(self, mask: Mask) -> bool:
-        """Returns whether it changed."""
-        nodes = [node for node in self._view.nodes() if not _is_plumbing(node)]
-        signature = mask.origins, [(n, n.given, n.definition, n.sources) for n in nodes]
-        if signature == self._signature:
+    def refresh(self, mask: Mask, touched: Iterable[Node]) -> bool:
+        """Returns whether it had to be built again."""
+        if mask.origins == self._origins and all(self._mend(node, mask) for node in touched):
             return False
-        self._signature, self.nodes = signature, nodes
-        self.index = {node: place for place, node in enumerate(nodes)}
+        everything = self._view.nodes(hidden=True)
+        self._origins = mask.origins
+        self._known = {node: (self._shape(node), node.definition) for node in everything}
+        self.nodes = [node for node in everything if self._is_drawn(node)]
+        self.index = {node: place for place, node in enumerate(self.nodes)}
         self._depths = self._measure_depths()
+        self._described.become(self._describe(node, mask) for node in self.nodes)
         self.version += 1
         self.json = {
-            "version": self.version,
-            "nodes": [self._describe(node, mask) for node in nodes],
+            "nodes": self._described,
             "families": self._families(),
-            "notation": _commonest_notation(nodes),
+            "notation": _commonest_notation(self.nodes),
         }
+        return True
+
+    def _is_drawn(self, node: Node) -> bool:
+        return self._view.has(node) and not _is_plumbing(node)
+
+    def _shape(self, node: Node) -> object:
+        """All about a node that bears on any other's place."""
+        notation = node.definition and node.definition.notation
+        return node.given, notation, node.sources, self._is_drawn(node)
+
+    def _mend(self, node: Node, mask: Mask) -> bool:
+        """Bring one node's description up to date. Returns False if that is not enough."""
+        if node not in self._known:
+            return not (node.given or node.dependents)
+        shape, definition = self._known[node]
+        if shape != self._shape(node):
+            return False
+        if definition is not node.definition and node in self.index:
+            self._known[node] = shape, node.definition
+            self._described.put(self.index[node], self._describe(node, mask))
+            self.version += 1
         return True
 
     def _measure_depths(self) -> dict[str, int]:

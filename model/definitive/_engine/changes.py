@@ -71,7 +71,7 @@ class Changes:
         # The innermost change that is open.
         self.open: Change | None = None
         # Views, which hear of the end of every change, even one that altered no value.
-        self.listeners: list[WeakMethod[Callable[[], None]]] = []
+        self.listeners: list[WeakMethod[Callable[[Journal], None]]] = []
         # How many entries the audience has heard of.
         self._heard = 0
 
@@ -179,7 +179,7 @@ class Changes:
         if self.listeners and not change.outer:
             self.listeners = [reference for reference in self.listeners if reference()]
             for listener in filter(None, [reference() for reference in self.listeners]):
-                listener()
+                listener(change.journal)
         if errors:
             raise errors[0]
 

@@ -59,8 +59,9 @@ class Meter:
         self.graph = graph
         self.limits = Limits()
         self.ledger = Ledger()
-        # While this is True, each definition has an allowance of its own.
-        self.one_by_one = False
+        # While this is not None, each definition has an allowance of its own, and these are the
+        # seconds that they have left between them.
+        self.one_by_one: float | None = None
         self._clock = clock
         self._built = 0.0
         # No fewer than the bytes of old values that only the history holds.
@@ -105,7 +106,9 @@ class Meter:
             self._look()
 
     def _look(self) -> None:
-        if self.one_by_one and (self._running is None or self._running is not self.graph.running):
+        is_next = self._running is None or self._running is not self.graph.running
+        if self.one_by_one is not None and self.one_by_one > 0 and is_next:
+            self.one_by_one -= self._seconds + _SECONDS_BETWEEN_LOOKS
             self._running = self.graph.running
             self.start()
         now = self._clock()

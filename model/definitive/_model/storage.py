@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -72,7 +73,7 @@ def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool =
         nodes = [node for node in core.graph.in_order(hidden=True) if node.given]
         written, length = [], 0
         for node in nodes:
-            written.append(_line(core, node, standings.get(node), most - length))
+            written.append(line_of(core, node, standings.get(node), most - length))
             # A value that many observables share is written out for each.
             if (length := length + len(written[-1]) + 2) > most:
                 raise LimitError(
@@ -91,7 +92,7 @@ _encoder = json.JSONEncoder(ensure_ascii=False)
 _json = _encoder.encode
 
 
-def _line(core: Core, node: Node, standing: Row | None, room: float) -> str:
+def line_of(core: Core, node: Node, standing: Row | None, room: float) -> str:
     """One observable to a line, so that the file reads, and compares, like a script.
 
     A line that is longer than `room` may be left unfinished.
@@ -226,8 +227,12 @@ def _damaged(reason: str) -> ScriptError:
     return ScriptError(f"This saved model is damaged: {reason}. Use another copy of the file.")
 
 
-def apply(core: Core, saved: Saved, request: str) -> None:
-    """Make the model what was saved, as one change."""
+def apply(core: Core, saved: Saved, request: str, *, seconds: float | None = math.inf) -> None:
+    """Make the model what was saved, as one change.
+
+    It may have been built over many changes, so each definition has the limit on time to itself,
+    until `seconds` have gone in all. With None they share it, as a stranger's file must.
+    """
     meter = core.graph.meter
     spelled = map(require_name, saved.rows) if saved.measured else saved.rows
     if misnamed := [name for name in spelled if not is_name(name)]:
@@ -242,8 +247,7 @@ def apply(core: Core, saved: Saved, request: str) -> None:
         _refuse_unmetered(core, saved)
     allowed = checks.by_own_rules(core, saved.rows) if saved.measured else None
     try:
-        # The model may have been built over many changes. A stranger's file gets only one.
-        meter.one_by_one = not saved.measured
+        meter.one_by_one = seconds
         with core.changes.block(request, complete=True):
             _raise_limits(core, saved.limits)
             meter.count(len(saved.rows))
@@ -253,7 +257,7 @@ def apply(core: Core, saved: Saved, request: str) -> None:
                     _apply_row(core, name, row, saved, allowed and allowed.get(name))
                     meter.read(int(min(weight(row, BATCH), BATCH * 10)))
     finally:
-        meter.one_by_one = False
+        meter.one_by_one = None
 
 
 def _raise_limits(core: Core, raised: dict[str, float]) -> None:

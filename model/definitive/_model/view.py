@@ -36,7 +36,7 @@ from definitive._notations.python import formula_at, statements, write_name
 from definitive._notations.run import Run, describe, failing
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
-from definitive._workspace import Container
+from definitive._workspace import Container, is_hidden
 from definitive.errors import ScriptError
 from definitive.games._scoring import LONGEST, MOST_LETTERS
 from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
@@ -62,6 +62,10 @@ class View:
     def node(self, name: str) -> Node:
         """If there is no such observable, this is a stand-in that is not given."""
         return self._graph.node(name)
+
+    def has(self, node: Node) -> bool:
+        """Whether `nodes()` would list it."""
+        return self._graph.nodes.get(node.name) is node and not is_hidden(node.name)
 
     def unknown(self, name: str) -> str:
         """The message for a name that is not there."""
@@ -109,8 +113,8 @@ class View:
         """A batch that the history describes so, and that is timed as a whole."""
         return self._changes.block(request)
 
-    def listen(self, method: Callable[[], None]) -> None:
-        """Call this after every change, for as long as its object lives."""
+    def listen(self, method: Callable[[Journal], None]) -> None:
+        """Call this with the record of every change, for as long as its object lives."""
         self._changes.listeners.append(WeakMethod(method))
 
     def runner(self, kind: type[R], **options: Any) -> R:
@@ -158,6 +162,21 @@ class View:
         """The record of the last change, undo or redo. Each has a new one."""
         return self._history.latest
 
+    @property
+    def went_back(self) -> bool:
+        return self._history.went_back
+
+    def recall(self, journal: Journal, went_back: bool) -> None:
+        """Make that change the latest again. The model must be just as it left it."""
+        self._history.latest, self._history.went_back = journal, went_back
+
+    def retract(self) -> None:
+        """Undo the last step, and leave no trace of it in the history."""
+        try:
+            self._changes.travel(back=True)
+        finally:  # A watcher may have raised, when the step was already undone.
+            self._history.steps, self._history.undone = self.steps[: self.done], 0
+
     def happenings(self) -> list[trace.Happening]:
         return trace.happenings(self._graph)
 
@@ -167,15 +186,14 @@ class View:
         )
         return any(old.definition or node.definition for node, old in edits)
 
-    def merge_steps(self, *, as_latest: bool) -> None:
+    def merge_steps(self) -> None:
         """Make the last two steps one, which is described as the later was."""
         later, earlier, both = self.steps.pop(), self.steps[-1], Journal()
         both.nodes = earlier.journal.nodes + later.journal.nodes
         both.olds = earlier.journal.olds + later.journal.olds
         earlier.requests, earlier.text = later.requests, later.text
         earlier.journal, earlier.total = both, later.total
-        if as_latest:
-            self._history.latest = both
+        self._history.latest = both
 
     def forget_past(self) -> None:
         self._changes.restart()
@@ -193,9 +211,23 @@ class View:
     def saved_text(self, *, measured: bool = False) -> str:
         return _files.saved_text(self._core.model, measured=measured)
 
+    def saved_line(self, node: Node, rank: int | None, room: float) -> str:
+        """One observable's line of that text, with no comma. A scheduled one needs its rank."""
+        standing = None if rank is None else self._graph.agenda.standing(node, rank)
+        return storage.line_of(self._core, node, standing, room)
+
+    def ranks(self) -> dict[Node, int]:
+        return {node: each["rank"] for node, each in self._graph.agenda.standings().items()}
+
+    def waiting(self) -> set[Node]:
+        """The scheduled definitions that are stale or due. No journal names them."""
+        agenda = self._graph.agenda
+        return {*agenda.stale, *agenda.definitions, *agenda.actions}
+
     def read_saved(self, text: str) -> storage.Saved:
         """Read a saved model as a stranger's: under this model's limits."""
         return storage.read(text, self._graph.meter)
 
-    def open(self, saved: storage.Saved, request: str) -> None:
-        storage.apply(self._core, saved, request)
+    def open(self, saved: storage.Saved, request: str, *, seconds: float | None = None) -> None:
+        """Given `seconds` in all, each definition has the limit on time to itself."""
+        storage.apply(self._core, saved, request, seconds=seconds)

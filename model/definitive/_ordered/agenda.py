@@ -276,14 +276,14 @@ class Agenda:
     def standings(self) -> dict[Node, dict[str, Any]]:
         """What there is to know of each scheduled definition, besides its text and its value."""
         ranked = sorted((n for n in self._graph.nodes.values() if n.scheduled), key=rank_of)
-        return {node: {"rank": rank} | self._flags(node) for rank, node in enumerate(ranked)}
+        return {node: self.standing(node, rank) for rank, node in enumerate(ranked)}
 
-    def _flags(self, node: Node) -> dict[str, Any]:
+    def standing(self, node: Node, rank: int) -> dict[str, Any]:
         flags = {
             "stale": node in self.stale,
             "due": node in self.definitions or node in self.actions,
         }
-        return {flag: True for flag, up in flags.items() if up}
+        return {"rank": rank} | {flag: True for flag, up in flags.items() if up}
 
     @block
     def suspension(self) -> Phases:

@@ -12,11 +12,12 @@ import {
   uniqueId,
   whenChanged,
 } from "../dom.js";
-import { sizeField } from "./fields.js";
+import { sizeField } from "../field.js";
+import { setValue } from "../typing.js";
 
 const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
-// A longer code does not fit on one line of full-sized pegs.
-const LONGEST_SHORT = 7;
+// A longer code does not fit on one line of round pegs, and a longer line cannot be read.
+const [LONGEST_SHORT, LONGEST_LINE] = [7, 15];
 const FIRST_HUES = [2, 215, 48, 135, 285, 26, 180, 325];
 
 function paintPeg(element, letter) {
@@ -53,8 +54,8 @@ function feedbackOf(pegs) {
 
 export function createMastermindBoard(bench) {
   const sizes = {
-    letters: sizeField(bench, "letters", "Letters", 2, 26),
-    length: sizeField(bench, "length", "Length", 1, 100),
+    letters: sizeField(bench, "letters", "Letters"),
+    length: sizeField(bench, "length", "Length"),
   };
   const [secret, rows, palette] = [
     h("div.secret"),
@@ -62,6 +63,7 @@ export function createMastermindBoard(bench) {
     h("div.pegs.palette"),
   ];
   const [status, problem] = [h("p.outcome", { role: "status", tabindex: -1 }), problemLine()];
+  const advice = h("p.faint", { role: "status" });
   const entry = h("input.word", {
     ...CODE_FIELD,
     type: "text",
@@ -71,25 +73,27 @@ export function createMastermindBoard(bench) {
 
   async function attempt(action, details) {
     const reply = await bench.move(action, details);
-    setText(problem, reply.error ?? "");
+    bench.complain(problem, reply);
+    setText(advice, reply.fits === false ? "This cannot be the code, but its score will tell you more." : "");
     return reply;
   }
 
   async function play() {
     const text = entry.value;
-    entry.value = "";
+    if (!text && bench.unanswered) return; // Enter was pressed twice.
+    setValue(entry, "");
     const { error } = await attempt("play", { text });
     if (error && !entry.value) entry.value = text;
   }
 
   async function askHint() {
     const { hint } = await attempt("hint");
-    if (hint) entry.value = hint;
+    if (hint) setValue(entry, hint);
     entry.focus();
   }
 
   async function startAgain() {
-    entry.value = "";
+    setValue(entry, "");
     await attempt("new_game");
     entry.focus();
   }
@@ -122,8 +126,7 @@ export function createMastermindBoard(bench) {
       ),
       button("←", rubOut, "peg.blank", { "aria-label": "Rub out", title: "Rub out" }),
     );
-    // Someone who is in the field has already begun a guess for the new size.
-    if (!entry.matches(":focus")) entry.value = "";
+    el.style.setProperty("--across", length > LONGEST_LINE ? 10 : length);
     el.classList.toggle("long", length > LONGEST_SHORT);
   });
 
@@ -135,11 +138,9 @@ export function createMastermindBoard(bench) {
     rows.scrollTop = rows.scrollHeight;
   });
 
-  const dropRefused = whenChanged(() => problem.textContent && (entry.value = ""));
-
   function secretOf({ secret: code, length }) {
     if (code !== null || length <= LONGEST_SHORT) return pegsOf(code ?? "?".repeat(length));
-    return h("span.pegs", {}, h("span.peg", {}, "?"), `× ${length}`);
+    return h("span.pegs", {}, h("span.peg", {}, "?"), h("span.times", {}, `× ${length}`));
   }
 
   function describe({ secret: code, solved, rows: tries, possible, standard }) {
@@ -161,19 +162,24 @@ export function createMastermindBoard(bench) {
     // A control that is hidden or disabled would drop the focus.
     if (over && [guessing, hint, giveUp].some((part) => part.matches(":focus-within")))
       status.focus();
-    dropRefused(bench.jumps);
     guessing.hidden = hint.disabled = giveUp.disabled = over;
     drawPalette(board.letters, board.length);
     drawRows(board.rows);
   }
 
   const commands = h("div.row", {}, hint, button("New game", startAgain, "outlined"), giveUp);
+  const legend = h(
+    "p.faint.pegs-legend",
+    {},
+    h("span", {}, h("span.key.black"), "right letter, right place"),
+    h("span", {}, h("span.key.white"), "right letter, wrong place"),
+  );
   const settings = h("div.row.tight.settings", {}, sizes.letters.el, sizes.length.el);
   const el = h(
     "div.stack.scrolls.mastermind",
     {},
     [settings, secret, rows, status],
-    [guessing, problem, commands],
+    [guessing, problem, advice, commands, legend],
   );
   return { el, draw };
 }

@@ -12,7 +12,8 @@ import {
   setText,
   whenChanged,
 } from "../dom.js";
-import { boundField, sizeField } from "./fields.js";
+import { labelledField, sizeField, textBox } from "../field.js";
+import { CONTROLS } from "./controls.js";
 
 const MOST_DRAWN = 200;
 const MOST_AT_FULL_SIZE = 30;
@@ -57,30 +58,35 @@ function explanation({ count, max_take: most, redefined }) {
 
 export function createPebblesBoard(bench) {
   const sizes = {
-    pile: sizeField(bench, "pile", "Pile", 1),
-    max_take: sizeField(bench, "max_take", "Max take", 1),
+    pile: sizeField(bench, "pile", "Pile"),
+    max_take: sizeField(bench, "max_take", "Max take"),
   };
   const send = (opponent) => bench.move("opponent", { opponent });
-  const opponent = boundField(bench, { name: "opponent", label: "Opponent", tag: "select", send });
-  fill(
-    opponent.control,
-    Object.entries(OPPONENTS).map(([value, words]) => h("option", { value }, words)),
-  );
+  const menu = CONTROLS.choice({ options: Object.keys(OPPONENTS), words: OPPONENTS });
+  const opponent = labelledField(bench, { name: "opponent", label: "Opponent", send, ...menu });
   const [pile, takes, left] = [
     h("div.pile", { "aria-hidden": "true" }),
     h("div.row"),
     h("p.count"),
   ];
   const [status, problem, reason] = [
-    h("p.outcome", { role: "status" }),
+    h("p.outcome", { role: "status", tabindex: -1 }),
     problemLine(),
     h("p.note"),
   ];
   let explaining = false;
 
-  const attempt = async (...move) => setText(problem, (await bench.move(...move)).error ?? "");
+  const attempt = async (...move) => bench.complain(problem, await bench.move(...move));
+  for (const size of Object.values(sizes)) {
+    // After Enter, a digit is a move. So the focus leaves at once, and returns for a refusal.
+    size.control.addEventListener("keydown", async ({ key }) => {
+      if (key !== "Enter") return;
+      status.focus();
+      if ((await size.answer)?.error && status.matches(":focus")) size.control.focus();
+    });
+  }
   const take = (n) => attempt("take", { n });
-  const amount = h("input", { type: "number", min: 1, "aria-label": "How many to take" });
+  const amount = textBox({ inputmode: "numeric", "aria-label": "How many to take" });
   const takeTyped = () => {
     attempt("take_typed", { text: amount.value });
     amount.select();
@@ -147,8 +153,8 @@ export function createPebblesBoard(bench) {
     );
     takes.hidden = board.max_take > MOST_BUTTONS;
     typed.hidden = !takes.hidden;
-    [amount.max, amount.placeholder] = [board.most, board.most ? `1 to ${board.most}` : ""];
-    setText(advice, takes.hidden ? "Or click a pebble." : "Or click a pebble, or type a number.");
+    amount.placeholder = board.most ? `1 to ${board.most}` : "";
+    setText(advice, board.most ? `Or click a ringed pebble${takes.hidden ? "" : ", or type a number"}.` : "");
     why.setAttribute("aria-pressed", String(explaining));
     reason.hidden = !explaining;
     setText(reason, explaining ? explanation(board) : "");

@@ -1,7 +1,7 @@
 // The Wordgame's board.
 
-import { button, fill, h, observe, plural, refill, setText, whenChanged } from "../dom.js";
-import { boundField } from "./fields.js";
+import { button, fill, h, observe, plural, problemLine, refill, setText, whenChanged } from "../dom.js";
+import { labelledField, textBox } from "../field.js";
 
 const PANEL_NAMES = ["col1", "col2", "col3", "col4"];
 const HOUSE_COLOURS = new Map([
@@ -39,19 +39,8 @@ function paintPanel(panel, [sort, text], small) {
 }
 
 function wordField(bench, name, label) {
-  const send = (text, burst) => bench.move("type", { name, text, burst });
-  const field = boundField(bench, {
-    name,
-    label,
-    send,
-    attributes: { type: "text", class: "word" },
-  });
-  // A whole word ends the step, so that the next word typed over it is a step of its own.
-  field.control.addEventListener(
-    "input",
-    () => [...field.control.value.trim()].length === 4 && field.endBurst(),
-  );
-  return field;
+  const send = (text, edit) => bench.move("type", { name, text, edit });
+  return labelledField(bench, { name, label, send, control: textBox({ class: "word" }) });
 }
 
 export function createWordgameBoard(bench) {
@@ -61,36 +50,47 @@ export function createWordgameBoard(bench) {
   ];
   const panels = PANEL_NAMES.map((name) => button("", () => bench.select(name), "panel"));
   const [note, outcome, rows] = [h("div.note"), h("p.outcome", { role: "status" }), h("ol.tries")];
+  const [problem, scored] = [problemLine(), h("p.faint")];
+  // Whether a game for two is being played, or is about to be.
+  let [isPlaying, starting] = [false, 0];
 
-  async function begin(action) {
+  async function begin(action, details) {
     const before = guess.control.value;
-    const { error } = await bench.move(action);
-    target.complain(error);
-    if (error || action === "show") return;
-    guess.complain(null);
-    if (guess.control.value === before) guess.control.value = "";
+    starting += 1;
+    const reply = await bench.move(action, details);
+    starting -= 1;
+    if (target.draft === undefined) bench.complain(problem, reply);
+    if (reply.error) return target.control.focus();
+    if (guess.control.value === before) guess.start("");
     guess.control.focus();
   }
 
-  const toggle = button("hide", () => begin(bench.frame.board.hidden ? "show" : "hide"), "link");
-  target.caption.after(
-    h(
-      "span.aside",
-      {},
-      toggle,
-      " · ",
-      button("random", () => begin("random"), "link"),
-    ),
-  );
-  guess.caption.after(h("span.aside", {}, "Enter records it"));
-  guess.control.addEventListener("keydown", async (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    guess.endBurst();
+  async function record() {
     const text = guess.control.value;
     // At once, not after the reply, so that a quick typist's next word replaces this one.
     if ([...text.trim()].length === 4) guess.control.select();
-    const { error } = await bench.move("record", { text });
-    guess.complain(error);
+    const reply = await bench.move("record", { text });
+    bench.complain(problem, guess.draft === undefined ? reply : {});
+  }
+
+  const hideOrShow = () =>
+    isPlaying ? bench.move("show") : begin("hide", { text: target.control.value });
+  const toggle = button("hide", hideOrShow, "tool");
+  const random = button("random", () => begin("random"), "tool");
+  target.caption.after(h("span.aside", {}, toggle, random));
+  const recorder = button("Record", record, "tool", { title: "Or press Enter" });
+  guess.caption.after(h("span.aside", {}, recorder));
+  // In a hidden game only a recorded guess is scored, so its keys go no further than the page.
+  guess.el.addEventListener(
+    "input",
+    (event) => {
+      setText(problem, "");
+      if (isPlaying || starting) event.stopPropagation();
+    },
+    true,
+  );
+  guess.control.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.isComposing) record();
   });
 
   const drawNote = whenChanged((difference, repaired, hidden) => {
@@ -124,16 +124,18 @@ export function createWordgameBoard(bench) {
   });
 
   function draw(board) {
-    for (const [name, field] of [
-      ["target", target],
-      ["guess", guess],
-    ]) {
+    const hasBegun = board.hidden && !isPlaying;
+    isPlaying = board.hidden;
+    for (const [name, field] of Object.entries({ target, guess })) {
       const [sort, text] = bench.valueOf(name);
-      field.follow(sort === "text" ? text : "");
+      if (name === "target" || !isPlaying) field.follow(sort === "text" ? text : "");
       field.control.placeholder = { hidden: "••••", text: "" }[sort] ?? "?";
     }
-    target.control.readOnly = board.hidden;
-    if (board.hidden) target.control.value = "";
+    target.control.readOnly = isPlaying;
+    if (hasBegun) target.start("");
+    if (hasBegun && !starting) guess.start("");
+    const last = isPlaying && bench.valueOf("guess");
+    setText(scored, last && last[0] === "text" && last[1] ? `The score of ${last[1]}:` : "");
     setText(toggle, board.hidden ? "show" : "hide");
     PANEL_NAMES.forEach((name, k) =>
       paintPanel(observe(panels[k], name, bench.valueOf(name)), bench.valueOf(name)),
@@ -150,8 +152,9 @@ export function createWordgameBoard(bench) {
       "div.scrolls.stack",
       {},
       target.el,
-      guess.el,
+      [guess.el, problem, scored],
       h("div.panels", {}, panels),
+      h("p.faint", {}, "Black: a letter in its place. Red: in another place. White: neither."),
       outcome,
       note,
       rows,

@@ -1,9 +1,16 @@
-// The lesson above the workbench: its steps, the verdict on each, and the way from one to the next.
+// The lesson beside the workbench: its steps, the verdict on each, and the way from one to the next.
 
 import { button, fill, h, openOnKeys, setText, whenChanged } from "../dom.js";
 import { createProgress } from "./progress.js";
-import { proseOf, withCode } from "./prose.js";
+import { proseOf, withCode, withoutCode } from "./prose.js";
 import { TASKS } from "./tasks.js";
+
+const VERDICTS = {
+  predict: ["Right.", "Not quite."],
+  check: ["That works.", "Not yet."],
+  solve: ["That works.", "Not yet."],
+  advance: ["The program has ended."],
+};
 
 function addressOf(lesson) {
   return `?lesson=${encodeURIComponent(lesson.name)}`;
@@ -18,19 +25,20 @@ function lessonToResume(course, progress) {
 }
 
 /** One step: its words, its task and what is said in reply. `send` may give no reply. */
-function createStep(step, send, onDone) {
+function createStep(step, send, note, isSeen) {
   const verdict = h("div", { role: "status" });
+  const afterwards = h("div.afterwards", { hidden: !isSeen }, proseOf(step.afterwards));
   const help = h("div.stack", { "aria-live": "polite" });
-  const response = h("div.response.prose.scrolls", { tabindex: 0 }, verdict, help);
+  const response = h("div.response.prose", {}, verdict, afterwards, help);
+  // The model of which the verdict was given.
+  let [work, judged] = [null, null];
 
   async function submit(request, details) {
     const reply = await send(request, details);
     if (!reply || !(reply.error || "right" in reply)) return reply;
     // Whoever has predicted has now seen the answer, right or wrong.
     const seen = reply.right || (request === "predict" && !reply.error && !reply.again);
-    const [good, bad] = { check: ["That works.", "Not yet."], advance: ["The program has ended."] }[
-      request
-    ] ?? ["Right.", "Not quite."];
+    const [good, bad] = VERDICTS[request];
     const miss = reply.again ? "Look again." : (bad ?? "The program cannot go on.");
     const heading = reply.right ? `✓ ${good}` : miss;
     const words = withCode(reply.error ?? reply.words);
@@ -41,16 +49,21 @@ function createStep(step, send, onDone) {
       " ",
       words,
     );
-    fill(verdict, line, seen && proseOf(step.afterwards));
-    if (seen) fill(help);
-    response.scrollTop = 0;
-    if (reply.right) onDone();
+    fill(verdict, line);
+    judged = work;
+    if (seen) {
+      afterwards.hidden = false;
+      fill(help);
+      note(reply.right ? { done: true } : { seen: true });
+    }
+    response.scrollIntoView({ block: "nearest" });
+    line.scrollIntoView({ block: "nearest" });
     return reply;
   }
 
   function offer(...children) {
     fill(help, h("div.hint", {}, children));
-    response.scrollTop = help.offsetTop;
+    help.scrollIntoView({ block: "nearest" });
   }
 
   let hinted = 0;
@@ -60,9 +73,7 @@ function createStep(step, send, onDone) {
   }
 
   async function solve() {
-    if (!(await submit("solve"))) return;
-    check.focus();
-    submit("check");
+    if (await submit("solve")) task.actions.focus();
   }
 
   const solution = () =>
@@ -71,46 +82,46 @@ function createStep(step, send, onDone) {
       h("pre", {}, step.script),
     );
   const task = TASKS[step.kind](step, submit);
-  const check = task.actions;
   const aids = [
     step.hints.length > 0 && button("Hint", hint, "outlined"),
     step.kind === "check" && button("Solution", solution, "outlined"),
   ];
   task.el.append(h("div.row.actions", {}, task.actions, aids));
-  const words = proseOf([...step.prose, ...(step.kind === "read" ? step.afterwards : [])]);
   const el = h(
     "div.lesson-step",
     { "data-kind": step.kind },
-    h("div.prose.scrolls", { tabindex: 0 }, words),
-    h("div.task.scrolls", {}, task.el),
+    h("div.prose", {}, proseOf(step.prose)),
+    h("div.task", {}, task.el),
     response,
   );
 
-  // A check's verdict is of the model as it then was.
-  const dropVerdict = whenChanged(() => verdict.querySelector(".verdict")?.remove());
-  function draw(frame) {
-    if (step.kind === "check") dropVerdict(frame.work);
-    task.draw?.(frame);
+  function draw(bench) {
+    work = bench.work;
+    // A prediction is of the step's own model. Any other verdict is of the model as it then was.
+    if (work !== judged && ["check", "program"].includes(step.kind)) fill(verdict);
+    task.draw?.(bench.frame);
   }
   return { el, draw };
 }
 
 /** Resolves, once the learner's work is back, to the part that shows the lesson. */
-export async function createLesson(bench, notices) {
-  const { course, lesson } = bench.setup.page;
-  const progress = createProgress(notices);
+export async function createLesson(bench, notices, keeper) {
+  const { course, lesson, links } = bench.setup.page;
+  const progress = createProgress(notices, keeper);
   const elsewhere = lessonToResume(course, progress);
   if (elsewhere) return new Promise(() => location.replace(addressOf(elsewhere)));
 
   const place = course.findIndex(({ name }) => name === lesson.name);
   const wanted = new URLSearchParams(location.search).get("lesson") ?? lesson.name;
   if (wanted !== lesson.name) notices.show("lesson", `There is no lesson called ${wanted}.`);
-  // The step on show, its model before the learner touched it, and the work last kept for it.
-  let current = null;
+  const partOf = ({ title }) => `${lesson.name}/${title}`;
+  progress.handOver(lesson.name, partOf);
+  // The step on show, and the work that was found for the one that has been asked for.
+  let [current, found] = [null, null];
   let moves = 0;
 
   const title = h("h2", { tabindex: -1 });
-  const body = h("div.lesson-body");
+  const body = h("div.lesson-body.scrolls", { tabindex: 0 });
   const menu = h(
     "select",
     { "aria-label": "Lesson", onchange: () => location.assign(addressOf(course[menu.value])) },
@@ -124,44 +135,58 @@ export async function createLesson(bench, notices) {
   function onward() {
     if (moves) return;
     if (current.number + 1 < lesson.steps.length) go(current.number + 1);
-    else location.assign(course[place + 1] ? addressOf(course[place + 1]) : "/workbench");
+    else location.assign(course[place + 1] ? addressOf(course[place + 1]) : links.Workbench);
+  }
+
+  function stepRequest(number) {
+    const workOf = (step) => keeper.find(partOf(step), step.edition);
+    const before = lesson.steps.slice(0, number).map((step) => workOf(step).model);
+    const nearest = before.findLastIndex(Boolean);
+    found = workOf(lesson.steps[number]);
+    const earlier = nearest < 0 ? null : { number: nearest, text: before[nearest] };
+    return { number, kept: found.model ?? null, earlier };
   }
 
   async function go(number) {
     if (number === current?.number && !moves) return;
-    const step = lesson.steps[number];
-    const { model } = progress.stepOf(lesson.name, step.title);
-    const kept = typeof model === "string" ? model : null;
     moves += 1;
-    const reply = await bench.send("step", { number, kept });
+    const { error } = await bench.send("step", () => stepRequest(number));
     moves -= 1;
-    if (reply.error) return notices.show("refusal", reply.error);
-    const note = (facts, unopened) => {
-      progress.note(lesson.name, step.title, facts, unopened);
+    if (error) notices.show("refusal", error, [], { untilChange: true });
+  }
+
+  // Before the frame is drawn, so that one step's model is never kept as another's.
+  bench.onReply(({ error, unopened }, { do: request, number }) => {
+    if (request !== "step" || error) return;
+    const step = lesson.steps[number];
+    keeper.begin(partOf(step), step.edition, { ...found, reason: found.reason ?? unopened });
+    const note = (facts) => {
+      progress.note(lesson.name, step.title, facts);
       drawProgress();
     };
-    // Once the learner has asked to leave, the server may be at another step already.
-    const send = async (...request) => (moves ? null : bench.send(...request));
-    const view = createStep(step, send, () => note({ done: true }));
-    const untouched = reply.fresh && bench.frame.work;
-    current = { number, view, note, untouched, last: untouched };
-    bench.chosenNotation = step.notation;
-    note(reply.unopened ? { model: undefined } : {}, reply.unopened && kept);
-    if (step.kind === "read") note({ done: true });
-    setText(title, step.title);
-    fill(body, view.el);
+    // Once the learner has asked to leave, the desk may be at another step already.
+    const send = async (...details) => (moves ? null : bench.send(...details));
+    const { done, seen } = progress.stepOf(lesson.name, step.title);
+    current = { number, view: createStep(step, send, note, done || seen || step.kind === "read") };
+    [bench.chosenNotation, bench.subjects] = [step.notation, step.subjects];
+    note(step.kind === "read" ? { done: true } : {});
+    fill(title, withCode(step.title));
+    fill(body, current.view.el);
+    body.scrollTop = 0;
     title.focus();
-    bench.draw();
-  }
+  });
+
+  bench.resumption = () =>
+    current && { do: "step", number: current.number, kept: keeper.latest?.model ?? null };
 
   const markProgress = whenChanged((number, done) => {
     course.forEach(({ title: name, steps }, n) => {
       const count = done[n].filter(Boolean).length;
       const mark = count === steps.length ? " ✓" : count ? ` (${count}/${steps.length})` : "";
-      setText(menu.options[n], `${n + 1}. ${name}${mark}`);
+      setText(menu.options[n], `${n + 1}. ${withoutCode(name)}${mark}`);
     });
     pills.forEach((pill, n) => {
-      const words = `Step ${n + 1}: ${lesson.steps[n].title}${done[place][n] ? ", done" : ""}`;
+      const words = `Step ${n + 1}: ${withoutCode(lesson.steps[n].title)}${done[place][n] ? ", done" : ""}`;
       setText(pill, done[place][n] ? "✓" : String(n + 1));
       pill.setAttribute("aria-label", (pill.title = words));
       pill.setAttribute("aria-current", n === number ? "step" : "false");
@@ -180,16 +205,8 @@ export async function createLesson(bench, notices) {
     markProgress(current.number, done);
   }
 
-  function draw() {
-    const { step, work } = bench.frame;
-    if (step !== current?.number) return;
-    current.view.draw(bench.frame);
-    if (work === undefined || work === current.last) return;
-    current.last = work;
-    current.note({ model: work === current.untouched ? undefined : work });
-  }
-
   const { at } = progress.read(lesson.name);
+  await keeper.rollCall();
   await go(Math.max(0, course[place].steps.indexOf(at)));
   const el = h(
     "section.card.lesson",
@@ -198,5 +215,10 @@ export async function createLesson(bench, notices) {
     body,
     h("nav.lesson-steps", { "aria-label": "Steps" }, next, h("div.pills", {}, pills)),
   );
-  return { el, draw };
+  const numberOf = (part) => lesson.steps.findIndex((step) => partOf(step) === part);
+  const places = {
+    titleOf: (part) => lesson.steps[numberOf(part)] && withoutCode(lesson.steps[numberOf(part)].title),
+    visit: (part) => go(numberOf(part)),
+  };
+  return { el, draw: () => current.view.draw(bench), places };
 }

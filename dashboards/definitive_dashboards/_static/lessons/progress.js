@@ -1,92 +1,69 @@
-// A learner's progress and work, kept in the browser. docs/files.md gives the format.
+// Which steps a learner has done, kept in the browser. docs/files.md gives the format.
+//
+// Their models are the keeper's. A mark here is only ever added, so tabs can share one record.
 
-import { button, download, uniqueId } from "../dom.js";
-import { keysFrom } from "../slots.js";
+import { quietly } from "../keeping/store.js";
 
 const PROGRESS_VERSION = 1;
 const PROGRESS_KEY = "definitive-lesson:";
-const PROGRESS_ASIDE = "definitive-aside:Lessons:";
 
 /** A lesson's record, or null if the text is not one. */
 function parseProgress(text) {
-  try {
+  return quietly(() => {
     const record = JSON.parse(text);
     if (record.version > PROGRESS_VERSION) return { version: record.version, steps: [] };
     return record.steps.every(({ title }) => typeof title === "string") ? record : null;
-  } catch {
-    return null;
-  }
+  });
 }
 
-export function createProgress(notices) {
+export function createProgress(notices, keeper) {
   // Records that storage would not take. They last as long as the page.
   const unkept = new Map();
-
-  function warn(reason) {
-    notices.show("unkept", `Your progress is not being kept in this browser. ${reason}`);
-  }
-
-  function stored(lesson) {
-    try {
-      return localStorage.getItem(PROGRESS_KEY + lesson);
-    } catch {
-      return null;
-    }
-  }
+  const stored = (lesson) => quietly(() => localStorage.getItem(PROGRESS_KEY + lesson));
 
   function read(lesson) {
     const blank = { version: PROGRESS_VERSION, steps: [] };
     return unkept.get(lesson) ?? parseProgress(stored(lesson)) ?? blank;
   }
 
-  function offer(key) {
-    const text = localStorage.getItem(key);
-    const discard = () => {
-      localStorage.removeItem(key);
-      notices.clear(key);
-    };
-    notices.show(key, "Some of your earlier work could not be opened, and is still kept.", [
-      button("Download it", () => download("earlier-work.json", text), "outlined"),
-      button("Discard it", discard, "outlined"),
-    ]);
+  function warn(reason) {
+    notices.show("progress", `Your progress is not being kept in this browser. ${reason}`);
   }
 
-  function setAside(text) {
-    const key = PROGRESS_ASIDE + uniqueId();
-    localStorage.setItem(key, text);
-    offer(key);
+  function write(lesson, record) {
+    unkept.set(lesson, record);
+    if (record.version > PROGRESS_VERSION)
+      return warn("What is kept came from a newer Definitive, and has been left as it is.");
+    const [key, text] = [PROGRESS_KEY + lesson, stored(lesson)];
+    const isClear = text === null || parseProgress(text) || keeper.setAsideUnread({ key, text });
+    if (!isClear || quietly(() => localStorage.setItem(key, JSON.stringify(record))) === null)
+      return warn("Its storage is full or switched off.");
+    unkept.delete(lesson);
+    notices.clear("progress");
   }
 
-  /** Change what is kept of one step. The record is read afresh, as another tab may share it. */
-  function note(lesson, title, facts, unopened = null) {
+  /** Add to what is known of one step. The record is read afresh, as another tab may share it. */
+  function note(lesson, title, facts) {
     const record = read(lesson);
     const step = record.steps.find((other) => other.title === title);
     if (step) Object.assign(step, facts);
     else record.steps.push({ title, ...facts });
-    Object.assign(record, { at: title, written: Date.now() });
-    unkept.set(lesson, record);
-    if (record.version > PROGRESS_VERSION)
-      return warn("What is kept came from a newer Definitive, and has been left as it is.");
-    try {
-      const old = stored(lesson);
-      if (old !== null && !parseProgress(old)) setAside(old);
-      if (unopened) setAside(unopened);
-      localStorage.setItem(PROGRESS_KEY + lesson, JSON.stringify(record));
-      unkept.delete(lesson);
-      notices.clear("unkept");
-    } catch {
-      warn("Its storage is full or switched off.");
-    }
+    write(lesson, { ...record, at: title, written: Date.now() });
   }
 
   function stepOf(lesson, title) {
     return read(lesson).steps.find((step) => step.title === title) ?? {};
   }
 
-  try {
-    keysFrom(PROGRESS_ASIDE).forEach(offer);
-  } catch {
-    warn("Its storage is switched off.");
+  /** The first release kept each step's model here too. `partOf` names a step for the keeper. */
+  function handOver(lesson, partOf) {
+    const record = read(lesson);
+    for (const step of record.steps.filter(({ model }) => typeof model === "string")) {
+      if (!keeper.adopt(partOf(step), step.model, record.written)) continue;
+      delete step.model;
+      write(lesson, record);
+    }
   }
-  return { read, stepOf, note };
+
+  return { read, stepOf, note, handOver };
 }

@@ -13,3 +13,8 @@ export function proseOf(parts) {
 export function withCode(sentence) {
   return sentence.split("`").map((piece, n) => (n % 2 ? h("code", {}, piece) : piece));
 }
+
+/** The same where there can be no markup, as in a menu. */
+export function withoutCode(sentence) {
+  return sentence.replaceAll("`", "");
+}

@@ -4,12 +4,14 @@
 
 import { CODE_FIELD, button, fill, h, setText, whenChanged } from "../dom.js";
 
+const SHORTCUT = { "aria-keyshortcuts": "Alt+C", title: "Alt+C" };
+
 function predictionForm(step, controls, answers, submit) {
   const onsubmit = (event) => {
     event.preventDefault();
     submit("predict", { answers: answers() });
   };
-  const go = h("button.solid", { type: "submit" }, "See what happens");
+  const go = h("button.solid", { type: "submit", ...SHORTCUT }, "See what happens");
   const change = h("pre", {}, step.script);
   return { el: h("form.stack", { onsubmit }, change, controls), actions: go };
 }
@@ -36,7 +38,7 @@ function recomputesTask(step, submit) {
 }
 
 function checkTask(step, submit) {
-  return { el: h("div.stack"), actions: button("Check", () => submit("check"), "solid") };
+  return { el: h("div.stack"), actions: button("Check", () => submit("check"), "solid", SHORTCUT) };
 }
 
 function programTask(step, submit) {
@@ -50,7 +52,7 @@ function programTask(step, submit) {
     if (reply?.output) setText(printed, `Prints, in octal: ${reply.output.trim()}`);
   }
 
-  const go = button("Step", advance, "solid");
+  const go = button("Step", advance, "solid", SHORTCUT);
   const gauge = (name, { value, defined }, stale) =>
     h(
       "p.gauge",

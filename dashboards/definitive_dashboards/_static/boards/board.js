@@ -1,0 +1,56 @@
+// The Board card: what a model is about, its screen, and the controls of its game or its inputs.
+
+import { button, card, fill, h, setText, whenChanged } from "../dom.js";
+import { createScreen } from "../screen.js";
+import { createInputsBoard } from "./inputs.js";
+import { createMastermindBoard } from "./mastermind.js";
+import { createPebblesBoard } from "./pebbles.js";
+import { createWordgameBoard } from "./wordgame.js";
+
+const BOARDS = {
+  inputs: createInputsBoard,
+  wordgame: createWordgameBoard,
+  mastermind: createMastermindBoard,
+  pebbles: createPebblesBoard,
+};
+
+/** A Panel object of the user's. `component` gives the one that holds it now. */
+function createCustomBoard(component) {
+  const holder = h("div.scrolls");
+  let shown = null;
+  function draw() {
+    if (shown !== component()) fill(holder, (shown = component()).get_child("custom_board"));
+  }
+  draw();
+  return { el: card("Board", "board.custom", holder), draw };
+}
+
+export function createBoard(bench, act, component) {
+  if (bench.setup.board === "custom") return createCustomBoard(component);
+  const board = BOARDS[bench.setup.board](bench);
+  const broken = h(
+    "p.problem",
+    {},
+    "The board cannot show the model as it now is. Undo, or restore what you redefined.",
+  );
+  const [about, withheld] = [h("p.faint.about"), h("p.note.withheld", { role: "status" })];
+  const leave = button("Close this example", () => act("begin"), "link");
+  const drawAbout = whenChanged((words, isExample) => fill(about, words, isExample && [" ", leave]));
+
+  function draw() {
+    const { frame, setup } = bench;
+    drawAbout(frame.origin.name ? frame.about : setup.page?.about, frame.origin.example);
+    const names = frame.withheld.join(", ");
+    withheld.hidden = !names;
+    setText(
+      withheld,
+      names &&
+        `The score is hidden, because redefining ${names} could give the secret away. Undo, restore it, or end the game.`,
+    );
+    [board.el.hidden, broken.hidden] = [Boolean(frame.board.broken), !frame.board.broken];
+    if (broken.hidden) board.draw(frame.board);
+  }
+
+  const screen = bench.add(createScreen(bench));
+  return { el: card("Board", "board", about, screen, withheld, board.el, broken), draw };
+}

@@ -1,0 +1,55 @@
+// The page's connection to its desk, by way of Panel. No other module knows what carries it.
+//
+// A connection has the desk's `setup` and `opening` frame, and a `send`. It calls its `listener`:
+// `hear(news)`; `lost()`; and `opened()`, after which `setup` and `opening` may be a new desk's.
+
+const RETRY_TIME = 1000;
+const TOKEN = /"token":\s*"([^"]+)"/;
+
+/** A token for this session if the server still knows it, or else for a new one. */
+async function freshToken(old) {
+  const payload = old.split(".")[0].replaceAll("-", "+").replaceAll("_", "/");
+  const headers = { "Bokeh-Session-Id": JSON.parse(atob(payload)).session_id };
+  const options = { cache: "no-store", signal: AbortSignal.timeout(10 * RETRY_TIME) };
+  let answer = await fetch(location.href, { ...options, headers });
+  if (!answer.ok) answer = await fetch(location.href, options);
+  return (await answer.text()).match(TOKEN)?.[1] ?? old;
+}
+
+export class PanelConnection {
+  listener = null;
+  isLost = false;
+  #timer = null;
+
+  /** Panel draws a component afresh each time that it connects. */
+  attach(component, view) {
+    this.component = component;
+    this.setup = JSON.parse(component.setup);
+    this.opening = JSON.parse(component.opening);
+    const isCurrent = () => this.component === component;
+    component.on("news", () => isCurrent() && this.listener.hear(JSON.parse(component.news)));
+    view.model.document.on_event("connection_lost", (_, event) => isCurrent() && this.#lose(event));
+    this.isLost = false;
+    this.listener?.opened();
+  }
+
+  send(request) {
+    if (!this.isLost) this.component.send_msg(request);
+  }
+
+  /** Bokeh gives up after five tries, and a server that has restarted refuses its token. */
+  #lose(event) {
+    this.isLost = true;
+    this.listener.lost();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(async () => {
+      const socket = event.connection.deref();
+      try {
+        if (this.isLost) socket.token = await freshToken(socket.token);
+        if (this.isLost) event.reconnect();
+      } catch {
+        if (this.isLost) this.#lose(event);
+      }
+    }, RETRY_TIME);
+  }
+}

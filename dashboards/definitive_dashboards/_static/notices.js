@@ -1,0 +1,70 @@
+// What the page has to say of itself: notices under the header, and a mark while it waits.
+
+import { button, h, setText } from "./dom.js";
+
+const SLOW_REPLY = 400;
+
+/** Each topic has one notice at most. */
+export function createNotices(bench) {
+  const el = h("div.notices");
+  const open = new Map();
+
+  function clear(topic) {
+    open.get(topic)?.notice.remove();
+    open.delete(topic);
+  }
+
+  function show(topic, text, buttons = [], { untilChange = false } = {}) {
+    if (!untilChange && open.get(topic)?.text === text) return;
+    clear(topic);
+    const close = button("×", () => (notice.hidden = true), "plain.square", {
+      "aria-label": "Dismiss",
+    });
+    const notice = h("div.notice", { role: "alert" }, h("p", {}, text), buttons, close);
+    open.set(topic, { text, notice, at: untilChange ? bench.frame.changes : null });
+    el.append(notice);
+  }
+
+  function draw() {
+    open.forEach(({ at }, topic) => at !== null && at !== bench.frame.changes && clear(topic));
+  }
+
+  return { el, show, clear, draw };
+}
+
+/** A mark that shows while the server is slow to answer. */
+export function createBusyMark(bench) {
+  const el = h("div.busy", { role: "status" });
+  const words = () => (bench.trouble ? "Waiting for the server…" : "Working…");
+  const draw = () => setText(el, bench.delay >= SLOW_REPLY ? words() : "");
+  bench.onRequest = () => setTimeout(draw, SLOW_REPLY + 10);
+  return { el, draw };
+}
+
+const AFTER_A_RESTART = {
+  kept: "The connection is back. Your work has been carried over, without its history.",
+  dropped: "The connection is back, but the server has begun again with its first model.",
+};
+
+/** Says when the desk cannot be reached, and whether the work is safe meanwhile. */
+export function watchConnection(bench, notices, keeper) {
+  addEventListener("beforeunload", (event) => {
+    if (bench.trouble === "lost" && bench.unanswered) event.preventDefault();
+  });
+
+  function draw() {
+    const { trouble, restarted } = bench;
+    if (!trouble) {
+      if (restarted) notices.show("restart", AFTER_A_RESTART[restarted], [], { untilChange: true });
+      bench.restarted = null;
+      return notices.clear("connection");
+    }
+    const lost = "The connection to the server is lost. Trying again; what you do will wait for it.";
+    const safety = keeper?.isKept ? "Your work until then is kept in this browser." : "Use Save.";
+    const words = [trouble === "lost" ? lost : trouble, keeper && safety];
+    const reload = button("Reload", () => location.reload(), "outlined");
+    notices.show("connection", words.filter(Boolean).join(" "), [reload]);
+  }
+
+  return { draw };
+}

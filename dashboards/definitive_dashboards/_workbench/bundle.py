@@ -1,0 +1,39 @@
+"""The page's modules as one script, since Panel cannot follow a relative import.
+
+Each module becomes a function that returns its exports, so each keeps a scope of its own.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from importlib.resources.abc import Traversable
+from posixpath import dirname, join, normpath
+
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=(?:async function|function|class|const) (\w+))", re.MULTILINE)
+_OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
+
+
+def bundle(folder: Traversable, entry: str) -> str:
+    """A module that exports the `render` of `entry`. A form that cannot be joined raises."""
+    scopes: dict[str, str] = {}
+
+    def add(name: str, importers: tuple[str, ...]) -> str:
+        def imported(found: re.Match[str]) -> str:
+            other = add(normpath(join(dirname(name), found[2])), (*importers, name))
+            return f"const {re.sub(r' as ', ': ', found[1])} = {other};"
+
+        if name in importers:
+            raise ValueError(f"{name} imports itself, by way of {importers[-1]}.")
+        module = f"modules[{json.dumps(name)}]"
+        if name not in scopes:
+            source = _IMPORT.sub(imported, folder.joinpath(name).read_text(encoding="utf-8"))
+            exports, body = ", ".join(_EXPORT.findall(source)), _EXPORT.sub("", source)
+            if other := _OTHER_FORM.search(body):
+                raise ValueError(f"{name} has a form that cannot be joined: {other[0]}")
+            scopes[name] = f"{module} = (() => {{\n{body}return {{ {exports} }};\n}})();\n"
+        return module
+
+    main = add(entry, ())
+    return f"const modules = {{}};\n{''.join(scopes.values())}export const {{ render }} = {main};\n"

@@ -1,0 +1,35 @@
+"""A list that knows which of its items the page has not been sent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Listing(list[T]):
+    """Alter it only by `put` and `become`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._unsent: dict[int, T] = {}
+        self._length_sent = 0
+
+    def put(self, place: int, item: T) -> None:
+        if place == len(self) or self[place] != item:
+            self[place : place + 1] = [item]
+            self._unsent[place] = item
+
+    def become(self, items: Iterable[T]) -> None:
+        length = 0
+        for length, item in enumerate(items, start=1):
+            self.put(length - 1, item)
+        del self[length:]
+
+    def take_changes(self) -> tuple[int, dict[int, T]] | None:
+        """Its length and its altered items by place, or None if it is as it was last taken."""
+        changes = {place: item for place, item in self._unsent.items() if place < len(self)}
+        is_same = not changes and len(self) == self._length_sent
+        self._unsent, self._length_sent = {}, len(self)
+        return None if is_same else (len(self), changes)

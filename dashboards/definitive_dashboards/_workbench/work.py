@@ -1,0 +1,58 @@
+"""The text of the saved model, which the browser keeps. A change rewrites only its own lines."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from definitive import DefinitiveError, Model
+from definitive._model.view import Node, View
+from definitive_dashboards._workbench.listing import Listing
+
+
+class Work:
+    def __init__(self, model: Model) -> None:
+        self._model, self._view = model, View(model)
+        self.lines: Listing[str] = Listing()
+        # Why the model cannot be saved, if it cannot. Then `lines` is out of date.
+        self.refusal: str | None = None
+        # For each observable that is saved, its place in `lines` and its definition.
+        self._saved: dict[Node, tuple[int, object]] | None = None
+        self._ranks: dict[Node, int] = {}
+        self._waiting: set[Node] = set()
+        self._length = 0
+
+    def refresh(self, touched: Collection[Node]) -> None:
+        waited, self._waiting = self._waiting, self._view.waiting()
+        try:
+            if not (self._saved and all(map(self._mend, {*touched, *waited, *self._waiting}))):
+                self._write_all()
+            self.refusal = None
+        except DefinitiveError as refusal:
+            self._saved, self.refusal = None, str(refusal)
+
+    def _write_all(self) -> None:
+        text = self._view.saved_text(measured=True)
+        nodes = [node for node in self._view.nodes(hidden=True) if node.given]
+        # The heading has the first line, and each observable one of those that follow.
+        self._saved = {node: (n, node.definition) for n, node in enumerate(nodes, start=1)}
+        self._ranks, self._length = self._view.ranks(), len(text)
+        self.lines.become(text.split("\n"))
+
+    def _mend(self, node: Node) -> bool:
+        """Rewrite one line. Returns False if that is not enough."""
+        if not self._saved or node not in self._saved:
+            return not node.given
+        place, definition = self._saved[node]
+        is_redefined = node.definition is not definition
+        if not node.given or (is_redefined and (node.scheduled or node in self._ranks)):
+            return False
+        if is_redefined or definition is None or node.scheduled:  # No other value is saved.
+            most = self._model.script.limits.script
+            line = self._view.saved_line(node, self._ranks.get(node), most)
+            line += "," if place < len(self._saved) else ""
+            self._length += len(line) - len(self.lines[place])
+            if self._length > most:
+                return False
+            self._saved[node] = place, node.definition
+            self.lines.put(place, line)
+        return True
