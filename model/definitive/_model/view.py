@@ -24,7 +24,7 @@ from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.parse import parse, place, span_of
 from definitive._limits.limits import Limits
 from definitive._limits.meter import give_way
-from definitive._model import copying, script, storage, trace, why
+from definitive._model import copying, renaming, script, storage, trace, why
 from definitive._model.copying import Snapshot
 from definitive._model.model import Model
 from definitive._model.script import as_script, text_of
@@ -127,6 +127,10 @@ class View:
         if isinstance(definition, Declaration) and definition.function.name != name:
             raise ScriptError(f"Keep the name {name} here. To add another, type it in Input.")
         self._core.define(name, definition)
+
+    def rename(self, name: str, new_name: str) -> None:
+        """One change, which rewrites every formula that reads it, or else a `DefinitiveError`."""
+        renaming.rename(self._core, name, new_name)
 
     def read_program(self, text: str) -> Program:
         return mocc.parser.read(text, 0, self._graph)

@@ -1,0 +1,305 @@
+"""Giving an observable another name, in every formula that reads it too.
+
+A renaming is exact or else refused. So every value is still right, and is moved as it is: no
+definition runs and no action acts. The exception is a name that is only read. To change that into
+one that exists mends a misspelling, and its readers are redefined like any others.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+import unicodedata
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from types import CodeType
+from typing import Any
+
+from definitive._engine.journal import State
+from definitive._engine.node import Definition, Node
+from definitive._formula.compiler import Translation
+from definitive._formula.formula import Formula, compile_formula
+from definitive._formula.parse import parse
+from definitive._limits.limits import require_name
+from definitive._model import bridge
+from definitive._model.core import Core, spelled
+from definitive._model.declarations import Method
+from definitive._notations import NOTATIONS, eden
+from definitive._notations.eden.definitions import Declaration, Expression
+from definitive._notations.eden.lexer import NAME, RESERVED, Lexer
+from definitive._notations.eden.values import Function, Pointer
+from definitive._notations.python import write_name
+from definitive._notations.screen.donald_parser import observable
+from definitive._workspace import Container, Workspace, is_hidden
+from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptError
+from definitive.values import UNDEFINED, Failure
+from definitive.values._kinds import ATOMS, CONTAINERS, KINDS
+
+Span = tuple[int, int]
+
+# With these, EDEN's code can work out a name as it runs.
+_BY_TEXT = frozenset({"`", "execute", "todo", "forget", "include"})
+# A whole word, but not the f of f"...", the r of {x!r} or the N of \N{...}.
+_WORD = re.compile(r"""(?<![\w\x80-\U0010ffff!\\])[\w\x80-\U0010ffff]++(?!["'])""")
+
+
+class _InexactError(Exception):
+    """Why the model would not be the same afterwards."""
+
+
+def rename(core: Core, name: str, new_name: str) -> None:
+    graph, old, new = core.graph, spelled(name), require_name(spelled(new_name))
+    with core.change(f"rename {write_name(old)} to {write_name(new)}"):
+        core.changes.settle()
+        if old not in graph.nodes:
+            raise DefinitiveError(core.unknown(old))
+        if new == old:
+            return
+        node = graph.nodes[old]
+        try:
+            _check_names(core, node, new)
+            for other in graph.meter.each(graph.in_order(hidden=True)):
+                _check_uses(graph, other, node, new)
+            readers = graph.meter.each(sorted(node.dependents, key=lambda each: each.serial))
+            rules = {reader: _rewritten(core, reader, node, new) for reader in readers}
+            if new in graph.nodes:
+                for reader, rule in rules.items():
+                    core.bind(reader.name, rule)
+            else:
+                _move(core, node, new, rules)
+        except (_InexactError, CycleError) as reason:
+            raise DefinitiveError(f"{old} cannot be renamed to {new}. {reason}") from None
+
+
+def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> None:
+    graph, agenda = core.graph, core.graph.agenda
+    new = Node(name, old.serial)  # It keeps its place in the order of the model.
+    new.height = old.height
+    graph.put(new, State(old.value, old.given, old.definition, old.sources))
+    for reader, rule in rules.items():
+        graph.meter.hold_code(rule := rule.within(graph))
+        sources = tuple(new if source is old else source for source in reader.sources)
+        graph.put(reader, State(reader.value, True, rule, sources))
+    graph.put(old, State(UNDEFINED, False, None, ()))
+    if new.definition is None:
+        core.mutations.note(new)
+    if old in agenda.stale or old in agenda.definitions:  # It is waiting, or held.
+        agenda.record()
+        agenda.stale = {new if each is old else each for each in agenda.stale}
+        agenda.definitions = OrderedDict.fromkeys(
+            new if each is old else each for each in agenda.definitions
+        )
+    if isinstance(fault := new.value, Failure) and fault.origin == old.name:
+        renamed = Failure(name, fault.cause)
+        for node in graph.in_order(hidden=True):
+            if isinstance(node.value, Failure) and node.value.origin == old.name:
+                graph.put(node, State(renamed, node.given, node.definition, node.sources))
+
+
+# What cannot be renamed
+
+
+def _check_names(core: Core, old: Node, new: str) -> None:
+    graph, rule = core.graph, old.definition
+    if old.name in core.declared:
+        raise _InexactError(f"The class {type(core.model).__name__} declares it. Rename it there.")
+    if old.given and graph.given(new):
+        raise _InexactError("That name is taken. Choose another.")
+    if old.given and new in graph.nodes:
+        reader = next(iter(graph.nodes[new].dependents))
+        raise _InexactError(f"That name is taken: {reader.name} waits for it. Choose another.")
+    if rule and not isinstance(rule, Formula | Expression | Method):
+        raise _InexactError(f"It is {_kind(rule)}. Rename it in that script.")
+    for name in _moving(old, new):
+        holder = graph.nodes.get(name.rpartition(".")[0])
+        if is_hidden(name) or (name == "autocalc" and graph.scheduler):
+            raise _InexactError(f"A notation keeps the name {name} for its own use.")
+        if holder and isinstance(holder.value, Container):
+            raise _InexactError(f"In DASM, {name} is a part of the object {holder.name}.")
+        is_watched = any(bridge.watchers_of(core.model).get(name, {}).values())
+        if is_watched or name in core.private.refs or bridge.is_constant(core, name):
+            raise _InexactError(f"Python code watches, links or fixes {name}. Change that first.")
+
+
+def _moving(old: Node, new: str) -> set[str]:
+    """The names whose values come or go."""
+    return {old.name, new} if old.given else {old.name}
+
+
+def _check_uses(graph: Workspace, node: Node, old: Node, new: str) -> None:
+    """Look in one node for the uses of a name for which the graph may have no edge."""
+    names, rule = _moving(old, new), node.definition
+    if node.name.startswith("@") and any(_is_declared_by(node.name, name) for name in names):
+        raise _InexactError("Scout, DoNaLD or DASM relies on the name. Rename it in that script.")
+    if rule and old.given and new in rule.builtins:
+        raise _InexactError(f"{node.name} uses the built-in {new}. Choose another name.")
+    if isinstance(rule, Expression):
+        _check_eden(node, rule.text, set())
+    elif isinstance(rule, Method):
+        _check_words(node, _written_in(rule.function), names, _kind(rule))
+    elif rule and rule.notation == "dasm":
+        _check_words(node, re.findall(r"\w+", rule.text or ""), names, _kind(rule))
+    for part in _parts(graph, node.value):
+        if isinstance(part, Function):
+            _check_eden(node, part.text or "", names)
+        elif isinstance(part, Pointer) and part.frame is None:
+            _check_words(node, [part.name], names, "a pointer")
+        elif isinstance(part, Container):
+            _check_words(node, [part.home.partition(".")[0]], names, "a DASM object")
+
+
+def _is_declared_by(record: str, name: str) -> bool:
+    """A window `w` also has names such as `w_mouse_1`, and a figure `_f` has `A_f`."""
+    kind, _, path = record.partition(".")
+    if kind == "@donald":
+        return name.removeprefix("A") == observable(path)
+    if kind == "@scout":
+        return name in (path, "screen") or name.startswith((f"{path}_", "DF"))
+    return name == path
+
+
+def _check_words(node: Node, words: Iterable[str], names: set[str], kind: str) -> None:
+    if found := names.intersection(words):
+        raise _InexactError(f"{node.name} mentions {min(found)}, and is {kind}. Change that first.")
+
+
+def _check_eden(node: Node, text: str, names: set[str]) -> None:
+    words = {text[start:end] for start, end in _eden_tokens(text)}
+    _check_words(node, words, names, "an EDEN func or proc")
+    if found := words & _BY_TEXT:
+        means = min(found).replace("`", "backticks")
+        raise _InexactError(
+            f"{node.name} can work out any name as it runs, with {means}. Rename it in the script."
+        )
+
+
+def _written_in(function: Any) -> Iterator[Any]:
+    """The attributes and constants in a Python function, even those in a branch not yet taken."""
+    waiting = [getattr(function, "__code__", None)]
+    for code in waiting:
+        if isinstance(code, CodeType):
+            yield from (*code.co_names, *code.co_consts)
+            waiting += code.co_consts
+
+
+def _parts(graph: Workspace, value: Any) -> Iterator[Any]:
+    waiting, seen = [value], set()
+    for part in waiting:
+        if type(part) not in CONTAINERS:
+            yield part
+        elif id(part) not in seen:
+            seen.add(id(part))
+            graph.meter.tick()
+            waiting += [each for each in KINDS[type(part)].parts(part) if type(each) not in ATOMS]
+
+
+def _kind(rule: Definition) -> str:
+    if isinstance(rule, Declaration):
+        return f"an EDEN {rule.function.kind}"
+    return f"defined in {'Python code' if rule.text is None else NOTATIONS[rule.notation].TITLE}"
+
+
+# Rewriting
+
+
+def _rewritten(core: Core, reader: Node, old: Node, new: str) -> Definition:
+    rule = reader.definition
+    assert rule is not None
+    if not isinstance(rule, Formula | Expression):
+        raise _InexactError(f"{reader.name} reads it, and is {_kind(rule)}. Change that first.")
+    if core.follows_own_rule(reader):
+        raise _InexactError(f"{reader.name} reads it, in the Python code of the model's class.")
+    if old.name not in rule.names:
+        raise _InexactError(f"{reader.name} reads it through a function. Change that first.")
+    is_given = old.given or core.graph.given(new)
+    try:
+        if isinstance(rule, Formula):
+            fresh: Definition | None = _in_python(rule, old.name, new, is_given=is_given)
+        else:
+            fresh = _in_eden(rule, old.name, new, is_given=is_given)
+    except LimitError:
+        raise
+    except ScriptError:
+        raise _InexactError(
+            f"The formula of {reader.name} could not read that name. "
+            "Use letters, digits and _, and no word that the notation has for itself."
+        ) from None
+    if fresh is None:
+        raise _InexactError(
+            f"The formula of {reader.name} would change its meaning. "
+            "Choose another name, or edit that formula first."
+        )
+    return fresh
+
+
+def _in_python(rule: Formula, old: str, new: str, *, is_given: bool) -> Formula | None:
+    if write_name(new) != new:
+        raise ScriptError("Backticks go only on the left of a statement.")
+    tree = parse(rule.text)
+    reads = _reads(rule.text, tree, rule.shadowed)
+    ours = {place: name for place, name in reads.items() if name.id == old}
+    text = _spliced(rule.text, dict.fromkeys(_spans(rule.text, old, ours), new))
+    for name in ours.values():
+        name.id = new
+    # The tree differs if an f-string prints the name, as {a=} does. The places at which it reads
+    # differ if a loop's variable or a built-in has captured the name.
+    fresh, shadowed = parse(text), rule.shadowed | {new} if is_given else rule.shadowed
+    if _shape(fresh) != _shape(tree) or _reads(text, fresh, shadowed).keys() != reads.keys():
+        return None
+    return compile_formula(text, shadowed)
+
+
+def _reads(text: str, tree: ast.expr, shadowed: frozenset[str]) -> dict[int, ast.Name]:
+    """The names in a tree that are sources, by their places in a walk of it."""
+    sources = set(Translation(text, tree, shadowed).mentions)
+    parts = enumerate(ast.walk(tree))
+    return {place: part for place, part in parts if isinstance(part, ast.Name) and part in sources}
+
+
+def _spans(text: str, name: str, places: Iterable[int]) -> list[Span]:
+    """Where in the text the names at these places of its tree are.
+
+    Python 3.11 misplaces some names inside f-strings, so `mentions` may lack them. Instead, number
+    each word that looks like the name, and see which numbers turn up at those places.
+    """
+    words = [w for w in _WORD.finditer(text) if unicodedata.normalize("NFKC", w[0]) == name]
+    numbered = _spliced(text, {word.span(): f"{name}_{n}" for n, word in enumerate(words)})
+    parts: list[Any] = list(ast.walk(parse(numbered)))
+    numbers = (parts[place].id.removeprefix(f"{name}_") for place in places)
+    return [words[int(number)].span() for number in numbers if number.isdecimal()]
+
+
+def _shape(tree: ast.AST) -> list[tuple[Any, ...]]:
+    """All that matters of a tree. A long sum is too deep for `ast.dump`."""
+    return [
+        (type(part), *(v for _, v in ast.iter_fields(part) if not isinstance(v, ast.AST | list)))
+        for part in ast.walk(tree)
+    ]
+
+
+def _in_eden(rule: Expression, old: str, new: str, *, is_given: bool) -> Expression | None:
+    if not NAME.fullmatch(new) or new in RESERVED:
+        raise ScriptError("A definition does not follow a name that is in backticks.")
+    if new in eden.BUILTINS and not is_given:
+        return None
+    # A definition has no locals, so each such word is the observable.
+    spans = [span for span in _eden_tokens(rule.text) if rule.text[slice(*span)] == old]
+    fresh = eden.definition(_spliced(rule.text, dict.fromkeys(spans, new)))
+    return replace(fresh, rank=rule.rank) if isinstance(fresh, Expression) else None
+
+
+def _eden_tokens(text: str) -> Iterator[Span]:
+    lexer = Lexer(text, 0)
+    token = lexer.token
+    while token.kind != "end":
+        yield token.start, (end := token.start + len(token.text))
+        token = lexer.token_at(end)
+
+
+def _spliced(text: str, words: dict[Span, str]) -> str:
+    pieces, done = [], 0
+    for (start, end), word in sorted(words.items()):
+        pieces += [text[done:start], word]
+        done = end
+    return "".join(pieces) + text[done:]
