@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import copy
+import re
+from collections import Counter
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import param
@@ -12,10 +15,14 @@ import param
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._model import bridge
 from definitive._model.core import Core
+from definitive.errors import ScriptError
 from definitive.values._kinds import UnwritableError, decode, encode, same
+from definitive.values._text import brief
 
 Checks = dict[str, Any]
 _KEYS = ("bounds", "inclusive_bounds", "allow_None", "choices")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_LONGEST_LABEL = 200
 
 
 def checks_of(parameter: Any) -> Checks:
@@ -73,6 +80,66 @@ def by_own_rules(core: Core, rows: dict[str, dict[str, Any]]) -> dict[str, Check
         trial = type(core.model)() if names else None
         for name in [*core.defaults] * 2 if names else ():
             with suppress(Exception):
-                setattr(trial, name, decode(rows[name]["value"]))
+                row = rows[name]
+                is_choice = "choice" in row
+                value = chosen(core, name, row["choice"]) if is_choice else decode(row["value"])
+                setattr(trial, name, value)
         return {name: checks_of(trial and trial.param[name]) for name in names}
     return {}
+
+
+# A Selector may offer objects that no file can hold. The file then says which one, by its label.
+
+
+def choice_of(core: Core, name: str, value: Any) -> str | list[str] | None:
+    """The label of the value, or a ListSelector's labels, if the class offers it."""
+    offered = _offered(core.declared.get(name))
+
+    def label(item: Any) -> str | None:
+        identical = (label for label, each in offered.items() if each is item)
+        alike = (label for label, each in offered.items() if same(each, item))
+        return next(chain(identical, alike), None)
+
+    if not isinstance(core.declared.get(name), param.ListSelector):
+        return label(value)
+    if type(value) is not list:
+        return None
+    labels = [found for item in value if (found := label(item)) is not None]
+    return labels if len(labels) == len(value) else None
+
+
+def chosen(core: Core, name: str, choice: str | list[str]) -> Any:
+    """The class's own object with this label, or a list of them."""
+    offered = _offered(core.declared.get(name))
+    for label in [choice] if isinstance(choice, str) else choice:
+        if label not in offered:
+            raise ScriptError(
+                f"It is the choice {brief(label)}, which {type(core.model).__name__} does not "
+                "offer. Open it in the class that it was saved from."
+            )
+    return offered[choice] if isinstance(choice, str) else [offered[label] for label in choice]
+
+
+def _offered(parameter: Any) -> dict[str, Any]:
+    if not isinstance(parameter, param.Selector):
+        return {}
+    keys = {id(each): str(key) for key, each in reversed(parameter.names.items())}
+    offered: dict[str, Any] = {}
+    seen: Counter[str] = Counter()
+    for each in parameter.objects:
+        label = stem = keys[id(each)] if id(each) in keys else _label(each)
+        while label in offered:
+            seen[stem] += 1
+            label = f"{stem} ({seen[stem] + 1})"
+        offered[label] = each
+    return offered
+
+
+def _label(choice: Any) -> str:
+    """As param labels it, less what differs from run to run: an address, or a serial number."""
+    names = (getattr(choice, key, None) for key in ("name", "__name__"))
+    label = next((name for name in names if isinstance(name, str)), None) or str(choice)
+    kind = type(choice).__name__
+    if isinstance(choice, param.Parameterized) and re.fullmatch(rf"{kind}\d{{5,}}", label):
+        return kind
+    return _ADDRESS.sub("", label)[:_LONGEST_LABEL]

@@ -126,6 +126,8 @@ def _row(core: Core, node: Node) -> Row:
         except (UnwritableError, RecursionError, LimitError) as error:
             if core.holds_default(node):
                 return row | {"own": True}
+            if (choice := checks.choice_of(core, node.name, node.value)) is not None:
+                return row | {"choice": choice}
             what = {
                 UnwritableError: f"a value of type {error}",
                 LimitError: "too many keys with equal hashes",
@@ -219,6 +221,9 @@ def _is_row(row: Any) -> bool:
         return False
     if "formula" in row:
         return isinstance(row["formula"], str) and isinstance(row.get("notation"), str)
+    if "choice" in row:
+        labels = row["choice"] if isinstance(row["choice"], list) else [row["choice"]]
+        return all(isinstance(label, str) for label in labels)
     return "value" in row or row.get("own") is True
 
 
@@ -309,6 +314,10 @@ def _apply_row(core: Core, name: str, row: Row, saved: Saved, allowed: Row | Non
             if definition.scheduled:
                 value = value_of(row.get("value", {"undefined": None}))
                 core.graph.agenda.resume(core.find(name), value, row)
+        elif "choice" in row:
+            value = checks.chosen(core, name, value_of(row["choice"]))
+            if not same(value, core.find(name).value):
+                _assign(core, name, value, checked=False)
         elif "value" not in row:
             raise ScriptError(
                 f"It needs the Python code of the class {saved.class_name}. "
