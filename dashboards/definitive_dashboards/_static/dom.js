@@ -77,7 +77,8 @@ export function refill(element, ...children) {
 
 /** Whether a key was pressed in a field that has its own use for it. */
 export function isTyping(event) {
-  const fields = 'input:not([type="range"], [type="checkbox"], [type="color"]), textarea, [contenteditable]';
+  const fields =
+    'input:not([type="range"], [type="checkbox"], [type="color"]), textarea, [contenteditable]';
   return event.composedPath()[0].matches?.(fields);
 }
 

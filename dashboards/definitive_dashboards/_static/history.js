@@ -25,5 +25,8 @@ export function createHistory(bench, act) {
     list.scrollTop = Math.min(Math.max(list.scrollTop, below), current.offsetTop);
   });
 
-  return { el: card("History", "history", list), draw: () => drawSteps(bench.frame.steps, bench.frame.done) };
+  return {
+    el: card("History", "history", list),
+    draw: () => drawSteps(bench.frame.steps, bench.frame.done),
+  };
 }

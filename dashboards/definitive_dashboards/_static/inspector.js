@@ -50,7 +50,8 @@ export function createInspector(bench) {
   const value = draftField("Value", 1, "set", (text) => ({ text }));
   const naming = draftField("Name", 1, "rename", (text) => ({ new_name: text }));
   value.control.placeholder = "A value";
-  const ask = async (request) => bench.complain(problem, await bench.send(request, { name: shown }));
+  const ask = async (request) =>
+    bench.complain(problem, await bench.send(request, { name: shown }));
   const restore = button("Restore", () => ask("restore"), "outlined");
   const forget = button("Forget", () => ask("forget"), "outlined");
 
@@ -142,8 +143,18 @@ export function createInspector(bench) {
     {},
     "Choose an observable to see why it has its value, and to change it.",
   );
-  const setter = h("div.row.tight", {}, value.control, button("Set a value", value.apply, "outlined"));
-  const renamer = h("div.row.tight", {}, naming.control, button("Rename", naming.apply, "outlined"));
+  const setter = h(
+    "div.row.tight",
+    {},
+    value.control,
+    button("Set a value", value.apply, "outlined"),
+  );
+  const renamer = h(
+    "div.row.tight",
+    {},
+    naming.control,
+    button("Rename", naming.apply, "outlined"),
+  );
   const body = h(
     "div.scrolls.stack",
     {},

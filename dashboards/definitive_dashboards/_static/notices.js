@@ -59,7 +59,8 @@ export function watchConnection(bench, notices, keeper) {
       bench.restarted = null;
       return notices.clear("connection");
     }
-    const lost = "The connection to the server is lost. Trying again; what you do will wait for it.";
+    const lost =
+      "The connection to the server is lost. Trying again; what you do will wait for it.";
     const safety = keeper?.isKept ? "Your work until then is kept in this browser." : "Use Save.";
     const words = [trouble === "lost" ? lost : trouble, keeper && safety];
     const reload = button("Reload", () => location.reload(), "outlined");

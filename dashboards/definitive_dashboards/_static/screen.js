@@ -66,7 +66,7 @@ export function createScreen(bench) {
       const input = pane && JSON.parse(pane.dataset.input);
       if (!(input?.senses & SENSES[sense]) || pane.contains(event.relatedTarget)) return;
       const set = (what, value) =>
- assign(`${input.window}_${what}${input.suffix}`, value, what === "mousePos");
+        assign(`${input.window}_${what}${input.suffix}`, value, what === "mousePos");
       tell(set, pointIn(pane, input.corners, event), event);
     });
   }

@@ -1,16 +1,6 @@
 // The Sheet view: a table of names, formulas and values, edited in place.
 
-import {
-  CODE_FIELD,
-  button,
-  fill,
-  h,
-  keywordOf,
-  observe,
-  quoted,
-  refill,
-  setText,
-} from "./dom.js";
+import { CODE_FIELD, button, fill, h, keywordOf, observe, quoted, refill, setText } from "./dom.js";
 import { createField, textBox } from "./field.js";
 import { moment } from "./replay.js";
 
@@ -147,7 +137,8 @@ export function createSheet(bench) {
     const now = moment({ frame: bench.frame, replayed: null });
     if (editor) {
       const { control, name } = editor;
-      const stands = body.contains(control) && bench.index.has(name) && editor.footing === footing(name);
+      const stands =
+        body.contains(control) && bench.index.has(name) && editor.footing === footing(name);
       return stands ? repaint(now) : close();
     }
     const wanted = filter.value.trim().toLowerCase();

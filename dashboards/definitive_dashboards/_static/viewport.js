@@ -58,7 +58,9 @@ export function createViewport(picture, { wheelZooms, onMove, wanted, centre }) 
     if (!box) return zoom(factor, middleX, middleY);
     const x = view.x + (box.x + box.width / 2) * view.scale;
     const y = view.y + (box.y + box.height / 2) * view.scale;
-    const [halfWidth, halfHeight] = [box.width, box.height].map((n) => (n * view.scale * factor) / 2);
+    const [halfWidth, halfHeight] = [box.width, box.height].map(
+      (n) => (n * view.scale * factor) / 2,
+    );
     const isInSight =
       Math.abs(x - middleX) + halfWidth <= middleX && Math.abs(y - middleY) + halfHeight <= middleY;
     if (isInSight) return zoom(factor, x, y);

@@ -35,7 +35,9 @@ export function createBoard(bench, act, component) {
   );
   const [about, withheld] = [h("p.faint.about"), h("p.note.withheld", { role: "status" })];
   const leave = button("Close this example", () => act("begin"), "link");
-  const drawAbout = whenChanged((words, isExample) => fill(about, words, isExample && [" ", leave]));
+  const drawAbout = whenChanged((words, isExample) =>
+    fill(about, words, isExample && [" ", leave]),
+  );
 
   function draw() {
     const { frame, setup } = bench;

@@ -74,7 +74,10 @@ export function createMastermindBoard(bench) {
   async function attempt(action, details) {
     const reply = await bench.move(action, details);
     bench.complain(problem, reply);
-    setText(advice, reply.fits === false ? "This cannot be the code, but its score will tell you more." : "");
+    setText(
+      advice,
+      reply.fits === false ? "This cannot be the code, but its score will tell you more." : "",
+    );
     return reply;
   }
 

@@ -154,7 +154,10 @@ export function createPebblesBoard(bench) {
     takes.hidden = board.max_take > MOST_BUTTONS;
     typed.hidden = !takes.hidden;
     amount.placeholder = board.most ? `1 to ${board.most}` : "";
-    setText(advice, board.most ? `Or click a ringed pebble${takes.hidden ? "" : ", or type a number"}.` : "");
+    setText(
+      advice,
+      board.most ? `Or click a ringed pebble${takes.hidden ? "" : ", or type a number"}.` : "",
+    );
     why.setAttribute("aria-pressed", String(explaining));
     reason.hidden = !explaining;
     setText(reason, explaining ? explanation(board) : "");

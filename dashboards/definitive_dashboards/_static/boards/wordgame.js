@@ -1,6 +1,16 @@
 // The Wordgame's board.
 
-import { button, fill, h, observe, plural, problemLine, refill, setText, whenChanged } from "../dom.js";
+import {
+  button,
+  fill,
+  h,
+  observe,
+  plural,
+  problemLine,
+  refill,
+  setText,
+  whenChanged,
+} from "../dom.js";
 import { labelledField, textBox } from "../field.js";
 
 const PANEL_NAMES = ["col1", "col2", "col3", "col4"];

@@ -34,7 +34,11 @@ export function createEarlier(bench, keeper, act, places = {}) {
       h(
         "div",
         {},
-        h("b", {}, model === undefined ? "Work that cannot be opened" : (title ?? "Another lesson")),
+        h(
+          "b",
+          {},
+          model === undefined ? "Work that cannot be opened" : (title ?? "Another lesson"),
+        ),
         name && h("code", {}, name),
         Number.isFinite(written) && h("time.faint", {}, WHEN.format(written)),
       ),

@@ -217,7 +217,8 @@ export async function createLesson(bench, notices, keeper) {
   );
   const numberOf = (part) => lesson.steps.findIndex((step) => partOf(step) === part);
   const places = {
-    titleOf: (part) => lesson.steps[numberOf(part)] && withoutCode(lesson.steps[numberOf(part)].title),
+    titleOf: (part) =>
+      lesson.steps[numberOf(part)] && withoutCode(lesson.steps[numberOf(part)].title),
     visit: (part) => go(numberOf(part)),
   };
   return { el, draw: () => current.view.draw(bench), places };
