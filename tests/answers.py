@@ -21,7 +21,7 @@ ANSWERS = {
             ["match11", "a11", "a44", "numsame", "numcomm", "col1"],
         ),
         (["match14", "match44"], [], ["match14", "match44", "a44"]),
-        ("won is guess == target", "won is nummatch == 4", 'won is guess == "hall"', "won = False"),
+        ("won is guess == target", "won is nummatch == 4", 'won is guess == "salt"', "won = False"),
     ],
     "3-overriding": [
         ('col1 is "blue"', "col1 is blue", 'col2 = "blue"'),
@@ -65,7 +65,7 @@ ANSWERS = {
     ],
     "7-actions": [
         (["True", "2"], ["True", "0"], ["True", "1"]),
-        (["1"], ["0"]),
+        (["on"], ["0"], ["off"]),
         (
             '%eden\nforget("set_fan"); fan is temperature > limit;',
             "fan is temperature > limit",
