@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from difflib import get_close_matches
+import warnings
 from pathlib import Path
-from string import digits
 
 from definitive import DefinitiveError, Model, ScriptError
 from definitive._model.view import View, read_text
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import (
-    Block,
     Comparison,
     Lesson,
     Step,
@@ -21,6 +18,7 @@ from definitive_dashboards._lessons.lesson import (
     run_block,
 )
 from definitive_dashboards._lessons.reading import read_lesson, refuse
+from definitive_dashboards._lessons.spelling import Spelling
 
 SHIPPED = Path(__file__).parent.parent / "_course"
 _WORD = re.compile(r"\w+")
@@ -49,46 +47,38 @@ def _read(path: Path, *, tried: bool) -> Lesson:
     text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     try:
         lesson = read_lesson(path.stem, text)
-        if tried:
-            _try_out(lesson, text)
+        doubts = _try_out(lesson) if tried else []
     except ScriptError as error:
         error.file = str(path)
         error._quote(text)
         raise
+    for doubt in doubts:
+        warnings.warn_explicit(doubt.message, UserWarning, str(path), doubt.line or 1)
     return lesson
 
 
-def _try_out(lesson: Lesson, text: str) -> None:
-    model, uses = lesson.game(), Counter(_WORD.findall(text))
+def _try_out(lesson: Lesson) -> list[ScriptError]:
+    """Raises the first fault. Returns what looks like one, but may be meant."""
+    spelling, model = Spelling(lesson), lesson.game()
+    # A wrong name makes other lines go wrong, so it is looked for first.
+    spelling.check()
     run_block(model, lesson.start)
-    _try_spelling(model, uses, lesson.start)
     for step in lesson.steps:
         run_block(model, step.start)
         start = copy_of(model)
         if step.kind == "program":
             _try_program(step, model)
         step.complete(model)
-        for block in step.start, step.solution if step.kind == "check" else step.task:
-            _try_spelling(model, uses, block)
         for line, name in _mentions(step):
             if name not in model and name not in start:
                 refuse(line, View(model).unknown(name))
         if step.kind == "check":
-            _try_check(step, start, model)
-
-
-def _try_spelling(model: Model, uses: Counter[str], block: Block) -> None:
-    """Find a name that is written once, is nearly another, and is never set or idly predicted."""
-    nodes = {node.name: node for node in View(model).nodes()}
-    for line, text in enumerate(block.text.split("\n"), start=block.line + 1):
-        for name in _WORD.findall(text):
-            node = nodes.get(name) if uses[name] == 1 else None
-            is_idle = node and block.words and not (node.dependents or node.definition)
-            if node and (is_idle or not node.given):
-                stem = name.rstrip(digits)
-                others = [other for other in nodes if other.rstrip(digits) != stem]
-                if close := get_close_matches(name, others, n=1, cutoff=0.8):
-                    refuse(line, f"{name} is used nowhere else. Did you mean {close[0]}?")
+            try:
+                _try_check(step, start, model)
+            except ScriptError:
+                spelling.blame(step, model)
+                raise
+    return spelling.doubts
 
 
 def _mentions(step: Step) -> list[tuple[int, str]]:

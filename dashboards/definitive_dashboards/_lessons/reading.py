@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NoReturn, cast
 
 from markdown_it import MarkdownIt
@@ -42,6 +43,11 @@ _NAMES = r"[\w.]+(?:\s*,\s*[\w.]+)*"
 _FOR = re.compile(rf"for\s+({_NAMES})\s+in\b\s*")
 _COMPARE = re.compile(rf"compare\s+({_NAMES})\s*")
 _REQUIRE = re.compile(r"require\b\s*")
+_PART_OF_A_STEP = re.compile(r"[*_]*(hint|afterwards)(?: \d+)?[*_:.]*", re.IGNORECASE)
+_UNSPACED = re.compile(r"\s*#{2,}\s*(hint|afterwards)\s*", re.IGNORECASE)
+_OPENING = re.compile(rf"\s*(`{{3,}}|~{{3,}})\s*(?:{'|'.join(_BLOCKS)})\b[^`]*", re.IGNORECASE)
+_INSIDE = "This block is inside a list or a quotation. Move it out, to the margin."
+_INDENTED = "This fence is indented, so Markdown takes it for text. Move it to the margin."
 
 
 @dataclass
@@ -69,6 +75,14 @@ def read_lesson(name: str, text: str) -> Lesson:
         refuse(block.line, f"A {kind} block belongs to a step. Put a ## heading above it.")
     if len(start.words) > 1 or not set(start.words) <= _GAMES.keys():
         refuse(start.line, f"After start, write nothing, or one of {', '.join(_GAMES)}.")
+    for earlier, section in pairwise([opening, *sections]):
+        # A step may have such a title, if it has a task that is not the one before's.
+        is_step = _has_task(section) and (earlier is opening or _has_task(earlier))
+        if (part := _PART_OF_A_STEP.fullmatch(section.title)) and not is_step:
+            heading = f"### {part[1].capitalize()}"
+            refuse(
+                section.line, f"## begins a new step. Write {heading}, or give it another title."
+            )
     lines: dict[str, int] = {}
     for section in sections:  # Progress is kept by title.
         if (first := lines.setdefault(section.title, section.line)) != section.line:
@@ -78,10 +92,17 @@ def read_lesson(name: str, text: str) -> Lesson:
     return Lesson(name, opening.title, game, start, tuple(map(_step, sections)))
 
 
+def _has_task(section: _Section) -> bool:
+    return not section.blocks.keys().isdisjoint(_TASKS)
+
+
 def _sections(text: str) -> list[_Section]:
     sections: list[_Section] = []
     prose: Prose = []
-    for node in SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).parse(text)).children:
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    for node in SyntaxTreeNode(markdown.parse(text)).children:
+        for part in node.walk():
+            _refuse_lost_markup(part)
         line = _line_of(node)
         title = node.children[0].content if node.type == "heading" else ""
         if (node.tag == "h1") != (not sections):
@@ -112,6 +133,29 @@ def _line_of(node: SyntaxTreeNode) -> int:
     return node.map[0] + 1 if node.map else 1
 
 
+def _refuse_lost_markup(node: SyntaxTreeNode) -> None:
+    """Find a fence or a heading that Markdown has taken for text."""
+    if (
+        node.type == "heading"
+        and node.level
+        and _PART_OF_A_STEP.fullmatch(node.children[0].content)
+    ):
+        refuse(_line_of(node), "This heading is inside a list or a quotation. Move it out.")
+    if node.type not in ("inline", "code_block", "fence"):
+        return
+    is_fence, lines = node.type == "fence", node.content.split("\n")
+    opened = {found[1] for text in lines if (found := _OPENING.fullmatch(text))}
+    # A fence that is only shown may hold anything, unless it has swallowed the next block.
+    if is_fence and node.info.strip() in _ONLY_SHOWN and node.markup not in opened:
+        return
+    for line, text in enumerate(lines, start=_line_of(node) + is_fence):
+        if text.strip() == node.markup if is_fence else _OPENING.fullmatch(text):
+            refuse(line, _INDENTED)
+        if not is_fence and (part := _UNSPACED.fullmatch(text)):
+            heading = f"### {part[1].capitalize()}"
+            refuse(line, f"Markdown takes this for text. Write {heading}, at the margin.")
+
+
 def _add_block(section: _Section, node: SyntaxTreeNode) -> None:
     kind, *words = re.sub(r"\s*=\s*", "=", node.info.replace(",", " ")).split() or [""]
     line = _line_of(node)
@@ -137,7 +181,7 @@ def _prose(node: SyntaxTreeNode) -> str | Prose:
             return ["code", {}, node.content]
         case "fence" | "code_block":
             if node.type == "fence" and node.info.strip() not in _ONLY_SHOWN:
-                refuse(_line_of(node), "This block is inside a list or a quotation. Move it out.")
+                refuse(_line_of(node), _INSIDE)
             return ["pre", {}, node.content.rstrip("\n")]
         case "image":
             refuse(_line_of(node), "A lesson cannot show a picture. Link to it instead.")
