@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from time import thread_time
 from typing import Any
 
 from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError
 from definitive._model.view import Formula, View, brief, describe
+from definitive_dashboards._lessons.causes import bearing_on, missing, slips
 from definitive_dashboards._lessons.lesson import (
     Comparison,
     Loop,
@@ -18,6 +19,7 @@ from definitive_dashboards._lessons.lesson import (
     copy_of,
     quiet,
 )
+from definitive_dashboards._lessons.typed import numbers_meant, unquoted
 
 _FAILED = ("failed", "fails", "fail", "failure", "error")
 _MOST_EARLIER_VALUES = 8
@@ -45,6 +47,12 @@ def foretells(typed: str, value: Any) -> bool:
         return word in _FAILED
     if value is UNDEFINED:
         return word in ("undefined", "?")
+    if isinstance(value, str) and unquoted(word) == value.lower():
+        return True
+    if isinstance(value, int | float):
+        for number, leeway in numbers_meant(word):
+            if agree(number, value) or (leeway and number - leeway <= value <= number + leeway):
+                return True
     try:
         return word == str(value).lower() or agree(ast.literal_eval(typed.strip()), value)
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -64,7 +72,7 @@ def counter_example(step: Step, start: Model, attempt: Model) -> str | None:
         try:
             return trial.first_fault()
         except _RefusedError as refusal:
-            return trial.sentence(f"the change was refused. {refusal}")
+            return trial.sentence(f"the change was refused. {refusal}", trial.varied)
 
 
 class _RefusedError(Exception):
@@ -75,7 +83,8 @@ class _Trial:
     """Gives the same inputs to the solution and to a copy of the learner's model."""
 
     def __init__(self, step: Step, start: Model, attempt: Model) -> None:
-        self._step, self._start = step, start
+        self._step, self._start, self._attempt = step, start, attempt
+        self.varied = [name for loop in step.loops for name in loop.names]
         self._began = thread_time()
         self.ours, self.theirs = copy_of(start), copy_of(attempt)
         step.complete(self.ours)
@@ -83,11 +92,10 @@ class _Trial:
         self._given: dict[str, list[Any]] = {}
 
     def first_fault(self) -> str | None:
-        varied = [name for loop in self._step.loops for name in loop.names]
         ours, theirs = View(self.ours), View(self.theirs)
-        for name in (*self._step.compared, *(name for name in varied if ours.node(name).given)):
+        for name in (*self._step.compared, *(n for n in self.varied if ours.node(n).given)):
             if not theirs.node(name).given:
-                return f"There is no `{name}` yet."
+                return missing(name, self.theirs, self.ours)
         self._assign(self._other_inputs())
         for _ in self._cases(self._step.loops):
             for claim in self._step.claims:
@@ -156,35 +164,64 @@ class _Trial:
         name, ours, theirs = claim.name, self.ours, self.theirs
         if agree(ours[name], theirs[name]):
             return None
+        if name in self._given and self._has_lost_definition(name):
+            return (
+                f"You have defined `{name}`, but here it must hold a value. "
+                "The check assigns to it, and that would replace your definition."
+            )
         found = f"`{name}` is {in_words(theirs[name])}, but it should be {in_words(ours[name])}."
-        if theirs.script.formula(name) is None and ours.script.formula(name) is not None:
+        if self._attempt.script.formula(name) is None and ours.script.formula(name) is not None:
             found += " It holds a value, and a value follows nothing."
         for source in self._sources(name):
             kept = self._is_as_it_began(ours, source) and source not in self._given
             altered = source in theirs and not self._is_as_it_began(theirs, source)
             if kept and altered and not agree(ours[source], theirs[source]):
-                return self.sentence(f"{found} You have changed `{source}`; Reset puts it back.")
-        return self.sentence(found)
+                found += f" You have changed `{source}`; Reset puts it back."
+                break
+        return self._verdict(found, [name], (ours, theirs))
 
     def _fails(self, claim: Requirement) -> str | None:
         verdict = _value(claim.test, self.theirs)
         if verdict is not UNDEFINED and not isinstance(verdict, Failure) and verdict:
             return None
         message = claim.message and _value(claim.message, self.theirs)
-        if isinstance(message, str):
-            return self.sentence(message)
+        if claim.message and isinstance(message, str):
+            names = dict.fromkeys([*claim.test.names, *claim.message.names])
+            return self._verdict(message, names, (self.theirs,))
         read = [name for name in claim.test.names if name not in self._given]
         values = "".join(
             f" `{name}` is {in_words(View(self.theirs).node(name).value)}." for name in read
         )
-        return self.sentence(f"`{claim.test.text}` does not hold.{values}")
+        found = f"`{claim.test.text}` does not hold.{values}"
+        return self._verdict(found, claim.test.names, (self.theirs,))
 
-    def sentence(self, fault: str) -> str:
-        """The fault, after the inputs that show it. An action may recall their earlier values."""
+    def _has_lost_definition(self, name: str) -> bool:
+        """Whether the learner wrote one, which the copy under check no longer has."""
+        written, now = (View(m).node(name).definition for m in (self._attempt, self.theirs))
+        begun = View(self._start).node(name).definition
+        return written is not None and now is None and not (begun and begun.text == written.text)
+
+    def _verdict(self, fault: str, names: Collection[str], models: tuple[Model, ...]) -> str:
+        """A fault in these names, with its inputs and its likely causes."""
+        nodes = [node for model in models for node in bearing_on(names, model).values()]
+        bearing = dict.fromkeys(node.name for node in nodes)
+        words = [fault]
+        for name in filter(self._has_lost_definition, bearing):
+            if name not in self._given:
+                words.append(f"In the check, an action overwrote your definition of `{name}`.")
+            elif View(self._attempt).node(name).sources:
+                words.append(f"The check assigns to `{name}`, in place of your definition of it.")
+        words.append(slips(names, self._attempt, self.theirs, self.ours, self._step.solution.text))
+        return self.sentence(" ".join(words).rstrip(), bearing)
+
+    def sentence(self, fault: str, bearing: Collection[str]) -> str:
+        """The fault, after the inputs that bear on it. An action may recall earlier values."""
         nodes = [n for m in (self.ours, self.theirs) for n in View(m).nodes()]
-        recalls = any(node.definition and node.definition.acts for node in nodes)
+        recalls = any(n.definition and n.definition.acts and n.name in bearing for n in nodes)
         settings = []
         for name, values in self._given.items():
+            if name not in bearing:
+                continue
             shown = values[-_MOST_EARLIER_VALUES if recalls else -1 :]
             settings.append(f"`{name} = " + "`, then `".join(map(brief, shown)) + "`")
         return (
