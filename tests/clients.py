@@ -14,6 +14,18 @@ def encoded(value):
     return value
 
 
+def patched(frame, news):
+    """The frame that the news makes of the one before."""
+    if "whole" in news:
+        return news["whole"]
+    frame = frame | news["parts"]
+    for name, (length, items) in news["listings"].items():
+        frame[name] = (frame[name] + [None] * length)[:length]
+        for place, item in items.items():
+            frame[name][int(place)] = item
+    return frame
+
+
 async def token_of(url, headers=None):
     page = await AsyncHTTPClient().fetch(url, headers=headers, request_timeout=120)
     return re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
@@ -34,6 +46,8 @@ class Visitor:
         roots = (await self._receive())["doc"]["roots"]
         self._component = next(root["id"] for root in roots if "ESM" in root["name"])
         self._event("document_ready", {})
+        # It has seen nothing, so its first answer is a whole frame.
+        self.frame, self._seen = None, None
         return self
 
     def _send(self, kind, content):
@@ -52,16 +66,18 @@ class Visitor:
     async def ask(self, request, **details):
         """The frame that answers a request."""
         ticket = str(next(self._numbers))
-        data = {"do": request, "id": ticket, **details}
+        data = {"do": request, "id": ticket, "seen": self._seen, **details}
         self._event("data_event", {"model": {"id": self._component}, "data": data})
         while True:
             for event in (await self._receive()).get("events", []):
-                if event.get("attr") == "frame":
-                    frame = json.loads(event["new"])
-                    if frame["reply"].get("id") == ticket:
-                        return frame
+                if event.get("attr") == "news":
+                    self.size = len(event["new"])
+                    news = json.loads(event["new"])
+                    self.frame, self._seen = patched(self.frame, news), news["serial"]
+                    if (news["reply"] or {}).get("id") == ticket:
+                        return self.frame | {"reply": news["reply"]}
 
     async def guess(self, word):
         """Type into the Wordgame. Returns the values that come back, in the model's order."""
-        frame = await self.ask("board", action="type", name="guess", text=word, burst="keys")
+        frame = await self.ask("board", action="type", name="guess", text=word, edit="keys")
         return [text for _, text in frame["values"]]

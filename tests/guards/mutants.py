@@ -154,7 +154,7 @@ def can_be_shown_and_saved(model, chance, path):
     for name in chance.sample(list(model), min(len(list(model)), 3)):
         assert str(model.why(name))
         desk.carry_out({"do": "select", "name": name})
-        assert json.dumps([desk.frame(), desk.structure.json], allow_nan=False)
+        assert json.dumps(desk.frame(), allow_nan=False)
     assert model._repr_html_()
     try:
         save(model, path)

@@ -73,14 +73,27 @@ def test_a_lesson_can_be_done_in_order_in_the_learners_own_words(name):
         assert verdict(desk, right)["right"], number
 
 
+def carry_on(desk, start, end):
+    ask(desk, "step", number=end, earlier={"number": start, "text": saved_text(desk.model)})
+
+
 def test_a_model_that_passes_is_carried_on_and_a_wrecked_one_is_not():
     desk = desk_at("9-your-own-model", 0)
     verdict(desk, "length = 6\nwidth = 3\nheight = 2")
-    ask(desk, "step", number=1)
+    carry_on(desk, 0, 1)
     assert desk.model.length == 6
-    verdict(desk, "walls is length / 0")
-    ask(desk, "step", number=2)
+    verdict(desk, "length is 1 / 0")
+    carry_on(desk, 1, 2)
     assert (desk.model.length, desk.model.walls) == (5, 45)
+
+
+def test_the_solutions_of_steps_passed_over_change_only_what_they_define():
+    desk = desk_at("9-your-own-model", 0)
+    verdict(desk, "length = 6\nwidth = 3\nheight = 2\ndoors = 2")
+    carry_on(desk, 0, 3)
+    assert (desk.model.length, desk.model.doors, desk.model.tins) == (6, 2, 6)
+    assert ask(desk, "solve")["right"]
+    assert (desk.model.length, desk.model.doors, desk.model.verdict) == (6, 2, "paint")
 
 
 def test_a_prediction_is_of_the_steps_own_model_and_undo_brings_back_the_learners():

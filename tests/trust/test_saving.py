@@ -1,5 +1,6 @@
 """Whatever `save` accepts, `load` opens; and `save` destroys nothing."""
 
+import base64
 import json
 import math
 import pickle
@@ -125,7 +126,7 @@ def test_a_read_only_value_that_the_model_updates_comes_back(path):
         again.area = 1
 
 
-def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_page(path, monkeypatch):
+def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_strangers_file(path, monkeypatch):
     monkeypatch.setattr(meter, "_SECONDS_BETWEEN_LOOKS", -1)
     model, other = Model(), Model()
     for each in model, other:  # Each look at this clock takes a millisecond.
@@ -133,8 +134,14 @@ def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_page(path, 
     for n in range(1, 11):
         model.define(f"x{n}", f"sum(k % {n} for k in range(9000))")
     save(model, path)
-    reply = Desk(other).carry_out({"do": "resume", "text": path.read_text()})
-    assert "limits.seconds" in reply["error"]
+    desk, data = Desk(other), base64.b64encode(path.read_bytes())
+    assert "seconds" in desk.carry_out({"do": "open", "name": "a.json", "data": data})["error"]
+    # What the browser kept is the user's own, and has the time of many changes, but not for ever.
+    resume = {"do": "resume", "text": path.read_text()}
+    with monkeypatch.context() as patch:
+        patch.setattr("definitive_dashboards._workbench.desk._CHANGES_TO_RESUME", 1)
+        assert "seconds" in desk.carry_out(resume)["error"]
+    assert "error" not in desk.carry_out(resume)
     assert values(load(path, into=other)) == values(model)
 
 

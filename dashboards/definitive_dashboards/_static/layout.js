@@ -4,14 +4,14 @@
 const NODE_HEIGHT = 46;
 const ROOMY_WIDTH = 112;
 const CHARACTER = 7.6;
-const GRID_CELL = { width: 32, height: 32 };
+const GRID_CELL = { width: 31, height: 32 };
 const LIST_CELL = { width: 66, height: 40 };
 const CELL_GAP = 3;
 const PADDING = 7;
 const TITLE = 24;
 const HEADING = 17;
 // Columns spread out, between these gaps, to fill about this width.
-const [NARROWEST_GAP, WIDEST_GAP, USUAL_WIDTH] = [28, 70, 660];
+const [NARROWEST_GAP, WIDEST_GAP, USUAL_WIDTH] = [22, 70, 660];
 const SMALLEST_FAMILY = 4;
 const CLEARANCE = 9;
 const LONGEST_ROUTED = 30;

@@ -63,7 +63,7 @@ class Control:
             sort, text = "value", editable(self._value)
             if len(text) > _LONGEST_TEXT or not (text or self._value is UNDEFINED):
                 sort, text = "other", ""
-        control = {"name": self._name, "label": self._label, "sort": sort, "text": text}
+        control: Json = {"name": self._name, "label": self._label, "sort": sort, "text": text}
         if parameter is not None:
             control |= {"doc": parameter.doc, "fixed": parameter.constant}
         if sort in ("choice", "choices"):
@@ -163,7 +163,9 @@ class Control:
                 self._require_within(value, *parameter.bounds, *parameter.inclusive_bounds)
         return value
 
-    def _require_within(self, value: Any, low: Any, high: Any, from_low: bool, to_high: bool) -> None:
+    def _require_within(
+        self, value: Any, low: Any, high: Any, from_low: bool, to_high: bool
+    ) -> None:
         at, least, most = map(_with_time, (value, low, high))
         if low is not None and (at < least if from_low else at <= least):
             limit = f"{'at least' if from_low else 'more than'} {_written(low)}"

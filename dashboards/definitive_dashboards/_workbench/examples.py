@@ -29,7 +29,9 @@ def opening_comment(script: str) -> str:
     return " ".join(line.strip("# \t") for line in found[0].strip().splitlines()) if found else ""
 
 
-ABOUT = {title: opening_comment(file.read_text(encoding="utf-8")) for title, file in EXAMPLES.items()}
+ABOUT = {
+    title: opening_comment(file.read_text(encoding="utf-8")) for title, file in EXAMPLES.items()
+}
 
 
 @dataclass(frozen=True)

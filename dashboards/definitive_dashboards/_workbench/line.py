@@ -118,9 +118,13 @@ class Line:
         for name, part in frame.items():
             if isinstance(part, Listing):
                 listings[name] = part.take_changes()
-            elif name not in self._sent or not (part is self._sent[name] or part == self._sent[name]):
+            elif name not in self._sent or not (
+                part is self._sent[name] or part == self._sent[name]
+            ):
                 parts[name] = part
         self._sent = frame
         self._serial += 1
         changes = {"parts": parts, "listings": {n: each for n, each in listings.items() if each}}
-        return _compact({"serial": self._serial, "reply": reply, **({"whole": frame} if whole else changes)})
+        return _compact(
+            {"serial": self._serial, "reply": reply, **({"whole": frame} if whole else changes)}
+        )
