@@ -5,20 +5,30 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+FILL_STORAGE = """() => { let i = 0; for (let n = 1 << 20; n; n >>= 1)
+  try { for (;;) localStorage.setItem("filler" + i++, "x".repeat(n)); } catch {} }"""
+
 
 class Line:
-    """A page's websocket, on which the server's answers can be held up."""
+    """A page's websocket, which can be cut, and on which the server's answers can be held up."""
 
     def __init__(self, page):
-        self._waiting = None
+        self._waiting, self._is_cut = None, False
         page.route_web_socket("**/ws*", self._connect)
 
     def _connect(self, socket):
-        self._socket = socket
-        socket.connect_to_server().on_message(self._pass_on)
+        if not self._is_cut:
+            self._socket, self._server = socket, socket.connect_to_server()
+            self._server.on_message(self._pass_on)
+        else:
+            self._refused.append(socket)
 
     def _pass_on(self, message):
         (self._socket.send if self._waiting is None else self._waiting.append)(message)
+
+    @property
+    def has_held(self):
+        return bool(self._waiting)
 
     @contextmanager
     def held(self):
@@ -28,6 +38,17 @@ class Line:
             self._socket.send(self._waiting.pop(0))
         self._waiting = None
 
+    @contextmanager
+    def cut(self):
+        """Any answers that are being held up are lost."""
+        self._is_cut, self._refused = True, []
+        self._socket.close()
+        self._server.close()
+        yield
+        self._is_cut, self._waiting = False, None
+        for socket in self._refused:
+            socket.close()
+
 
 class Tab:
     def __init__(self, page, url=None):
@@ -36,8 +57,8 @@ class Tab:
             page.goto(url)
             expect(self.field("Input")).to_be_visible()
 
-    def __call__(self, selector):
-        return self.page.locator(selector)
+    def __call__(self, selector, **options):
+        return self.page.locator(selector, **options)
 
     def field(self, label):
         return self.page.get_by_label(label, exact=True)
@@ -61,6 +82,28 @@ class Tab:
     def enter(self, label, text):
         self.field(label).fill(text)
         self.field(label).press("Enter")
+
+    def type(self, label, keys):
+        """Real keys, over whatever the field holds."""
+        self.field(label).click()
+        self.page.keyboard.press("Control+a")
+        self.field(label).press_sequentially(keys)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def idle(self):
+        """Wait until every request has been answered."""
+        expect(self(".busy")).to_have_attribute("data-waiting", "0")
+
+    def earlier(self):
+        """Open the list of earlier work, and return its items."""
+        self.page.get_by_role("button", name=re.compile(r"^Earlier work")).click()
+        return self(".earlier li")
+
+    def kept(self):
+        return self.page.evaluate("Object.values(localStorage).join()")
 
     def run(self, script):
         # As a paste does. Playwright's `fill` takes minutes over thousands of lines.

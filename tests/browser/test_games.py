@@ -38,12 +38,12 @@ def test_each_key_updates_every_value_and_paints_the_panels(visit):
 
 def test_a_bad_word_gets_a_message_beside_its_field_and_changes_nothing(visit):
     tab = visit("wordgame")
-    tab.field("Target").fill("")
-    tab.field("Target").press_sequentially("hello")
+    tab.type("Target", "hello")
     tab.says(".field:has([data-observable=target])", "at most four letters")
-    tab.shows(target="hell")
+    tab.shows(target="hall")
     expect(tab.field("Target")).to_have_value("hello")
     tab.field("Target").press("Backspace")
+    tab.shows(target="hell")
     expect(tab(".field .problem").first).to_be_empty()
 
 
@@ -212,3 +212,129 @@ def test_undo_by_key_works_with_no_focus_and_clears_refusals(visit):
     tab.shows(guess="hola")
     expect(tab.field("Target")).to_have_value("hall")
     expect(tab(".board")).not_to_contain_text("at most four letters")
+
+
+def test_ctrl_z_in_guess_reaches_neither_a_hidden_target_nor_a_games_size(visit):
+    tab = visit()
+    tab.type("Target", "tree")
+    tab.press("hide")
+    expect(tab.field("Guess")).to_be_focused()
+    tab.keys("t", *["Control+z"] * 4)
+    tab.press("show")
+    tab.shows(target="tree")
+
+    tab = visit("mastermind")
+    tab.type("Length", "5\n")
+    tab.type("Guess", "abcde\n")
+    tab.keys(*["Control+z"] * 3, "Tab")
+    tab.idle()
+    tab.shows(length=5, guesses=["abcde"])
+
+
+def test_a_word_that_is_too_long_is_not_hidden(visit):
+    tab = visit()
+    tab.type("Target", "apple")
+    tab.press("hide")
+    tab.says(".board", "at most four letters")
+    tab.idle()
+    tab.shows(target="hall")
+
+
+def test_a_hidden_game_scores_only_what_is_recorded_and_stays_won(visit):
+    tab = visit()
+    tab.type("Target", "tree")
+    tab.press("hide")
+    expect(tab.field("Guess")).to_have_value("")
+    tab.type("Guess", "true")
+    tab.idle()
+    tab.shows(guess="", numsame=0)
+    tab.press("Record")
+    tab.shows(numsame=3)
+    tab.type("Guess", "free\n\n")
+    tab.press("show")
+    tab.press("hide")
+    tab.shows(target="•••", guesses=["true", "free"])
+    tab.type("Guess", "tree\n\n")
+    tab.says(".outcome", "Found in 3 guesses")
+    tab.type("Guess", "trek\n")
+    tab.says(".board", "has been found")
+    tab.says(".outcome", "Found in 3 guesses")
+
+
+def test_a_message_goes_when_its_cause_does(visit):
+    tab = visit("pebbles")
+    tab.type("Pile", "1\n1")
+    tab.says(".outcome", "The machine wins")
+    tab.keys("1")
+    tab.says(".board", "This game is over")
+    tab.type("Pile", "9\n")
+    tab.says(".outcome", "Your move")
+    expect(tab(".board")).not_to_contain_text("This game is over")
+
+    tab = visit("mastermind")
+    tab.type("Guess", "abcde\n")
+    tab.says(".board", "4 letters from a to f")
+    tab.type("Length", "5\n")
+    expect(tab(".board")).not_to_contain_text("4 letters from a to f")
+
+
+def test_another_opponent_after_a_finished_game_gets_a_new_one(visit):
+    tab = visit("pebbles")
+    tab.field("Opponent").select_option("none")
+    tab.type("Pile", "1\n1")
+    tab.says(".outcome", "Player 2 wins")
+    tab.field("Opponent").select_option("perfect")
+    tab.says(".outcome", "Your move")
+
+
+def test_a_size_applies_on_leaving_its_field_and_the_click_that_left_is_not_lost(visit):
+    tab = visit("pebbles")
+    tab.type("Pile", "5000")
+    tab.keys("Enter")
+    tab.says(".settings", "from 1 to 1,000")
+    expect(tab.field("Pile")).to_be_focused()
+    tab.type("Pile", "12")
+    tab.shows(pile=19)
+    tab.button("Take 1").click(delay=400)
+    tab.shows(pile=12, moves=[1, 3])
+
+    tab = visit("mastermind")
+    tab.type("Letters", "8")
+    tab.button("b").click(delay=400)
+    tab.shows(letters=8)
+    expect(tab.field("Guess")).to_have_value("b")
+
+
+def test_long_guesses_keep_to_one_line_and_a_vast_count_is_whole(visit):
+    tab = visit("mastermind")
+    tab.type("Letters", "26\n")
+    for length in 5, 7, 15:
+        tab.type("Length", f"{length}\n")
+        tab.shows(length=length)
+        assert tab(".outcome").evaluate("line => line.scrollWidth <= line.clientWidth")
+        tab.type("Guess", "m" * length + "\n" + "i" * length + "\n")
+        expect(tab(".tries li")).to_have_count(2)
+        pegs = [peg.bounding_box() for peg in tab(".tries .peg").all()]
+        assert (len({peg["y"] for peg in pegs}), len({peg["x"] for peg in pegs})) == (2, length)
+
+
+def test_following_the_hints_wins_a_large_game(visit):
+    tab = visit("mastermind")
+    tab.type("Letters", "26\n")
+    tab.type("Length", "15\n")
+    for count in range(1, 120):
+        tab.press("Hint")
+        expect(tab.field("Guess")).to_have_value(re.compile("^[a-z]{15}$"))
+        tab.field("Guess").press("Enter")
+        expect(tab(".tries li")).to_have_count(count)
+        if "Solved" in tab(".outcome").inner_text():
+            break
+    tab.says(".outcome", "Solved")
+
+
+def test_each_board_says_what_its_colours_mean(visit):
+    visit().says(".board", "Red: in another place")
+    visit("mastermind").says(".board", "right letter, wrong place")
+    pebbles = visit("pebbles")(".pebble")
+    expect(pebbles.last).to_have_css("outline-style", "solid")
+    expect(pebbles.first).to_have_css("outline-style", "none")

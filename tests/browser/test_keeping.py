@@ -1,12 +1,14 @@
 """Files, and work kept in the browser."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from definitive import load
+from pages import FILL_STORAGE
 from processes import free_port, serving
 
 FORMATS = Path(__file__).parent.parent / "formats"
@@ -40,7 +42,7 @@ def test_a_faulty_file_changes_nothing_and_a_game_opens_on_its_own_page(visit):
     assert tab.page.url.endswith("/wordgame")
 
 
-def test_work_survives_a_reload_a_closed_tab_and_a_restart(visit, context):
+def test_work_survives_a_reload_a_closed_tab_and_a_restart(visit):
     port = free_port()
     with serving(port=port) as url:
         tab = visit(url + "workbench")
@@ -51,13 +53,10 @@ def test_work_survives_a_reload_a_closed_tab_and_a_restart(visit, context):
         tab = visit(url + "workbench")
         tab.field("a").fill("5")
         tab.shows(b=15)
-        assert context.faults == []
-    tab.says(".notice", "connection to the server is lost")
+        tab.page.close()
     with serving(port=port):
-        tab.press("Reload")
-        expect(tab(".notice")).to_have_count(0)
+        tab = visit(url + "workbench")
         tab.shows(b=15)
-        context.faults.clear()  # The browser reports its attempts to reconnect.
         tab.page.close()
 
 
@@ -97,11 +96,12 @@ def test_work_that_cannot_be_read_is_offered_until_it_is_discarded(
     tab.run("x = 1")
     tab.page.reload()
     tab.shows(x=1)
+    tab.earlier()
     assert tab.download("Download it").path().read_text() == offered
     tab.press("Discard it")
     tab.page.reload()
     tab.shows(x=1)
-    expect(tab(".notice")).to_have_count(0)
+    expect(tab(".earlier li, .notice")).to_have_count(0)
 
 
 def test_a_served_file_that_has_been_edited_wins_over_work_on_its_old_text(visit, tmp_path):
@@ -130,9 +130,10 @@ def test_work_that_an_example_replaces_can_be_brought_back_after_a_reload(visit)
     tab.field("Examples").select_option("Adder")
     tab.says(".notice", "still kept")
     tab.page.reload()
+    tab.earlier()
     tab.press("Bring it back")
     tab.shows(mine=2)
-    expect(tab(".notice")).to_have_count(0)
+    expect(tab(".earlier li, .notice")).to_have_count(0)
 
 
 def test_the_latest_work_of_closed_tabs_is_resumed_and_the_rest_offered(visit):
@@ -143,12 +144,11 @@ def test_the_latest_work_of_closed_tabs_is_resumed_and_the_rest_offered(visit):
         tab.page.close()
     tab = visit("workbench")
     tab.shows(n=1)
-    tab.says(".notice", "another tab")
-    tab.press("Bring it back")
-    tab.shows(n=0)
-    expect(tab(".notice")).to_have_count(1)
-    tab.press("Bring it back")
-    tab.shows(n=1)
+    for n in 0, 1:
+        expect(tab.earlier()).to_have_count(1)
+        tab.press("Bring it back")
+        tab.shows(n=n)
+        tab.idle()
 
 
 def test_a_notice_is_in_sight_on_a_scrolled_phone(visit):
@@ -157,3 +157,96 @@ def test_a_notice_is_in_sight_on_a_scrolled_phone(visit):
     tab(".history").scroll_into_view_if_needed()
     tab.open("bad.def", b"b is")
     expect(tab(".notice")).to_be_in_viewport()
+
+
+def test_a_frozen_tab_and_a_new_one_never_overwrite_each_other(visit, context):
+    first = visit("workbench")
+    first.type("Input", "apples = 1\n")
+    first.shows(apples=1)
+    control = context.new_cdp_session(first.page)
+    control.send("Debugger.enable")
+    control.send("Debugger.pause")  # As a frozen tab does, it runs no script.
+    second = visit("workbench")
+    second.type("Input", "pears = 2\n")
+    second.shows(pears=2)
+    control.send("Debugger.disable")
+    first.type("Input", "plums = 3\n")
+    first.shows(plums=3)
+    for tab, own, other in (first, "plums", "pears"), (second, "pears", "plums"):
+        tab.page.reload()
+        expect(tab.node(own)).to_be_visible()
+        expect(tab.node(other)).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", ["Reset", "the beginning", "Undo"])
+def test_what_is_taken_back_outlives_a_reload(visit, name):
+    tab = visit("workbench")
+    tab.type("Input", "mine = 1\n")
+    tab.shows(mine=1)
+    tab.press(name)
+    expect(tab(".empty")).to_be_visible()
+    tab.page.reload()
+    expect(tab.earlier()).to_contain_text(["mine"])
+    tab.press("Bring it back")
+    tab.shows(mine=1)
+
+
+def test_an_undo_that_is_built_on_leaves_no_earlier_work(visit):
+    tab = visit("workbench")
+    tab.run("slip = 1")
+    tab.press("Undo")
+    tab.run("meant = 1")
+    assert "slip" not in tab.kept()
+
+
+def test_reset_restarts_an_example_even_after_a_reload(visit):
+    tab = visit("workbench")
+    tab.field("Examples").select_option("Bill")
+    tab.type("people", "7")
+    tab.shows(people=7)
+    tab.page.reload()
+    tab.press("Reset")
+    tab.shows(people=3)
+
+
+def test_earlier_work_is_one_list_with_names_and_times(visit):
+    tab, titles = visit("workbench"), ["Adder", "Bill", "Quadratic", "Magic square"]
+    for title in titles:
+        tab.field("Examples").select_option(title)
+        tab.type("Input", "mine = 1\n")
+        tab.shows(mine=1)
+    tab.press("Reset")
+    expect(tab(".notice")).to_have_count(1)
+    items = tab.earlier()
+    expect(items.locator("b")).to_have_text(titles[::-1])
+    expect(items.locator("time")).to_contain_text([":"] * 4)
+
+
+def test_work_that_took_many_changes_to_compute_is_resumed(visit, tmp_path):
+    """The model's clock takes a millisecond a look, so no machine is too fast or too slow."""
+    (tmp_path / "slow.py").write_text(
+        "from itertools import count\nfrom definitive import Model\n"
+        "from definitive._limits import meter\nmeter._SECONDS_BETWEEN_LOOKS = -1\n"
+        "class Slow(Model):\n    def __init__(self):\n        super().__init__()\n"
+        "        self._definitive.graph.meter._clock = count(step=0.001).__next__"
+    )
+    with serving("slow.py", cwd=tmp_path) as url:
+        tab = visit(url)
+        for n in range(1, 9):
+            tab.run(f"x{n} is sum(k % {n} for k in range(4000))")
+        saved = tab.download("Save").path().read_bytes()
+        tab.page.reload()
+        tab.shows(x2=2000)
+        tab.open("strangers.json", saved)
+        tab.says(".notice", "the limits of this page are fixed")
+        tab.page.close()
+
+
+def test_with_no_room_to_set_work_aside_it_is_not_overwritten(visit):
+    tab = visit("workbench")
+    tab.run("mine = 1")
+    tab.page.evaluate(FILL_STORAGE)
+    tab.press("Reset")
+    expect(tab(".notice")).to_have_text([re.compile("not being kept")])
+    tab.page.reload()
+    tab.shows(mine=1)

@@ -6,6 +6,9 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from definitive import load
+from processes import free_port, serving
+
 SAMPLE = (Path(__file__).parents[1] / "formats/1-progress.json").read_text()
 FIRST = "definitive-lesson:1-values-and-definitions"
 
@@ -107,6 +110,7 @@ def test_work_that_cannot_be_opened_is_kept_and_the_step_goes_on(context, visit)
     tab = visit("lessons")
     at_step(tab, "Write a definition")
     tab.shows(total=100)
+    tab.press("Show earlier work")
     assert "total * * 0.25" in tab.download("Download it").path().read_text()
 
 
@@ -125,3 +129,90 @@ def test_a_mocc_program_asks_its_questions_in_input(visit):
     tab.field("again [octal]:").press("Escape")
     tab.says(".input .problem", "You stopped the script.")
     expect(tab.field("Input")).to_have_value("%mocc .ASKN N again")
+
+
+def go_to(tab, number):
+    tab(".pill").nth(number - 1).click()
+    expect(tab(".pill").nth(number - 1)).to_have_attribute("aria-current", "step")
+
+
+def test_the_learners_own_model_is_carried_on_through_jumps_and_solutions(visit):
+    tab = visit("lessons?lesson=9-your-own-model")
+    for line in "length = 6", "width = 3", "height = 2":
+        tab.type("Input", line + "\n")
+        expect(tab.field("Input")).to_have_value("")
+    go_to(tab, 2)
+    tab.type("Input", "walls is 2 * height * (width + length)\n")
+    go_to(tab, 1)
+    go_to(tab, 3)
+    tab.shows(length=6, walls=36)
+    tab.press("Solution")
+    tab.press("Use it")
+    tab.says(".verdict", "That works")
+    assert load(tab.download("Save").path()).tins == 6
+    tab.page.reload()
+    tab.shows(length=6, tins=6)
+    expect(tab(".afterwards")).to_be_visible()
+
+
+def test_two_tabs_at_one_step_each_keep_their_own_work(visit):
+    first, second = (visit("lessons?lesson=9-your-own-model") for _ in range(2))
+    first.run("length = 6\nwidth = 3\nheight = 2")
+    first.press("Check")
+    first.says(".verdict", "That works")
+    second.type("Input", "doodle = 1\n")
+    second.shows(doodle=1)
+    first.page.reload()
+    first.shows(length=6)
+    first.page.close()
+    second.page.reload()
+    second.shows(doodle=1)
+    expect(second.earlier()).to_contain_text(["length"])
+    second.press("Bring it back")
+    second.shows(length=6)
+
+
+FARES = """\
+# Fares in `pence`
+```start
+fare = {}
+```
+## Define `back`
+| From | Fare |
+|---|---|
+| Here | `fare` |
+```check
+for fare in [2, 3]
+compare back
+```
+```solution
+back is fare * 2
+```
+"""
+
+
+def test_a_lesson_that_the_teacher_has_edited_wins_over_work_on_its_old_text(visit, tmp_path):
+    port = free_port()
+    for fare in 10, 20:
+        (tmp_path / "fares.md").write_text(FARES.format(fare))
+        with serving("--lessons", tmp_path, port=port) as url:
+            tab = visit(url + "lessons")
+            tab.shows(fare=fare)
+            at_step(tab, "Define back")
+            expect(tab(".prose td")).to_have_text(["Here", "fare"])
+            if fare == 20:
+                tab.says(".notice", "another version of this step")
+                expect(tab.earlier()).to_contain_text(["mine"])
+                tab.keys("Escape")
+            tab.type("Input", "mine = 1\n")
+            tab.shows(mine=1)
+            tab.page.close()
+
+
+def test_that_a_program_has_ended_is_no_longer_said_after_undo(visit):
+    tab = visit("lessons?lesson=8-line-by-line")
+    for _ in range(6):
+        tab.press("Step")
+    tab.says(".verdict", "The program has ended")
+    tab.press("Undo")
+    expect(tab(".verdict")).to_have_count(0)

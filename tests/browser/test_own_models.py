@@ -173,6 +173,9 @@ def test_in_jupyterlab_the_view_is_live_both_ways(context, tmp_path):
         tab.shows(extra=6)
         run_cell(2)
         expect(page.get_by_text("target is true 6")).to_be_visible()
+        # Jupyter's own limit is on one message, which this would pass when encoded.
+        tab.open("long.def", ("# " + "x" * 9_997 + "\n").encode() * 850 + b"opened = 1")
+        expect(tab.node("opened")).to_be_attached(timeout=90_000)
         run_cell(3)
         expect(page.get_by_role("cell", name="numsame * 2")).to_be_attached()
         page.screenshot(path=tmp_path / "notebook.png")

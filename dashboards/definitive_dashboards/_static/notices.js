@@ -36,8 +36,14 @@ export function createNotices(bench) {
 export function createBusyMark(bench) {
   const el = h("div.busy", { role: "status" });
   const words = () => (bench.trouble ? "Waiting for the server…" : "Working…");
-  const draw = () => setText(el, bench.delay >= SLOW_REPLY ? words() : "");
-  bench.onRequest = () => setTimeout(draw, SLOW_REPLY + 10);
+  function draw() {
+    el.dataset.waiting = bench.unanswered;
+    setText(el, bench.delay >= SLOW_REPLY ? words() : "");
+  }
+  bench.onRequest = () => {
+    draw();
+    setTimeout(draw, SLOW_REPLY + 10);
+  };
   return { el, draw };
 }
 

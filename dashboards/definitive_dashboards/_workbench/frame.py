@@ -34,7 +34,7 @@ _SORTS = {bool: "truth", Failure: "failed"}
 _ADVICE = {
     r",? or raise model\.script\.limits\.\w+": ": the limits of this page are fixed",
     r"Pass th(?:e|at) class: load\(path, into=(\w+)\(\)\)": r"Open it on the page of that class, "
-    r"which `definitive serve FILE.py:\1` gives",
+    r"which definitive serve FILE.py:\1 gives",
 }
 
 
