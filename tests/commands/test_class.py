@@ -6,16 +6,19 @@ import re
 import socket
 import subprocess
 import time
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 import pytest
+from bokeh.util.token import get_token_payload
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
 from clients import Visitor, socket_for, token_of
 from definitive_dashboards._server import network
-from processes import BIN, definitive, running, serving
+from processes import BIN, definitive, free_port, running, serving
 
 PASSWORD = "sésame ouvre"
+# Where a browser might think it is, behind a proxy. Nothing is sent there.
+PREFIX = "http://proxy.test/ann/"
 
 
 async def fetch(url, **options):
@@ -60,11 +63,17 @@ def test_an_empty_password_is_refused():
     assert "empty" in done.stderr
 
 
-@pytest.mark.parametrize("path", ["", "pebbles", "lessons", "pebbles/autoload.js", "metadata"])
+@pytest.mark.parametrize("path", ["", "pebbles", "lessons"])
 def test_no_page_is_sent_without_the_password(guarded, path):
     cookie = f"definitive-{guarded.split(':')[2].strip('/')}=guess"
     answer = asyncio.run(fetch(guarded + path, headers={"Cookie": cookie}))
-    assert (answer.code, "/login?" in answer.headers["Location"]) == (302, True)
+    assert answer.code == 302
+    assert urljoin(PREFIX + path, answer.headers["Location"]).startswith(PREFIX + "login?")
+
+
+@pytest.mark.parametrize("path", ["pebbles/autoload.js?bokeh-autoload-element=a", "metadata"])
+def test_what_is_not_a_page_is_refused_without_the_password(guarded, path):
+    assert asyncio.run(fetch(guarded + path)).code == 403
 
 
 def test_a_wrong_password_earns_no_cookie(guarded):
@@ -73,11 +82,39 @@ def test_a_wrong_password_earns_no_cookie(guarded):
 
 
 @pytest.mark.parametrize(
-    ("wanted", "given"), [("/lessons?lesson=a-b", "/lessons?lesson=a-b"), ("//example.org", "/")]
+    ("wanted", "given"),
+    [
+        ("/lessons?lesson=a-b", "lessons?lesson=a-b"),
+        ("/lessons?lesson=Ann's%20(1)[2]*!~", "lessons?lesson=Ann's%20(1)[2]*!~"),
+        ("/lessons?lesson=é ☃", "lessons?lesson=%C3%A9%20%E2%98%83"),
+        ("/", ""),
+        ("//example.org", ""),
+        ("/\\example.org", ""),
+        ("https://example.org/", ""),
+        ("/../other", ""),
+    ],
 )
 def test_the_password_leads_on_to_a_page_of_this_server_only(guarded, wanted, given):
     answer = asyncio.run(log_in(guarded, query="?" + urlencode({"next": wanted})))
-    assert answer.headers["Location"] == given
+    assert urljoin(PREFIX + "login", answer.headers["Location"]) == PREFIX + given
+
+
+def test_a_cookie_outlives_a_restart_unless_the_password_changes():
+    async def status(url, cookie):
+        return (await fetch(url, headers=cookie)).code
+
+    port = free_port()
+    with serving("--password", PASSWORD, port=port) as url:
+        cookie = asyncio.run(cookie_from(url))
+    for password, code in (PASSWORD, 200), ("another", 302):
+        with serving("--password", password, port=port) as url:
+            assert asyncio.run(status(url, cookie)) == code
+
+
+def test_a_token_does_not_give_away_the_cookie(guarded):
+    cookie = asyncio.run(cookie_from(guarded))
+    payload = get_token_payload(asyncio.run(token_of(guarded, cookie)))
+    assert cookie["Cookie"].partition("=")[2] not in repr(payload)
 
 
 def test_the_websocket_needs_the_password_even_with_a_good_token(guarded):

@@ -3,29 +3,33 @@
 from __future__ import annotations
 
 import asyncio
+import hashlib
 import hmac
 import re
-import secrets
 import unicodedata
 from collections.abc import Callable
 from importlib.resources import files
-from string import Template
+from string import Template, punctuation
 from typing import Any
+from urllib.parse import quote
 
 from bokeh.server.auth_provider import AuthProvider
+from bokeh.server.views.doc_handler import DocHandler
 from tornado.web import HTTPError, RequestHandler
-from tornado.websocket import WebSocketHandler
 
 _FORM = Template(files(__package__).joinpath("password.html").read_text(encoding="utf-8"))
-_OWN_PAGE = re.compile(r"/[a-z]*(\?[\w%=&+.-]*)?", re.ASCII)
+_OWN_PAGE = re.compile(r"/[a-z]*(\?.*)?")
 _SECONDS_AFTER_A_MISS = 1
+_ROUNDS = 600_000
+
+
+def _plain(text: str) -> bytes:
+    """Keyboards differ in how they make an accent, and a phone may add a space."""
+    return unicodedata.normalize("NFC", text.strip()).encode(errors="replace")
 
 
 def same(given: str, wanted: str) -> bool:
-    """Keyboards differ in how they make an accent, and a phone may add a space."""
-    texts = (unicodedata.normalize("NFC", text.strip()) for text in (given, wanted))
-    first, second = (text.encode(errors="replace") for text in texts)
-    return hmac.compare_digest(first, second)
+    return hmac.compare_digest(_plain(given), _plain(wanted))
 
 
 class Password(AuthProvider):
@@ -33,7 +37,10 @@ class Password(AuthProvider):
         self.password = password
         # Browsers do not keep one port's cookies from another's.
         self.cookie = f"definitive-{port}"
-        self.ticket = secrets.token_urlsafe()
+        # The same after a restart, so that a class need not sign in again. It is slow to make,
+        # so that the password is slow to guess from it.
+        salt = self.cookie.encode()
+        self.ticket = hashlib.pbkdf2_hmac("sha256", _plain(password), salt, _ROUNDS).hex()
         super().__init__()
 
     @property
@@ -43,8 +50,8 @@ class Password(AuthProvider):
     def _visitor(self, handler: RequestHandler) -> str | None:
         if same(handler.get_cookie(self.cookie) or "", self.ticket):
             return "visitor"
-        if isinstance(handler, WebSocketHandler):
-            raise HTTPError(403)  # Bokeh would shake hands first.
+        if not isinstance(handler, DocHandler):
+            raise HTTPError(403)  # The form is of no use to a websocket or a script.
         return None
 
     @property
@@ -67,6 +74,10 @@ class _Login(RequestHandler):
             await asyncio.sleep(_SECONDS_AFTER_A_MISS)
             self.set_status(403)
             return self.write(_FORM.substitute(problem="That is not the password."))
-        self.set_cookie(self.guard.cookie, self.guard.ticket, httponly=True, samesite="Lax")
-        wanted = self.get_query_argument("next", "/")
-        self.redirect(wanted if _OWN_PAGE.fullmatch(wanted) else "/", status=303)
+        # With no path, the browser keeps it to the form's folder, which is a proxy's prefix.
+        self.set_cookie(
+            self.guard.cookie, self.guard.ticket, path="", httponly=True, samesite="Lax"
+        )
+        wanted = quote(self.get_query_argument("next", "/"), safe=punctuation)
+        # What starts with "./" cannot name another host, and stays behind the prefix.
+        self.redirect(f".{wanted}" if _OWN_PAGE.fullmatch(wanted) else "./", status=303)
