@@ -10,6 +10,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import panel as pn
+from panel.io.resources import LOCAL_DIST
+
 from definitive import DefinitiveError, Model
 from definitive._model.view import decode_text, load_text
 from definitive.games import Mastermind, Pebbles, Wordgame
@@ -27,14 +30,15 @@ _PAGES: dict[str, Callable[[], Model]] = {
 
 def routes(file: str | None, lessons: Path | None) -> dict[str, Callable[[], Workbench]]:
     """For each path, a function that makes one visitor's page. A faulty file raises now."""
-    links = {title: f"/{title.lower()}" for title in _PAGES}
+    # Every page is at the top level and its links are relative, so a proxy may add a prefix.
+    links = {title: f"./{title.lower()}" for title in _PAGES}
     makers, edition = dict(_PAGES), None
     home = "Wordgame"
     printed: list[str] = []
     if file is not None:
         home = Path(file).name
         makers[home], edition = _model_in(file, printed.append)
-        links = {home: "/", **links}
+        links = {home: "./", **links}
 
     def page(title: str) -> Callable[[], Workbench]:
         description = {
@@ -47,9 +51,26 @@ def routes(file: str | None, lessons: Path | None) -> dict[str, Callable[[], Wor
         }
         return lambda: Workbench(makers[title](), page=description, start=makers[title])
 
-    found = {"/": page(home), **{links[title]: page(title) for title in links}}
-    links["Lessons"] = "/lessons"
-    return found | {"/lessons": lessons_page(lessons, links)}
+    found = {"./": page(home), **{links[title]: page(title) for title in links}}
+    links["Lessons"] = "./lessons"
+    found["./lessons"] = lessons_page(lessons, links)
+    return {link.removeprefix("."): _offline(make) for link, make in found.items()}
+
+
+def _offline(make: Callable[[], Workbench]) -> Callable[[], Workbench]:
+    """Take Panel's style sheets from this server, whatever request makes the session.
+
+    Panel sees to that only as it writes a page's HTML. A session made by a websocket, or by
+    autoload.js, would name its CDN.
+    """
+
+    def page() -> Workbench:
+        if (document := pn.state.curdoc) is not None:
+            document.template_variables["dist_url"] = LOCAL_DIST
+            pn.state.rel_path = ""
+        return make()
+
+    return page
 
 
 def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], Model], str]:
