@@ -23,8 +23,8 @@ from processes import BIN, running
 SESSIONS = 100
 KEYS = 15
 SECONDS_BETWEEN_KEYS = 2
-# Bokeh drops a session that has had no page for 15 seconds, and looks every 17.
-SECONDS_TO_DROP = 40
+# A session is dropped once it has had no page for 60 seconds, and Bokeh looks every 17.
+SECONDS_TO_DROP = 85
 ENDLESS = "while (1) { n = 1; }"
 
 

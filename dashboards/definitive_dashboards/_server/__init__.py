@@ -16,7 +16,7 @@ from tornado.ioloop import PeriodicCallback
 from tornado.process import task_id
 
 from definitive import DefinitiveError
-from definitive_dashboards._server import network
+from definitive_dashboards._server import network, reconnection, routing
 from definitive_dashboards._server.pages import routes
 from definitive_dashboards._server.password import Password
 
@@ -49,14 +49,19 @@ def serve(
             port=port,
             address=host,
             num_procs=workers,
-            websocket_origin=network.origins(host, port),
             sign_sessions=True,
             secret_key=secrets.token_bytes(),
+            unused_session_lifetime_milliseconds=reconnection.SECONDS_TO_RETURN * 1000,
+            session_token_expiration=reconnection.SECONDS_A_TOKEN,
+            # Or the token, which scripts can read, would hold a copy of the password's cookie.
+            include_cookies=[],
+            exclude_headers=["Cookie"],
             title="Definitive",
             location=False,
-            compress_response=True,
+            transforms=[],  # Nothing is compressed as it is sent: see static.py.
             **options,
         )
+        routing.add_rules(server._tornado, host)  # Bokeh has no public name for its application.
         server.start()
         if not task_id():
             _announce(host, port, guarded=bool(password))

@@ -6,6 +6,7 @@ import errno
 import ipaddress
 import socket
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 from definitive import DefinitiveError
 
@@ -37,11 +38,13 @@ def is_private(host: str) -> bool:
     return bool(found) and all(ipaddress.ip_address(each[4][0]).is_loopback for each in found)
 
 
-def origins(host: str, port: int) -> list[str]:
-    """The sites whose pages may open the websocket. On a network it may go by any name."""
-    if ":" in host or not is_private(host):
-        return ["*"]
-    return [f"{name}:{port}" for name in {host, "localhost", "127.0.0.1"}]
+def is_local(url: str, host: str) -> bool:
+    """Whether a URL names this machine, on any port. No look-up is made: it could be a lie."""
+    try:
+        name = urlsplit(url).hostname or ""
+        return name in ("localhost", host.lower()) or ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return False
 
 
 def own_url(host: str, port: int) -> str:
