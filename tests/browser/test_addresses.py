@@ -82,6 +82,7 @@ def test_behind_a_prefix_the_password_and_the_links_stay_inside_it(context, guar
 
 def test_a_session_made_by_its_websocket_needs_no_internet(context, server):
     """As when one worker sends the page and another gets the websocket."""
+    context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), lambda route: route.abort())
     # A token is good for every page, and each page keeps its own sessions.
     token = token_in(context.request.get(server + "pebbles").text())
     context.add_init_script(
