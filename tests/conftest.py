@@ -37,6 +37,7 @@ def _plug_ins(request):
 
 def pytest_addoption(parser):
     parser.addoption("--no-generated-code", action="store_true", help="leave that plug-in out")
+    parser.addoption("--wander", type=int, default=22, help="the random user's steps on each page")
     parser.addoption("--installs", action="store_true", help="also install the project afresh")
 
 

@@ -8,18 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
-from bokeh.util.token import generate_session_id, get_session_id
 from playwright.sync_api import expect
 
-from pages import Tab
+from pages import Line, Tab
 from processes import serving
 
 PREFIX = b"/user/ann/proxy/"
-LOAD = """source => new Promise(settle => {
-  const script = Object.assign(document.createElement("script"), { src: source });
-  script.onload = script.onerror = event => settle(event.type);
-  document.head.append(script);
-})"""
 
 
 def token_in(html):
@@ -96,34 +90,15 @@ def test_a_session_made_by_its_websocket_needs_no_internet(context, server):
         expect(page.get_by_role("link", name="Workbench")).to_have_attribute("aria-current", "page")
 
 
-@pytest.mark.parametrize(("path", "is_known"), [("", True), ("pebbles", True), ("", False)])
-def test_autoload_finds_the_same_session_or_makes_a_new_one(context, guarded, path, is_known):
-    # In another profile, so that nothing but the session can bring the model back.
-    with context.browser.new_context() as earlier:
-        tab = sign_in(earlier, guarded + path)
-        tab.field("Input").press_sequentially("spare = 7")
-        tab.field("Input").press("Control+Enter")
-        tab.shows(spare=7)
-        html = tab.page.content()
-        context.add_cookies(earlier.cookies())
-    name = get_session_id(token_in(html))
-    if not is_known:
-        name = generate_session_id(b"an earlier server's key", signed=True)
-
-    tab = Tab(context.new_page())
-    tab.page.goto(guarded + "login")
-    libraries = re.findall(r'<script[^>]*(?:esms-options|src="static/).*?</script>', html)
-    tab.page.set_content(f'{"".join(libraries)}<div id="here" style="height: 700px"></div>')
-    base = (guarded + path).rstrip("/")
-    source = (
-        f"{base}/autoload.js?bokeh-autoload-element=here&resources=none"
-        f"&bokeh-absolute-url={guarded}{path}&bokeh-session-id={name}"
-    )
-    with tab.page.expect_websocket() as opened:
-        assert tab.page.evaluate(LOAD, source) == "load"
-    assert opened.value.url == f"ws{base[4:]}/ws"
-    expect(tab.field("Input")).to_be_visible()
-    expect(tab.node("spare")).to_have_count(1 if is_known else 0)
+def test_behind_a_prefix_it_reconnects_to_its_own_session(context, guarded):
+    tab = sign_in(context, guarded + "workbench")
+    line = Line(tab.page)
+    tab.page.reload()
+    tab.type("Input", "spare = 7\n")
+    tab.shows(spare=7)
+    with line.cut():
+        tab.type("Input", "more = 8\n")
+    tab.steps("spare = 7", "more = 8")
 
 
 class Blank(BaseHTTPRequestHandler):
@@ -133,7 +108,7 @@ class Blank(BaseHTTPRequestHandler):
         self.end_headers()
 
 
-def test_another_site_gets_neither_a_token_nor_with_one_a_websocket(browser, server):
+def test_another_site_gets_no_websocket_even_with_a_token(browser, server):
     connect = """([url, token]) => new Promise(settle => {
       const line = new WebSocket(url, ["bokeh", token]);
       line.onopen = line.onerror = event => settle(event.type);
@@ -145,7 +120,6 @@ def test_another_site_gets_neither_a_token_nor_with_one_a_websocket(browser, ser
         # Chromium takes any name under localhost for this machine, but the server does not.
         page.goto(f"http://other.localhost:{site.server_port}/")
         for url in server, server.replace("127.0.0.1", "other.localhost"):
-            assert page.evaluate(LOAD, f"{url}autoload.js?bokeh-autoload-element=a") == "error"
             assert page.evaluate(connect, [f"ws{url[4:]}ws", token]) == "error"
         page.goto(f"http://localhost:{site.server_port}/")
         assert page.evaluate(connect, [f"ws{server[4:]}ws", token]) == "open"

@@ -30,7 +30,9 @@ def test_what_a_step_names_is_in_view_and_can_be_read(visit, lesson):
         expect(tab(".pill").nth(number)).to_have_attribute("aria-current", "step")
         for screen, (width, height) in SCREENS.items():
             tab.page.set_viewport_size({"width": width, "height": height})
-            tab.page.evaluate("new Promise(requestAnimationFrame).then(() => new Promise(setTimeout))")
+            tab.page.evaluate(
+                "new Promise(requestAnimationFrame).then(() => new Promise(setTimeout))"
+            )
             sizes, unseen = tab(".viewport").evaluate(SIGHT)
             assert min(sizes, default=11) > 10.99, (screen, step.title)
             assert set(unseen).isdisjoint(step.subjects), (screen, step.title)

@@ -93,7 +93,7 @@ def test_a_program_is_stepped_through_on_a_page_that_fits_and_passes_axe(visit):
     tab.says(".verdict", "Right.")
     passes_axe()
     tab.page.set_viewport_size({"width": 375, "height": 667})
-    expect(tab(".cards")).to_have_css("grid-template-columns", "355px")
+    expect(tab(".cards")).to_have_css("grid-template-columns", "359px")
     assert {across for across, _ in tab(".bench").evaluate(overflow)} == {0}
 
 

@@ -63,17 +63,12 @@ def test_an_empty_password_is_refused():
     assert "empty" in done.stderr
 
 
-@pytest.mark.parametrize("path", ["", "pebbles", "lessons"])
+@pytest.mark.parametrize("path", ["", "pebbles", "lessons", "pebbles/autoload.js", "metadata"])
 def test_no_page_is_sent_without_the_password(guarded, path):
     cookie = f"definitive-{guarded.split(':')[2].strip('/')}=guess"
     answer = asyncio.run(fetch(guarded + path, headers={"Cookie": cookie}))
     assert answer.code == 302
     assert urljoin(PREFIX + path, answer.headers["Location"]).startswith(PREFIX + "login?")
-
-
-@pytest.mark.parametrize("path", ["pebbles/autoload.js?bokeh-autoload-element=a", "metadata"])
-def test_what_is_not_a_page_is_refused_without_the_password(guarded, path):
-    assert asyncio.run(fetch(guarded + path)).code == 403
 
 
 def test_a_wrong_password_earns_no_cookie(guarded):

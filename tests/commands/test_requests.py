@@ -8,7 +8,7 @@ import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
-from urllib.parse import urlencode, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from bokeh.util.token import get_session_id, get_token_payload
@@ -91,7 +91,6 @@ def test_a_server_on_a_network_goes_by_any_name():
     with serving("--host", "0.0.0.0") as url:
         assert ask(url, "/", {"Host": "laptop.test"}).status == 200
         assert shake_hands(url, {"Origin": "https://proxy.test"}).status == 101
-        assert ask(url, AUTOLOAD, {"Origin": "http://other.test"}).status == 403
 
 
 @pytest.mark.parametrize(("page", "query"), [("pebbles", ""), ("lessons", "?lesson=6-pebbles")])
@@ -160,21 +159,6 @@ def test_a_token_lasts_more_than_a_day(url, path):
     assert get_token_payload(token_in(ask(url, path)))["session_expiry"] > time.time() + 25 * 3600
 
 
-@pytest.mark.parametrize("name", ["from.before", "é.é", ""])
-def test_autoload_gives_a_new_session_in_place_of_one_that_this_server_never_named(url, name):
-    answer = ask(url, f"{AUTOLOAD}&{urlencode({'bokeh-session-id': name})}")
-    assert get_session_id(token_in(answer)) != name
-
-
-@pytest.mark.parametrize(
-    "headers",
-    [{"Sec-Fetch-Site": "cross-site"}, {"Sec-Fetch-Site": "same-site"}, {"Origin": "http://a"}],
-)
-def test_autoload_gives_no_token_to_another_origin(url, headers):
-    answer = ask(url, AUTOLOAD, headers)
-    assert (answer.status, answer.headers["Access-Control-Allow-Origin"]) == (403, None)
-
-
 # Bokeh's clock for sessions reads a file, and it looks for unused ones all the time.
 CLOCKED = """
 import sys
@@ -213,7 +197,7 @@ def test_a_session_outlives_its_websocket_by_a_minute(tmp_path):
 
     def token_now():
         # A session that is made anew has a new token, since it records this request.
-        return token_in(ask(url, f"{AUTOLOAD}&bokeh-session-id={get_session_id(token)}"))
+        return token_in(ask(url, "/workbench", {"Bokeh-Session-Id": get_session_id(token)}))
 
     port = free_port()
     url = f"http://127.0.0.1:{port}/"

@@ -126,7 +126,9 @@ def test_a_read_only_value_that_the_model_updates_comes_back(path):
         again.area = 1
 
 
-def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_strangers_file(path, monkeypatch):
+def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_strangers_file(
+    path, monkeypatch
+):
     monkeypatch.setattr(meter, "_SECONDS_BETWEEN_LOOKS", -1)
     model, other = Model(), Model()
     for each in model, other:  # Each look at this clock takes a millisecond.

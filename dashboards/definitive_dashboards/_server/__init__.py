@@ -16,12 +16,16 @@ from tornado.ioloop import PeriodicCallback
 from tornado.process import task_id
 
 from definitive import DefinitiveError
-from definitive_dashboards._server import network, reconnection, routing
+from definitive_dashboards._server import network, routing
 from definitive_dashboards._server.pages import routes
 from definitive_dashboards._server.password import Password
 
 # How long a busy thread may keep the others waiting, each time that they need Python's lock.
 _SECONDS_A_TURN = 0.0003
+# A page whose connection drops has this long to come back to its session.
+_SECONDS_TO_RETURN = 60
+# A session keeps its first token, and needs it for every reconnection.
+_SECONDS_A_TOKEN = 7 * 24 * 60 * 60
 
 
 def serve(
@@ -51,8 +55,8 @@ def serve(
             num_procs=workers,
             sign_sessions=True,
             secret_key=secrets.token_bytes(),
-            unused_session_lifetime_milliseconds=reconnection.SECONDS_TO_RETURN * 1000,
-            session_token_expiration=reconnection.SECONDS_A_TOKEN,
+            unused_session_lifetime_milliseconds=_SECONDS_TO_RETURN * 1000,
+            session_token_expiration=_SECONDS_A_TOKEN,
             # Or the token, which scripts can read, would hold a copy of the password's cookie.
             include_cookies=[],
             exclude_headers=["Cookie"],

@@ -18,7 +18,7 @@ from definitive._model.view import decode_text, load_text
 from definitive.games import Mastermind, Pebbles, Wordgame
 from definitive_dashboards._lessons.page import lessons_page
 from definitive_dashboards._workbench.component import Workbench
-from definitive_dashboards._workbench.desk import EXAMPLES
+from definitive_dashboards._workbench.examples import EXAMPLES, opening_comment
 
 _PAGES: dict[str, Callable[[], Model]] = {
     "Wordgame": Wordgame,
@@ -32,12 +32,12 @@ def routes(file: str | None, lessons: Path | None) -> dict[str, Callable[[], Wor
     """For each path, a function that makes one visitor's page. A faulty file raises now."""
     # Every page is at the top level and its links are relative, so a proxy may add a prefix.
     links = {title: f"./{title.lower()}" for title in _PAGES}
-    makers, edition = dict(_PAGES), None
+    makers, edition, about = dict(_PAGES), None, ""
     home = "Wordgame"
     printed: list[str] = []
     if file is not None:
         home = Path(file).name
-        makers[home], edition = _model_in(file, printed.append)
+        makers[home], edition, about = _model_in(file, printed.append)
         links = {home: "./", **links}
 
     def page(title: str) -> Callable[[], Workbench]:
@@ -47,6 +47,7 @@ def routes(file: str | None, lessons: Path | None) -> dict[str, Callable[[], Wor
             # Work is kept under the title, and resumed only if it began from the same edition.
             "edition": None if title in _PAGES else edition,
             "output": "" if title in _PAGES else "".join(printed),
+            "about": "" if title in _PAGES else about,
             "examples": list(EXAMPLES) if title == "Workbench" else [],
         }
         return lambda: Workbench(makers[title](), page=description, start=makers[title])
@@ -60,8 +61,8 @@ def routes(file: str | None, lessons: Path | None) -> dict[str, Callable[[], Wor
 def _offline(make: Callable[[], Workbench]) -> Callable[[], Workbench]:
     """Take Panel's style sheets from this server, whatever request makes the session.
 
-    Panel sees to that only as it writes a page's HTML. A session made by a websocket, or by
-    autoload.js, would name its CDN.
+    Panel sees to that only as it writes a page's HTML. A session made by a websocket would name
+    its CDN.
     """
 
     def page() -> Workbench:
@@ -73,8 +74,8 @@ def _offline(make: Callable[[], Workbench]) -> Callable[[], Workbench]:
     return page
 
 
-def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], Model], str]:
-    """A way to make the model that `file` names, and a fingerprint of the file.
+def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], Model], str, str]:
+    """A way to make the model that `file` names, a fingerprint of the file, and what it is about.
 
     `output` takes what a script prints as it loads.
     """
@@ -83,13 +84,15 @@ def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], 
         path, class_name = file, ""
     data = Path(path).read_bytes()
     make: Callable[[], Model]
+    about = ""
     if path.lower().endswith(".py"):
         make = _class_in(Path(path), class_name)
     else:
-        make = partial(load_text, decode_text(data), path)
+        text = decode_text(data)
+        make, about = partial(load_text, text, path), opening_comment(text)
         # A fault belongs in the terminal, now, and not in every page.
-        load_text(decode_text(data), path, output=output)
-    return make, hashlib.sha256(data).hexdigest()
+        load_text(text, path, output=output)
+    return make, hashlib.sha256(data).hexdigest(), about
 
 
 def _class_in(path: Path, name: str) -> type[Model]:

@@ -14,8 +14,8 @@ from typing import Any
 from urllib.parse import quote
 
 from bokeh.server.auth_provider import AuthProvider
-from bokeh.server.views.doc_handler import DocHandler
 from tornado.web import HTTPError, RequestHandler
+from tornado.websocket import WebSocketHandler
 
 _FORM = Template(files(__package__).joinpath("password.html").read_text(encoding="utf-8"))
 _OWN_PAGE = re.compile(r"/[a-z]*(\?.*)?")
@@ -50,8 +50,8 @@ class Password(AuthProvider):
     def _visitor(self, handler: RequestHandler) -> str | None:
         if same(handler.get_cookie(self.cookie) or "", self.ticket):
             return "visitor"
-        if not isinstance(handler, DocHandler):
-            raise HTTPError(403)  # The form is of no use to a websocket or a script.
+        if isinstance(handler, WebSocketHandler):
+            raise HTTPError(403)  # Bokeh would shake hands first.
         return None
 
     @property

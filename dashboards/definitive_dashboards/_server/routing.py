@@ -14,7 +14,6 @@ from tornado.routing import Matcher, PathMatches, Rule
 from tornado.web import RedirectHandler, RequestHandler
 
 from definitive_dashboards._server import network, static
-from definitive_dashboards._server.reconnection import Autoload
 
 _NOT_LOCAL = """\
 This server is for its own machine only. Open it as localhost or 127.0.0.1.
@@ -34,10 +33,6 @@ def add_rules(application: BokehTornado, host: str) -> None:
     rules.append(
         Rule(PathMatches("/([a-z]+)/"), RedirectHandler, {"url": "../{0}", "permanent": False})
     )
-    for path, context in application.applications.items():
-        page = path.rstrip("/")
-        details = {"application_context": context, "bokeh_websocket_path": f"{page}/ws"}
-        rules.append(Rule(PathMatches(f"{page}/autoload.js"), Autoload, details))
 
     folders = {f"/{LOCAL_DIST}": DIST_DIR, "/static/(?!extensions/)": settings.bokehjs_path()}
     for prefix, folder in folders.items():

@@ -23,7 +23,7 @@ export function textBox(attributes = {}, tag = "input") {
  */
 export function createField(bench, { control, send, when = "typing", onDone, ...access }) {
   const { read = () => control.value, write = (text) => setValue(control, text) } = access;
-  const problem = problemLine();
+  const { problem = problemLine() } = access;
   const inputs = () => (control.type ? [control] : [...control.querySelectorAll("input")]);
   const isShown = (text) => JSON.stringify(read()) === JSON.stringify(text);
   let known = null;

@@ -32,6 +32,7 @@ export function createGraph(bench) {
   const placeOf = (place) => layout?.places.get(place);
   const viewport = createViewport(picture.el, {
     wheelZooms: bench.setup.served,
+    isInLesson: Boolean(bench.setup.page?.lesson),
     // While another view is on show, the picture may be of an older model.
     onMove: (sight) => picture.lookAt(sight, built.structure === bench.structure),
     wanted: () => bench.subjects.map((name) => placeOf(bench.index.get(name))).filter(Boolean),

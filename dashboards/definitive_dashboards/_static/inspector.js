@@ -24,11 +24,17 @@ export function createInspector(bench) {
   const problem = problemLine();
   let shown = null;
 
+  /** Any refusal is shown under the row that asked. */
+  function ask(request, details, row) {
+    row.after(problem);
+    return bench.send(request, { name: shown, ...details });
+  }
+
   /** A field whose unapplied text waits while another observable is looked at. */
   function draftField(label, rows, request, detailsOf) {
     const control = textBox({ rows, "aria-label": label }, "textarea");
-    const send = (text) => bench.send(request, { name: shown, ...detailsOf(text) });
-    const field = createField(bench, { control, send, when: "asked" });
+    const send = (text) => ask(request, detailsOf(text), control.closest(".row") ?? commands);
+    const field = createField(bench, { control, send, problem, when: "asked" });
     const drafts = new Map();
     let [name, secret] = [null, null];
     const show = (text) => {
@@ -40,7 +46,7 @@ export function createInspector(bench) {
       field.follow(text);
       [name, secret] = [shown, bench.frame.secret];
     };
-    return { control, problem: field.problem, apply: field.apply, show };
+    return { control, apply: field.apply, show };
   }
 
   const formula = draftField("Formula", 3, "define", (text) => ({
@@ -50,10 +56,10 @@ export function createInspector(bench) {
   const value = draftField("Value", 1, "set", (text) => ({ text }));
   const naming = draftField("Name", 1, "rename", (text) => ({ new_name: text }));
   value.control.placeholder = "A value";
-  const ask = async (request) =>
-    bench.complain(problem, await bench.send(request, { name: shown }));
-  const restore = button("Restore", () => ask("restore"), "outlined");
-  const forget = button("Forget", () => ask("forget"), "outlined");
+  const command = (request) => async () =>
+    bench.complain(problem, await ask(request, {}, commands));
+  const restore = button("Restore", command("restore"), "outlined");
+  const forget = button("Forget", command("forget"), "outlined");
 
   function link(place) {
     const { name } = bench.nodes[place];
@@ -155,18 +161,19 @@ export function createInspector(bench) {
     naming.control,
     button("Rename", naming.apply, "outlined"),
   );
+  const commands = h("div.row", {}, button("Redefine", formula.apply, "outlined"), restore, forget);
   const body = h(
     "div.scrolls.stack",
     {},
     title,
     about,
     formula.control,
-    h("div.row", {}, button("Redefine", formula.apply, "outlined"), restore, forget),
-    [formula.problem, problem],
+    commands,
+    problem,
     details,
-    [setter, value.problem],
+    setter,
     neighbours,
-    [renamer, naming.problem],
+    renamer,
   );
   return { el: card("Observable", "inspector", hint, body), draw };
 }

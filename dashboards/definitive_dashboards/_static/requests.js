@@ -8,7 +8,7 @@ const LONGEST_MESSAGE = 1_000_000;
 /** The messages that carry a request. Each has an id, by which the desk knows a repeat. */
 function messagesOf(request) {
   const text = JSON.stringify(request);
-  if (text.length <= LONGEST_MESSAGE) return [{ ...request, id: uniqueId() }];
+  if (text.length <= LONGEST_MESSAGE) return [{ ...JSON.parse(text), id: uniqueId() }];
   const count = Math.ceil(text.length / LONGEST_MESSAGE);
   return Array.from({ length: count }, (_, number) => ({
     do: "piece",

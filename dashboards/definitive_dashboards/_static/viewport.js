@@ -3,9 +3,10 @@
 import { h } from "./dom.js";
 
 const MARGIN = 8;
-// Below this a name is under 11 px high, so a large model opens on a part of itself.
+// Below the first scale a name is under 11 px high. Below the second it cannot be made out.
 const LEGIBLE = 0.88;
 const RECOGNISABLE = 0.6;
+const NARROW = 480;
 const DRAG_THRESHOLD = 4;
 
 /** Where to put a picture, along one axis, to show as many of the spans as it can, in order. */
@@ -23,7 +24,7 @@ function offsetFor(length, room, spans) {
  * `onMove` is given the rectangle of the picture that is in sight. `wanted` gives the rectangles
  * that should be, at first, and `centre` the one about which to zoom.
  */
-export function createViewport(picture, { wheelZooms, onMove, wanted, centre }) {
+export function createViewport(picture, { wheelZooms, isInLesson, onMove, wanted, centre }) {
   const el = h("div.viewport", {}, picture);
   const view = { x: 0, y: 0, scale: 1 };
   const pointers = new Map();
@@ -36,6 +37,13 @@ export function createViewport(picture, { wheelZooms, onMove, wanted, centre }) 
     const { x, y, scale } = view;
     const [width, height] = [el.clientWidth / scale, el.clientHeight / scale];
     onMove({ x: -x / scale, y: -y / scale, width, height });
+  }
+
+  /** All of it, if that can be made out. Where names must be read, a part is better. */
+  function fitAtFirst() {
+    fit();
+    const mustBeRead = isInLesson || el.clientWidth < NARROW;
+    if (view.scale < (mustBeRead ? LEGIBLE : RECOGNISABLE)) fit(LEGIBLE);
   }
 
   function fit(smallest = 0.002) {
@@ -128,7 +136,7 @@ export function createViewport(picture, { wheelZooms, onMove, wanted, centre }) 
   for (const ending of ["pointerup", "pointercancel", "pointerleave"]) {
     el.addEventListener(ending, (event) => pointers.delete(event.pointerId));
   }
-  new ResizeObserver(() => (moved ? apply() : fit(LEGIBLE))).observe(el);
+  new ResizeObserver(() => (moved ? apply() : fitAtFirst())).observe(el);
 
   return {
     el,
@@ -142,7 +150,7 @@ export function createViewport(picture, { wheelZooms, onMove, wanted, centre }) 
     resize(newSize, afresh) {
       size = newSize;
       moved &&= !afresh;
-      if (!moved) fit(LEGIBLE);
+      if (!moved) fitAtFirst();
     },
   };
 }

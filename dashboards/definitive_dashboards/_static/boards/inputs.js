@@ -28,7 +28,11 @@ function inputField(bench, shape) {
 }
 
 export function createInputsBoard(bench) {
-  const [inputs, extras, results] = [h("div.stack.inputs"), h("div.stack"), h("div.stack")];
+  const [inputs, extras, results] = [
+    h("div.stack.inputs"),
+    h("div.stack"),
+    h("div.stack.results-list"),
+  ];
   const problem = problemLine();
   // For each input: its field, and the shape for which that was made.
   const fields = new Map();
@@ -72,7 +76,7 @@ export function createInputsBoard(bench) {
     drawFields(controls);
     drawExtras(buttons, more[0], !controls.length);
     const section = (title, names) =>
-      names.length > 0 && [h("h3", {}, title), h("dl.results-list", {}, names.map(result))];
+      names.length > 0 && [h("h3", {}, title), h("dl", {}, names.map(result))];
     fill(
       results,
       [section("Results", board.results), others(more[1], "results")],

@@ -134,11 +134,14 @@ export function createWordgameBoard(bench) {
   });
 
   function draw(board) {
-    const hasBegun = board.hidden && !isPlaying;
+    const [hasBegun, hasEnded] = [board.hidden && !isPlaying, isPlaying && !board.hidden];
     isPlaying = board.hidden;
     for (const [name, field] of Object.entries({ target, guess })) {
       const [sort, text] = bench.valueOf(name);
-      if (name === "target" || !isPlaying) field.follow(sort === "text" ? text : "");
+      const word = sort === "text" ? text : "";
+      if (hasEnded && field.control.value !== word) field.start(word);
+      if (name === "target" || !isPlaying) field.follow(word);
+      observe(field.control, name, [sort, text]);
       field.control.placeholder = { hidden: "••••", text: "" }[sort] ?? "?";
     }
     target.control.readOnly = isPlaying;
