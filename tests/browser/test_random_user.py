@@ -27,8 +27,8 @@ AVOIDED = "Save|Open|Download it|Discard it|Reload|Copy|Next lesson|On to the wo
 SHOWN = """root => [...root.querySelectorAll("[data-observable]")].map((each) => ({
     name: each.dataset.observable,
     value: each.dataset.value,
-    isReplayed: Boolean(each.closest(".graph")) && root.querySelector(".replay input")?.valueAsNumber
-        !== Number(root.querySelector(".replay input")?.max),
+    isReplayed: Boolean(each.closest(".graph"))
+        && root.querySelector(".replay input").value !== root.querySelector(".replay input").max,
     text: each.matches("input[type=text]:not(:focus, [aria-invalid=true])") ? each.value : null,
 }))"""
 REACHABLE = """(all, avoided) => all.flatMap((each, n) => {

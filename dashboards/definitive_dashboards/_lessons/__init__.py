@@ -1,4 +1,4 @@
-"""Lessons: steps shown above the workbench. docs/teaching.md gives the format of their files.
+"""Lessons: steps shown beside the workbench. docs/teaching.md gives the format of their files.
 
 `reading` makes a `lesson` from a file, and `course` tries it out. `checks` judges a learner's
 model, `desk` carries out the page's requests, and `page` alone knows Panel.
