@@ -28,14 +28,19 @@ class Line:
 
     @property
     def has_held(self):
-        return bool(self._waiting)
+        """Whether a whole message is being held up. Bokeh sends each in three fragments."""
+        return len(self._waiting) >= 3
+
+    def let_through(self, fragments):
+        for _ in range(fragments):
+            self._socket.send(self._waiting.pop(0))
 
     @contextmanager
     def held(self):
         self._waiting = []
         yield
         while self._waiting:
-            self._socket.send(self._waiting.pop(0))
+            self.let_through(1)
         self._waiting = None
 
     @contextmanager

@@ -32,13 +32,15 @@ def test_after_a_short_drop_it_carries_on_with_its_history_and_the_typed_text(co
     expect(tab(".notice")).to_have_count(0)
 
 
-def test_a_request_whose_answer_is_lost_is_applied_once(context, server):
+@pytest.mark.parametrize("fragments", [0, 1], ids=["whole", "in part"])
+def test_a_request_whose_answer_is_lost_is_applied_once(context, server, fragments):
     tab, line = connected(context, server + "workbench")
     tab.run("n = 1")
     with line.held():
         tab.type("Input", "n = n + 1\n")
         while not line.has_held:
             tab.page.wait_for_timeout(20)
+        line.let_through(fragments)
         with line.cut():
             tab.says(".notice", LOST)
     expect(tab.field("Input")).to_have_value("")

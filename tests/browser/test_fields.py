@@ -81,14 +81,16 @@ def test_a_field_reads_numbers_as_people_type_them(trip):
     for keys, value in ("1,200", 1200), ("5%", 0.05), ("£30", 30):
         trip.type("Fare", keys)
         trip.shows(fare=value)
+    trip.idle()
     trip.keys("ArrowUp", "Tab")
     expect(trip.field("Fare")).to_have_value("31")
 
 
 def test_each_kind_of_param_has_a_control_and_is_kept(trip):
     trip.type("Leaves", "03/04/2027")
-    trip.press("3 April 2027")
-    trip.type("Stay from", "25 Dec 2026\t\t2027-01-02")
+    trip.button("3 April 2027").click(delay=100)
+    trip.type("Stay from", "25 Dec 2026")
+    trip.type("Stay to", "2027-01-02")
     trip.type("Ages to", "65")
     trip.type("Paint", "red")
     expect(trip.field("Paint picker")).to_have_value("#ff0000")

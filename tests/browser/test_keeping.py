@@ -60,14 +60,27 @@ def test_work_survives_a_reload_a_closed_tab_and_a_restart(visit):
         tab.page.close()
 
 
+def plant(context, records):
+    """Put these in the browser's storage, before the first page loads."""
+    records = json.dumps(records | {"planted": "yes"})
+    store = f"Object.assign(localStorage, {records})"
+    context.add_init_script(f"if (location.host && !localStorage.planted) {store}")
+
+
 def keep(context, text):
-    """Put this in the browser as the Wordgame's kept work, before the first page loads."""
-    context.add_init_script(
-        f"""if (location.host && !localStorage.planted) {{
-            localStorage.planted = 1;
-            localStorage.setItem("definitive:Wordgame:0", {json.dumps(text)});
-        }}"""
-    )
+    plant(context, {"definitive:Wordgame:0": text})
+
+
+def test_a_whole_storage_in_format_version_1_opens(visit, context):
+    plant(context, json.loads((FORMATS / "1-browser-storage.json").read_text()))
+    tab = visit("workbench")
+    tab.shows(mine=1)
+    expect(tab.earlier().locator("b")).to_have_text(["Bill"])
+    tab.press("Bring it back")
+    tab.shows(people=7)
+    tab = visit("lessons")
+    tab.says(".lesson h2", "A value stays")
+    tab.shows(mine=2)
 
 
 def test_work_kept_in_format_version_1_is_resumed(visit, context):

@@ -41,9 +41,11 @@ export class PanelConnection {
   #lose(event) {
     this.isLost = true;
     this.listener.lost();
+    const socket = event.connection.deref();
+    // Bokeh would join any half of a message that it holds to the first of the next connection.
+    socket._receiver = new socket._receiver.constructor();
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {
-      const socket = event.connection.deref();
       try {
         if (this.isLost) socket.token = await freshToken(socket.token);
         if (this.isLost) event.reconnect();

@@ -33,17 +33,21 @@ export function createField(bench, { control, send, when = "typing", onDone, ...
   let isEcho = false;
   let edit = uniqueId();
   let jumps = bench.jumps;
-  let [latest, timer, refusal] = [null, null, {}];
+  let [latest, timer, refusal, shown] = [null, null, {}, null];
 
   function complain(reply = {}) {
     clearTimeout(timer);
-    const { error, excerpt, choices = [] } = (refusal = reply);
+    refusal = reply;
+    // One of its buttons may be half way through a click.
+    if (reply === shown && problem.textContent) return;
+    const { error, excerpt, choices = [] } = (shown = reply);
+    const canChoose = choices.length > 0 && typeof read() === "string";
     const choice = ([words, text]) => button(words, () => choose(text), "tool");
     fill(
       problem,
       error,
       excerpt && h("code.excerpt", {}, excerpt.slice(1)),
-      control.type && choices.length > 0 && h("span.row", {}, choices.map(choice)),
+      canChoose && h("span.row", {}, choices.map(choice)),
     );
     inputs().forEach((input) => {
       input.setAttribute("aria-invalid", String(Boolean(error)));
@@ -53,7 +57,7 @@ export function createField(bench, { control, send, when = "typing", onDone, ...
 
   function choose(text) {
     write(text);
-    control.focus();
+    inputs()[0].focus();
     apply();
   }
 

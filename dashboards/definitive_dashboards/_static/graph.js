@@ -35,7 +35,9 @@ export function createGraph(bench) {
     isInLesson: Boolean(bench.setup.page?.lesson),
     // While another view is on show, the picture may be of an older model.
     onMove: (sight) => picture.lookAt(sight, built.structure === bench.structure),
-    wanted: () => bench.subjects.map((name) => placeOf(bench.index.get(name))).filter(Boolean),
+    // What a lesson's step names, and then the model's first observable.
+    wanted: () =>
+      [...bench.subjects.map((name) => bench.index.get(name)), 0].map(placeOf).filter(Boolean),
     centre: () => placeOf(bench.selected),
   });
   const empty = h("p.empty", {}, "Nothing here yet. Type a definition below, such as ");

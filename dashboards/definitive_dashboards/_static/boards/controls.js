@@ -20,9 +20,11 @@ function number({ label, low, high, step }) {
   const box = textBox();
   box.addEventListener("keydown", (event) => {
     const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
-    if (!sign || !box.value.trim() || Number.isNaN(Number(box.value))) return;
+    // Text such as 1,200 stands for the number that the model has.
+    const now = [box.value, box.dataset.value].find((text) => text?.trim() && isFinite(text));
+    if (!sign || !now) return;
     event.preventDefault();
-    const next = Number((Number(box.value) + sign * (step ?? 1)).toPrecision(15));
+    const next = Number((Number(now) + sign * (step ?? 1)).toPrecision(15));
     box.value = Math.max(low ?? -Infinity, Math.min(high ?? Infinity, next));
     box.dispatchEvent(new InputEvent("input", { bubbles: true }));
   });
