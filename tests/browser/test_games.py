@@ -123,6 +123,7 @@ def test_mastermind_can_be_resized_given_up_and_begun_again(visit):
     tab.enter("Length", "10")
     tab.enter("Guess", "abcdefghij")
     tab.says(".outcome", "Too many codes to count")
+    tab.says(".history", "length = 10")
     secret = secret_of(tab, "secret")
     assert secret not in tab.everything()
     tab.press("Give up")

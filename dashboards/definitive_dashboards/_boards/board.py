@@ -59,4 +59,5 @@ class Board(ABC):
             size = read_number(text)
         if size is None or size != int(size) or not low <= size <= high:
             raise ValueError(f"{parameter.label} must be a whole number from {low} to {high:,}.")
-        self.model[name] = int(size)
+        with self.step(f"{name} = {int(size)}"):  # Drawing a new secret must not hide these words.
+            self.model[name] = int(size)

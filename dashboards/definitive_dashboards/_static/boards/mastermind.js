@@ -138,6 +138,7 @@ export function createMastermindBoard(bench) {
       h("li", {}, h("span.number", {}, n + 1), pegsOf(guess), feedbackOf(pegs));
     fill(rows, tries.map(row));
     rows.hidden = !tries.length;
+    rows.style.setProperty("--tries", tries.length);
     rows.scrollTop = rows.scrollHeight;
   });
 
