@@ -239,7 +239,7 @@ def test_work_that_took_many_changes_to_compute_is_resumed(visit, tmp_path):
     """The model's clock takes a millisecond a look, so no machine is too fast or too slow."""
     (tmp_path / "slow.py").write_text(
         "from itertools import count\nfrom definitive import Model\n"
-        "from definitive._limits import meter\nmeter._SECONDS_BETWEEN_LOOKS = -1\n"
+        "from definitive._limits import meter\nmeter._SECONDS_BETWEEN_LOOKS = -1e-6\n"
         "class Slow(Model):\n    def __init__(self):\n        super().__init__()\n"
         "        self._definitive.graph.meter._clock = count(step=0.001).__next__"
     )

@@ -68,6 +68,12 @@ def test_no_page_is_sent_without_the_password(guarded, path):
     cookie = f"definitive-{guarded.split(':')[2].strip('/')}=guess"
     answer = asyncio.run(fetch(guarded + path, headers={"Cookie": cookie}))
     assert answer.code == 302
+    assert "login?" in answer.headers["Location"]
+
+
+@pytest.mark.parametrize("path", ["", "pebbles", "lessons"])
+def test_a_page_asks_for_the_password_behind_a_proxys_prefix(guarded, path):
+    answer = asyncio.run(fetch(guarded + path))
     assert urljoin(PREFIX + path, answer.headers["Location"]).startswith(PREFIX + "login?")
 
 

@@ -129,7 +129,7 @@ def test_a_read_only_value_that_the_model_updates_comes_back(path):
 def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_strangers_file(
     path, monkeypatch
 ):
-    monkeypatch.setattr(meter, "_SECONDS_BETWEEN_LOOKS", -1)
+    monkeypatch.setattr(meter, "_SECONDS_BETWEEN_LOOKS", -1e-6)
     model, other = Model(), Model()
     for each in model, other:  # Each look at this clock takes a millisecond.
         each._definitive.graph.meter._clock = count(step=0.001).__next__

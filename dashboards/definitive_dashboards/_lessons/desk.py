@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from definitive import CycleError, DefinitiveError, Model
+from definitive import CycleError, DefinitiveError, Failure, Model
 from definitive._model.view import Program, Run, View
 from definitive_dashboards._lessons.checks import agree, counter_example, foretells, in_words
 from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, quiet
@@ -72,6 +72,8 @@ class LessonDesk(Desk):
                 View(model).open(View(model).read_saved(text), "carry on")
         except DefinitiveError:
             return None
+        if any(isinstance(node.value, Failure) for node in View(model).nodes()):
+            return None  # A check gives inputs its own values, so it would not notice.
         for passed in range(number, self._number):
             if not (solved := self._solved(passed, model)):
                 return None

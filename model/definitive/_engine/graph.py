@@ -69,6 +69,12 @@ class Graph:
         """The node of that name. A new one joins the graph once it is given or read."""
         return self.nodes.get(name) or Node(name, next(self._serials), admit)
 
+    def stand_in(self, node: Node, name: str) -> Node:
+        """A new node that can take this one's place in the order."""
+        other = Node(name, node.serial)
+        other.height = node.height
+        return other
+
     def given(self, name: str) -> bool:
         return name in self.nodes and self.nodes[name].given
 

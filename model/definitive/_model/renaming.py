@@ -74,8 +74,7 @@ def rename(core: Core, name: str, new_name: str) -> None:
 
 def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> None:
     graph, agenda = core.graph, core.graph.agenda
-    new = Node(name, old.serial)  # It keeps its place in the order of the model.
-    new.height = old.height
+    new = graph.stand_in(old, name)
     graph.put(new, State(old.value, old.given, old.definition, old.sources))
     for reader, rule in rules.items():
         graph.meter.hold_code(rule := rule.within(graph))
