@@ -86,6 +86,24 @@ def test_a_field_reads_numbers_as_people_type_them(trip):
     expect(trip.field("Fare")).to_have_value("31")
 
 
+def test_a_long_number_is_one_change_too(trip):
+    trip.type("Fare", "12345678901234567890")
+    trip.steps("fare = 12345678901234567890")
+
+
+def test_what_is_typed_over_text_is_text_unless_it_means_something_else(visit):
+    tab = visit("workbench")
+    tab.run("s = 'x'\nn = 2")
+    tab.select("s")
+    for text in "B&B", "3-4", "007", "1 2 3", "07700 900123", "50p", "12:30":
+        tab.type("Value", text + "\n")
+        tab.shows(s=text)
+    tab.type("Value", "n+1\n")
+    tab.shows(s=3)
+    tab.type("Formula", "=n*3\n")
+    tab.says(".inspector .problem", "Leave it out")
+
+
 def test_each_kind_of_param_has_a_control_and_is_kept(trip):
     trip.type("Leaves", "03/04/2027")
     trip.button("3 April 2027").click(delay=100)
@@ -194,8 +212,10 @@ def test_an_observable_is_renamed_in_every_formula(visit):
     tab.select("a")
     tab.type("Name", "b\n")
     expect(tab(".inspector .problem").last).not_to_be_empty()
+    tab.type("Formula", "a draft")
     tab.type("Name", "apples\n")
     tab.shows(apples=1, b=2)
+    expect(tab.field("Formula")).to_have_value("a draft")
     tab.select("b")
     expect(tab.field("Formula")).to_have_value("apples + 1")
 

@@ -263,3 +263,24 @@ def test_with_no_room_to_set_work_aside_it_is_not_overwritten(visit):
     expect(tab(".notice")).to_have_text([re.compile("not being kept")])
     tab.page.reload()
     tab.shows(mine=1)
+
+
+def test_a_double_click_discards_one_model_and_that_can_be_taken_back(visit):
+    tab = visit("workbench")
+    for name in "apples", "pears":
+        tab.run(f"{name} = 1")
+        tab.press("Reset")
+        tab.idle()
+    items = tab.earlier()
+    tab.button("Discard it").first.dblclick()
+    expect(items.locator("code")).to_have_text(["apples"])
+    tab.keys("Escape")
+    tab.press("Keep it after all")
+    expect(items.locator("code")).to_have_text(["pears", "apples"])
+
+
+def test_text_that_has_not_been_run_outlives_a_reload(visit):
+    tab = visit("workbench")
+    tab.type("Input", "half is a /")
+    tab.page.reload()
+    expect(tab.field("Input")).to_have_value("half is a /")

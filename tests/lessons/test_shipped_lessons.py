@@ -82,6 +82,9 @@ def test_a_model_that_passes_is_carried_on_and_a_wrecked_one_is_not():
     verdict(desk, "length = 6\nwidth = 3\nheight = 2")
     carry_on(desk, 0, 1)
     assert desk.model.length == 6
+    verdict(desk, "length = 7")
+    ask(desk, "reset")
+    assert desk.model.length == 6
     verdict(desk, "length is 1 / 0")
     carry_on(desk, 1, 2)
     assert (desk.model.length, desk.model.walls) == (5, 45)

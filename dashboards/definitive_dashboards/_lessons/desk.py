@@ -24,6 +24,7 @@ class LessonDesk(Desk):
     def __init__(self, lesson: Lesson) -> None:
         self._lesson, self._number = lesson, 0
         self._program: Program | None = None
+        self._earlier: Json | None = None
         super().__init__(lesson.game(), self._first_model)
 
     @property
@@ -45,21 +46,24 @@ class LessonDesk(Desk):
         `earlier` has the `number` and the `text` of the learner's last work before this step.
         """
         step, start = self._lesson.steps[number], self._lesson.model_at(number)
-        self._number, self._program = number, None
+        self._number, self._program, self._earlier = number, None, earlier
         if step.kind == "program":
             self._program = View(start).read_program(step.task.text)
-        self.do_begin()
+        self.do_reset()
         reply: Json = {"fresh": kept is None}
         if kept is not None:
             try:
                 self.do_bring_back(kept)
             except DefinitiveError as refusal:
                 reply = {"fresh": True, "unopened": str(refusal)}
-        elif earlier and (own := self._carried(**earlier)):
-            self.view.revert(View(own).snapshot(), "carry on")
         self.framer.forget_past()
         self.framer.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
+
+    def do_reset(self) -> Json:
+        """Go back to the model with which this learner began the step."""
+        own = self._carried(**self._earlier) if self._earlier else None
+        return self.do_begin() if own is None else self._begin_with(View(own).snapshot())
 
     def _carried(self, number: int, text: str) -> Model | None:
         """The learner's model of that step, brought up to this one, if it is a sound start."""

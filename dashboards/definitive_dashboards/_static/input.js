@@ -1,6 +1,7 @@
 // The Input card: type definitions, and read what they print.
 
 import { CODE_FIELD, button, card, fill, h, problemLine, setText, uniqueId } from "./dom.js";
+import { quietly } from "./keeping/store.js";
 import { withCode } from "./lessons/prose.js";
 import { createNotationChooser, isComplete, sampleOf, switchIn } from "./notations.js";
 import { createQuestion } from "./question.js";
@@ -9,6 +10,13 @@ import { forgetTyping, setValue } from "./typing.js";
 const MOST_OUTPUTS = 30;
 const MOST_SUGGESTIONS = 8;
 const PARTIAL_NAME = /[\p{L}_][\p{L}\p{N}_]*$/u;
+
+/** Text that has not been run is still there when the tab comes back to this page. */
+function keepDraft(field, { title }) {
+  const key = `definitive-input:${title}`;
+  field.value = quietly(() => sessionStorage.getItem(key)) ?? "";
+  addEventListener("pagehide", () => quietly(() => sessionStorage.setItem(key, field.value)));
+}
 
 export function createInput(bench) {
   let earlier = [];
@@ -190,6 +198,7 @@ export function createInput(bench) {
 
   const results = h("div.scrolls.results", { tabindex: 0 }, output, advice, problem);
   const entry = h("div.row.tight.entry", {}, field, button("Run", run, "outlined"), menu);
+  if (bench.setup.page) keepDraft(field, bench.setup.page);
   edited(false);
   print(bench.setup.page?.output);
   const question = createQuestion();

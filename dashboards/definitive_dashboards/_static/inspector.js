@@ -46,6 +46,9 @@ export function createInspector(bench) {
       field.follow(text);
       [name, secret] = [shown, bench.frame.secret];
     };
+    bench.onReply(({ error }, asked) => {
+      if (asked.do === "rename" && asked.name === name && !error) name = asked.new_name.trim();
+    });
     return { control, apply: field.apply, show };
   }
 

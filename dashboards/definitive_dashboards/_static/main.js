@@ -54,6 +54,18 @@ function keepStillForClicks(bench, root) {
   }
 }
 
+/** The second half of a double click must not press what the first has put under the pointer. */
+function guardDoubleClicks(root) {
+  let first = null;
+  function guard(event) {
+    const pressed = event.target.closest("button");
+    const meaning = pressed && (pressed.dataset.key ?? pressed.textContent);
+    if (event.detail <= 1) first = meaning;
+    else if (pressed && meaning !== first) event.stopPropagation();
+  }
+  root.addEventListener("click", guard, true);
+}
+
 async function assemble(bench, connection, root) {
   const { page } = bench.setup;
   const notices = createNotices(bench);
@@ -72,7 +84,7 @@ async function assemble(bench, connection, root) {
   // Nothing else is drawn until the kept work is back, so nothing typed can be lost to it.
   const lesson = page?.lesson && (await createLesson(bench, notices, keeper));
   if (page && !lesson) await resumeWork(bench, keeper);
-  const earlier = page && createEarlier(bench, keeper, act, lesson?.places);
+  const earlier = page && createEarlier(bench, keeper, { act, notices, ...lesson?.places });
   if (earlier) keeper.onOffer = earlier.show;
   const header = createHeader(bench, root, { act, notices, earlier });
   const parts = [
@@ -96,6 +108,7 @@ async function assemble(bench, connection, root) {
   header.takeOver();
   listenToKeys(bench, root, act);
   keepStillForClicks(bench, root);
+  guardDoubleClicks(root);
 }
 
 function createWorkbench(connection, looks) {

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import keyword
+import re
+import sys
 from contextlib import suppress
 from datetime import date, datetime, time
 from enum import Enum
@@ -14,7 +16,13 @@ from definitive import UNDEFINED, Model
 from definitive._model.view import View
 from definitive_dashboards._workbench.inspector import editable
 from definitive_dashboards._workbench.structure import Json
-from definitive_dashboards._workbench.typed import NOT_READ, read_date, read_number, read_value
+from definitive_dashboards._workbench.typed import (
+    NOT_READ,
+    AmbiguousError,
+    read_date,
+    read_number,
+    read_value,
+)
 
 _LONGEST_TEXT = 2_000
 # The page's numbers are floats, which are exact only so far.
@@ -87,7 +95,8 @@ class Control:
             return None if sort == "value" else ""
         if isinstance(value, str):
             return value if len(value) <= _LONGEST_TEXT and "\n" not in value else None
-        return _written(value) if isinstance(value, date | bool) or _is_plain(value) else None
+        is_short = isinstance(value, int | float) and abs(value) <= sys.float_info.max
+        return _written(value) if isinstance(value, date) or is_short else None
 
     def read(self, sort: str, text: Any) -> Any:
         """The value that is meant, or NOT_READ if only Python can say. A refusal raises."""
@@ -137,6 +146,8 @@ class Control:
         is_python = any(w in self._model or keyword.iskeyword(w) for w in words) or text[0] in "'\""
         if self._parameter and sort in ("text", "colour") and not is_python:
             return text
+        if isinstance(self._value, str) and not is_python and self._is_more_text(text):
+            return text
         if self._parameter and sort == "number":
             with suppress(ValueError):  # Where only a number will do, 1,5 is no pair.
                 text = repr(read_number(text))
@@ -145,6 +156,17 @@ class Control:
         # Whoever types blue for a colour means "blue".
         is_words = all(w.isidentifier() and w not in ("UNDEFINED", "pi") for w in words)
         return text if is_words and not is_python else NOT_READ
+
+    def _is_more_text(self, text: str) -> bool:
+        """Whether what is typed over text, such as B&B or 007, has no other likely meaning."""
+        if any(word in self._model or word in "([{" for word in re.findall(r"\w+|\S", text)):
+            return False
+        if re.fullmatch(r"0[\d ]+", text):
+            return True
+        try:
+            return read_value(text) is NOT_READ and text != "UNDEFINED"
+        except ValueError as error:
+            return not isinstance(error, AmbiguousError)
 
     def _fitted(self, value: Any, like: Any) -> Any:
         """The value, or a refusal in the board's words: param's are for programmers."""

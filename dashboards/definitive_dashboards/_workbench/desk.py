@@ -11,6 +11,7 @@ from typing import Any
 from definitive import DefinitiveError, Model, ScriptError
 from definitive._model.view import (
     Run,
+    Snapshot,
     Step,
     View,
     decode_text,
@@ -221,7 +222,9 @@ class Desk:
 
     def do_begin(self) -> Json:
         """Go back to the page's own first model."""
-        first = self._first or View((self._start or Model)()).snapshot()
+        return self._begin_with(self._first or View((self._start or Model)()).snapshot())
+
+    def _begin_with(self, first: Snapshot) -> Json:
         self.view.revert(first, Label("start again"))
         return self._replaced(Origin()) | {"fresh": True}
 

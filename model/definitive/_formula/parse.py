@@ -158,6 +158,8 @@ def _explain(text: str, error: SyntaxError) -> ScriptError:
         message = "This notation has no semicolons. Put each statement on a line of its own."
     elif rest.startswith(("&", "|", "!", "?")):
         message = "Write `and`, `or`, `not` and `a if condition else b`, as in Python."
+    elif text.lstrip().startswith("="):
+        message = "A formula does not begin with = here. Leave it out."
     elif rest.startswith("=") or "'=='" in error.msg:
         message = "A formula cannot assign. To compare, write ==."
     elif "forgot a comma" in error.msg or error.msg == "invalid syntax":

@@ -22,7 +22,7 @@ function number({ label, low, high, step }) {
     const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     // Text such as 1,200 stands for the number that the model has.
     const now = [box.value, box.dataset.value].find((text) => text?.trim() && isFinite(text));
-    if (!sign || !now) return;
+    if (!sign || !now || Math.abs(now) >= 1e15) return;
     event.preventDefault();
     const next = Number((Number(now) + sign * (step ?? 1)).toPrecision(15));
     box.value = Math.max(low ?? -Infinity, Math.min(high ?? Infinity, next));

@@ -4,8 +4,8 @@ import { button, download, h, plural, refill, setText, uniqueId } from "../dom.j
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
-/** `act` sends a request and reports a refusal. `places` knows the parts of a lesson. */
-export function createEarlier(bench, keeper, act, places = {}) {
+/** `act` sends a request and reports a refusal. `titleOf` and `visit` know a lesson's parts. */
+export function createEarlier(bench, keeper, { act, notices, ...places }) {
   const { titleOf = () => bench.setup.page.title, visit } = places;
   const list = h("ul.scrolls");
   const panel = h(
@@ -22,6 +22,13 @@ export function createEarlier(bench, keeper, act, places = {}) {
     await visit?.(record.part);
     const { error } = await act("bring_back", { text: record.model, origin: record.origin });
     if (!error && keeper.isKept) keeper.discard(record);
+  }
+
+  function discard(record) {
+    keeper.discard(record);
+    const keep = () => keeper.putBack(record) && notices.clear("discarded");
+    const buttons = [button("Keep it after all", keep, "outlined")];
+    notices.show("discarded", "That work has been discarded.", buttons, { untilChange: true });
   }
 
   function item(record) {
@@ -47,7 +54,7 @@ export function createEarlier(bench, keeper, act, places = {}) {
         {},
         model !== undefined && title && command("Bring it back", () => bringBack(record)),
         command("Download it", () => download("earlier-work.json", model ?? text)),
-        command("Discard it", () => keeper.discard(record)),
+        command("Discard it", () => discard(record)),
       ),
     );
   }

@@ -186,6 +186,13 @@ export function createKeeper(bench, notices) {
       notices.clear("aside");
       changed();
     },
+
+    /** Take back a `discard`. Returns whether there was room. */
+    putBack(record) {
+      const hadRoom = quietly(() => store.move(record, store.newKey({ isAside: true })));
+      changed();
+      return hadRoom;
+    },
   };
   return keeper;
 }

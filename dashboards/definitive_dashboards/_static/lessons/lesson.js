@@ -138,13 +138,18 @@ export async function createLesson(bench, notices, keeper) {
     else location.assign(course[place + 1] ? addressOf(course[place + 1]) : links.Workbench);
   }
 
-  function stepRequest(number) {
-    const workOf = (step) => keeper.find(partOf(step), step.edition);
+  const workOf = (step) => keeper.find(partOf(step), step.edition);
+
+  /** The learner's last work before that step. */
+  function earlierThan(number) {
     const before = lesson.steps.slice(0, number).map((step) => workOf(step).model);
     const nearest = before.findLastIndex(Boolean);
+    return nearest < 0 ? null : { number: nearest, text: before[nearest] };
+  }
+
+  function stepRequest(number) {
     found = workOf(lesson.steps[number]);
-    const earlier = nearest < 0 ? null : { number: nearest, text: before[nearest] };
-    return { number, kept: found.model ?? null, earlier };
+    return { number, kept: found.model ?? null, earlier: earlierThan(number) };
   }
 
   async function go(number) {
@@ -176,8 +181,11 @@ export async function createLesson(bench, notices, keeper) {
     title.focus();
   });
 
-  bench.resumption = () =>
-    current && { do: "step", number: current.number, kept: keeper.latest?.model ?? null };
+  bench.resumption = () => {
+    if (!current) return null;
+    const { number } = current;
+    return { do: "step", number, kept: keeper.latest?.model ?? null, earlier: earlierThan(number) };
+  };
 
   const markProgress = whenChanged((number, done) => {
     course.forEach(({ title: name, steps }, n) => {
