@@ -53,7 +53,7 @@ def _first_statements(text: str) -> Iterator[str]:
 
 class _Reader:
     def __init__(self, known: Collection[str]) -> None:
-        self._known = set(known)
+        self._known = known  # Not copied, as a large model has many names.
         self._nearest: dict[str, str | None] = {}
 
     def slips(self, statement: str) -> Iterator[str]:
@@ -68,7 +68,7 @@ class _Reader:
     def _in_formula(self, text: str, target: str | None, *, defines: bool) -> Iterator[str]:
         tree = parse(text)
         # Its sources leave out a comprehension's variables, and the built-ins that it uses.
-        unknown = set(compile_formula(text).names) - self._known - _BUILTINS
+        unknown = {n for n in compile_formula(text).names if n not in self._known} - _BUILTINS
         if isinstance(tree, ast.Tuple) and tree.lineno == 1:  # It has no brackets of its own.
             yield from _commas(text, tree)
         called = {part.func for part in ast.walk(tree) if isinstance(part, ast.Call)}
@@ -83,7 +83,7 @@ class _Reader:
         if name not in self._nearest and len(self._nearest) < _MOST_SEARCHES:
             others = {
                 other.lower(): other
-                for other in sorted(self._known.union(builtins))
+                for other in sorted({*self._known, *builtins})
                 if abs(len(other) - len(name)) <= 2 and other != target and other.isidentifier()
             }
             close = get_close_matches(name.lower(), others, n=1, cutoff=0.75)
