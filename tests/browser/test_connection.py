@@ -130,3 +130,16 @@ def test_a_file_opens_up_to_the_stated_limit_and_no_further(visit):
     for lines in 300, 900:
         tab.open(f"{lines}.def", f"{line * lines}a = 2".encode())
         tab.says(".notice", f"{lines}.def is too large. This page opens up to 2,000,000 characters")
+
+
+def test_it_carries_on_whichever_worker_it_returns_to(context):
+    with serving("--workers", 2) as url:
+        tab, line = connected(context, url + "workbench")
+        tab.run("n = 0")
+        for drops in range(1, 6):
+            with line.cut():
+                tab.says(".notice", LOST)
+                tab.type("Input", "n = n + 1\n")
+            tab.shows(n=drops)
+            expect(tab.field("Input")).to_have_value("")
+        tab.page.close()

@@ -65,6 +65,7 @@ export function watchConnection(bench, notices, keeper) {
       bench.restarted = null;
       return notices.clear("connection");
     }
+    notices.clear("restart");
     const lost =
       "The connection to the server is lost. Trying again; what you do will wait for it.";
     const safety = keeper?.isKept ? "Your work until then is kept in this browser." : "Use Save.";
