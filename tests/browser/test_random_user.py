@@ -24,7 +24,10 @@ TEXTS = ["4", "17", "1,200", "3.5", "-", "5%", "tree", "abcd", "apple", "[1, 2]"
 SCRIPTS = ["a = 5", "e is a + 1", "e is", "f is 1 / 0", "print(a)", "a is e", "guess = 'help'"]
 # These leave the page, open a window of the browser's, or throw work away on purpose.
 AVOIDED = "Save|Open|Download it|Discard it|Reload|Copy|Next lesson|On to the workbench|calendar"
-SHOWN = """root => [...root.querySelectorAll("[data-observable]")].map((each) => ({
+# A board is hidden, and so not kept up, while it cannot show the model.
+SHOWN = """root => [
+    ...root.querySelectorAll("[data-observable]:not(.board [hidden] *)")
+].map((each) => ({
     name: each.dataset.observable,
     value: each.dataset.value,
     isReplayed: Boolean(each.closest(".graph"))

@@ -251,16 +251,29 @@ def apply(core: Core, saved: Saved, request: str, *, seconds: float | None = mat
     if saved.measured:
         _refuse_unmetered(core, saved)
     allowed = checks.by_own_rules(core, saved.rows) if saved.measured else None
+
+    def put(name: str) -> object:
+        row = saved.rows.get(name, {"own": True})
+        _apply_row(core, name, row, saved, allowed and allowed.get(name))
+        meter.read(int(min(weight(row, BATCH), BATCH * 10)))
+        return contents(name)
+
+    def contents(name: str) -> object:
+        node = core.find(name)
+        return node.value if node.definition is None else node.definition
+
     try:
         meter.one_by_one = seconds
         with core.changes.block(request, complete=True):
             _raise_limits(core, saved.limits)
             meter.count(len(saved.rows))
             with replacing(core, saved.rows, request):
-                for name in in_order({**core.declared, **saved.rows}, key=turn):
-                    row = saved.rows.get(name, {"own": True})
-                    _apply_row(core, name, row, saved, allowed and allowed.get(name))
-                    meter.read(int(min(weight(row, BATCH), BATCH * 10)))
+                names = in_order({**core.declared, **saved.rows}, key=turn)
+                placed = {name: put(name) for name in names}
+                # Setting one input may set another, as a game's size clears its moves.
+                for name in core.defaults:
+                    if contents(name) is not placed[name]:
+                        put(name)
     finally:
         meter.one_by_one = None
 

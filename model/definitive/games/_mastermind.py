@@ -11,14 +11,22 @@ from definitive.games._scoring import LONGEST, MOST_LETTERS, fits, tidy_code
 from definitive.games._settings import Size, need
 
 
+def _suited(game: Any, code: object, role: str) -> str:
+    """While the size has no value, any size will do: a game saved in that state must open."""
+    letters, length = game.letters, game.length
+    if not (isinstance(letters, int) and isinstance(length, int)):
+        letters, length = MOST_LETTERS, len("".join(str(code).split()))
+    return tidy_code(code, letters, length, role)
+
+
 class Secret(param.String[str]):
     """A code that suits the size of its game. None draws one at random."""
 
     def __set__(self, game: Any, code: str | None) -> None:
-        letters, length = need(game, "letters"), need(game, "length")
         if code is None:
+            letters, length = need(game, "letters"), need(game, "length")
             code = "".join(random.choices(ascii_lowercase[:letters], k=length))
-        super().__set__(game, tidy_code(code, letters, length, "secret"))
+        super().__set__(game, _suited(game, code, "secret"))
 
 
 class Guesses(param.List[list[str]]):
@@ -26,7 +34,7 @@ class Guesses(param.List[list[str]]):
 
     def __set__(self, game: Any, codes: list[str]) -> None:
         if isinstance(codes, list):
-            codes = [tidy_code(code, need(game, "letters"), need(game, "length")) for code in codes]
+            codes = [_suited(game, code, "guess") for code in codes]
         super().__set__(game, codes)
 
 
@@ -66,6 +74,8 @@ class Mastermind(Model):
         """Make a guess. Returns its black and white pegs."""
         if need(self, "over"):
             raise ValueError("This game is over. Start a new game to guess again.")
+        for size in "letters", "length":
+            need(self, size)
         self.guesses = [*need(self, "guesses"), guess]
         return self.black, self.white
 
@@ -79,7 +89,8 @@ class Mastermind(Model):
 
     @param.depends("letters", "length", watch=True)
     def _follow_a_defined_size(self) -> None:
-        letters, length, secret = self.letters, self.length, self.secret
-        known = isinstance(letters, int) and isinstance(length, int) and isinstance(secret, str)
-        if known and not all(fits(code, letters, length) for code in (secret, *self.guesses)):
+        letters, length, guesses = self.letters, self.length, self.guesses
+        codes = [self.secret, *(guesses if isinstance(guesses, list) else [])]
+        known = isinstance(letters, int) and isinstance(length, int)
+        if known and not all(fits(c, letters, length) for c in codes if isinstance(c, str)):
             self.new_game()

@@ -1,5 +1,6 @@
 """Pebbles, after D. A. Harrod's program of 1980: whoever takes the last pebble loses."""
 
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -56,6 +57,11 @@ class Pebbles(Model):
         self.moves = []
 
     @param.depends("opponent", watch=True)
+    def _seat_the_opponent(self) -> None:
+        # With no legal reply it stays the machine's turn. An error here would stop `load` too.
+        with suppress(ValueError):
+            self._let_machine_move()
+
     def _let_machine_move(self) -> None:
         if self.opponent != "none" and self.turn == "machine" and self.winner is None:
             self._move(need(self, "reply"), "The machine, which takes `reply`,")

@@ -15,7 +15,8 @@ class Size(param.Integer[int]):
         resized = getattr(game, "_playing", False) and size != getattr(game, str(self.name))
         super().__set__(game, size)
         if resized:
-            with suppress(DefinitiveError):  # A size that comes from a definition may not assign.
+            # A size that comes from a definition may not assign, and another may have no value.
+            with suppress(DefinitiveError, ValueError):
                 game.new_game()
 
 
