@@ -118,6 +118,7 @@ class User:
         with self.tab.page.expect_download() as download:
             self.tab.button("Save").dispatch_event("click")
         self.tab.idle()
+        self.tab.page.wait_for_timeout(110)  # Chromium drops the eleventh download in a second.
         file = download.value.path()
         self.tab.model, self.tab.saved = load(file), file.read_text(encoding="utf-8")
         return self.tab.saved
