@@ -174,6 +174,36 @@ def test_a_board_that_cannot_be_drawn_says_so_and_recovers(visit):
     expect(tab(".pebble").first).to_be_visible()
 
 
+def test_a_broken_board_names_what_to_restore(visit):
+    tab = visit("pebbles")
+    tab.run("moves is apple")
+    tab.page.reload()
+    tab.says(".board", "(moves) and press Restore")
+
+
+def test_a_machine_with_no_legal_reply_says_so(visit):
+    tab = visit("pebbles")
+    tab.run("moves = [1]\nreply is 9\nopponent = 'perfect'")
+    tab.says(".outcome", "Its reply is 9, and 1 to 3 may be taken")
+
+
+def test_a_double_click_takes_resets_or_goes_on_once(visit):
+    def double_click(label):
+        tab.button(label).hover()
+        for count in 1, 2:
+            tab.page.mouse.down(click_count=count)
+            tab.page.mouse.up(click_count=count)
+            tab.idle()
+
+    tab = visit("pebbles")
+    double_click("Take 1")
+    double_click("Reset")
+    tab.steps("remove 1", "start again")
+    tab = visit("lessons?lesson=9-your-own-model")
+    double_click("Next step")
+    tab.says(".lesson h2", "Say what follows")
+
+
 def test_the_last_score_of_a_long_code_is_in_sight(visit):
     tab = visit("mastermind")
     tab.enter("Letters", "26")

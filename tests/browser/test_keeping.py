@@ -274,7 +274,7 @@ def test_a_double_click_discards_one_model_and_that_can_be_taken_back(visit):
     items = tab.earlier()
     tab.button("Discard it").first.dblclick()
     expect(items.locator("code")).to_have_text(["apples"])
-    tab.keys("Escape")
+    tab.says(".notices", "The work with pears has been discarded")
     tab.press("Keep it after all")
     expect(items.locator("code")).to_have_text(["pears", "apples"])
 

@@ -98,6 +98,7 @@ export function createHeader(bench, root, { act, notices, earlier }) {
   const link = ([name, href]) =>
     h("a", { href, "aria-current": name === page.title && "page" }, name);
   const [undo, redo] = [button("Undo", () => act("undo")), button("Redo", () => act("redo"))];
+  const reset = button("Reset", () => act("reset"), "plain", { "data-once": true });
   const el = h(
     "header",
     {},
@@ -106,7 +107,7 @@ export function createHeader(bench, root, { act, notices, earlier }) {
     h(
       "div.commands",
       {},
-      [earlier?.el, examples, undo, redo, button("Reset", () => act("reset"))],
+      [earlier?.el, examples, undo, redo, reset],
       [button("Open", () => chooser.click()), button("Save", save), themeButton(root), chooser],
     ),
   );

@@ -54,14 +54,17 @@ function keepStillForClicks(bench, root) {
   }
 }
 
-/** The second half of a double click must not press what the first has put under the pointer. */
+/**
+ * The second half of a double click must not press what the first has put under the pointer, nor
+ * a button that is marked `data-once`.
+ */
 function guardDoubleClicks(root) {
   let first = null;
   function guard(event) {
     const pressed = event.target.closest("button");
     const meaning = pressed && (pressed.dataset.key ?? pressed.textContent);
     if (event.detail <= 1) first = meaning;
-    else if (pressed && meaning !== first) event.stopPropagation();
+    else if (pressed && (meaning !== first || "once" in pressed.dataset)) event.stopPropagation();
   }
   root.addEventListener("click", guard, true);
 }

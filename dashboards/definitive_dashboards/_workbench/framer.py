@@ -98,7 +98,10 @@ class Framer:
             return self._board.view(mask)
         except Exception:
             # Any observable can be redefined to hold anything, and the rest of the page goes on.
-            return {"broken": True}
+            view = self._view
+            defined = [n for n in view.nodes() if view.declared(n.name) and n.definition]
+            names = [node.name for node in defined if not view.is_as_declared(node)]
+            return {"broken": True, "redefined": names}
 
     def _work(self, touched: set[Node]) -> Json:
         if self.work is None:

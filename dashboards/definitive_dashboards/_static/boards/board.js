@@ -25,14 +25,17 @@ function createCustomBoard(component) {
   return { el: card("Board", "board.custom", holder), draw };
 }
 
+function whyBroken({ redefined: names = [] }) {
+  const way = names.length
+    ? `Select what you redefined (${names.join(", ")}) and press Restore, or press Reset.`
+    : "Take back your change, or press Reset.";
+  return `The board cannot show the model as it now is. ${way}`;
+}
+
 export function createBoard(bench, act, component) {
   if (bench.setup.board === "custom") return createCustomBoard(component);
   const board = BOARDS[bench.setup.board](bench);
-  const broken = h(
-    "p.problem",
-    {},
-    "The board cannot show the model as it now is. Undo, or restore what you redefined.",
-  );
+  const broken = h("p.problem");
   const [about, withheld] = [h("p.faint.about"), h("p.note.withheld", { role: "status" })];
   const leave = button("Close this example", () => act("begin"), "link");
   const drawAbout = whenChanged((words, isExample) =>
@@ -51,6 +54,7 @@ export function createBoard(bench, act, component) {
     );
     [board.el.hidden, broken.hidden] = [Boolean(frame.board.broken), !frame.board.broken];
     if (broken.hidden) board.draw(frame.board);
+    else setText(broken, whyBroken(frame.board));
   }
 
   const screen = bench.add(createScreen(bench));

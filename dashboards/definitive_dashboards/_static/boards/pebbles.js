@@ -26,11 +26,13 @@ function playerName({ opponent }, seat) {
   return names[seat === "human" ? 0 : 1];
 }
 
-function situation(board) {
-  const { winner, turn, opponent, moves, redefined } = board;
+function situation(board, reply) {
+  const { winner, turn, opponent, moves, most, redefined } = board;
   if (winner)
     return `${playerName(board, winner)} ${playerName(board, winner) === "You" ? "win" : "wins"}!`;
-  if (opponent === "none" || turn === "machine") return `${playerName(board, turn)} to move.`;
+  if (opponent === "none") return `${playerName(board, turn)} to move.`;
+  if (turn === "machine")
+    return `The machine has not moved. Its reply is ${reply}, and 1 to ${most} may be taken. Take for it, or start a new game.`;
   return moves.length
     ? `The machine took ${moves.at(-1)}. Your move.`
     : `Your move. ${redefined.length ? "The rules are redefined." : "The last pebble loses."}`;
@@ -131,6 +133,7 @@ export function createPebblesBoard(bench) {
       offered.map((n) =>
         button(`Take ${n}`, () => take(n), "solid", {
           "data-key": n,
+          "data-once": true,
           "aria-disabled": String(n > most),
         }),
       ),
@@ -144,7 +147,10 @@ export function createPebblesBoard(bench) {
       observe(left, "count", bench.valueOf("count")),
       `${plural(board.count, "pebble")} left`,
     );
-    setText(observe(status, "winner", bench.valueOf("winner")), situation(board));
+    setText(
+      observe(status, "winner", bench.valueOf("winner")),
+      situation(board, bench.valueOf("reply")[1]),
+    );
     drawPile(
       board.count,
       board.most,

@@ -25,10 +25,12 @@ export function createEarlier(bench, keeper, { act, notices, ...places }) {
   }
 
   function discard(record) {
+    panel.hidePopover(); // It would cover the notice.
     keeper.discard(record);
     const keep = () => keeper.putBack(record) && notices.clear("discarded");
     const buttons = [button("Keep it after all", keep, "outlined")];
-    notices.show("discarded", "That work has been discarded.", buttons, { untilChange: true });
+    const words = `${record.name ? `The work with ${record.name}` : "That work"} has been discarded.`;
+    notices.show("discarded", words, buttons, { untilChange: true });
   }
 
   function item(record) {

@@ -130,7 +130,7 @@ export async function createLesson(bench, notices, keeper) {
   openOnKeys(menu);
   addEventListener("pageshow", () => (menu.value = place));
   const pills = lesson.steps.map((_, n) => button("", () => go(n), "pill"));
-  const next = button("", onward, "outlined");
+  const next = button("", onward, "outlined", { "data-once": true });
 
   function onward() {
     if (moves) return;
