@@ -30,7 +30,10 @@ async def log_in(url, password=PASSWORD, query=""):
 
 
 async def cookie_from(url):
-    return {"Cookie": (await log_in(url)).headers["Set-Cookie"].partition(";")[0]}
+    """The password's cookie. Panel may set another, which would send all to one worker."""
+    cookies = (await log_in(url)).headers.get_list("Set-Cookie")
+    [ours] = (cookie for cookie in cookies if cookie.startswith("definitive-"))
+    return {"Cookie": ours.partition(";")[0]}
 
 
 @pytest.fixture(scope="module")

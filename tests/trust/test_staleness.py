@@ -203,13 +203,16 @@ def test_a_watcher_may_correct_the_table_of_which_it_is_told(give_back):
     assert (list(stock.table.units), stock.total) == ([1], 1)
 
 
-def test_a_two_way_link_on_a_frame_comes_to_rest_and_keeps_the_definition():
+@pytest.mark.parametrize("draw", [Box, lambda _: object()], ids=["a record", "never the same"])
+def test_a_two_way_link_on_a_frame_comes_to_rest_and_keeps_definition_and_history(draw):
     sales = Sales(data=pd.DataFrame({"units": [1]}))
-    sales.define("picture", lambda m: Box(m.priced))
+    sales.define("picture", lambda m: draw(m.priced))
     sales.param.watch(lambda event: setattr(sales, "priced", event.new), "priced")
     sales.price = 2
     sales.price = 3
     assert (sales.total, len(sales.script.history)) == (3, 3)
+    sales.script.undo()
+    assert (sales.price, sales.total) == (2, 2)
 
 
 @pytest.mark.parametrize("origin", ["assigned", "undone", "computed"])

@@ -67,7 +67,8 @@ class Mutations:
     def before_assigning(self, node: Node, new: Any, *, is_echo: bool) -> None:
         """Whoever assigns `new` may first have edited the old value, which `new` may even be."""
         in_place, old, then = self._graph.in_place, node.value, self._prints.get(node)
-        then = then if then and then[0] == id(old) else None
+        # A definition may have edited its own result since, which has been followed already.
+        then = then if then and then[0] == id(old) and node.definition is None else None
         if in_place.has_strayed(node) or (then and fingerprint(old) != then):
             return self.propagate(node)
         seen, is_whole = in_place.as_seen(node), bool(then and then[2])
