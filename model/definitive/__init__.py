@@ -4,6 +4,8 @@ from definitive._files import load, save
 from definitive._magics import load_ipython_extension
 from definitive._model.declarations import Each, Is, definition
 from definitive._model.model import Model
+from definitive._model.structures import Part, Table
+from definitive._model.supposing import goal_seek, what_if
 from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptError
 from definitive.values import UNDEFINED, Failure
 
@@ -16,9 +18,13 @@ __all__ = [
     "Is",
     "LimitError",
     "Model",
+    "Part",
     "ScriptError",
+    "Table",
     "definition",
+    "goal_seek",
     "load",
     "load_ipython_extension",
     "save",
+    "what_if",
 ]

@@ -59,7 +59,10 @@ def saved_text(model: Model, *, measured: bool = False) -> str:
     cls = type(model)
     name = None if cls is Model else cls.__name__
     return storage.write(
-        model._definitive, name, shipped=_games().get(cls.__name__) is cls, measured=measured
+        model._definitive.require_whole("saved"),
+        name,
+        shipped=_games().get(cls.__name__) is cls,
+        measured=measured,
     )
 
 
@@ -79,14 +82,16 @@ def load_text(
             saved = storage.read(text)
             model = _new_model(saved) if into is None else into
             _check_game(saved, model)
-            storage.apply(model._definitive, saved, f"open {Path(file).name}")
+            storage.apply(
+                model._definitive.require_whole("opened into"), saved, f"open {Path(file).name}"
+            )
         else:
             notation = notation_of(file)
             model = Model() if into is None else into
             core = model._definitive
             model.script.limits.seconds = seconds or model.script.limits.seconds
             run = Run(core, ask, output, strict=strict, read_file=read_text, file=file)
-            script.run(core, text, notation, run)
+            script.run(core.core, text, notation, run)
     except ScriptError as error:
         error.file = error.file or file
         raise

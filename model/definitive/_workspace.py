@@ -4,23 +4,50 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, Protocol
 
 from definitive._engine.changes import Audience, Changes
-from definitive._engine.graph import Graph
+from definitive._engine.graph import Graph, settling_here
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
+from definitive._engine.order import dependents_of, reachable
 from definitive._engine.tracking import Tracker
 from definitive._limits.meter import Meter
 from definitive._ordered.agenda import Agenda
 from definitive.values import Failure
+from definitive.values._descriptions import Description
 from definitive.values._kinds import Foreign
 
 
 def is_hidden(name: str) -> bool:
     """Whether it names a notation's own record, such as a declaration, which is no observable."""
     return "@" in name and (name[0] == "@" or ".@" in name)
+
+
+# The endings of hidden names. A table's rows, with the columns that its data gives; a column's
+# overrides; the loop that works out a group of columns; and an observable's description.
+ROWS, CELLS, LOOP, ABOUT = ".@rows", ".@cells", ".@loop", ".@about"
+# Every definition that asks a what-if reads this, which is how they are found.
+WHAT_IF = "@ what if"
+
+
+def owner_of(name: str) -> str:
+    """The observable that a name with one of those endings belongs to, or else that name."""
+    return name.rpartition(".@")[0] if name.endswith((ROWS, CELLS, LOOP, ABOUT)) else name
+
+
+class OfTable(Definition):
+    """The definition of a table, or of one of its nodes."""
+
+    __slots__ = ()
+
+    table: str
+
+    def detour(self, entry: str, leaving: str) -> list[str]:
+        """For a hidden node in a cycle: the observables to name between these two."""
+        return [self.table]
 
 
 class Container(Foreign):
@@ -56,6 +83,8 @@ class Subject(Protocol):
 
     model: Any
     graph: Workspace
+    # Where the names in a script are read: "" in a whole model, and "lower." in its part.
+    home: str
 
     def store(self, name: str, value: Any) -> None: ...
 
@@ -65,12 +94,37 @@ class Subject(Protocol):
 
     def run_within(self, text: str, notation: str, file: str | None = None) -> None: ...
 
+    def annotate(self, name: str, details: dict[str, Any], *, may_widen: bool) -> None: ...
+
+
+class Owner(Subject, Protocol):
+    """The whole model, for the formulas that ask more of it than values."""
+
+    def own_description(self, name: str) -> Description: ...
+
+    def description(self, name: str) -> Description:
+        """As its own, but a formula column that has no format takes its table's."""
+
+    def unknown(self, name: str) -> str: ...
+
+    def trial(self, name: str, value: Any) -> Any:
+        """Check a value as an assignment would, and return what would be stored."""
+
+    def keeps_identity(self, name: str, value: Any) -> bool:
+        """Whether a copy would not do in its place, as for one of a Selector's options."""
+
+    def what_if(self, ask: Callable[[Workspace], Any], supposed: dict[str, Any]) -> Any: ...
+
+    def goal_seek(
+        self, ask: Callable[[Workspace], Any], goal: Any, by: str, between: Any
+    ) -> Any: ...
+
 
 class Workspace(Graph):
     meter: Meter
 
-    def __init__(self, subject: Subject, audience: Audience) -> None:
-        super().__init__(Meter(self))
+    def __init__(self, subject: Owner, audience: Audience, meter: Meter | None = None) -> None:
+        super().__init__(meter or Meter(self))
         self.subject = subject
         self.changes = Changes(self, audience)
         self.tracker = Tracker(self, self.changes.refresh)
@@ -78,11 +132,56 @@ class Workspace(Graph):
         self.console = Console()
         # For each notation that runs code, its own state.
         self.machines: dict[str, Any] = {}
+        # The models that are parts of this one, at any depth, by their names in it.
+        self.parts: dict[str, Any] = {}
+        # The hook for generated code in tables: given a loop in progress, a quicker way on.
+        self.quicken: Callable[[Any, Any], Any] = lambda working, plans: None
 
     def put(self, node: Node, state: State) -> None:
         if state.definition is not None and state.definition.scheduled:
             self.scheduler = self.agenda  # A model with no use for it should not pay for it.
         super().put(node, state)
+
+    def rewired(self, node: Node) -> None:
+        """A what-if may now come out otherwise, even if no real value does."""
+        if node.dependents and (askers := self.nodes.get(WHAT_IF)):
+            self.make_due(filter(askers.dependents.__contains__, reachable([node], dependents_of)))
+
+    def read(self, name: str) -> Any:
+        """The value of a name that a formula has worked out as it runs."""
+        node = self.tracker.mention(name) or self.node(name)
+        if not self.settling:
+            self.vet(name)
+        return self.tracker.read(node)
+
+    def as_read(self) -> Workspace:
+        """The graph that this thread reads when it reads the model: this one, or a fork of it."""
+        fork: Workspace | None = self.fork
+        return fork if fork and settling_here.get() is fork else self
+
+    def vet(self, name: str) -> None:
+        """Something is about to show what it has seen of this value, which may be a secret."""
+        if self.console.vet:
+            self.console.vet([name])
+
+    def definition_of(self, name: str) -> Definition | None:
+        node = self.nodes.get(name)
+        return node and node.definition
+
+    def role_of(self, name: str) -> str:
+        return getattr(self.definition_of(name), "role", "")
+
+    def path_of(self, cycle: list[Node]) -> tuple[str, ...]:
+        ring, names = cycle[:-1], list[str]()
+        for place, node in enumerate(ring):
+            if not is_hidden(node.name) or owner_of(node.name) == node.name:
+                names.append(node.name)
+            elif isinstance(node.definition, OfTable):
+                names += node.definition.detour(ring[place - 1].name, cycle[place + 1].name)
+            else:
+                names.append(owner_of(node.name))
+        names = [name for name, _ in groupby([*names, names[0]])]
+        return tuple(names * 2 if len(names) == 1 else names)
 
     def in_order(self, *, hidden: bool = False) -> list[Node]:
         with self.changes.lock.held():

@@ -72,6 +72,17 @@ class _MisuseError(DefinitiveError, TypeError):
     """A class was declared wrongly, or a fault was used as if it were a value."""
 
 
+class _RefusedError(DefinitiveError, ValueError, TypeError):
+    """A table, a description or a what-if was given something that it cannot take."""
+
+
+class _MissingError(DefinitiveError, KeyError, IndexError, ValueError):
+    """There is no such name, or no such cell."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 def _warn(message: str) -> None:
     """Give a warning, at the line of the user's code that led to it."""
     level, frame = 1, sys._getframe()

@@ -95,7 +95,7 @@ class Changes:
     def travel(self, *, back: bool) -> bool:
         """Undo or redo a step. Returns False if there is none."""
         with self.lock.held():
-            if self.open:
+            if self.open or self.graph.fork:
                 raise DefinitiveError(
                     "Undo and redo cannot be used inside a batch, a watcher or a definition. "
                     "Call them when that change has ended."
@@ -129,6 +129,17 @@ class Changes:
         with self.lock.held():
             self.settle()
             return node.value
+
+    def question(self) -> Block:
+        """A `with` block that works something out from the settled graph, within the limits."""
+        return Block(self._question)
+
+    def _question(self) -> Phases:
+        with self.lock.held():
+            self.settle()
+            if not (self.graph.settling or self.graph.fork or (self.open and self.open.timed)):
+                self.graph.meter.start()
+            yield
 
     def notice(self) -> None:
         """Let the audience hear of what is new."""
@@ -185,7 +196,7 @@ class Changes:
 
     def _prepare(self, request: Request | None, is_block: bool) -> Change:
         graph, outer = self.graph, self.open
-        if graph.settling:
+        if graph.settling or graph.fork:
             raise DefinitiveError(
                 "A definition may not change the model. Return a value, or assign from a watcher."
             )

@@ -41,6 +41,8 @@ class Graph:
     def __init__(self, meter: Meter | None = None) -> None:
         self.meter: Meter = meter or Unmetered()
         self.scheduler: Scheduler | None = None
+        # While a what-if is worked out: the graph that Python code reads in place of this one.
+        self.fork: Any = None
         # A node is here exactly while it is given or has a dependent.
         self.nodes: dict[str, Node] = {}
         self.journal = Journal()
@@ -100,21 +102,42 @@ class Graph:
         node.value = value
         self.in_place.see(node)
 
-    def define(self, node: Node, definition: Definition) -> None:
-        """Give a node a definition, unless that would close a cycle."""
+    def define(self, node: Node, definition: Definition, *, at_once: bool = False) -> None:
+        """Give a node a definition, unless that would close a cycle.
+
+        To be sure of a cycle may take settling, which `at_once` forbids.
+        """
         sources = tuple(node if name == node.name else self.node(name) for name in definition.names)
         for source in sources:
             if cycle := self.place_above(node, source):
-                if any(each.tracked for each in cycle) and not (self.is_settled or self.settling):
+                is_sure = at_once or self.is_settled or self.settling
+                if not is_sure and any(each.tracked for each in cycle):
                     self.settle()  # What the tracked one reads may be about to change.
                     return self.define(self.node(node.name), definition)
-                raise CycleError(tuple(member.name for member in cycle))
+                raise CycleError(self.path_of(cycle))
         self._edit(node, State(node.value, True, definition, sources))
         if not definition.scheduled:
             self.make_due((node,))
 
+    def path_of(self, cycle: list[Node]) -> tuple[str, ...]:
+        """The names by which to tell the user of a cycle."""
+        return tuple(member.name for member in cycle)
+
+    def rewired(self, node: Node) -> None:
+        """The node has another definition, or other sources, though perhaps the same value."""
+
     def forget(self, node: Node) -> None:
         self._edit(node, State(UNDEFINED, False, None, ()))
+
+    def guard(self, node: Node, admit: Callable[[Any], Any] | None) -> None:
+        """Give a node another check on the values that it computes."""
+
+        def put(admit: Callable[[Any], Any] | None) -> None:
+            self.forget_orders()  # Generated code checks nothing.
+            node.admit = admit
+
+        self.journal.add(NOWHERE, Aside(node.admit, lambda: node.admit, put))
+        put(admit)
 
     def touch(self, node: Node) -> None:
         """Treat the node's value as new, although it is the same object."""
@@ -126,6 +149,7 @@ class Graph:
         changed = not same(node.value, state.value)
         self.put(node, state)
         self.meter.count(len(self.nodes))
+        self.rewired(node)
         self._was_edited(node, changed=changed)
 
     def _was_edited(self, node: Node, *, changed: bool) -> None:
@@ -142,7 +166,7 @@ class Graph:
         """Put a node in a state."""
         self.journal.add(node, State(node.value, node.given, node.definition, node.sources))
         if state.definition is not node.definition and node in self.orders.covered:
-            self.orders.clear()
+            self.forget_orders()
         for source in state.sources:
             self.expect_edge(node, source)
         try:
@@ -197,9 +221,12 @@ class Graph:
     def expect_edge(self, node: Node, source: Node) -> None:
         """`node` is about to read `source`, which may spoil the remembered orders."""
         if node not in source.dependents and not self.orders.allow(node, source):
-            self.orders.clear()
-            if self._following:
-                self._requeue()
+            self.forget_orders()
+
+    def forget_orders(self) -> None:
+        self.orders.clear()
+        if self._following:
+            self._requeue()
 
     # Settling
 
@@ -349,6 +376,8 @@ class Graph:
             if self.scheduler and not node.scheduled:
                 self.scheduler.announce(node)
             self._write(node, new)
+            if node.definition and node.definition.reshapes:
+                node.definition.reshape(self, node)
         return changed
 
     def _commit(self, stretch: Stretch, foreseen: Foreseen) -> None:

@@ -23,9 +23,23 @@ class Definition(ABC):
     scheduled: bool = False
     """Whether the graph's scheduler decides when it runs, as for EDEN."""
 
+    reshapes: ClassVar[bool] = False
+    """Whether other nodes come and go with its value, as a table's columns do with its data."""
+
+    is_lazy: ClassVar[bool] = False
+    """Whether a tracked reader is given a stand-in, so as to depend only on the parts it uses."""
+
     @abstractmethod
     def evaluate(self, graph: Any, node: Any) -> Any:
         """Compute the value of `node`, whose sources are settled."""
+
+    def reshape(self, graph: Any, node: Any) -> None:
+        """The node has a new value. Edit the graph to suit it."""
+        raise NotImplementedError
+
+    def stand_in(self, graph: Any, node: Any) -> Any:
+        """A `StandIn` for the node's value, or else a fault."""
+        raise NotImplementedError
 
     # The engine has no use for the rest, which is for showing it, saving it and reading it again.
 
@@ -34,7 +48,16 @@ class Definition(ABC):
     context: Any = None  # Whatever its notation needs, besides the text, to make it again.
     is_statement: ClassVar[bool] = False  # Whether the text is a whole declaration, as a func's is.
     acts: ClassVar[bool] = False  # Whether it is an action.
+    role: ClassVar[str] = ""  # What a dot after its name goes into: a "table", "column" or "part".
     builtins: frozenset[str] = frozenset()  # Those that it names, which an observable would shadow.
+
+    def as_written(self) -> Definition | None:
+        """The definition as its user gave it. A table's data, or a part, has none."""
+        return self
+
+    def defining(self, name: str, home: str = "") -> Definition:
+        """This definition as it reads when it is written in the part `home`, to define `name`."""
+        return self
 
     def within(self, graph: Any) -> Definition:
         """This definition as it reads in `graph`, whose observables may shadow its built-ins."""
@@ -47,6 +70,15 @@ class Definition(ABC):
     def untaken(self, graph: Any, node: Any) -> list[tuple[int, int]]:
         """The start and end of each part of the text that the present values pass over."""
         return []
+
+
+class StandIn:
+    """It acts as a value does, but reads each part from the graph when it is asked for."""
+
+    __slots__ = ()
+
+    def _in_full(self) -> Any:
+        raise NotImplementedError
 
 
 class FaultRead(Exception):
@@ -95,6 +127,14 @@ class Node:
         if type(self.value) in FAULTS:
             raise FaultRead(self.value)
         return self.value
+
+    @property
+    def written(self) -> Definition | None:
+        return self.definition and self.definition.as_written()
+
+    @property
+    def role(self) -> str:
+        return self.definition.role if self.definition else ""
 
     @property
     def tracked(self) -> bool:

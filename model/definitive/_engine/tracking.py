@@ -10,18 +10,27 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import Any
+from itertools import islice, pairwise
+from typing import Any, cast
 
 from definitive._engine.graph import Abandon, Graph, settling_here
 from definitive._engine.journal import State
-from definitive._engine.node import FaultRead, Node
+from definitive._engine.node import FaultRead, Node, StandIn
 from definitive._engine.order import lifting
 from definitive.errors import CycleError, LimitError, _warn
-from definitive.values._faults import FAULTS, Failure, contagious, fault_in, to_blame
+from definitive.values._faults import (
+    FAULTS,
+    Failure,
+    Flawed,
+    contagious,
+    fault_in,
+    faults_among,
+    to_blame,
+)
 
 # A source that is read again is looked for among this many. Beyond them, we make a dict.
 _FEW = 32
+_UNSOUND = FAULTS | {Flawed}
 
 
 @dataclass(slots=True)
@@ -60,22 +69,36 @@ class Tracker:
         if reader is None:
             return self._refresh(node) if self._graph.busy else node.value
         if reader is not self._graph:
+            if reader is self._graph.fork:
+                return self._graph.fork.read(node.name)
             remedy = f"Link an observable to it: model[{node.name!r}] = other.param[{node.name!r}]."
             self.warn(f"reads {node.name} of another model", remedy)
             return self._refresh(node)
         usual, count, value = self._usual, self._count, node.value
         # A usual source is lower than its reader, so it has settled.
-        if count < len(usual) and usual[count] is node and type(value) not in FAULTS:
+        if count < len(usual) and usual[count] is node and type(value) not in _UNSOUND:
             self._count = count + 1
         elif not self.is_tracking:
             self.warn(f"reads {node.name} through an object", "Make it a @definition.")
             return self._refresh(node)  # This may be a task that some definition once started.
-        elif type(value) in FAULTS:
+        elif node.definition and node.definition.is_lazy:
+            self._noting()
+            return node.definition.stand_in(self._graph, node)
+        elif type(value) in _UNSOUND:
             self.add_source(node)
-            self._noting().faults.append(value)
-            contagious.set(self._noting().used)
+            self.passed_on(value)
         elif node not in usual[: min(count, _FEW)]:
             self.add_source(node)
+        return value
+
+    def passed_on(self, value: Any) -> Any:
+        """Hand a value to Python code. If that is a definition, it may take on the value's faults."""
+        if (fork := self._graph.fork) and settling_here.get() is fork:
+            return fork.tracker.passed_on(value)
+        if type(value) in _UNSOUND and self.is_tracking:
+            faults = faults_among(value) if type(value) is Flawed else [value]
+            self._noting().faults += islice(faults, _FEW)
+            contagious.set(self._noting().used)
         return value
 
     def warn(self, deed: str, remedy: str) -> None:
@@ -91,16 +114,26 @@ class Tracker:
 
     def mention(self, name: str) -> Node | None:
         """The node by which a running, tracked definition can wait for a name not yet given."""
-        if not self.is_tracking:
-            return None
+        if (fork := self._graph.fork) and settling_here.get() is fork:
+            return cast("Node | None", fork.tracker.mention(name))
+        return self.node_for(name) if self.is_tracking else None
+
+    def node_for(self, name: str) -> Node:
         node = self._graph.nodes.get(name)
         return node or self._noting().newcomers.setdefault(name, self._graph.node(name))
+
+    @property
+    def this_run(self) -> object:
+        """An object that stands for the present run of the running definition."""
+        return self._noting()
 
     def evaluate(self, node: Node, function: Any, argument: Any, known: int = 0) -> Any:
         """Call `function`. The node's first `known` sources stay; the rest are what it reads."""
         self._usual, self._count, self._notes = node.sources, known, None
         try:
             value = function(argument)
+            if self._notes and isinstance(value, StandIn):
+                value = value._in_full()
         except LimitError:
             raise
         except (Abandon, Exception) as error:
@@ -115,19 +148,28 @@ class Tracker:
     def _outcome(self, node: Node, value: Any, error: BaseException | None) -> Any:
         notes = self._noting()
         if tuple(notes.reads) != node.sources:
-            self._relink(node, tuple(notes.reads))
+            self.relink(node, tuple(notes.reads))
         if notes.abandoned and notes.cycle is None:
             raise Abandon
         self._abandoned.pop(node, None)
         if notes.cycle is not None:
             return notes.cycle
-        if error is None:
-            return fault_in(value) if notes.faults else value
-        if isinstance(error, FaultRead) or not notes.faults:
-            raise error
-        if (fault := to_blame(error, notes.faults, notes.used)) is None:
-            raise error
-        return fault
+        return _with_faults(notes, value, error)
+
+    def part(self, function: Callable[[Any], Any], argument: Any) -> Any:
+        """Call `function` as one cell of the running definition, with faults of its own."""
+        if self._notes:
+            self._notes.faults.clear()
+            self._notes.used.clear()
+        try:
+            value = function(argument)
+        except LimitError:
+            raise
+        except Exception as error:
+            return _with_faults(self._noting(), None, error)
+        if isinstance(value, StandIn):
+            value = value._in_full()
+        return _with_faults(self._notes, value, None) if self._notes else value
 
     def add_source(self, source: Node) -> None:
         """Record that the running definition reads `source`, and stop it if it is too early."""
@@ -154,8 +196,9 @@ class Tracker:
             self._notes, self._usual = _Notes(dict.fromkeys(self._usual[: self._count])), ()
         return self._notes
 
-    def _relink(self, node: Node, sources: tuple[Node, ...]) -> None:
+    def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
         self._graph.put(node, State(node.value, True, node.definition, sources))
+        self._graph.rewired(node)
 
     def _may_change(self, source: Node) -> bool:
         queue = self._graph.queue
@@ -171,11 +214,22 @@ class Tracker:
                 if member not in self._abandoned
             ]
             if not doubtful:
-                return _failure(cycle)
+                return _failure(self._graph.path_of(cycle))
             for member, known in doubtful:
-                self._relink(member, member.sources[:known])
+                self.relink(member, member.sources[:known])
                 self._graph.make_due([member])
         return None
+
+
+def _with_faults(notes: _Notes, value: Any, error: BaseException | None) -> Any:
+    """The outcome of a run, which is one of the faults that it read if it made use of any."""
+    if error is None:
+        return fault_in(value) if notes.faults else value
+    if isinstance(error, FaultRead) or not notes.faults:
+        raise error
+    if (fault := to_blame(error, notes.faults, notes.used)) is None:
+        raise error
+    return fault
 
 
 def running_here() -> Node | None:
@@ -183,8 +237,8 @@ def running_here() -> Node | None:
     return graph.running if graph else None
 
 
-def _failure(cycle: list[Node]) -> Failure:
+def _failure(path: tuple[str, ...]) -> Failure:
     """The same Failure whichever member of the cycle finds it, so that a retry is no change."""
-    names = [member.name for member in cycle[:-1]]
+    names = path[:-1]
     first = names.index(min(names))
     return Failure(names[first], CycleError((*names[first:], *names[: first + 1])))

@@ -10,14 +10,15 @@ from __future__ import annotations
 import ast
 import builtins
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import partial
-from types import CodeType, FunctionType
-from typing import Any, NoReturn
 
-from definitive._formula import library, operators
-from definitive._formula.parse import error_at, quiet_file, span_of, too_deep
+from definitive._formula import cells, functions, library, members, operators
+from definitive._formula.names import Names, Scope
+from definitive._formula.parse import too_deep
+from definitive._formula.trees import helper, item, lambda_of, load, metered, method, plain
+from definitive._workspace import ROWS
 from definitive.values._kinds import MAX_NESTING
 
 # Up to this length a formula has too few operations to be slow or large without a loop or a call.
@@ -30,73 +31,21 @@ _WORK: dict[type, int] = {
 }
 _LIGHT = 6
 _CONVERSIONS = {ord("s"): "str", ord("r"): "repr", ord("a"): "ascii"}
-_REFUSALS: dict[type[ast.AST], str] = {
-    ast.Lambda: "A formula cannot hold a lambda. Use a comprehension.",
-    ast.NamedExpr: "A formula cannot assign. Give that part a definition of its own.",
-}
-
-# What compiled formulas can see: the helpers that they use, by names of our own making.
-_HELPERS: dict[str, Any] = {"__builtins__": {}}
+_UNDERSCORED = "A formula cannot use .{}, which starts with an underscore."
 
 
-def _load(name: str) -> ast.expr:
-    return ast.Name(name, ast.Load())
-
-
-def _helper(thing: object) -> ast.expr:
-    name = f"h{id(thing)}"
-    _HELPERS[name] = thing
-    return _load(name)
-
-
-def _metered(function: object, *args: ast.expr, keywords: Sequence[ast.keyword] = ()) -> ast.expr:
-    return ast.Call(_helper(function), [_load("meter"), *args], list(keywords))
-
-
-def _method(owner: str, name: str, *args: ast.expr) -> ast.expr:
-    return ast.Call(ast.Attribute(_load(owner), name, ast.Load()), list(args), [])
-
-
-def _lambda(names: Sequence[str], body: ast.expr) -> ast.expr:
-    arguments = [ast.arg(name) for name in names]
-    return ast.Lambda(ast.arguments([], arguments, None, [], [], None, []), body)
-
-
-class Translation:
-    """One formula's tree, translated. Built-ins named in `shadowed` are read as observables."""
-
-    def __init__(self, text: str, tree: ast.expr, shadowed: frozenset[str]) -> None:
-        self._text = text
-        self._shadowed = shadowed
-        self._locals: dict[str, str] = {}
+class Compiler(Names):
+    def __init__(self, text: str, shadowed: frozenset[str], scope: Scope) -> None:
+        super().__init__(text, shadowed, scope)
         self._depth = 0
-        # The observables that it reads, in the order written, and every place where it does.
-        self.sources: dict[str, str] = {}
-        self.mentions: list[ast.Name] = []
-        # The built-ins that it uses, or would use if no observable shadowed them.
-        self.builtins: set[str] = set()
-        # Whether it may call a function that an observable holds.
-        self.calls = False
-        try:
-            self._body = self._translate(tree)
-        except RecursionError:
-            raise too_deep() from None
-
-    def function(self) -> Callable[..., Any]:
-        """A function of the meter and a sequence of the source nodes."""
-        names = ", ".join(self.sources.values())  # They are of our own making.
-        tree: Any = ast.parse(f"def formula(meter, sources): [{names}] = sources")
-        tree.body[0].body.append(ast.Return(self._body))
-        try:
-            code = compile(ast.fix_missing_locations(tree), quiet_file(), "exec")
-        except RecursionError:
-            raise too_deep() from None
-        except SyntaxError as error:
-            raise error_at(self._text, 0, f"This is not a formula: {error.msg}.") from None
-        return FunctionType(next(c for c in code.co_consts if isinstance(c, CodeType)), _HELPERS)
-
-    def _refuse(self, tree: ast.expr, message: str) -> NoReturn:
-        raise error_at(self._text, span_of(self._text, tree)[0], message)
+        # Whether it may come to read more than it names, as when it calls an observable.
+        self.tracked = False
+        # The observables that it calls, and where.
+        self.called: dict[str, ast.expr] = {}
+        # Each `a.b(...)` that is to be refused, and why, unless `a` turns out to be a part.
+        self.doubts: list[tuple[ast.expr, str]] = []
+        # Whether it uses anything that the first format of saved models did not have.
+        self.is_newer = False
 
     def _translate(self, tree: ast.expr) -> ast.expr:
         self._depth += 1
@@ -105,7 +54,7 @@ class Translation:
         translated = self._by_kind(tree)
         self._depth -= 1
         if len(self._text) > _SHORT_FORMULA and isinstance(tree, ast.Compare | ast.Subscript):
-            return _metered(operators.timed, translated)
+            return metered(operators.timed, translated)
         return translated
 
     def _all(self, trees: Sequence[ast.expr]) -> list[ast.expr]:
@@ -129,61 +78,63 @@ class Translation:
                 return ast.Compare(go(left), ops, self._all(rights))
             case ast.IfExp(test, body, orelse):
                 return ast.IfExp(body=go(body), test=go(test), orelse=go(orelse))
+            case ast.Attribute(ast.Name("math"), name) if name in library.MATH_CONSTANTS:
+                return ast.Constant(library.MATH_CONSTANTS[name])
+            case ast.Attribute() | ast.Subscript() if path := self._path(tree):
+                self.is_newer = True
+                column = self._whole_column(tree)
+                return plain(cells.whole, column) if column else self._observable(tree, path[0])
+            case ast.Subscript(value, index) if column := self._whole_column(value):
+                self.is_newer = True
+                return metered(cells.cell_of, column, self._index(index))
             case ast.Subscript(value, index):
-                part = ast.Subscript(go(value), go(index), ast.Load())
-                return _metered(operators.sliced, part) if isinstance(index, ast.Slice) else part
+                part = item(go(value), go(index))
+                return metered(operators.sliced, part) if isinstance(index, ast.Slice) else part
             case ast.Slice(lower, upper, step):
                 return ast.Slice(*(part and go(part) for part in (lower, upper, step)))
             case ast.Starred(value):
-                return ast.Starred(_metered(library.FUNCTIONS["list"], go(value)), ast.Load())
+                return ast.Starred(metered(library.FUNCTIONS["list"], go(value)), ast.Load())
             case ast.List(items) | ast.Tuple(items):
-                return _method("meter", "check", type(tree)(self._all(items), ast.Load()))
+                return method("meter", "check", type(tree)(self._all(items), ast.Load()))
             case ast.Set(items):
-                return _metered(library.FUNCTIONS["set"], ast.List(self._all(items), ast.Load()))
+                return metered(library.FUNCTIONS["set"], ast.List(self._all(items), ast.Load()))
             case ast.Dict(keys, values):
                 pairs = [
-                    (key and go(key), go(item)) for key, item in zip(keys, values, strict=True)
+                    (key and go(key), go(each)) for key, each in zip(keys, values, strict=True)
                 ]
-                built = ast.Dict([key for key, _ in pairs], [item for _, item in pairs])
-                return _method("meter", "check", built)
-            case ast.ListComp(item) | ast.GeneratorExp(item):
-                return _metered(operators.listed, self._loop(item, tree.generators))
-            case ast.SetComp(item, clauses):
-                return _metered(library.FUNCTIONS["set"], self._loop(item, clauses))
+                built = ast.Dict([key for key, _ in pairs], [each for _, each in pairs])
+                return method("meter", "check", built)
+            case ast.ListComp(each) | ast.GeneratorExp(each):
+                return metered(operators.listed, self._loop(each, tree.generators))
+            case ast.SetComp(each, clauses):
+                return metered(library.FUNCTIONS["set"], self._loop(each, clauses))
             case ast.DictComp(key, value, clauses):
                 pair = ast.Tuple([key, value], ast.Load())
-                return _metered(library.FUNCTIONS["dict"], self._loop(pair, clauses))
+                return metered(library.FUNCTIONS["dict"], self._loop(pair, clauses))
             case ast.JoinedStr(parts):
                 pieces = ast.List(self._all(parts), ast.Load())
-                return _metered(library.METHODS["join"], ast.Constant(""), pieces)
+                return metered(members.OF_TEXT["join"], ast.Constant(""), pieces)
             case ast.FormattedValue(value, conversion, spec):
                 shown = go(value)
                 if conversion in _CONVERSIONS:
-                    shown = _metered(library.FUNCTIONS[_CONVERSIONS[conversion]], shown)
-                return _metered(operators.formatted, shown, go(spec or ast.Constant("")))
+                    shown = metered(library.FUNCTIONS[_CONVERSIONS[conversion]], shown)
+                return metered(operators.formatted, shown, go(spec or ast.Constant("")))
             case ast.Call():
                 return self._call(tree)
-            case ast.Attribute(ast.Name("math"), name) if name in library.MATH_CONSTANTS:
-                return ast.Constant(library.MATH_CONSTANTS[name])
-            case ast.Attribute():
-                self._refuse_attribute(tree)
-        self._refuse(tree, _REFUSALS.get(type(tree), "A formula cannot hold this. Remove it."))
+            case ast.Attribute(value, name):
+                self._check_member(tree)
+                self.tracked = self.is_newer = True
+                return metered(members.member, go(value), ast.Constant(name))
+            case ast.NamedExpr():
+                self._refuse(
+                    tree, "A formula cannot assign. Give that part a definition of its own."
+                )
+        self._refuse(tree, "A formula cannot hold this. Remove it.")
 
-    def _is_builtin(self, name: str, table: dict[str, Any]) -> bool:
-        if name in self._locals or name not in table:
-            return False
-        self.builtins.add(name)
-        return name not in self._shadowed
-
-    def _name(self, tree: ast.Name) -> ast.expr:
-        if tree.id in self._locals:
-            return _load(self._locals[tree.id])
-        if tree.id.startswith("__"):
-            self._refuse(tree, "A formula cannot use a name that starts with two underscores.")
-        if self._is_builtin(tree.id, library.CONSTANTS):
-            return _helper(library.CONSTANTS[tree.id])
-        self.mentions.append(tree)
-        return _method(self.sources.setdefault(tree.id, f"s{len(self.sources)}"), "need")
+    def _index(self, tree: ast.expr) -> ast.expr:
+        if not isinstance(tree, ast.Slice):
+            return self._translate(tree)
+        return plain(slice, *self._all([e or ast.Constant(None) for e in _ends_of(tree)]))
 
     def _chain(self, tree: ast.expr) -> ast.expr:
         """`a + b + c` leans left, as deep as it is long, so walk it with a loop."""
@@ -195,13 +146,13 @@ class Translation:
         steps = [(op, self._translate(right)) for op, right in reversed(links)]
         if len(steps) > _SHORT_CHAIN:
             flat = [
-                x for op, right in steps for x in (_helper(operators.OPERATORS[type(op)]), right)
+                x for op, right in steps for x in (helper(operators.OPERATORS[type(op)]), right)
             ]
-            return _metered(operators.fold, result, *flat)
+            return metered(operators.fold, result, *flat)
         for op, right in steps:
             guard = operators.GUARDED.get(type(op))
-            result = _metered(guard, result, right) if guard else ast.BinOp(result, op, right)
-        return _method("meter", "check", result) if isinstance(result, ast.BinOp) else result
+            result = metered(guard, result, right) if guard else ast.BinOp(result, op, right)
+        return method("meter", "check", result) if isinstance(result, ast.BinOp) else result
 
     def _check_identity(self, tree: ast.Compare) -> None:
         for op, right in zip(tree.ops, tree.comparators, strict=True):
@@ -213,60 +164,79 @@ class Translation:
                     right, "Inside a formula `is` tests only for None. To compare, use ==."
                 )
 
-    def _loop(self, item: ast.expr, clauses: list[ast.comprehension]) -> ast.expr:
-        outer, self._locals = self._locals, dict(self._locals)
+    def _loop(self, each: ast.expr, clauses: list[ast.comprehension]) -> ast.expr:
+        outer = self._locals, self._wary
+        self._locals, self._wary = dict(self._locals), set(self._wary)
         translated = []
         # Ten turns of a light loop are too short to matter, so it looks at the clock less often.
-        parts = [part for tree in (item, *clauses) for part in ast.walk(tree)]
+        parts = [part for tree in (each, *clauses) for part in ast.walk(tree)]
         work = sum(_WORK.get(type(part), 0) for part in parts)
         pace = "loop" if work <= _LIGHT else "each"
         for clause in clauses:
             if clause.is_async or len(clauses) > _SHORT_CHAIN:
                 self._refuse(clause.target, "A formula cannot loop like this. Simplify it.")
-            items = self._items(clause.iter, pace)
-            target = self._target(clause.target)
+            items, is_wary = self._items(clause.iter, pace)
+            target = self._target(clause.target, is_wary)
             translated.append(ast.comprehension(target, items, self._all(clause.ifs), 0))
-        loop = ast.GeneratorExp(self._translate(item), translated)
-        self._locals = outer
+        loop = ast.GeneratorExp(self._translate(each), translated)
+        self._locals, self._wary = outer
         return loop
 
-    def _items(self, tree: ast.expr, pace: str) -> ast.expr:
-        """What a loop goes through. There, `zip` and `enumerate` need not make a list first."""
+    def _items(self, tree: ast.expr, pace: str = "") -> tuple[ast.expr, bool]:
+        """What a loop goes through, and whether that may hold the faults of a column.
+
+        There, `zip` and its like need not make a list first.
+        """
         match tree:
-            case ast.Call(ast.Name("zip" | "enumerate" as name), [first, *rest], []):
+            case ast.Call(ast.Name("zip" | "enumerate" | "reversed" as name), [first, *rest], []):
                 is_spread = any(isinstance(each, ast.Starred) for each in tree.args)
                 if not is_spread and self._is_builtin(name, library.FUNCTIONS):
-                    paced = _method("meter", pace, self._translate(first))
-                    return ast.Call(_helper(getattr(builtins, name)), [paced, *self._all(rest)], [])
-        return _method("meter", pace, self._translate(tree))
+                    inner = [self._items(first, "" if name == "reversed" else pace)]
+                    inner += [self._items(each) for each in rest]
+                    found = plain(getattr(builtins, name), *(items for items, _ in inner))
+                    if name == "reversed":
+                        found = method("meter", pace, found) if pace else plain(list, found)
+                    elif not pace:
+                        found = metered(library.FUNCTIONS["list"], found)
+                    return found, any(is_wary for _, is_wary in inner)
+        is_slice = isinstance(tree, ast.Subscript) and isinstance(tree.slice, ast.Slice)
+        column = self._whole_column(tree.value if is_slice else tree)  # type: ignore[attr-defined]
+        if column and is_slice:
+            column = item(column, self._index(tree.slice))  # type: ignore[attr-defined]
+        self.is_newer |= bool(column)
+        items = column or self._translate(tree)
+        return method("meter", pace, items) if pace else items, bool(column)
 
-    def _target(self, tree: ast.expr) -> ast.expr:
+    def _target(self, tree: ast.expr, is_wary: bool) -> ast.expr:
         match tree:
             case ast.Name(name):
+                (self._wary.add if is_wary else self._wary.discard)(name)
                 return ast.Name(self._locals.setdefault(name, f"v{len(self._locals)}"), ast.Store())
             case ast.Tuple(parts) | ast.List(parts):
-                return ast.Tuple([self._target(part) for part in parts], ast.Store())
+                return ast.Tuple([self._target(part, is_wary) for part in parts], ast.Store())
             case ast.Starred(part):
-                return ast.Starred(self._target(part), ast.Store())
+                return ast.Starred(self._target(part, is_wary), ast.Store())
         self._refuse(tree, "A formula cannot assign to this. Loop over a plain name.")
 
     def _function(self, tree: ast.expr) -> library.Function | None:
         """The library function that `tree` names, if it names one."""
         match tree:
             case ast.Name(name) if self._is_builtin(name, library.FUNCTIONS):
+                self.is_newer |= name in library.NEWER
                 return library.FUNCTIONS[name]
-            case ast.Attribute(ast.Name("math"), name):
-                return library.MATH.get(name)
+            case ast.Attribute(ast.Name(module), name) if module in library.MODULES:
+                self.is_newer |= module != "math"
+                return library.MODULES[module].get(name)
             case ast.Attribute(ast.Name("str"), name) if self._is_builtin("str", library.FUNCTIONS):
-                return library.METHODS.get(name)
+                return members.OF_TEXT.get(name)
         return None
 
     def _callback(self, tree: ast.expr) -> ast.expr:
-        """An argument such as `key=len`: the one place where a function is not called at once."""
+        """An argument such as `key=len`, where a function is not called at once."""
         if function := self._function(tree):
-            return ast.Call(_helper(partial), [_helper(function), _load("meter")], [])
-        self.calls |= not isinstance(tree, ast.Constant)
-        return self._translate(tree)
+            return plain(partial, helper(function), load("meter"))
+        self.tracked |= not isinstance(tree, ast.Constant)
+        return metered(functions.callback, self._translate(tree))
 
     def _call(self, tree: ast.Call) -> ast.expr:
         function = self._function(tree.func)
@@ -277,7 +247,7 @@ class Translation:
         if function is operators.defined:
             if len(arguments) != 1 or tree.keywords or isinstance(arguments[0], ast.Starred):
                 self._refuse(tree, "defined() takes one observable, as in defined(x).")
-            first = [_lambda([], self._translate(arguments.pop()))]
+            first = [lambda_of([], self._translate(arguments.pop()))]
         elif function in (library.FUNCTIONS["map"], library.FUNCTIONS["filter"]) and arguments:
             first = [self._callback(arguments.pop(0))]
         elif function in library.STREAMING and len(arguments) == 1:
@@ -286,7 +256,7 @@ class Translation:
         elif function is None:
             function, first = self._callee(tree.func)
         rest = self._all(arguments)
-        return _metered(function, *first, *rest, keywords=[self._option(k) for k in tree.keywords])
+        return metered(function, *first, *rest, keywords=[self._option(k) for k in tree.keywords])
 
     def _direct_call(self, tree: ast.Call, function: library.Function | None) -> ast.expr | None:
         """A call that needs no guard, since it builds nothing and its work is bounded or paced."""
@@ -298,28 +268,63 @@ class Translation:
             ]:
                 if function:
                     loop = self._loop(of.elt, of.generators)
-                    call = ast.Call(_helper(getattr(builtins, name)), [loop], [])
-                    return _method("meter", "check", call) if name == "sum" else call
+                    call = ast.Call(helper(getattr(builtins, name)), [loop], [])
+                    return method("meter", "check", call) if name == "sum" else call
+            case ast.Name("len"), [of] if function and (counted := self._countable(of)):
+                self.is_newer = True
+                return plain(len, counted)
             case (ast.Name("max" | "min" as name), [_, _, *_]) | (ast.Name("len" as name), _):
                 if function:
-                    return ast.Call(_helper(getattr(builtins, name)), self._all(tree.args), [])
-            case ast.Attribute(subject, name), _ if not function and name in library.QUESTIONS:
-                asked = _metered(library.subject_of, ast.Constant(name), self._translate(subject))
+                    return ast.Call(helper(getattr(builtins, name)), self._all(tree.args), [])
+            case ast.Attribute(subject, name), _ if not function and name in members.QUESTIONS:
+                if self._is_member(tree.func):
+                    return None
+                asked = metered(members.subject_of, ast.Constant(name), self._translate(subject))
                 return ast.Call(ast.Attribute(asked, name, ast.Load()), self._all(tree.args), [])
         return None
 
+    def _countable(self, tree: ast.expr) -> ast.expr | None:
+        """For `len`: a column, faults and all; or the rows of a table, without its columns."""
+        path, table = self._path(tree) or ("", "")
+        if path and not table and self._role(path) == "table":
+            self._note_root(tree)
+            return method(self._source(path + ROWS), "need")
+        return self._whole_column(tree)
+
+    def _is_member(self, tree: ast.expr) -> bool:
+        """Whether it names an observable of a part."""
+        path = self._path(tree)
+        return path is not None and not path[1]
+
     def _callee(self, tree: ast.expr) -> tuple[library.Function, list[ast.expr]]:
         match tree:
-            case ast.Attribute(subject, name) if name in library.METHODS:
-                return library.METHODS[name], [self._translate(subject)]
-            case ast.Attribute():
-                self._refuse_attribute(tree)
-            case ast.Name(name) if name in library.WITHHELD:
+            case ast.Attribute() if self._is_member(tree):
+                function = self._translate(tree)
+            case ast.Attribute(subject, name) if name in members.METHODS:
+                self.is_newer |= name not in members.OF_TEXT
+                return members.METHODS[name], [self._translate(subject)]
+            case ast.Attribute(subject, name):
+                if not _is_dotted(subject) or name.startswith("_"):
+                    self._refuse(tree, _no_method(tree))
+                self.doubts.append((tree, _no_method(tree)))
+                function = ast.Constant(None)
+            case ast.Name(name) if name in library.WITHHELD and not self._is_local(name):
                 self._refuse(tree, f"A formula cannot call {name}(). A definition in Python can.")
             case ast.Name(name):
-                self.calls = True
-                return operators.call, [ast.Constant(name), self._name(tree)]
-        self._refuse(tree, "Only a function can be called. Is an operator missing after this?")
+                function = self._name(tree, is_called=True)
+                if tree in self.mentions:
+                    self.called.setdefault(self.mentions[tree], tree)
+            case ast.Call(inner) if self._function(inner) is None:
+                function, self.is_newer = self._translate(tree), True
+            case ast.Lambda() | ast.Subscript():
+                function, self.is_newer = self._translate(tree), True
+            case _:
+                self._refuse(
+                    tree, "Only a function can be called. Is an operator missing after this?"
+                )
+        self.tracked = True
+        words = getattr(tree, "id", None) or getattr(tree, "attr", "this")
+        return functions.call, [ast.Constant(words), function]
 
     def _option(self, option: ast.keyword) -> ast.keyword:
         if option.arg is None:
@@ -327,18 +332,37 @@ class Translation:
         translate = self._callback if option.arg == "key" else self._translate
         return ast.keyword(option.arg, translate(option.value))
 
-    def _refuse_attribute(self, tree: ast.Attribute) -> NoReturn:
-        known = [*library.METHODS, *library.MATH, *library.MATH_CONSTANTS]
-        if tree.attr.startswith("format"):
-            remedy = 'Use an f-string, such as f"{total:.2f}".'
-        elif (
-            isinstance(tree.value, ast.Name) and tree.attr not in known and hasattr(math, tree.attr)
-        ):
-            remedy = "Formulas have the math functions of Python 3.11, wherever they run."
-        elif tree.attr in library.METHODS or tree.attr in library.MATH:
-            remedy = "Only string methods and math functions have a dot, and they must be called."
-        elif close := get_close_matches(tree.attr, known, n=1, cutoff=0.75):
-            remedy = f"Did you mean .{close[0]}?"
-        else:
-            remedy = "Only string methods and math functions have a dot."
-        self._refuse(tree, f"A formula cannot use .{tree.attr} here. {remedy}")
+    def _check_member(self, tree: ast.Attribute) -> None:
+        if tree.attr.startswith("_"):
+            self._refuse(tree, _UNDERSCORED.format(tree.attr))
+        if isinstance(tree.value, ast.Name) and tree.value.id == "math":
+            is_function = tree.attr in library.MATH
+            message = f"math.{tree.attr} is a function, so it must be called."
+            self.doubts.append((tree, message if is_function else _no_method(tree)))
+
+
+def _ends_of(tree: ast.Slice) -> list[ast.expr | None]:
+    return [tree.lower, tree.upper, tree.step]
+
+
+def _is_dotted(tree: ast.expr) -> bool:
+    while isinstance(tree, ast.Attribute) and not tree.attr.startswith("_"):
+        tree = tree.value
+    return isinstance(tree, ast.Name)
+
+
+def _no_method(tree: ast.Attribute) -> str:
+    known = [*members.METHODS, *library.MATH, *library.MATH_CONSTANTS]
+    if tree.attr.startswith("_"):
+        return _UNDERSCORED.format(tree.attr)
+    if tree.attr.startswith("format"):
+        remedy = 'Use an f-string, such as f"{total:.2f}".'
+    elif isinstance(tree.value, ast.Name) and tree.attr not in known and hasattr(math, tree.attr):
+        remedy = "Formulas have the math functions of Python 3.11, wherever they run."
+    elif tree.attr in library.MATH:
+        remedy = f"Write {tree.attr}(...) around the value."
+    elif close := get_close_matches(tree.attr, known, n=1, cutoff=0.75):
+        remedy = f"Did you mean .{close[0]}?"
+    else:
+        remedy = "It has only a few methods, such as those of strings. A @definition can call any."
+    return f"A formula cannot use .{tree.attr} here. {remedy}"

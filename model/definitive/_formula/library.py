@@ -6,17 +6,19 @@ Functions that would give a one-shot iterator give a list, since a value is read
 from __future__ import annotations
 
 import builtins
+import datetime as dt
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias
 
 from definitive._formula.operators import defined, formatted, gather, listed, multiply, power
 from definitive._limits.meter import FEW, SIZED, Meter, printable
 from definitive.values import UNDEFINED
+from definitive.values._kinds import SCALARS, is_a
 from definitive.values._standard import in_order
-from definitive.values._text import is_heavy
 
 Function: TypeAlias = Callable[..., Any]
 
@@ -122,13 +124,68 @@ def _comb(meter: Meter, n: int, k: int) -> int:
     return meter.check(math.comb(n, k))
 
 
+def _numbers(meter: Meter, name: str, given: tuple[Any, ...], fewest: int) -> list[Any]:
+    items = given[0] if len(given) == 1 else given
+    numbers = items.tolist() if is_array(items) else gather(meter, meter.loop(items))[0]
+    if len(numbers) < fewest:
+        raise ValueError(f"{name} needs at least {fewest} value{'s' * (fewest > 1)}")
+    meter.spend(len(numbers))
+    return numbers
+
+
+def _average(meter: Meter, numbers: list[Any]) -> Any:
+    is_real = type(numbers[0]) in (int, float) and {int, float}.issuperset(map(type, numbers))
+    total = math.fsum(meter.paced(numbers)) if is_real else _sum(meter, numbers[1:], numbers[0])
+    return meter.check(total / len(numbers))
+
+
+def _mean(meter: Meter, *given: Any) -> Any:
+    return _average(meter, _numbers(meter, "mean", given, 1))
+
+
+def _median(meter: Meter, *given: Any) -> Any:
+    numbers = in_order(_numbers(meter, "median", given, 1), meter.each)
+    half, is_odd = divmod(len(numbers), 2)
+    return numbers[half] if is_odd else meter.check((numbers[half - 1] + numbers[half]) / 2)
+
+
+def _stdev(meter: Meter, *given: Any) -> float:
+    """Of a sample, as in a spreadsheet and in Python's `statistics`."""
+    numbers = _numbers(meter, "stdev", given, 2)
+    centre = _average(meter, numbers)
+    squares = math.fsum((number - centre) ** 2 for number in meter.loop(numbers))
+    return math.sqrt(squares / (len(numbers) - 1))
+
+
+def is_array(value: Any) -> bool:
+    return is_a(value, "numpy.ndarray", "pandas.Series") and value.ndim > 0
+
+
+def _by_element(function: Function) -> Function:
+    """A function of numbers that, given an array or a Series, is applied to each element."""
+
+    def apply(meter: Meter, /, *numbers: Any, **options: Any) -> Any:
+        for number in numbers:
+            if type(number) not in SCALARS and is_array(number):
+                import numpy as np
+
+                each = np.frompyfunc(partial(function, meter, **options), len(numbers), 1)
+                with np.errstate(all="ignore"):
+                    results = each(*numbers)
+                is_series = is_a(results, "pandas.Series")
+                return results.infer_objects() if is_series else np.array(results.tolist())
+        return function(meter, *numbers, **options)
+
+    return apply
+
+
 _PLAIN_MATH = """acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh degrees dist erf
     erfc exp exp2 expm1 fabs floor fmod frexp fsum gamma hypot isclose isfinite isinf isnan
     isqrt ldexp lgamma log log10 log1p log2 modf nextafter pow radians remainder sin sinh sqrt tan
     tanh trunc ulp"""
 _PLAIN_BUILTINS = "abs all any bin bool chr complex divmod float hex int len max min oct ord"
 
-MATH: dict[str, Function] = {name: _plain(getattr(math, name)) for name in _PLAIN_MATH.split()} | {
+_MATH: dict[str, Function] = {name: _plain(getattr(math, name)) for name in _PLAIN_MATH.split()} | {
     "comb": _comb,
     "factorial": lambda meter, n: _perm(meter, n),
     "gcd": _pairwise(math.gcd, 0),
@@ -136,16 +193,28 @@ MATH: dict[str, Function] = {name: _plain(getattr(math, name)) for name in _PLAI
     "perm": _perm,
     "prod": _prod,
 }
+MATH = {
+    name: function if name in ("dist", "fsum", "prod") else _by_element(function)
+    for name, function in _MATH.items()
+}
+DATES = {kind.__name__: _plain(kind) for kind in (dt.date, dt.datetime, dt.timedelta)}
+# What may follow each of these words and a dot. No observable can shadow them.
+MODULES = {"math": MATH, "datetime": DATES}
 MATH_CONSTANTS = {name: getattr(math, name) for name in ("e", "inf", "nan", "pi", "tau")}
 
 _SPECIAL: dict[str, Function] = {
+    "date": DATES["date"],
     "defined": defined,
     "format": formatted,
+    "mean": _mean,
+    "median": _median,
     "pow": _pow,
     "range": _range,
     "round": _round,
     "sorted": _sorted,
+    "stdev": _stdev,
     "sum": _sum,
+    "timedelta": DATES["timedelta"],
 }
 FUNCTIONS: dict[str, Function] = (
     MATH
@@ -155,73 +224,13 @@ FUNCTIONS: dict[str, Function] = (
     | {write.__name__: _written(write) for write in (ascii, repr, str)}
     | _SPECIAL
 )
+# These look like calls, but the translation of each has rules of its own.
+FORMS = frozenset({"chart", "goal_seek", "prev", "table", "what_if"})
+# The built-ins that the first format of saved models did not have.
+NEWER = FORMS | {"date", "mean", "median", "stdev", "timedelta"}
 # These keep none of their items, so a generator can feed them, and `any` can stop early.
 STREAMING = frozenset(FUNCTIONS[name] for name in ("all", "any", "max", "min", "sum"))
 # Calling one of these is refused outright, not read as calling an observable not yet given.
 WITHHELD = frozenset(name for name in dir(builtins) if name not in FUNCTIONS)
 # `e` is left to `math.e`: as a bare name it is far more often an observable not yet given.
 CONSTANTS: dict[str, Any] = {"pi": math.pi, "UNDEFINED": UNDEFINED}
-
-
-def _padded(text: str, width: int, *_: Any) -> int:
-    return width
-
-
-def _replaced(text: str, old: str, new: str, count: int = -1) -> int:
-    found = text.count(old)
-    return len(new) * (found if count < 0 else min(found, count))
-
-
-# For the methods that can make a string much longer: a lower bound, near enough, of the result.
-_GROWTH: dict[str, Callable[..., int]] = {
-    "center": _padded,
-    "ljust": _padded,
-    "rjust": _padded,
-    "zfill": _padded,
-    "expandtabs": lambda text, tabsize=8: text.count("\t") * tabsize,
-    "replace": _replaced,
-    "join": lambda text, parts: len(text) * (len(parts) - 1),
-}
-# Left out: `format` and `format_map` reach attributes, and `encode` imports.
-_OTHER_METHODS = """capitalize casefold count endswith find index isalnum isalpha isascii isdecimal
-    isdigit isidentifier islower isnumeric isprintable isspace istitle isupper lower lstrip
-    partition removeprefix removesuffix rfind rindex rpartition rsplit rstrip split splitlines
-    startswith strip swapcase title upper"""
-# These may compare every character of their argument with every character of the string.
-_QUADRATIC = frozenset({"lstrip", "rfind", "rindex", "rpartition", "rsplit", "rstrip", "strip"})
-_COMPARISONS_PER_ITEM, _SHORT_TEXT = 50, 256
-
-
-# These give a number or a truth value, in one pass over their subject.
-QUESTIONS = frozenset({"count", "endswith", "find", "isalpha", "isdigit", "startswith"})
-
-
-def subject_of(meter: Meter, name: str, subject: Any) -> Any:
-    """Pass on a value whose method of this name a formula may call."""
-    if type(subject) is not str or len(subject) > _SHORT_TEXT:
-        if not isinstance(subject, (str, list, tuple) if name in ("count", "index") else str):
-            raise TypeError(f".{name}() needs a string, not {type(subject).__name__}")
-        meter.tick()
-    return subject
-
-
-def _method(name: str) -> Function:
-    def method(meter: Meter, subject: Any, /, *arguments: Any, **options: Any) -> Any:
-        subject_of(meter, name, subject)
-        if name == "join":
-            arguments = tuple(gather(meter, meter.loop(parts))[0] for parts in arguments)
-        if name in _GROWTH:
-            meter.require("size", _GROWTH[name](subject, *arguments, **options))
-        elif name in _QUADRATIC:
-            work = len(subject) * meter.weigh([*arguments, *options.values()])
-            meter.require("size", work // _COMPARISONS_PER_ITEM)
-            meter.spend(work // 10)
-        elif name == "index" and type(subject) is list and arguments and is_heavy(arguments[0]):
-            subject = tuple(subject)  # A list's error would print all that was looked for.
-        meter.tick()
-        return meter.check(getattr(subject, name)(*arguments, **options))
-
-    return method
-
-
-METHODS: dict[str, Function] = {n: _method(n) for n in (*_GROWTH, *_OTHER_METHODS.split())}

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from definitive._engine.node import FaultRead
 from definitive._limits.meter import Meter, printable
 from definitive.values._faults import FAULTS
-from definitive.values._kinds import SCALARS, Foreign
+from definitive.values._kinds import SCALARS
 
 Operator: TypeAlias = Callable[[Meter, Any, Any], Any]
 
@@ -149,13 +149,3 @@ def defined(meter: Meter, compute: Callable[[], Any]) -> bool:
         return type(compute()) not in FAULTS
     except FaultRead:
         return False
-
-
-def call(meter: Meter, name: str, function: Any, /, *arguments: Any, **options: Any) -> Any:
-    """Call an observable: another notation's function, or one that the model's owner put there."""
-    if isinstance(function, Foreign) and not options:
-        return function.call(meter.graph, list(arguments))
-    if not callable(function):
-        raise TypeError(f"{name} is an observable that holds no function, so it cannot be called")
-    with meter.paused():
-        return function(*arguments, **options)

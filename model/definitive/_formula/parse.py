@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator
 
+from definitive._formula.advice import advice_in
 from definitive.errors import LimitError, ScriptError
 from definitive.values._kinds import MAX_NESTING
 
@@ -166,4 +167,5 @@ def _explain(text: str, error: SyntaxError) -> ScriptError:
         message = "This is not a formula. Check for a missing or spare operator, comma or quote."
     else:
         message = f"This is not a formula: {error.msg}. Write it as a Python expression."
+    message = " ".join(filter(None, [message, advice_in(text)]))
     return ScriptError(message, line=line, column=min(column, len(lines[line - 1]) + 1))

@@ -5,9 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from definitive.errors import LimitError
-
-# A name is copied into every message, frame and path that mentions it.
-MAX_NAME = 1_000
+from definitive.values._kinds import MAX_NAME
 
 
 @dataclass(slots=True, kw_only=True)

@@ -56,7 +56,10 @@ class Meter:
 
     def __init__(self, graph: Any = None, clock: Callable[[], float] = _PROCESSOR_TIME) -> None:
         # A formula is given only its meter, and needs this to call another notation's function.
-        self.graph = graph
+        # During a what-if it is the fork, while `own_graph` is still the model's own graph.
+        self.graph = self.own_graph = graph
+        # How many calls have gone out to Python or EDEN, and how many of formulas' own are open.
+        self.calls_out = self.depth = 0
         self.limits = Limits()
         self.ledger = Ledger()
         # While this is not None, each definition has an allowance of its own, and these are the
@@ -106,10 +109,10 @@ class Meter:
             self._look()
 
     def _look(self) -> None:
-        is_next = self._running is None or self._running is not self.graph.running
+        is_next = self._running is None or self._running is not self.own_graph.running
         if self.one_by_one is not None and self.one_by_one > 0 and is_next:
             self.one_by_one -= self._seconds + _SECONDS_BETWEEN_LOOKS
-            self._running = self.graph.running
+            self._running = self.own_graph.running
             self.start()
         now = self._clock()
         if self.last_look is not None:

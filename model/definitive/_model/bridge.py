@@ -23,6 +23,7 @@ from definitive.values._kinds import ATOMS
 
 if TYPE_CHECKING:
     from definitive._model.core import Core
+    from definitive._model.face import Face
 
 # By name, and then by what of that param is watched.
 Watched = dict[str, dict[str, list[Watcher]]]
@@ -41,25 +42,25 @@ def private_of(model: Any) -> Any:
 class Values(dict[str, Any]):
     """Param's store of values. It holds only the params that are no observables, such as `name`."""
 
-    def __init__(self, core: Core, plain: dict[str, Any]) -> None:
+    def __init__(self, face: Face, plain: dict[str, Any]) -> None:
         super().__init__(plain)
-        self.core = core
+        self.face = face
         # While a name is here, what param stores under it is kept here and goes no further.
         self.caught: dict[str, Any] = {}
 
     def __missing__(self, name: str) -> Any:
-        core = self.core
+        face = self.face
         if name in self.caught:
             caught = self.caught[name]
-            return core.graph.nodes[name].value if caught is NOTHING else caught
-        if name in core.declared:
-            return core.tracker.read(core.attributes[name])
-        if not core.is_param(name):
+            return face.graph.nodes[face.home + name].value if caught is NOTHING else caught
+        if name in face.own:
+            return face.tracker.read(face.attributes[name])
+        if not face.is_param(name):
             raise KeyError(name)
-        return core.read(name)
+        return face.read(name)
 
     def __contains__(self, name: Any) -> bool:
-        return super().__contains__(name) or self.core.is_param(name)
+        return super().__contains__(name) or self.face.is_param(name)
 
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default  # noqa: SIM401 - this is that method
@@ -67,17 +68,17 @@ class Values(dict[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         if name in self.caught:
             self.caught[name] = value
-        elif self.core.is_param(name):
-            self.core.assign(name, value, checked=True)  # As from `Number.set_in_bounds`.
+        elif self.face.is_param(name):
+            self.face.assign(name, value, checked=True)  # As from `Number.set_in_bounds`.
         else:
             super().__setitem__(name, value)
 
 
-def adopt(core: Core) -> dict[str, Any]:
+def adopt(face: Face) -> dict[str, Any]:
     """Take over the values of the model's observables. Returns those that param had been given."""
-    private = core.private
-    given = {name: private.values.pop(name) for name in core.declared if name in private.values}
-    private.values = Values(core, private.values)
+    private = face.private
+    given = {name: private.values.pop(name) for name in face.own if name in private.values}
+    private.values = Values(face, private.values)
     return given
 
 
@@ -93,24 +94,52 @@ def admit(core: Core, name: str, value: Any) -> Any:
 
     That is NOTHING for a reference that has no value yet.
     """
-    private = core.private
-    parameter = private.params[name] if name in private.params else core.namespace[name]
+    face, name = core.face_of(name) if "." in name else (core, name)
+    private = face.private
+    parameter = private.params[name] if name in private.params else face.namespace[name]
     kind: Any = type(parameter)
-    setter, validate = _ways_to_set(kind)
+    setter, check = _ways_to_set(kind)
     is_fixed = _slot(parameter, "constant") or _slot(parameter, "readonly")
     if is_fixed and core.is_replacing:
         parameter._validate(value)
         return value
     if type(value) in ATOMS and name not in private.refs:
-        if validate and not is_fixed:
-            validate(parameter, value)
+        if check and not is_fixed:
+            check(parameter, value)
             return value
     elif parameter.allow_refs:
-        _record_links(core)
+        _record_links(face)
+    return _caught(face, name, parameter, setter, value)
+
+
+def trial(core: Core, name: str, value: Any) -> Any:
+    """As `admit`, for a what-if: it makes no link, breaks none, and adds to no Selector."""
+    face, name = core.face_of(name)
+    if not face.is_param(name) or not (name in face.own or name in face.private.params):
+        return value
+    parameter, private = face.namespace[name], face.private
+    setter, check = _ways_to_set(type(parameter))
+    if parameter.allow_refs and type(value) not in ATOMS and resolve_ref(value):
+        raise TypeError(f"A what-if supposes a value for {name}, and not a link to one.")
+    if not getattr(parameter, "check_on_set", True):
+        return value
+    if check and type(value) in ATOMS and not (parameter.constant or parameter.readonly):
+        check(parameter, value)
+        return value
+    links = private.refs
+    try:
+        private.refs = {}
+        return _caught(face, name, parameter, setter, value)
+    finally:
+        private.refs = links
+
+
+def _caught(face: Face, name: str, parameter: Any, setter: Any, value: Any) -> Any:
+    private = face.private
     caught = private.values.caught
     try:
         private.values.caught = {**caught, name: NOTHING}
-        setter(parameter, core.model, value)
+        setter(parameter, face.model, value)
         stored = private.values.caught[name]
     finally:
         private.values.caught = caught
@@ -124,8 +153,8 @@ def _ways_to_set(kind: Any) -> tuple[Any, Any]:
     """A Parameter class's `__set__`, and its check if that is all that a plain value needs."""
     simple = kind.__set__ in (param.Parameter.__set__, param.Dynamic.__set__)
     simple &= kind._post_setter is param.Parameter._post_setter
-    validate = _validate_number if kind in (param.Integer, param.Number) else kind._validate
-    return kind.__set__, validate if simple else None
+    check = _validate_number if kind in (param.Integer, param.Number) else kind._validate
+    return kind.__set__, check if simple else None
 
 
 def _validate_number(parameter: Any, value: Any) -> None:
@@ -136,59 +165,83 @@ def _validate_number(parameter: Any, value: Any) -> None:
         parameter._validate(value)
 
 
-def is_customised(model: Any, name: str) -> bool:
-    """Whether this instance has its own Parameter for `name`, which may be constant or linked."""
-    private = model._param__private
-    return name in private.params or name in private.refs
+def is_customised(core: Core, name: str) -> bool:
+    """Whether its model has its own Parameter for `name`, which may be constant or linked."""
+    face, name = core.face_of(name) if "." in name else (core, name)
+    return name in face.private.params or name in face.private.refs
+
+
+def parameter_of(core: Core, name: str) -> Any:
+    """Its model's own Parameter, if that has been made, or else the class's, if there is one."""
+    face, local = core.face_of(name)
+    return face.private.params.get(local) or core.declared.get(name)
+
+
+def label_of(parameter: Any) -> str | None:
+    """The label that it was given. Param would make one up from its name."""
+    label: str | None = parameter._label
+    return label
+
+
+def slot_of(parameter: Any, slot: str) -> Any:
+    """What to assign to one of its attributes, to put that back as it is now."""
+    if slot == "objects":
+        return dict(parameter.names) or list(parameter.objects)
+    return label_of(parameter) if slot == "label" else getattr(parameter, slot)
+
+
+def validate(parameter: Any, value: Any) -> None:
+    if getattr(parameter, "check_on_set", True):  # Such a Selector would add it to its objects.
+        parameter._validate(value)
 
 
 def would_refuse(parameter: Any, value: Any) -> bool:
     try:
-        if getattr(parameter, "check_on_set", True):  # Such a Selector would add it to its objects.
-            parameter._validate(value)
+        validate(parameter, value)
     except Exception:
         return True
     return False
 
 
 def is_constant(core: Core, name: str) -> bool:
-    parameter = core.private.params.get(name) or core.declared.get(name)
+    parameter = parameter_of(core, name)
     is_fixed = parameter is not None and (parameter.constant or parameter.readonly)
     return is_fixed and name != "name" and not core.is_replacing
 
 
 def unlink(core: Core, name: str) -> None:
     """Stop `name` from following a param reference."""
-    links = core.private.refs
+    face, name = core.face_of(name)
+    links = face.private.refs
     if name in links:
-        _record_links(core)
-        _put_links(core, {other: link for other, link in links.items() if other != name})
+        _record_links(face)
+        _put_links(face, {other: link for other, link in links.items() if other != name})
 
 
-def _record_links(core: Core) -> None:
+def _record_links(face: Face) -> None:
     """Let a refusal or an undo put back the references that the model follows now."""
 
     def get() -> dict[str, Any]:
-        return dict(core.private.refs)
+        return dict(face.private.refs)
 
-    core.graph.journal.add(NOWHERE, Aside(get(), get, partial(_put_links, core)))
+    face.graph.journal.add(NOWHERE, Aside(get(), get, partial(_put_links, face)))
 
 
-def _put_links(core: Core, links: dict[str, Any]) -> None:
-    private, before = core.private, core.private.refs
+def _put_links(face: Face, links: dict[str, Any]) -> None:
+    private, before = face.private, face.private.refs
     for name in list(private.async_refs):
         if links.get(name) is not before.get(name):
             private.async_refs.pop(name).cancel()
     for _, watcher in private.ref_watchers:
         (watcher.cls if watcher.inst is None else watcher.inst).param.unwatch(watcher)
     private.refs, private.ref_watchers = dict(links), []
-    nested = {name for name in links if name in core.declared and core.declared[name].nested_refs}
-    core.namespace._setup_refs({n: resolve_ref(link, n in nested) for n, link in links.items()})
+    nested = {name for name in links if name in face.own and face.own[name].nested_refs}
+    face.namespace._setup_refs({n: resolve_ref(link, n in nested) for n, link in links.items()})
     for name, link in links.items():
         # With no event loop, param would run a feed to its end here and now.
         if link is not before.get(name) and callable(link) and asyncio._get_running_loop():
             with suppress(Exception):
-                core.namespace._resolve_ref(core.namespace[name], link)  # This starts a feed again.
+                face.namespace._resolve_ref(face.namespace[name], link)  # This starts a feed again.
 
 
 def has_subobject_watchers(model: Any) -> bool:
@@ -211,6 +264,6 @@ def urgency(watcher: Watcher) -> float:
     return float("-inf") if getattr(watcher.fn, "_unbatched", False) else watcher.precedence
 
 
-def courier(core: Core) -> Callable[[Watcher, list[Event]], None]:
+def courier(face: Face) -> Callable[[Watcher, list[Event]], None]:
     """The way to call watchers at this moment."""
-    return core.namespace._hand_over if _is_batched(core.model) else core.namespace._tell
+    return face.namespace._hand_over if _is_batched(face.model) else face.namespace._tell

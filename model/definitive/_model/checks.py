@@ -49,7 +49,7 @@ def set_checks(core: Core, name: str, checks: Checks) -> None:
 def recorded(core: Core, name: str) -> dict[str, Any]:
     """What the row of a declared input needs, besides its value, for that value to be let in."""
     row, judge = {}, core.declared[name]
-    own_checks = checks_of(core.namespace[name]) if bridge.is_customised(core.model, name) else {}
+    own_checks = checks_of(core.namespace[name]) if bridge.is_customised(core, name) else {}
     for key, own in own_checks.items():
         if not same(own, checks_of(judge)[key]):
             with suppress(UnwritableError, RecursionError):

@@ -8,13 +8,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from definitive._engine.journal import State
-from definitive._engine.node import Definition
+from definitive._engine.node import Definition, Node
+from definitive._formula.formula import Formula
+from definitive._formula.functions import Lambda
+from definitive._formula.library import NEWER
 from definitive._limits import limits
 from definitive._limits.limits import Limits
-from definitive._model import bridge
+from definitive._model import bridge, building, describing
 from definitive._model.core import Core
-from definitive._model.declarations import Method
+from definitive._model.face import Face
+from definitive._model.methods import Method
 from definitive._turns import Phases, block
+from definitive._workspace import ABOUT, OfTable, owner_of
 from definitive.values import UNDEFINED
 from definitive.values._kinds import same
 
@@ -56,7 +61,7 @@ def snapshot(core: Core) -> Snapshot:
                 node.name,
                 node.value,
                 node.given,
-                (type(node.definition) is Method and core.follows_own_rule(node))
+                (isinstance(node.definition, Method) and core.follows_own_rule(node))
                 or node.definition,
                 tuple(source.name for source in node.sources),
             )
@@ -68,9 +73,16 @@ def snapshot(core: Core) -> Snapshot:
 
 def rebuild(core: Core, snapshot: Snapshot) -> None:
     """Put every node in its recorded state. No definition runs, so none can give a new answer."""
-    core.declare()
+    building.join(core)
+    for name, part, _, rule, _ in snapshot.rows:
+        if isinstance(rule, building.Belonging):
+            vars(part)["_definitive"] = face = Face(core, part, name + ".")
+            building.join(face)
     core.graph.meter.limits = snapshot.limits
     nodes = {row[0]: core.graph.node(row[0]) for row in snapshot.rows}
+    for node in core.graph.in_order():
+        if node.name not in nodes and node.name not in core.declared:  # A column that data lacks.
+            core.graph.put(node, State(UNDEFINED, False, None, ()))
     for name, value, given, rule, sources in snapshot.rows:
         definition = core.own_rule(name) if isinstance(rule, bool) else rule
         core.graph.put(
@@ -78,9 +90,37 @@ def rebuild(core: Core, snapshot: Snapshot) -> None:
         )
         if definition is None:
             core.mutations.note(nodes[name])
+        if type(value) is Lambda:
+            value.meter = core.graph.meter
+    for name in _described(snapshot):
+        if not nodes[name].role:
+            describing.guard(core, name)
     for name, standing in snapshot.standings.items():
         core.graph.agenda.resume(nodes[name], nodes[name].value, standing)
     core.changes.restart()
+    # A formula in an older pickle may name what has since become a built-in.
+    if older := [node for node in nodes.values() if _reads_otherwise(core, node)]:
+        with core.change():
+            for node in older:
+                core.graph.define(node, node.definition.within(core.graph))  # type: ignore[union-attr]
+        core.changes.restart()
+
+
+def _reads_otherwise(core: Core, node: Node) -> bool:
+    formula = node.definition
+    if not isinstance(formula, Formula) or not formula.builtins & NEWER:
+        return False
+    names = tuple(source.name for source in node.sources)
+    return (
+        formula.within(core.graph) is not formula
+        or names[: len(formula.names)] != formula.names
+        or (len(names) > len(formula.names) and not formula.tracked)
+    )
+
+
+def _described(snapshot: Snapshot) -> dict[str, Any]:
+    rows = (row for row in snapshot.rows if row[2] and row[0].endswith(ABOUT))
+    return {owner_of(name): details for name, details, *_ in rows}
 
 
 @block
@@ -88,8 +128,13 @@ def replacing(core: Core, names: Collection[str], request: str) -> Phases:
     """One change, in which the caller gives these names, and those declared, their contents."""
     graph = core.graph
     with core.changes.block(request, complete=True), graph.agenda.suspension():
+        for node in graph.in_order(hidden=True):
+            if node.given and node.name.endswith(ABOUT):
+                describing.put(core, owner_of(node.name), {})
         # Old definitions go first, or one of them and a new one might seem to make a cycle.
         for node in graph.in_order(hidden=True):
+            if node.role == "part":
+                continue
             if node.given and node.name not in names and node.name not in core.declared:
                 graph.forget(node)
             elif node.definition is not None:
@@ -110,13 +155,28 @@ def replacing(core: Core, names: Collection[str], request: str) -> Phases:
 def revert(core: Core, snapshot: Snapshot, request: str) -> None:
     """Go back to a snapshot of a model of this class, as one change."""
     rows = {name: (value, rule) for name, value, given, rule, _ in snapshot.rows if given}
-    with replacing(core, rows, request):
+    shown = [name for name in rows if owner_of(name) == name]
+    of_tables = [
+        n for n, (_, rule) in rows.items() if isinstance(rule, OfTable) or owner_of(n) != n
+    ]
+    with replacing(core, shown, request):
+        # A table's nodes were laid out together, and go back together.
+        for name in of_tables:
+            value, rule = rows.pop(name)
+            if isinstance(rule, OfTable):
+                core.graph.define(core.graph.node(name), rule, at_once=True)
+            elif not name.endswith(ABOUT):
+                core.graph.assign(core.graph.node(name), value)
         for name, (value, rule) in rows.items():
+            if isinstance(rule, building.Belonging):
+                continue
             if isinstance(rule, bool):
                 core.restore(name)
             elif rule is not None:
-                core.define(name, rule)
+                core.bind(name, rule)
                 if rule.scheduled:
                     core.graph.agenda.resume(core.find(name), value, snapshot.standings[name])
             elif not same(value, core.find(name).value):
                 core.assign(name, value, checked=True)
+        for name, details in _described(snapshot).items():
+            describing.put(core, name, details)

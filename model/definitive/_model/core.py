@@ -1,104 +1,102 @@
-"""The inside of one model: edits by name, under the rules of its class."""
+"""The inside of one model, with its parts: edits by name, under the rules of their classes."""
 
 from __future__ import annotations
 
 import copy
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import param
 
-from definitive._engine.journal import Request, State
 from definitive._engine.node import Definition, Node
+from definitive._fast.loops import quicken
 from definitive._fast.plans import plan
+from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula
-from definitive._model import bridge
-from definitive._model.declarations import Is, Observable, nearest, refuse_declaration
+from definitive._formula.functions import Lambda
+from definitive._model import bridge, building, describing
+from definitive._model.declarations import nearest, refuse_declaration
+from definitive._model.face import Face, spelled
 from definitive._model.mutation import Mutations, fingerprint
-from definitive._model.namespace import Namespace
+from definitive._model.structures import Table
 from definitive._model.watchers import Watchers
 from definitive._notations import NOTATIONS, run_script
-from definitive._notations.python import write_name
+from definitive._notations.heads import Spelt, write_name, write_path
 from definitive._notations.run import Run
-from definitive._turns import Block
-from definitive._workspace import Workspace
+from definitive._tables import edits
+from definitive._tables.layout import dissolve, rebind
+from definitive._tables.rules import Whole, whole_of
+from definitive._what_if import seeking
+from definitive._what_if.questions import Supposition
+from definitive._workspace import Workspace, is_hidden
 from definitive.errors import DefinitiveError, LimitError, ScriptError, _MisuseError
-from definitive.values import UNDEFINED
+from definitive.values._descriptions import Description
 from definitive.values._kinds import ATOMS, same
+from definitive.values._rows import Rows
 
 # Values of these types cannot be param references, so an untyped observable takes them as they are.
 _PLAIN = ATOMS | {list, tuple, dict, set}
 _BUILTINS = frozenset().union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 
 
-class Core:
-    """The graph, the changes and the declarations of one model."""
+class Core(Face):
+    """The graph, the changes and the declarations of one model. Every name here is in full."""
 
-    def __init__(self, model: Any, declared: dict[str, param.Parameter[Any]]) -> None:
-        self.model = model
-        self.declared = declared
+    def __init__(self, model: Any) -> None:
         self.watchers = Watchers(self)
         self.graph = Workspace(self, self.watchers)
-        self.graph.orders.plan = partial(plan, self.graph.meter)
-        self.changes, self.tracker = self.graph.changes, self.graph.tracker
+        self.graph.orders.plan, self.graph.quicken = partial(plan, self.graph.meter), quicken
+        super().__init__(self, model, "")
+        # Its own, and that of each part, by their homes.
+        self.faces: dict[str, Face] = {"": self}
         self.mutations = Mutations(self.graph)
         # True while a whole state is put in place, constants and all.
         self.is_replacing = False
-        self.namespace = Namespace(model)
-        # What each declared input goes back to when it is restored.
+        self.declared: dict[str, param.Parameter[Any]] = {}
+        # What a declared name goes back to when it is restored: a definition, a value, or data.
+        self.rules: dict[str, Definition] = {}
         self.defaults: dict[str, Any] = {}
+        self.default_rows: dict[str, Rows] = {}
         # A default that a factory made is the value itself, so only this shows an edit in place.
         self.default_prints: dict[str, object] = {}
-        self._reserved = frozenset(dir(type(model))) - declared.keys()
-        # A short way to an attribute's node, by its name or its declared param. A node that is not
-        # given may have left the graph.
-        self.attributes: dict[object, Node] = {}
-        self.private = bridge.private_of(model)
-
-    def start(self, given: dict[str, Any]) -> None:
-        """Build the graph. Inputs are pinned here: a later `Bill.price = 9` changes nothing."""
-        self.declare()
-        graph = self.graph
-        for name, parameter in self.declared.items():
-            node = graph.nodes[name]
-            if name in given:
-                graph.assign(node, _pinned(parameter, given[name]))
-            elif rule := self.own_rule(name):
-                graph.define(node, rule.within(graph))
-            else:
-                graph.assign(node, self.defaults[name])
-            if parameter.default_factory is not None:
-                self.defaults[name] = node.value
-                self.default_prints[name] = fingerprint(node.value)
-            self.mutations.note(node)
-        graph.settle()
-        self.changes.restart()
-
-    def declare(self) -> None:
-        for name, parameter in self.declared.items():
-            is_input = not isinstance(parameter, Observable)
-            node = self.graph.node(name, partial(bridge.admit, self, name) if is_input else None)
-            self.graph.put(node, State(UNDEFINED, True, None, ()))
-            self.attributes[parameter] = self.attributes[name] = node
-            if is_input:
-                self.defaults[name] = _pinned(parameter, parameter.default)
+        # The bounds and choices that `describe` has given, where no param enforces them.
+        self.checks: dict[str, Description] = {}
+        building.declare(self, type(model))
 
     # Names
 
     def names(self) -> list[str]:
         return [node.name for node in self.graph.in_order()]
 
-    def is_param(self, name: str) -> bool:
-        """Whether `name` is an observable that is not hidden by another attribute of the model."""
-        if name in self.declared:
-            return True
-        hidden = name in self._reserved or name.startswith(("__", "@")) or name in vars(self.model)
-        return name in self.graph.nodes and not hidden
+    def face_of(self, name: str) -> tuple[Face, str]:
+        """The innermost model that has this name, and the name as it spells it."""
+        home = name
+        while self.graph.parts and (home := home.rpartition(".")[0]):
+            if face := self.faces.get(home + "."):
+                return face, name[len(face.home) :]
+        return self, name
 
     def true_name(self, name: str) -> str:
-        return name if name in self.graph.nodes else self.graph.resolve(spelled(name))
+        if name in self.graph.nodes:
+            return name
+        if spelled(name).isidentifier():
+            return spelled(name)
+        place = edits.locate(self.graph, name)
+        return place.name if place else self.graph.resolve(name)
+
+    def has(self, name: str) -> bool:
+        graph = self.graph
+        try:
+            if (place := edits.locate(graph, name)) and place.key is not None:
+                return edits.has(graph.as_read(), place)
+        except DefinitiveError:
+            return False
+        if node := graph.tracker.mention(name := self.true_name(name)):
+            graph.tracker.read(node)  # The running definition must hear when the answer changes.
+            return node.given
+        graph.tracker.warn(f"looks for {name} in another model", "Link an observable to it.")
+        return name in graph.nodes
 
     def find(self, name: str) -> Node:
         node = self.graph.nodes.get(name) or self.graph.nodes.get(self.true_name(name))
@@ -108,86 +106,132 @@ class Core:
 
     def read(self, name: str) -> Any:
         graph = self.graph
-        node = graph.nodes.get(name) or graph.tracker.mention(self.true_name(name))
+        if (node := graph.nodes.get(name)) is None:
+            if (place := edits.locate(graph, spelled(name))) and place.key is not None:
+                return edits.read(graph.as_read(), place)
+            node = graph.tracker.mention(self.true_name(name))
         return graph.tracker.read(node or self.find(name))
 
     def unknown(self, name: str) -> str:
         """The message for a name that is not there."""
-        close = nearest(str(name), self.graph.nodes, cutoff=0.6)
-        hint = f" Did you mean {close!r}?" if close else ""
+        known = (n for n, node in self.graph.nodes.items() if not is_hidden(n) and node.given)
+        close = nearest(str(name), known if "." in str(name) else self.graph.nodes, cutoff=0.6)
+        hint = f" Did you mean {close!r}?" if close and not is_hidden(close) else ""
         return f"{type(self.model).__name__} has no observable {name!r}.{hint}"
 
     def own_rule(self, name: str) -> Definition | None:
         """The definition that the class declares for `name`, if any."""
-        parameter = self.declared.get(name)
-        return parameter.rule if isinstance(parameter, Is) else None
+        return self.rules.get(name)
 
     def follows_own_rule(self, node: Node) -> bool:
-        rule, current = self.own_rule(node.name), node.definition
+        rule, current = self.rules.get(node.name), node.written
         if type(rule) is Formula and type(current) is Formula:
-            return rule.text == current.text
+            return (rule.text, rule.scope.home) == (current.text, current.scope.home)
         return rule is not None and rule == current
 
     def holds_default(self, node: Node) -> bool:
         name, value = node.name, node.value
+        if name in self.default_rows:
+            return node.role == "table" and same(node.sources[0].value, self.default_rows[name])
         if name in self.default_prints and value is self.defaults[name]:
             return fingerprint(value) == self.default_prints[name]
         return name in self.defaults and same(value, self.defaults[name])
 
-    # Edits. Each is a change of its own, unless a larger one is open.
+    def is_as_declared(self, node: Node) -> bool:
+        """Whether it has the definition, or else the default value, that its class gives it."""
+        if node.name in self.rules:
+            return self.follows_own_rule(node)
+        return node.written is None and self.holds_default(node)
 
-    def change(self, request: Request | None = None) -> Block:
-        return self.changes.block(request)
+    # Edits. Each is a change of its own, unless a larger one is open.
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
         name = name if name in self.graph.nodes else self.true_name(name)
-        self.changes.make((name, value), self._assign, name, value, checked)
+        spelling = Spelt(write_path(self.graph, name), name) if "." in name else name
+        self.changes.make((spelling, value), self._assign, name, value, checked)
 
     def _assign(self, name: str, value: Any, checked: bool) -> None:
         node = self.graph.node(name)
-        is_told = bool(self.namespace._telling) and self._is_told(name)
+        is_told = bool(self.namespace._telling or self.graph.parts) and self._is_told(name)
         is_echo = is_told and _echoes(self.tracker.read(node), value)
-        if type(node.value) not in ATOMS:
+        if type(node.value) not in ATOMS and not node.role:
             self.mutations.before_assigning(node, value, is_echo=is_echo)
         if not is_echo:
             self._store(node, value, checked)
-            if type(value) not in ATOMS:
+            if type(value) not in ATOMS and node.definition is None:
                 self.mutations.note(node)
 
     def _is_told(self, name: str) -> bool:
-        told = self.namespace._telling
-        return any(event.name == name and event.obj is self.model for event in told)
+        return any(
+            event.obj is face.model and face.home + str(event.name) == name
+            for face in self.faces.values()
+            for event in face.namespace._telling
+        )
 
     def define(self, name: str, definition: Definition) -> None:
         name = self.true_name(name)
-        with self.change(describe_definition(name, definition) or name):
+        with self.change(describe_definition(self.graph, name, definition) or name):
             self.bind(name, definition)
+            if error := self.review(name):
+                raise error
+
+    def review(self, name: str) -> ScriptError | None:
+        """A formula may call a function that is yet to come, so this waits for a change's end."""
+        node = self.graph.nodes.get(name)
+        if node is None or not isinstance(formula := node.written, Formula):
+            return None
+        for called in formula.facts.called:
+            if not self.graph.given(called) and (advice := advice_on(called)):
+                self.graph.console.warn(f"{name} calls {called}, which is not defined. {advice}")
+        return formula.stray_prev(self.graph)
 
     def restore(self, name: str) -> None:
-        name = self.find(name).name
-        if name not in self.declared:
+        place = edits.locate(self.graph, spelled(name))
+        name = place.name if place else self.find(name).name
+        if not (name in self.declared or (place and place.key is not None)):
             raise DefinitiveError(
                 f"{type(self.model).__name__} does not declare {name}, so there is nothing to "
                 "restore. Use undo to go back, or forget to remove it."
             )
-        with self.change(f"restore {write_name(name)}"):
-            if rule := self.own_rule(name):
-                if not self.follows_own_rule(self.find(name)):
-                    self.define(name, rule)
-            elif not bridge.is_constant(self, name):
-                default = self.defaults[name]
-                fresh = copy.deepcopy(default) if self.declared[name].instantiate else default
-                bridge.unlink(self, name)
-                self.assign(name, fresh)
+        with self.change(f"restore {write_path(self.graph, name)}"):
+            if place and place.key is not None:
+                edits.clear(self.graph, place)
+            if name in self.graph.parts:
+                for member in [each for each in self.declared if each.startswith(name + ".")]:
+                    self.restore(member)
+            elif name in self.declared:
+                self._restore(self.find(name))
+
+    def _restore(self, node: Node) -> None:
+        name, rule = node.name, self.rules.get(node.name)
+        is_table = isinstance(self.declared[name], Table) or self.follows_own_rule(node)
+        if isinstance(node.definition, Whole) and not is_table:
+            dissolve(self.graph, node.definition)
+        if rule:
+            if not self.follows_own_rule(node):
+                self.define(name, rule)
+        elif name in self.default_rows:
+            self.assign(name, self.default_rows[name])
+        elif not bridge.is_constant(self, name):
+            default = self.defaults[name]
+            is_copied = self.declared[name].instantiate
+            bridge.unlink(self, name)
+            self.assign(name, copy.deepcopy(default) if is_copied else default)
 
     def forget(self, name: str) -> None:
+        if (place := edits.locate(self.graph, spelled(name))) and place.row is not None:
+            raise DefinitiveError(
+                f"A cell cannot be forgotten. To take back its override, restore {name}."
+            )
         node = self.find(name)
+        if node.role == "part":
+            self.refuse_part(node.name, "forgotten")
         if node.name in self.declared:
             raise DefinitiveError(
                 f"{type(self.model).__name__} declares {name}, so it cannot be forgotten. "
                 "Give it a value, or restore it."
             )
-        with self.change(f"forget {write_name(name)}"):
+        with self.change(f"forget {write_path(self.graph, node.name)}"):
             self.remove(node.name)
 
     def trigger(self, names: Iterable[str]) -> None:
@@ -197,59 +241,127 @@ class Core:
                 self.mutations.propagate(self.find(name))
                 self.watchers.marks[name] = "triggered"
 
+    def refuse_part(self, name: str, deed: str) -> NoReturn:
+        raise _MisuseError(
+            f"{name} is a part, so it cannot be {deed}. Change its observables one by one, "
+            f"as {name}.NAME."
+        )
+
     # The same edits for a notation, inside a change that is open.
 
     def store(self, name: str, value: Any) -> None:
         self._store(self.graph.node(spelled(name)), value, checked=False)
 
     def _store(self, node: Node, value: Any, checked: bool) -> None:
-        name = node.name
-        if type(value) not in ATOMS:
-            refuse_declaration(name, value)
-        if not checked and (node.admit or self._needs_checking(node, value)):
-            value = bridge.admit(self, name, value)
-        if value is bridge.NOTHING:
-            return
-        was_given = node.given
-        self.graph.assign(node, value)
+        name, was_given = node.name, node.given
+        is_usual = (
+            was_given and node.definition is None and type(value) in ATOMS and "@" not in name
+        )
+        if is_usual or not self._store_otherwise(node, value):
+            if not checked and (node.admit or self._needs_checking(node, value)):
+                value = self.admit(name, value)
+            if value is bridge.NOTHING:
+                return
+            self.graph.assign(node, value)
         self.watchers.marks.setdefault(name, "set")
         if not was_given:
             self._rebind(name)
 
+    def _store_otherwise(self, node: Node, value: Any) -> bool:
+        """Returns whether the value has gone into a table, or has made one."""
+        name = spelled(node.name)
+        refuse_declaration(name, value)
+        if node.role == "part":
+            self.refuse_part(name, "assigned")
+        if type(value) is Lambda:
+            value.meter = value.meter or self.graph.meter
+        if place := edits.locate(self.graph, name):
+            edits.assign(self.graph, place, value)
+        elif isinstance(value, Rows) and self._may_be_table(name):
+            self._make_table(name, edits.data_for(value))
+        else:
+            return False
+        return True
+
     def _needs_checking(self, node: Node, value: Any) -> bool:
-        if type(value) in _PLAIN and not bridge.is_customised(self.model, node.name):
+        if type(value) in _PLAIN and not bridge.is_customised(self, node.name):
             return False
         if not node.given:
             self.graph.assign(node, node.value)  # Only now does it have a param.
             self._rebind(node.name)
         return self.is_param(node.name)
 
+    def admit(self, name: str, value: Any) -> Any:
+        """Put a value through the checks of its param, and then of its description."""
+        if name in self.declared or self.is_param(name):
+            value = bridge.admit(self, name, value)
+        if name in self.checks and value is not bridge.NOTHING:
+            return self.checks[name].admit(name, value)
+        return value
+
     def bind(self, name: str, definition: Definition) -> None:
         node = self.graph.node(name := spelled(name))
+        if node.role == "part":
+            self.refuse_part(name, "defined")
         if bridge.is_constant(self, name):
             raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
-        was_given, definition = node.given, definition.within(self.graph)
-        if not isinstance(definition, Formula) or definition != node.definition:
-            self.graph.meter.hold_code(definition)
-            self.graph.define(node, definition)
+        was_given = node.given
+        self.put_definition(name, definition.defining(name), adopting=self.is_replacing)
         if not was_given:
             self._rebind(name)
         bridge.unlink(self, name)
 
+    def put_definition(self, name: str, definition: Definition, *, adopting: bool) -> None:
+        graph = self.graph
+        if place := edits.locate(graph, name):
+            return edits.define(graph, place, definition)
+        node, definition = graph.node(name), definition.within(graph)
+        if isinstance(definition, Formula):
+            if definition.require_sure().facts.table_of is not None and self._may_be_table(name):
+                return self._make_table(name, definition, adopting=adopting)
+            if definition == node.definition:
+                return None
+        graph.meter.hold_code(definition)
+        graph.define(node, definition)
+
+    def _may_be_table(self, name: str) -> bool:
+        """If not, it can still hold a table's value."""
+        is_plain = edits.is_plain_word(self.face_of(name)[1])
+        return is_plain and name not in self.defaults and name not in self.checks
+
+    def _make_table(self, name: str, rows: Formula | Rows, *, adopting: bool = False) -> None:
+        if bridge.is_constant(self, name):
+            raise _MisuseError(f"{name} is a constant, so it cannot become a table.")
+        columns = edits.claim(self.graph, name, adopting=adopting or self.is_replacing)
+        edits.make(self.graph, name, rows, columns)
+        bridge.unlink(self, name)
+
     def remove(self, name: str) -> bool:
         """Forget an observable, unless the class declares it."""
-        if name not in self.declared and self.graph.given(name):
-            self.graph.forget(self.graph.nodes[name])
+        graph = self.graph
+        if name not in self.declared and graph.given(name):
+            place = edits.locate(graph, name)
+            if place and place.key is not None:
+                edits.forget_column(graph, place)
+                return True
+            describing.put(self, name, {})
+            if place:
+                dissolve(graph, whole_of(graph, name) or place.whole)
+            graph.forget(graph.nodes[name])
             self._rebind(name)
             bridge.unlink(self, name)
         return name not in self.declared
+
+    def annotate(self, name: str, details: dict[str, Any], *, may_widen: bool) -> None:
+        describing.describe(self, self.true_name(name), details, may_widen=may_widen)
 
     def run_within(self, text: str, notation: str, file: str | None = None) -> None:
         """Run a script that the model's own code asks for: a string, or a file that it includes."""
         console = self.graph.console
         run = console if isinstance(console, Run) else Run(self)
-        outer, run.file = run.file, file or run.file
+        outer = run.file, run.model
         try:
+            run.file, run.model = file or run.file, self
             run_script(text, notation, run)
         except ScriptError as error:
             error.file = error.file or file
@@ -257,45 +369,61 @@ class Core:
                 error.line = None  # It goes on to the outer script, which has its own lines.
             raise
         finally:
-            run.file = outer
+            run.file, run.model = outer
 
     def _rebind(self, name: str) -> None:
         """`name` has come or gone. If it is a built-in's too, formulas change their meaning."""
-        if name in _BUILTINS:
-            for node in self.graph.in_order(hidden=True):
-                if node.definition is not None and name in node.definition.builtins:
-                    self.graph.define(node, node.definition.within(self.graph))
+        if (word := self.face_of(name)[1]) not in _BUILTINS:
+            return
+        graph = self.graph
+        nodes = graph.in_order(hidden=True)
+        users = [n for n in nodes if n.definition and word in n.definition.builtins]
+        rebind(graph, users)
+        for node in nodes if word == "table" else ():
+            rule = node.written
+            if node.role == "table" and rule and self._is_only_a_call(node, name):
+                dissolve(graph, node.definition)  # type: ignore[arg-type]
+                self.bind(node.name, rule.placed(table="", itself=""))  # type: ignore[attr-defined]
+            elif node in users and not node.role and rule:
+                self.bind(node.name, rule)
+
+    def _is_only_a_call(self, node: Node, function: str) -> bool:
+        """Whether `x is table(...)` was a call of a function that has only now been given."""
+        formula, is_bare = node.written, not any(column.written for column in node.sources[1:])
+        is_read_there = isinstance(formula, Formula) and formula.scope.home + "table" == function
+        is_plain = node.name not in self.declared and node.name != function
+        return is_read_there and is_plain and is_bare and self.graph.given(function)
+
+    # What formulas and what-ifs ask of a model
+
+    def own_description(self, name: str) -> Description:
+        return describing.own_description(self, name)
+
+    def description(self, name: str) -> Description:
+        return describing.description(self, name)
+
+    def trial(self, name: str, value: Any) -> Any:
+        value = bridge.trial(self, name, value)
+        return self.checks[name].admit(name, value) if name in self.checks else value
+
+    def keeps_identity(self, name: str, value: Any) -> bool:
+        is_option = isinstance(self.declared.get(name), param.Selector) and type(value) is not list
+        is_thing = isinstance(value, param.Parameterized) or type(value) is object
+        return is_option or is_thing or callable(value)
+
+    def what_if(self, ask: Callable[[Workspace], Any], supposed: dict[str, Any]) -> Any:
+        return Supposition(self.graph, supposed).ask(ask)
+
+    def goal_seek(self, ask: Callable[[Workspace], Any], goal: Any, by: str, between: Any) -> Any:
+        return seeking.goal_seek(self.graph, {}, ask, goal, by, between)
 
 
-def describe_definition(name: str, definition: Definition) -> str:
+def describe_definition(graph: Workspace, name: str, definition: Definition) -> str:
     if definition.text is None:
-        return f"# {write_name(name)} is defined in Python"
+        return f"# {write_path(graph, name)} is defined in Python"
+    if isinstance(definition, Formula):
+        name = Spelt(write_path(graph, name), name)
     return NOTATIONS[definition.notation].write_definition(name, definition)
-
-
-def spelled(name: str) -> str:
-    """A name as formulas spell it: Python reads the micro sign, for one, as a Greek mu."""
-    if not isinstance(name, str):
-        raise _MisuseError(f"The name of an observable is a string, not {name!r}.")
-    if name.isidentifier():
-        return name if name.isascii() else unicodedata.normalize("NFKC", name)
-    if not is_name(name):
-        raise _BadNameError(name)
-    return name
-
-
-def is_name(name: str) -> bool:
-    return bool(name) and name.isprintable() and "`" not in name and name == name.strip()
-
-
-class _BadNameError(DefinitiveError, KeyError, ValueError):
-    def __str__(self) -> str:
-        return f"{self.args[0]!r} cannot be a name. Use visible characters, and no backtick."
-
-
-def _pinned(parameter: param.Parameter[Any], value: Any) -> Any:
-    """A `param.Number` may hold a function that gives a new number at each read. Take one."""
-    return value() if isinstance(parameter, param.Dynamic) and callable(value) else value
 
 
 def _echoes(current: Any, offered: Any) -> bool:

@@ -5,45 +5,39 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice, product
 from string import digits
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast, overload
 
 import param
 from param.parameterized import resolve_ref
 
-from definitive._engine.node import Definition, Node
-from definitive._formula.formula import compile_formula
-from definitive._workspace import Workspace
-from definitive.errors import _MisuseError, _warn
-from definitive.values._faults import FAULTS, UNDEFINED
+from definitive._engine.node import Definition
+from definitive._formula.advice import advice_on
+from definitive._formula.formula import STRAY_PREV, Formula, read_formula
+from definitive._formula.functions import Lambda
+from definitive._model.methods import Bound, Method, MethodWithArguments
+from definitive.errors import _MisuseError, _RefusedError, _warn
+from definitive.values._charts import Chart
+from definitive.values._faults import FAULTS, UNDEFINED, Flawed
+from definitive.values._formats import require_format
+from definitive.values._rows import Rows
 
 T = TypeVar("T")
+P = ParamSpec("P")
 
 _MOST_NAMES_COMPARED = 5_000
-
-
-@dataclass(frozen=True, slots=True)
-class Method(Definition):
-    """A definition in Python: a function of the model, whose sources are whatever it reads."""
-
-    function: Callable[[Any], Any]
-    names = ()
-    tracked = True
-    text = None
-
-    def evaluate(self, graph: Workspace, node: Node) -> Any:
-        if graph.meter.last_look is None:
-            return graph.tracker.evaluate(node, self.function, graph.subject.model)
-        with graph.meter.paused():  # The owner's own code does not count against the time limit.
-            return graph.tracker.evaluate(node, self.function, graph.subject.model)
+# These hold no state of their own, so they stay ordinary params.
+_NOT_OBSERVABLE = (param.Action, param.Composite, param.Event)
 
 
 def definition_of(formula: object) -> Definition:
     if isinstance(formula, str):
-        return compile_formula(formula)
+        return read_formula(formula)
+    if isinstance(formula, MethodWithArguments):
+        return formula
     if resolve_ref(formula):
         raise _MisuseError(
             "This is a param reference. To follow it, write model[name] = reference."
@@ -73,8 +67,17 @@ class Observable(param.Parameter[T]):
     __getattribute__ = object.__getattribute__
 
     def __init__(
-        self, *, doc: str | None = None, label: str | None = None, precedence: float | None = None
+        self,
+        *,
+        doc: str | None = None,
+        label: str | None = None,
+        precedence: float | None = None,
+        format: str | None = None,  # noqa: A002
     ) -> None:
+        try:
+            metadata = None if format is None else {"format": require_format(format)}
+        except ValueError as error:
+            raise _RefusedError(str(error)) from None
         super().__init__(
             UNDEFINED,
             doc=doc,
@@ -88,7 +91,7 @@ class Observable(param.Parameter[T]):
             per_instance=True,
             pickle_default_value=True,
             default_factory=None,
-            metadata=None,
+            metadata=metadata,
         )
 
     def __get__(self, model: Any, owner: Any = None) -> T:
@@ -101,7 +104,12 @@ class Observable(param.Parameter[T]):
         return {}  # Any JSON at all.
 
     def serialize(self, value: Any) -> Any:  # type: ignore[override]
-        return None if type(value) in FAULTS else value
+        if isinstance(value, Rows):
+            return {name: self.serialize(value[name]) for name in value}
+        if type(value) is Flawed:
+            return [*map(self.serialize, value)]
+        is_data = type(value) not in FAULTS and not isinstance(value, Bound | Lambda | Chart)
+        return value if is_data else None
 
 
 class Is(Observable[T]):
@@ -118,8 +126,9 @@ class Is(Observable[T]):
         doc: str | None = None,
         label: str | None = None,
         precedence: float | None = None,
+        format: str | None = None,  # noqa: A002
     ) -> None:
-        super().__init__(doc=doc, label=label, precedence=precedence)
+        super().__init__(doc=doc, label=label, precedence=precedence, format=format)
         self.rule: Definition | None = definition_of(formula)
 
     def __get__(self, model: Any, owner: Any = None) -> T:
@@ -133,7 +142,7 @@ class Is(Observable[T]):
         # A class that has been reloaded has new params, but its models keep their definitions.
         if core is None or self is inspect.getattr_static(model, str(self.name)):
             return super().__get__(model, owner)
-        if self.rule in (None, core.own_rule(self.name)):
+        if self.rule in (None, getattr(core.own.get(self.name), "rule", None)):
             return super().__get__(model, owner)
         return cast("T", _inherited(self.rule, model))  # As in `super().total`.
 
@@ -144,17 +153,46 @@ class Is(Observable[T]):
 
 def _inherited(rule: Any, model: Any) -> Any:
     """What a definition that a subclass has replaced would give, with its sources tracked."""
+    if isinstance(rule, MethodWithArguments):
+        return Bound(model, rule.function)
     if isinstance(rule, Method):
         return rule.function(model)
-    graph = model._definitive.graph
+    graph, rule = model._definitive.graph.as_read(), rule.placed(home=model._definitive.home)
     for name in rule.within(graph).names:
-        model[name]
+        graph.read(name)
     return rule.value_in(graph)
 
 
-def definition(method: Callable[[Any], T]) -> Is[T]:
-    """Make a method a definition. It may be any Python; its sources are tracked as it runs."""
-    return Is(method, doc=inspect.getdoc(method))
+@overload
+def definition(method: Callable[[Any], T]) -> Is[T]: ...  # type: ignore[overload-overlap]
+@overload
+def definition(method: Callable[Concatenate[Any, P], T]) -> Is[Callable[P, T]]: ...
+def definition(method: Any) -> Any:
+    """Make a method a definition. It may be any Python; its sources are tracked as it runs.
+
+    One that needs further arguments is a function, which formulas and Python can call.
+    """
+    rule = method
+    with suppress(TypeError, ValueError):
+        _, *others = inspect.signature(method).parameters.values()
+        spread = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+        is_lazy = inspect.iscoroutinefunction(method) or inspect.isgeneratorfunction(method)
+        if not is_lazy and any(p.default is p.empty and p.kind not in spread for p in others):
+            rule = MethodWithArguments(method)
+    return Is(rule, doc=inspect.getdoc(method))
+
+
+def declarations_of(cls: type) -> dict[str, param.Parameter[Any]]:
+    """The params of a class that are observables, in the order written."""
+    found = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
+    names = dict.fromkeys([*getattr(cls, "_definitive_names", ()), *found])
+    return {
+        name: parameter
+        for name in names
+        if isinstance(parameter := found[name], param.Parameter)
+        and not isinstance(parameter, _NOT_OBSERVABLE)
+        and name != "name"
+    }
 
 
 class Each:
@@ -227,6 +265,19 @@ def nearest(name: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
     return next(iter(get_close_matches(name, others, n=1, cutoff=cutoff) or jumbled), None)
 
 
+def review_formulas(cls: type, declared: dict[str, Any], *, has_parts: bool) -> None:
+    """Refuse now what would be refused in any instance, and advise on what would have no value."""
+    for name, each in vars(cls).items():
+        if isinstance(each, Is) and isinstance(formula := each.rule, Formula):
+            if not has_parts:
+                formula.require_sure()
+            if "prev" in formula.facts.called and "prev" not in declared:
+                raise formula.error_at(formula.facts.called["prev"], STRAY_PREV)
+            for called in formula.facts.called.keys() - declared.keys():
+                if advice := advice_on(called):
+                    _warn(f"{cls.__name__}.{name} calls {called}, which is not declared. {advice}")
+
+
 def warn_of_misspellings(cls: type, declared: dict[str, Any]) -> None:
     """A formula may read a name that comes later, so only a near miss is suspect."""
     rules = {name: each.rule for name, each in vars(cls).items() if isinstance(each, Is)}
@@ -249,6 +300,7 @@ def refuse_declaration(name: str, value: Any) -> None:
             f"write model.define({name!r}, {repr(text) if text else 'formula'})."
         )
     if isinstance(value, param.Parameter) and value.name is None:
+        kind = type(value).__name__ if isinstance(value, Observable) else "A param"
         raise _MisuseError(
-            f"A param belongs in the body of a class. Give {name} a plain value here."
+            f"{kind} belongs in the body of a class. Give {name} a plain value here."
         )

@@ -9,37 +9,40 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import param
 
-from definitive._model import bridge, copying
-from definitive._model.core import Core, is_name
+from definitive._model import bridge, building, copying
+from definitive._model.core import Core
 from definitive._model.declarations import (
+    declarations_of,
     definition_of,
     expand_families,
     nearest,
     refuse_declaration,
+    review_formulas,
     warn_of_misspellings,
 )
 from definitive._model.display import table
+from definitive._model.face import Face, is_name
 from definitive._model.namespace import NamespaceOfModel
 from definitive._model.script import Script
+from definitive._model.structures import Part
 from definitive._model.why import Why, explain
 from definitive.errors import _MisuseError
 
 _RESERVED = frozenset({"batch", "define", "name", "param", "script", "why"})
-# These hold no state of their own, so they stay ordinary params.
-_NOT_OBSERVABLE = (param.Action, param.Composite, param.Event)
 
 
 class Model(param.Parameterized):
     """A set of observables. Each holds a value, or has a definition that keeps it up to date.
 
-    Declare inputs as ordinary params, and definitions with `Is`, `Each` or `@definition`.
+    Declare inputs as ordinary params, and definitions with `Is`, `Each` or `@definition`. It may
+    also hold a `Table`, or another model as a `Part`.
     """
 
     # The names that the class and its bases declare, in the order written.
     _definitive_names: ClassVar[tuple[str, ...]] = ()
 
     if TYPE_CHECKING:
-        _definitive: Core
+        _definitive: Face
     else:
         _definitive = None  # Until param has set the inputs.
         param = NamespaceOfModel()
@@ -47,7 +50,7 @@ class Model(param.Parameterized):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         own = expand_families(cls)
-        inherited = [name for base in cls.__bases__ for name in _declarations(base)]
+        inherited = [name for base in cls.__bases__ for name in declarations_of(base)]
         for name in own:
             if name in _RESERVED:
                 raise _MisuseError(
@@ -60,7 +63,11 @@ class Model(param.Parameterized):
                     "Declare it as a param, or with Is or @definition."
                 )
         cls._definitive_names = tuple(dict.fromkeys([*inherited, *own]))
-        warn_of_misspellings(cls, _declarations(cls))
+        declared = declarations_of(cls)
+        review_formulas(
+            cls, declared, has_parts=any(isinstance(p, Part) for p in declared.values())
+        )
+        warn_of_misspellings(cls, declared)
 
     def __init__(self, **values: Any) -> None:
         for name, value in values.items():
@@ -73,8 +80,9 @@ class Model(param.Parameterized):
         self._definitive.changes.restart()  # What `on_init` methods assign is part of the start.
 
     def _start(self) -> None:
-        core = vars(self)["_definitive"] = Core(self, _declarations(type(self)))
-        core.start(bridge.adopt(core))
+        owner = vars(self).pop(building.OWNER, None)
+        face = vars(self)["_definitive"] = Face(owner[0], self, owner[1]) if owner else Core(self)
+        building.start(face)
 
     @property
     def script(self) -> Script:
@@ -91,25 +99,18 @@ class Model(param.Parameterized):
 
     def why(self, name: str) -> Why:
         """How an observable came by its value. Print the result."""
-        return explain(self._definitive, name)
+        return explain(self._definitive.core, self._definitive.in_full(name))
 
     def __getitem__(self, name: str) -> Any:
         core = self._definitive
-        node = core.graph.nodes.get(name)
+        node = core.nodes.get(name)
         return core.read(name) if node is None else core.tracker.read(node)
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._definitive.assign(name, value)
 
     def __contains__(self, name: object) -> bool:
-        graph = self._definitive.graph
-        if not isinstance(name, str) or not is_name(name):
-            return False
-        if node := graph.tracker.mention(name := self._definitive.true_name(name)):
-            graph.tracker.read(node)  # The running definition must hear when the answer changes.
-            return node.given
-        graph.tracker.warn(f"looks for {name} in another model", "Link an observable to it.")
-        return name in graph.nodes
+        return isinstance(name, str) and is_name(name) and self._definitive.has(name)
 
     def __iter__(self) -> Iterator[str]:
         self._definitive.tracker.warn("lists the names in a model", "Name each source instead.")
@@ -128,15 +129,15 @@ class Model(param.Parameterized):
             if core is None or hasattr(type(self), name):
                 return object.__getattribute__(self, name)
             if core.is_param(name):
-                core.attributes[name] = core.graph.nodes[name]
+                core.attributes[name] = core.graph.nodes[core.home + name]
                 return self[name]
-            if name[:1] != "_" and core.graph.tracker.mention(name):
+            if name[:1] != "_" and core.graph.tracker.mention(core.home + name):
                 return self[name]
             raise AttributeError(core.unknown(name) if name[:1] != "_" else name)
 
         def __setattr__(self, name: str, value: Any) -> None:
             core = self._definitive
-            if core is not None and (name in core.declared or core.is_param(name)):
+            if core is not None and (name in core.own or core.is_param(name)):
                 core.assign(name, value)
             elif name in _RESERVED and name != "name":
                 raise AttributeError(f"{name!r} is reserved. Write model[{name!r}] = value.")
@@ -155,31 +156,25 @@ class Model(param.Parameterized):
         return table(self._definitive)
 
     def __getstate__(self) -> dict[str, Any]:
-        remedy = "Read the observables that it needs, and give their values to a new model."
-        self._definitive.tracker.warn("copies a model", remedy)
+        face = self._definitive
+        is_with_owner, face.is_being_copied = face.is_being_copied, False
+        core = face.core if is_with_owner else face.require_whole("copied or saved")
         state = bridge.detached_state(super().__getstate__())  # type: ignore[no-untyped-call]
-        return {**state, "_definitive": copying.snapshot(self._definitive)}
+        if is_with_owner:
+            return {**state, "_definitive": None}
+        remedy = "Read the observables that it needs, and give their values to a new model."
+        core.tracker.warn("copies a model", remedy)
+        for part in core.faces.values():
+            part.is_being_copied = part is not core
+        return {**state, "_definitive": copying.snapshot(core)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot = state.pop("_definitive")
         super().__setstate__(state)  # type: ignore[no-untyped-call]
-        core = vars(self)["_definitive"] = Core(self, _declarations(type(self)))
-        bridge.adopt(core)
-        copying.rebuild(core, snapshot)
+        if snapshot is not None:  # A part waits for its owner.
+            core = vars(self)["_definitive"] = Core(self)
+            copying.rebuild(core, snapshot)
 
     def __copy__(self) -> Self:
         # Two models cannot share one graph.
         return deepcopy(self)
-
-
-def _declarations(cls: type) -> dict[str, param.Parameter[Any]]:
-    """The params of a class that are observables, in the order written."""
-    found = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
-    names = dict.fromkeys([*getattr(cls, "_definitive_names", ()), *found])
-    return {
-        name: parameter
-        for name in names
-        if isinstance(parameter := found[name], param.Parameter)
-        and not isinstance(parameter, _NOT_OBSERVABLE)
-        and name != "name"
-    }

@@ -42,7 +42,7 @@ class Namespace(Parameters):
 
     def _added(self_, name: str) -> bool:
         core = self_.self._definitive
-        return core is not None and name not in core.declared and core.is_param(name)
+        return core is not None and name not in core.own and core.is_param(name)
 
     def _observes(self_, name: str) -> bool:
         core = self_.self._definitive
@@ -69,10 +69,17 @@ class Namespace(Parameters):
     def __getitem__(self_, name: str) -> Any:
         if not self_._added(name):
             return parameterized._instantiated_parameter(self_.self, self_.cls.param[name])
+        core = self_.self._definitive.core
+        face, local = core.face_of(in_full := self_.self._definitive.home + name)
+        if face.model is not self_.self:
+            return face.namespace[local]
         # Made on first use: most observables of a large model are never asked for their param.
         made = private_of(self_.self).params
         if name not in made:
-            made[name] = Observable[Any]()
+            about = core.own_description(in_full)
+            made[name] = Observable[Any](
+                doc=about.doc, label=about.label, precedence=about.precedence, format=about.format
+            )
             made[name].name, made[name].owner = name, self_.self
         return made[name]
 
@@ -89,7 +96,7 @@ class Namespace(Parameters):
     def update(self_, arg: Any = (), /, **changes: Any) -> Any:
         changes = {**dict(arg), **changes}
         core = self_.self._definitive
-        rules = {n: core.graph.nodes[n].definition for n in changes if self_._observes(n)}
+        rules = {n: core.find(n).written for n in changes if self_._observes(n)}
         restorer = super().update(changes)
         # At the end of `with model.param.update(...)`, a definition comes back as a link does.
         restorer._refs.update({name: rule for name, rule in rules.items() if rule is not None})
@@ -109,7 +116,12 @@ class Namespace(Parameters):
             # In the order declared, since an input's check may read the inputs before it.
             for name in sorted(ours, key=lambda name: core.find(name).serial):
                 value = ours[name]
-                (core.define if isinstance(value, Definition) else core.assign)(name, value)
+                if isinstance(
+                    value, Definition
+                ):  # It is coming back, and knows where it was written.
+                    core.core.define(core.home + name, value)
+                else:
+                    core.assign(name, value)
             return before | (super()._update(changes) if changes else {})
 
     def trigger(self_, *names: str) -> None:
@@ -201,7 +213,7 @@ class Namespace(Parameters):
         if is_ours and core.changes.is_editing:
             core.changes.settle()
             core.changes.notice()
-            events = [*events, *core.watchers.take_events(watcher)]
+            events = [*events, *core.core.watchers.take_events(watcher)]
             events.sort(key=lambda event: watcher.parameter_names.index(event.name))
         try:
             self_._tell(watcher, events)

@@ -18,18 +18,20 @@ from typing import Any
 
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
-from definitive._formula.compiler import Translation
+from definitive._formula.forms import Translation
 from definitive._formula.formula import Formula, compile_formula
+from definitive._formula.names import Scope
 from definitive._formula.parse import parse
 from definitive._limits.limits import require_name
 from definitive._model import bridge
-from definitive._model.core import Core, spelled
-from definitive._model.declarations import Method
+from definitive._model.core import Core
+from definitive._model.face import spelled
+from definitive._model.methods import Method
 from definitive._notations import NOTATIONS, eden
 from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.eden.lexer import NAME, RESERVED, Lexer
 from definitive._notations.eden.values import Function, Pointer
-from definitive._notations.python import write_name
+from definitive._notations.heads import write_name
 from definitive._notations.screen.donald_parser import observable
 from definitive._workspace import Container, Workspace, is_hidden
 from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptError
@@ -251,7 +253,7 @@ def _in_python(rule: Formula, old: str, new: str, *, is_given: bool) -> Formula 
 
 def _reads(text: str, tree: ast.expr, shadowed: frozenset[str]) -> dict[int, ast.Name]:
     """The names in a tree that are sources, by their places in a walk of it."""
-    sources = set(Translation(text, tree, shadowed).mentions)
+    sources = set(Translation(text, shadowed, Scope(), tree).mentions)
     parts = enumerate(ast.walk(tree))
     return {place: part for place, part in parts if isinstance(part, ast.Name) and part in sources}
 

@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from definitive._engine.journal import Request, Step
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
 from definitive._limits.limits import Limits
-from definitive._model.core import Core, describe_definition
+from definitive._model.core import Core
+from definitive._model.face import Face
+from definitive._model.listing import as_script
 from definitive._model.trace import Recomputation, trace
-from definitive._notations import NOTATIONS, run_script
-from definitive._notations.python import write_name
+from definitive._notations import run_script
+from definitive._notations.heads import write_name, write_path
+from definitive._notations.python import write_description
 from definitive._notations.run import Run
-from definitive._workspace import Container, is_hidden
+from definitive._tables import relations
+from definitive._workspace import Workspace, is_hidden
 from definitive.errors import ScriptError
+from definitive.values._descriptions import DETAILS
 from definitive.values._text import brief
 
 _WIDEST_VALUE_IN_HISTORY = 200
-_SETTING = re.compile(r"((@\w+(?= = )|viewport(?= \w+\n)).*)\n?")
+# For an option of `describe` that is left out, as None clears one.
+_SAME: Any = type("Same", (), {"__repr__": lambda _: "<as it is>"})()
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +40,10 @@ class PastChange:
 class Script:
     """Everything that can be done with a model besides `define`, `batch` and `why`."""
 
-    __slots__ = ("_core",)
+    __slots__ = ("_core", "_face")
 
-    def __init__(self, core: Core) -> None:
-        self._core = core
+    def __init__(self, face: Face) -> None:
+        self._face, self._core = face, face.core
 
     def run(
         self,
@@ -55,7 +62,7 @@ class Script:
         for role, function in (("input", input), ("output", output)):
             if function is not None and not callable(function):
                 raise TypeError(f"{role} must be a function that takes a string.")
-        return run(self._core, text, notation, Run(self._core, input, output))
+        return run(self._core, text, notation, Run(self._face, input, output))
 
     def undo(self) -> bool:
         """Take back the last change. Returns False if there is none."""
@@ -84,39 +91,63 @@ class Script:
         return self._core.graph.meter.limits
 
     def restore(self, name: str) -> None:
-        """Give an observable the definition, or the default value, that its class declares."""
-        self._core.restore(name)
+        """Give an observable the definition, or the default value, that its class declares.
+
+        For a cell, take back its override; for a column, all of them.
+        """
+        self._core.restore(self._face.in_full(name))
+
+    def describe(
+        self,
+        name: str,
+        *,
+        label: str | None = _SAME,
+        doc: str | None = _SAME,
+        format: str | None = _SAME,  # noqa: A002
+        bounds: tuple[Any, Any] | None = _SAME,
+        step: float | None = _SAME,
+        choices: Sequence[Any] | None = _SAME,
+        precedence: float | None = _SAME,
+    ) -> None:
+        """Give any observable what a class would declare. An option that is left out stays as it
+        is, and None clears it. Bounds and choices are enforced, on each cell of a column."""
+        given = (label, doc, format, bounds, step, choices, precedence)
+        details = {key: v for key, v in zip(DETAILS, given, strict=True) if v is not _SAME}
+        core, name = self._core, self._core.true_name(self._face.in_full(name))
+        with core.change(write_description(write_path(core.graph, name), details)):
+            core.annotate(name, details, may_widen=True)
 
     def forget(self, name: str) -> None:
         """Remove an observable that was added at run time. What reads it becomes UNDEFINED."""
-        self._core.forget(name)
+        self._core.forget(self._face.in_full(name))
 
     def formula(self, name: str) -> str | None:
         """The text of a definition; None for a value, or for a definition written in Python."""
-        definition = self._core.find(name).definition
+        definition = self._face.find(name).definition
         return None if definition is None else definition.text
 
     def sources(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
         """The names that an observable reads, or all that it depends on, nearest first."""
-        return self._neighbours(name, lambda node: node.sources, transitive)
+        return self._neighbours(name, relations.sources_of, transitive)
 
     def dependents(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
         """The names that read an observable, or all that depend on it, nearest first."""
-        return self._neighbours(
-            name, lambda node: sorted(node.dependents, key=lambda other: other.serial), transitive
-        )
+        return self._neighbours(name, relations.dependents_of, transitive)
 
     def _neighbours(
-        self, name: str, step: Callable[[Node], Iterable[Node]], transitive: bool
+        self, name: str, relation: Callable[[Workspace, Node], list[Node]], transitive: bool
     ) -> tuple[str, ...]:
         with self._core.graph.changes.lock.held():
             self._core.changes.settle()
-            node = self._core.find(name)
+            node, step = self._face.find(name), partial(relation, self._core.graph)
             found = reachable([node], step) if transitive else step(node)
-            return tuple(neighbour.name for neighbour in found if not is_hidden(neighbour.name))
+            names = (neighbour.name for neighbour in found if not is_hidden(neighbour.name))
+            return tuple(name.removeprefix(self._face.home) for name in names)
 
     def __str__(self) -> str:
-        return as_script(self._core.graph.in_order(hidden=True))
+        with self._core.graph.changes.lock.held():
+            nodes = self._core.graph.in_order(hidden=True)
+            return as_script(self._core, [n for n in nodes if n.name.startswith(self._face.home)])
 
     __repr__ = __str__
 
@@ -127,57 +158,14 @@ def run(core: Core, text: str, notation: str, run: Run) -> str:
             core.graph.meter.hold_copy(request)  # The history holds it.
             run.notation = run_script(text, notation, run)
             core.graph.agenda.finish()
-    except ScriptError as error:
-        error.output = "".join(run.printed)
+            while run.doubts:
+                placed = run.doubts.pop(name := next(iter(run.doubts)))
+                if error := core.review(core.true_name(name)):
+                    raise placed(error)
+    except ScriptError as refusal:
+        refusal.output = "".join(run.printed)
         raise
     return "".join(run.printed)
-
-
-def as_script(nodes: list[Node]) -> str:
-    """Each definition in its own notation, and each value in the likeliest that can write it."""
-    used = [node.definition.notation for node in nodes if node.definition is not None]
-    preferred = list(dict.fromkeys([*used[:1], *NOTATIONS]))
-    lines, current = [], "python"
-    settings: dict[str, str] = {}
-    for node in sorted((node for node in nodes if node.given), key=_turn):
-        notation, statement = _statement(
-            node,
-            list(reversed(NOTATIONS)) if is_hidden(node.name) or node.name[0] == "~" else preferred,
-        )
-        # A line that sets what is set already, such as a shorthand or a viewport, is left out.
-        while (setting := _SETTING.match(statement)) and notation in ("dasm", "donald"):
-            statement = statement[setting.end() :]
-            if settings.get(setting[2]) != setting[1]:
-                settings[setting[2]] = setting[1]
-                lines += [setting[1]] if notation == current else [f"%{notation}", setting[1]]
-                current = notation
-        if statement:
-            lines += [statement] if notation == current else [f"%{notation}", statement]
-            current = notation
-    return "".join(line + "\n" for line in lines)
-
-
-def _turn(node: Node) -> tuple[int, int]:
-    """Containers and declarations come before their use, and scheduled definitions as declared."""
-    rule = node.definition
-    if isinstance(node.value, Container) and node.value.home == node.name:
-        return 0, node.name.count(".")
-    if ".@" in node.name:  # A record about a container, which its links might disturb.
-        return 3, 0
-    declares = (is_hidden(node.name) and rule is None) or (
-        rule and rule.is_statement and not node.sources
-    )
-    return (1, 0) if declares else (2, getattr(rule, "rank", -1))
-
-
-def _statement(node: Node, notations: list[str]) -> tuple[str, str]:
-    if node.definition is not None:
-        return node.definition.notation, describe_definition(node.name, node.definition)
-    for notation in notations:
-        if (statement := NOTATIONS[notation].write_assignment(node.name, node.value)) is not None:
-            return notation, statement
-    note = f"# {write_name(node.name)} holds {brief(node.value)}, which a script cannot write"
-    return "python", note
 
 
 def text_of(step: Step) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import math
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache, partial
 from io import StringIO
@@ -15,16 +16,26 @@ from typing import Any
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Node
 from definitive._formula.formula import Formula
-from definitive._limits.limits import MAX_NAME, Limits, require_name
+from definitive._formula.functions import Lambda
+from definitive._limits.limits import Limits, require_name
 from definitive._limits.meter import Meter
-from definitive._model import checks
+from definitive._model import checks, describing
 from definitive._model.copying import replacing
-from definitive._model.core import Core, is_name
+from definitive._model.core import Core
+from definitive._model.face import is_name
+from definitive._model.methods import MethodWithArguments
 from definitive._notations import notation_named
+from definitive._tables import edits
+from definitive._tables.rules import Stored
+from definitive._workspace import owner_of
 from definitive.errors import DefinitiveError, LimitError, ScriptError
+from definitive.values._charts import Chart
 from definitive.values._kinds import (
+    ATOMS,
     BATCH,
     CONTAINERS,
+    KINDS,
+    MAX_NAME,
     Foreign,
     UnwritableError,
     decode,
@@ -32,11 +43,15 @@ from definitive.values._kinds import (
     same,
     weight,
 )
+from definitive.values._rows import Rows, cells_of
 from definitive.values._standard import in_order
 from definitive.values._text import brief, shortened
 
 FORMAT = "definitive"
-VERSION = 1
+VERSION = 2
+# A line that version 1 could not hold ends so. A file has the lowest version that will do for it.
+NEEDS_NEWER = ', "needs": 2}'
+_NEWER_VALUE = re.compile(r'\{"(?:chart|function|pandas|table)": ')
 
 Row = dict[str, Any]
 _USUAL = Limits()
@@ -45,7 +60,7 @@ _USUAL = Limits()
 _LONGEST_READ_AT_ONCE = 500_000
 _LONGEST_CACHED = 500
 # These kinds of value do their own arithmetic, which no limit watches.
-UNMETERED = frozenset({"array", "scalar", "decimal", "fraction"})
+UNMETERED = frozenset({"array", "scalar", "decimal", "fraction", "pandas"})
 _STRING_OR_SPACE = re.compile(r'("(?:[^\\"]++|\\.)*+"?)|[\u00a0\u2007\u202f]', re.DOTALL)
 
 
@@ -70,7 +85,7 @@ def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool =
     with core.graph.changes.lock.held():
         core.changes.settle()
         standings = core.graph.agenda.standings()
-        nodes = [node for node in core.graph.in_order(hidden=True) if node.given]
+        nodes = [node for node in core.graph.in_order(hidden=True) if is_saved(node)]
         written, length = [], 0
         for node in nodes:
             written.append(line_of(core, node, standings.get(node), most - length))
@@ -81,7 +96,8 @@ def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool =
                     f"Forget some large values, or raise model.script.limits.{limit}."
                 )
     lines = ",\n".join(written)
-    heading = {"format": FORMAT, "version": VERSION, "class": class_name, "shipped": shipped}
+    version = VERSION if any(line.endswith(NEEDS_NEWER) for line in written) else 1
+    heading = {"format": FORMAT, "version": version, "class": class_name, "shipped": shipped}
     raised = {name: encode(n) for name, n in asdict(limits).items() if n > getattr(_USUAL, name)}
     if raised and not measured:
         heading["limits"] = raised
@@ -92,24 +108,62 @@ _encoder = json.JSONEncoder(ensure_ascii=False)
 _json = _encoder.encode
 
 
+def is_saved(node: Node) -> bool:
+    """Whether it has a line. A hidden node of ours is made again from the line of its owner."""
+    return node.given and node.role != "part" and owner_of(node.name) == node.name
+
+
 def line_of(core: Core, node: Node, standing: Row | None, room: float) -> str:
     """One observable to a line, so that the file reads, and compares, like a script.
 
     A line that is longer than `room` may be left unfinished.
     """
-    rule = node.definition
-    own_checks = checks.recorded(core, node.name) if node.admit else {}
-    if type(rule) is Formula and not own_checks:
+    rule, name = node.written, node.name
+    own_checks = checks.recorded(core, name) if name in core.defaults else {}
+    extras = _extras(core, node)
+    is_newer = bool(extras) or core.face_of(name)[0] is not core
+    is_newer |= isinstance(rule, MethodWithArguments) or (
+        type(rule) is Formula and rule.facts.is_newer
+    )
+    if type(rule) is Formula and not own_checks and not is_newer and not node.role:
         make = _formula_line if len(rule.text) < _LONGEST_CACHED else _formula_line.__wrapped__
-        return make(node.name, rule.text, core.follows_own_rule(node))
-    row = _row(core, node) | _standing(node, standing) | own_checks
-    if type(node.value) in CONTAINERS and weight(node.value, BATCH) > BATCH:
-        line = StringIO()
+        return make(name, rule.text, core.follows_own_rule(node))
+    row = _row(core, node) | _standing(node, standing) | own_checks | extras
+    if type(node.value) not in ATOMS and weight(node.value, BATCH) > BATCH:
+        text = StringIO()
         for piece in _encoder.iterencode(row):  # Slower, but other threads can run.
-            if (room := room - line.write(piece)) < 0:
+            if (room := room - text.write(piece)) < 0:
                 break
-        return "  " + line.getvalue()
-    return "  " + _json(row)
+        line = text.getvalue()
+    else:
+        line = _json(row)
+    is_newer = is_newer or bool(node.role) or bool(_NEWER_VALUE.search(line))
+    return "  " + (line[:-1] + NEEDS_NEWER if is_newer else line)
+
+
+def _extras(core: Core, node: Node) -> Row:
+    """A column's overrides, and any observable's description."""
+    extras: Row = {}
+    with _writing(node.name):
+        if cells := edits.overrides_of(core.graph, node.name):
+            extras["cells"] = [[row, encode(cell)] for row, cell in cells.items()]
+        if details := describing.said(core, node.name):
+            extras["about"] = {key: encode(value) for key, value in details.items()}
+    return extras
+
+
+@contextmanager
+def _writing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (UnwritableError, RecursionError, LimitError) as error:
+        what = {
+            UnwritableError: f"a value of type {error}",
+            LimitError: "too many keys with equal hashes",
+        }.get(type(error), "too deep a nesting")
+        raise DefinitiveError(
+            f"{name} cannot be saved, as it holds {what}. Give it a plainer value."
+        ) from None
 
 
 @lru_cache(maxsize=4096)
@@ -121,33 +175,40 @@ def _formula_line(name: str, text: str, own: bool) -> str:
 
 def _row(core: Core, node: Node) -> Row:
     row: Row = {"name": node.name}
-    if node.definition is None:
-        try:
-            return row | {"value": encode(node.value)}
-        except (UnwritableError, RecursionError, LimitError) as error:
-            if core.holds_default(node):
-                return row | {"own": True}
-            if (choice := checks.choice_of(core, node.name, node.value)) is not None:
-                return row | {"choice": choice}
-            what = {
-                UnwritableError: f"a value of type {error}",
-                LimitError: "too many keys with equal hashes",
-            }.get(type(error), "too deep a nesting")
-            raise DefinitiveError(
-                f"{node.name} cannot be saved, as it holds {what}. Give it a plainer value."
-            ) from None
+    if (rule := node.written) is None:
+        with _writing(node.name):
+            return row | _contents(core, node)
     if core.follows_own_rule(node):
         row["own"] = True
-    elif node.definition.text is None:
+    elif rule.text is None:
         raise DefinitiveError(
             f"{node.name} cannot be saved, as it was defined by a Python function. "
             "Define it with text, or make it a @definition of the class."
         )
-    if node.definition.text is not None:
-        row |= {"notation": node.definition.notation, "formula": node.definition.text}
-    if node.definition.context:
-        row["context"] = encode(node.definition.context)
-    return row
+    if rule.text is not None:
+        row |= {"notation": rule.notation, "formula": rule.text}
+    if rule.context:
+        row["context"] = encode(rule.context)
+    return row | {"rows": True} if node.role == "table" else row
+
+
+def _contents(core: Core, node: Node) -> Row:
+    value = node.sources[0].value if node.role == "table" else node.value
+    if isinstance(column := node.definition, Stored):
+        return {"given": True} if column.content is None else {"value": encode(column.content)}
+    try:
+        data = encode(value)
+    except (UnwritableError, RecursionError, LimitError):
+        if core.holds_default(node):
+            return {"own": True}
+        if (choice := checks.choice_of(core, node.name, value)) is not None:
+            return {"choice": choice}
+        raise
+    # The class has such a value already, so the file can do without a newer version.
+    is_newer = (
+        type(value) not in ATOMS and node.name in core.defaults and "pandas" in _tags_in(data)
+    )
+    return {"own": True} if is_newer and core.holds_default(node) else {"value": data}
 
 
 def _standing(node: Node, standing: Row | None) -> Row:
@@ -225,7 +286,7 @@ def _is_row(row: Any) -> bool:
     if "choice" in row:
         labels = row["choice"] if isinstance(row["choice"], list) else [row["choice"]]
         return all(isinstance(label, str) for label in labels)
-    return "value" in row or row.get("own") is True
+    return "value" in row or row.get("own") is True or row.get("given") is True
 
 
 def _damaged(reason: str) -> ScriptError:
@@ -254,12 +315,13 @@ def apply(core: Core, saved: Saved, request: str, *, seconds: float | None = mat
 
     def put(name: str) -> object:
         row = saved.rows.get(name, {"own": True})
-        _apply_row(core, name, row, saved, allowed and allowed.get(name))
+        with _loading(name):
+            _apply_row(core, name, row, saved, allowed and allowed.get(name))
         meter.read(int(min(weight(row, BATCH), BATCH * 10)))
         return contents(name)
 
     def contents(name: str) -> object:
-        node = core.find(name)
+        node = core.graph.node(name)
         return node.value if node.definition is None else node.definition
 
     try:
@@ -269,11 +331,15 @@ def apply(core: Core, saved: Saved, request: str, *, seconds: float | None = mat
             meter.count(len(saved.rows))
             with replacing(core, saved.rows, request):
                 names = in_order({**core.declared, **saved.rows}, key=turn)
-                placed = {name: put(name) for name in names}
+                placed = {name: put(name) for name in names if name not in core.graph.parts}
                 # Setting one input may set another, as a game's size clears its moves.
                 for name in core.defaults:
                     if contents(name) is not placed[name]:
                         put(name)
+                for name, row in saved.rows.items():
+                    if "cells" in row or "about" in row:
+                        with _loading(name):
+                            _apply_extras(core, name, row, saved)
     finally:
         meter.one_by_one = None
 
@@ -303,7 +369,9 @@ def _tags_in(data: Any) -> set[str]:
 def _refuse_unmetered(core: Core, saved: Saved) -> None:
     """Such values may come only where the model's owner has made a place for them."""
     for name, row in saved.rows.items():
-        found = UNMETERED & _tags_in([row.get("value"), row.get("context")])
+        found = UNMETERED & _tags_in(
+            [row.get(key) for key in ("value", "context", "cells", "about")]
+        )
         if found and name not in core.defaults:
             with suppress(UnwritableError, RecursionError, KeyError):
                 found -= _tags_in(encode(core.graph.nodes[name].value))
@@ -314,40 +382,71 @@ def _refuse_unmetered(core: Core, saved: Saved) -> None:
                 )
 
 
-def _apply_row(core: Core, name: str, row: Row, saved: Saved, allowed: Row | None) -> None:
-    def value_of(data: Any) -> Any:
-        value = decode(data)
-        return _within_limits(core.graph.meter, value) if saved.measured else value
-
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
     try:
-        if name in core.defaults and (own := allowed if saved.measured else checks.from_row(row)):
-            checks.set_checks(core, name, own)
-        if row.get("own") and name in core.declared:
-            core.restore(name)
-        elif "formula" in row:
-            notation = notation_named(row["notation"][:MAX_NAME])
-            definition = notation.definition(row["formula"], value_of(row.get("context")))
-            core.bind(name, definition)
-            if definition.scheduled:
-                value = value_of(row.get("value", {"undefined": None}))
-                core.graph.agenda.resume(core.find(name), value, row)
-        elif "choice" in row:
-            value = checks.chosen(core, name, value_of(row["choice"]))
-            if not same(value, core.find(name).value):
-                _assign(core, name, value, checked=False)
-        elif "value" not in row:
-            raise ScriptError(
-                f"It needs the Python code of the class {saved.class_name}. "
-                f"Pass that class: load(path, into={saved.class_name}())."
-            )
-        elif not same(value := value_of(row["value"]), core.find(name).value):
-            _assign(core, name, value, checked=row.get("unchecked") is True and not saved.measured)
+        yield
     except ScriptError as error:
         error.message = f"{name} cannot be loaded. {error.message}"
         error.line = error.column = None
         raise
     except Exception as error:  # A damaged value, or one that the observable refuses.
         raise ScriptError(f"{name} cannot be loaded: {shortened(error)}") from error
+
+
+def _value_of(core: Core, saved: Saved, data: Any) -> Any:
+    value = decode(data)
+    return _within_limits(core.graph.meter, value) if saved.measured else value
+
+
+def _apply_row(core: Core, name: str, row: Row, saved: Saved, allowed: Row | None) -> None:
+    value_of, place = partial(_value_of, core, saved), edits.locate(core.graph, name)
+    if name in core.defaults and (own := allowed if saved.measured else checks.from_row(row)):
+        checks.set_checks(core, name, own)
+    if row.get("own") and name in core.declared:
+        core.restore(name)
+    elif "formula" in row:
+        notation = notation_named(row["notation"][:MAX_NAME])
+        definition = notation.definition(row["formula"], value_of(row.get("context")))
+        if row.get("rows") and isinstance(definition, Formula):
+            definition = definition.placed(table=name, itself=name)
+        core.bind(name, definition)
+        if definition.scheduled:
+            value = value_of(row.get("value", {"undefined": None}))
+            core.graph.agenda.resume(core.find(name), value, row)
+    elif row.get("given"):
+        edits.take_as_given(core.graph, _column(place))
+    elif "choice" in row:
+        value = checks.chosen(core, name, value_of(row["choice"]))
+        if not same(value, core.find(name).value):
+            _assign(core, name, value, checked=False)
+    elif "value" not in row:
+        raise ScriptError(
+            f"It needs the Python code of the class {saved.class_name}. "
+            f"Pass that class: load(path, into={saved.class_name}())."
+        )
+    elif place and place.key is not None:
+        edits.set_column(core.graph, _column(place), cells_of(name, value_of(row["value"])))
+    elif isinstance(value := value_of(row["value"]), Rows) or not same(
+        value, core.find(name).value
+    ):
+        _assign(core, name, value, checked=row.get("unchecked") is True and not saved.measured)
+
+
+def _column(place: edits.Place | None) -> edits.Place:
+    if place is None or place.key is None or place.row is not None:
+        raise ValueError("it is saved as a column, but has no table")
+    return place
+
+
+def _apply_extras(core: Core, name: str, row: Row, saved: Saved) -> None:
+    cells = {place: _value_of(core, saved, cell) for place, cell in row.get("cells", ())}
+    if not all(type(place) is int and place >= 0 for place in cells):
+        raise ValueError("its overrides are malformed")
+    if cells:
+        edits.override(core.graph, _column(edits.locate(core.graph, name)).column, cells)
+    details = {key: _value_of(core, saved, data) for key, data in row.get("about", {}).items()}
+    describing.resume(core, name, details, may_widen=not saved.measured)
 
 
 def _assign(core: Core, name: str, value: Any, *, checked: bool) -> None:
@@ -367,6 +466,6 @@ def _within_limits(meter: Meter, value: Any) -> Any:
     for part in meter.each(waiting):  # In a script, each integer is checked as it is made.
         if type(part) is int and part.bit_length() > 64:
             meter.check(part)
-        elif type(part) in CONTAINERS:
-            waiting += [*part, *part.values()] if type(part) is dict else part
+        elif type(part) in CONTAINERS or type(part) in (Rows, Chart, Lambda):
+            waiting += KINDS[type(part)].parts(part)
     return value

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from definitive._engine.journal import NOWHERE, Aside, State
 from definitive._engine.node import Node
-from definitive._workspace import Workspace
+from definitive._workspace import Workspace, owner_of
 from definitive.values._kinds import same
 
 
@@ -49,5 +49,5 @@ def trace(graph: Workspace) -> tuple[Recomputation, ...]:
     return tuple(
         Recomputation(node.name, old, new, not same(old, new))
         for node, old, new, recomputed in happenings(graph)
-        if recomputed
+        if recomputed and owner_of(node.name) == node.name
     )

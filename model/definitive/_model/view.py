@@ -24,19 +24,22 @@ from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.parse import parse, place, span_of
 from definitive._limits.limits import Limits
 from definitive._limits.meter import give_way
-from definitive._model import copying, renaming, script, storage, trace, why
+from definitive._model import copying, listing, renaming, script, storage, trace, why
 from definitive._model.copying import Snapshot
 from definitive._model.model import Model
-from definitive._model.script import as_script, text_of
+from definitive._model.script import text_of
+from definitive._model.storage import NEEDS_NEWER, is_saved
 from definitive._model.why import as_operand
 from definitive._notations import NOTATIONS, mocc, notation_named
 from definitive._notations.eden.definitions import Declaration
+from definitive._notations.heads import write_name
 from definitive._notations.mocc.parser import Program
-from definitive._notations.python import formula_at, statements, write_name
-from definitive._notations.run import Run, describe, failing
+from definitive._notations.python import formula_at, statements
+from definitive._notations.run import Run, describe, failing, failure_in
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
-from definitive._workspace import Container, is_hidden
+from definitive._tables import relations
+from definitive._workspace import Container, is_hidden, owner_of
 from definitive.errors import ScriptError
 from definitive.games._scoring import LONGEST, MOST_LETTERS
 from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
@@ -51,7 +54,7 @@ class View:
     """One model. A view has no state of its own, so make as many as you like."""
 
     def __init__(self, model: Model) -> None:
-        self._core = core = model._definitive
+        self._core = core = model._definitive.core
         self._graph, self._changes, self._history = core.graph, core.changes, core.changes.history
 
     # Observables
@@ -78,10 +81,14 @@ class View:
         return self._core.own_rule(node.name) is not None
 
     def is_as_declared(self, node: Node) -> bool:
-        """Whether it has the definition, or else the default value, that its class gives it."""
-        if node.name in self._core.defaults:
-            return node.definition is None and self._core.holds_default(node)
-        return self._core.follows_own_rule(node)
+        return self._core.is_as_declared(node)
+
+    def sources(self, node: Node) -> list[Node]:
+        """What it reads, as users see that. A table's columns may read each other."""
+        return relations.sources_of(self._graph, node)
+
+    def as_script(self, nodes: list[Node]) -> str:
+        return listing.as_script(self._core, nodes)
 
     def remarks(self, node: Node) -> list[str]:
         return why.remarks(self._core, node)
@@ -125,7 +132,7 @@ class View:
 
     def redefine(self, name: str, formula: str, notation: str) -> None:
         """A definition is edited in its own notation, and a new one is in the one given."""
-        old = self._core.find(name).definition
+        old = self._core.find(name).written
         language = notation_named(old.notation if old else notation)
         definition = language.definition(formula.strip().removesuffix(";"), old and old.context)
         if isinstance(definition, Declaration) and definition.function.name != name:

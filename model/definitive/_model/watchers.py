@@ -25,6 +25,7 @@ from definitive.values._kinds import same
 
 if TYPE_CHECKING:
     from definitive._model.core import Core
+    from definitive._model.face import Face
 
 MAX_CALLS = 1000
 # Weakest first: assigned the same value, changed in place, and named in `param.trigger`.
@@ -36,21 +37,22 @@ Known = dict[str, tuple[Any, str | None]]
 
 class Watchers:
     def __init__(self, core: Core) -> None:
-        self._core, self._model = core, core.model
-        self._follows_subobjects = bridge.has_subobject_watchers(core.model)
+        self._core = core
         # Names whose watchers may be due although the value is the same, with the event's type.
         self.marks: dict[str, str] = {}
         # For each watcher that is due, by id: the value and the mark that it last knew of a name.
         self._due: dict[int, Known] = {}
         self.turns: deque[tuple[float, Watcher]] = deque()
-        self._deliver: Callable[[Watcher, list[Event]], None] | None = None
+        # How to call the watchers of the model and of each part, by their homes.
+        self._deliver: dict[str, Callable[[Watcher, list[Event]], None]] | None = None
         # How often each watcher has been called, by id, since one of them first assigned.
         self._repeats: Counter[int] | None = None
 
     def hear(self, journal: Journal, start: int) -> None:
-        if self._follows_subobjects:
-            bridge.follow_subobjects(self._model, (node.name for node in journal.nodes[start:]))
-        if not (watched := self._core.private.watchers):
+        core = self._core
+        if core.follows_subobjects or core.graph.parts:
+            self._follow_subobjects(journal.nodes[start:])
+        if not (watched := self._with_parts() if core.graph.parts else core.private.watchers):
             return
         graph, marks = self._core.graph, self.marks
         for node in graph.in_place.touched:
@@ -66,10 +68,29 @@ class Watchers:
         if olds:
             if self._deliver and self._repeats is None:
                 self._repeats = Counter()
-            self._deliver = bridge.courier(self._core)
+            self._deliver = {home: bridge.courier(face) for home, face in core.faces.items()}
             self._make_due(olds, watched)
         graph.in_place.touched.clear()
         marks.clear()
+
+    def _follow_subobjects(self, nodes: list[Node]) -> None:
+        for home, face in self._core.faces.items():
+            if face.follows_subobjects:
+                names = (node.name[len(home) :] for node in nodes if node.name.startswith(home))
+                bridge.follow_subobjects(face.model, names)
+
+    def _with_parts(self) -> bridge.Watched:
+        """The watchers of the model and of its parts, by names in full."""
+        watched: bridge.Watched = {}
+        for home, face in self._core.faces.items():
+            for name, by_slot in face.private.watchers.items():
+                if name != "name":
+                    found = watched.setdefault(home + name, {"value": []})
+                    found["value"] += by_slot.get("value", ())
+        return watched
+
+    def _face_of(self, watcher: Watcher) -> Face:
+        return watcher.inst._definitive if self._core.graph.parts else self._core  # type: ignore[no-any-return,union-attr]
 
     def _make_due(self, olds: dict[Node, Any], watched: bridge.Watched) -> None:
         due, turns, marks = self._due, self.turns, self.marks
@@ -94,13 +115,15 @@ class Watchers:
         if self._deliver and (events := self.take_events(watcher)):
             if self._repeats is not None:
                 _count(self._repeats, watcher, events[0].name)
-            self._deliver(watcher, events)
+            self._deliver[self._face_of(watcher).home](watcher, events)
 
     def take_events(self, watcher: Watcher) -> list[Event]:
         """What a watcher is due to hear of. It is then no longer due."""
-        model, nodes = self._model, self._core.graph.nodes
+        face, nodes = self._face_of(watcher), self._core.graph.nodes
+        model, home = face.model, face.home
         known, events = self._due.pop(id(watcher), None) or {}, []
-        for name in known if len(known) == 1 else filter(known.get, watcher.parameter_names):
+        names = known if len(known) == 1 else [home + name for name in watcher.parameter_names]
+        for name in filter(known.get, names):
             old, mark = known[name]
             new = nodes[name].value if name in nodes else UNDEFINED
             kind = "changed" if watcher.onlychanged else "set"
@@ -108,7 +131,7 @@ class Watchers:
                 kind = mark
             elif mark != "changed" and mark != kind and same(old, new):
                 continue
-            events.append(_event(("value", name, model, type(model), old, new, kind)))
+            events.append(_event(("value", name[len(home) :], model, type(model), old, new, kind)))
         return events
 
     def dismiss(self) -> None:

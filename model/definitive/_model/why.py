@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
+from itertools import chain
 from typing import Any
 
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import reachable
+from definitive._formula.advice import advice_on
+from definitive._formula.formula import Formula
+from definitive._formula.functions import Lambda
 from definitive._model.core import Core
 from definitive._model.declarations import nearest
+from definitive._model.methods import Bound
 from definitive._notations.dasm.definitions import NEXT
 from definitive._notations.run import describe
+from definitive._tables import edits
+from definitive._tables.relations import cell_mentions, cells_read, sources_of
 from definitive._workspace import is_hidden
-from definitive.values import UNDEFINED, Failure
+from definitive.values._faults import FAULTS, UNDEFINED, Failure, Flawed
 from definitive.values._text import brief
 
 _MOST_NAMES_SHOWN = 12
 _LONGEST_WORKED = 2_000
+
+Mentions = tuple[tuple[int, int, str], ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,51 +48,89 @@ class Why:
 
 
 def explain(core: Core, name: str) -> Why:
-    with core.graph.changes.lock.held():
+    graph = core.graph
+    with graph.changes.lock.held():
+        if (place := edits.locate(graph, name)) and place.row is not None:
+            return _explain_cell(core, place)
+        core.changes.settle()
         node = core.find(name)
-        value = core.graph.tracker.read(node)
-        formula = node.definition.text if node.definition else None
-        sources = {
-            source.name: source.value for source in node.sources if not is_hidden(source.name)
+        value = graph.tracker.read(node)
+        sources = {s.name: s.value for s in sources_of(graph, node) if not is_hidden(s.name)}
+        rule = node.written
+        if node.role == "part":
+            lines = [f"{node.name} is a part: a {type(value).__name__}"]
+        else:
+            lines = _working(node.name, value, rule, sources, rule.mentions() if rule else ())
+        text = "\n".join([*lines, *remarks(core, node)])
+        return Why(node.name, value, rule and rule.text, sources, text)
+
+
+def _explain_cell(core: Core, place: edits.Place) -> Why:
+    graph = core.graph
+    value = edits.read(graph, place)
+    node = graph.nodes[place.column]
+    if type(node.value) in FAULTS:
+        return replace(explain(core, node.name), name=place.name)
+    row = edits.position(place, len(node.value))
+    name, rule = place._replace(row=row).name, node.written
+    if row in edits.overrides_of(graph, node.name):
+        usual = f"formula: {' '.join(rule.text.split())}" if rule and rule.text else "data."
+        text = f"{name} = {brief(value)}\nThis overrides its column's {usual}"
+        return Why(name, value, None, {}, text)
+    sources: dict[str, Any] = {}
+    mentions: Mentions = ()
+    if isinstance(rule, Formula):
+        with graph.changes.question():
+            sources = cells_read(graph, rule, row)
+        others = (s for s in sources_of(graph, node) if not is_hidden(s.name))
+        whole = {
+            s.name: s.value
+            for s in others
+            if s.name not in rule.facts.columns or s.name in rule.names
         }
-        text = "\n".join([*_working(node), *remarks(core, node)])
-        return Why(node.name, value, formula, sources, text)
+        sources, mentions = sources | whole, (*rule.mentions(), *cell_mentions(rule, row))
+    lines = [*_working(name, value, rule, sources, mentions), *_fault(core, node, name, value)]
+    return Why(name, value, rule and rule.text, sources, "\n".join(lines))
 
 
-def _working(node: Node) -> list[str]:
-    if node.definition is None:
-        return [f"{node.name} = {brief(node.value)}"]
-    if node.definition.is_statement:
-        return [node.definition.text or ""]
-    read = [
-        f"{source.name} = {brief(source.value)}"
-        for source in node.sources
-        if not is_hidden(source.name)
-    ]
-    text = node.definition.text
+def _working(
+    name: str, value: Any, rule: Definition | None, sources: dict[str, Any], mentions: Mentions
+) -> list[str]:
+    if rule is None:
+        return [f"{name} = {brief(value)}"]
+    if rule.is_statement:
+        return [rule.text or ""]
+    read, text = {source: f"{source} = {brief(sources[source])}" for source in sources}, rule.text
     if text is None:
-        steps = [f"defined in Python, reading {_listed(read) or 'nothing'}"]
-    elif node.tracked and not node.definition.names:
-        steps = [text + (f"\nreading {_listed(read)}" if read else "")]
-    elif len(text) > _LONGEST_WORKED:
-        steps = [text]
+        steps = [f"defined in Python, reading {_listed([*read.values()]) or 'nothing'}"]
+    elif rule.tracked and not rule.names and not mentions:
+        steps = [text + (f"\nreading {_listed([*read.values()])}" if read else "")]
+    elif len(text) > _LONGEST_WORKED or _asks(rule):
+        steps = [text]  # In a what-if, the real values are just what does not count.
     else:
-        steps = [text, _with_values(text, node.definition, node)]
-        if through := read[len(node.definition.names) :]:
+        steps = [text, _with_values(text, mentions, sources)]
+        named = {*rule.names, *(source for *_, source in mentions)}
+        is_table = isinstance(rule, Formula) and bool(rule.scope.table) and not name.endswith("]")
+        if (through := [read[s] for s in read if s not in named]) and not is_table:
             steps[-1] += f"\nreading {_listed(through)}"
     # A step that says nothing new is left out.
-    first, *rest = dict.fromkeys([*steps, brief(node.value, 200)])
-    margin = " " * (len(node.name) + 4)
-    lines = [f"{node.name} is {textwrap.indent(first, margin).lstrip()}"]
+    first, *rest = dict.fromkeys([*steps, brief(value, 200)])
+    margin = " " * (len(name) + 4)
+    lines = [f"{name} is {textwrap.indent(first, margin).lstrip()}"]
     return lines + [f"{margin[2:]}= {textwrap.indent(step, margin).lstrip()}" for step in rest]
 
 
-def _with_values(text: str, formula: Definition, node: Node) -> str:
-    values = {source.name: source.value for source in node.sources}
+def _asks(rule: Definition) -> bool:
+    return isinstance(rule, Formula) and bool(rule.facts.targets)
+
+
+def _with_values(text: str, mentions: Mentions, values: dict[str, Any]) -> str:
     pieces, done = [], 0
-    for start, end, name in formula.mentions():
-        pieces += [text[done:start], as_operand(values[name])]
-        done = end
+    for start, end, name in sorted(mentions):
+        # A function reads better by its name. And what is inside a `prev` may be covered already.
+        if start >= done and name in values and not isinstance(values[name], Lambda | Bound):
+            pieces += [text[done:start], as_operand(values[name])]
+            done = end
     return "".join(pieces) + text[done:]
 
 
@@ -98,12 +145,15 @@ def remarks(core: Core, node: Node) -> list[str]:
     if not node.given:
         found.append(f"{node.name} has not been given a value or a definition.")
         found += filter(None, [_guess(core, node.name)])
-    elif isinstance(node.value, Failure):
-        place = "here" if node.value.origin == node.name else f"in {node.value.origin}"
-        found.append(f"The failure starts {place}, with {describe(node.value.cause)}.")
-    elif node.value is UNDEFINED and (missing := _missing(node)):
-        found.append(f"It is waiting for a value for {_listed(missing)}.")
-        found += filter(None, (_guess(core, name) for name in missing[:_MOST_NAMES_SHOWN]))
+    elif type(node.value) is Flawed:
+        rows = [row for row, cell in enumerate(node.value) if type(cell) in FAULTS]
+        first = f"{node.name}[{rows[0]}]"
+        found.append(f"It has no value in {len(rows):,} of its rows, first at {first}.")
+        found += _fault(core, node, first, node.value[rows[0]])
+    else:
+        found += _fault(core, node, node.name, node.value)
+    if rows := [f"{node.name}[{row}]" for row in edits.overrides_of(core.graph, node.name)]:
+        found.append(f"It is overridden at {_listed(rows)}.")
     if (coming := core.graph.nodes.get(NEXT + node.name)) and coming.definition:
         found.append(f"It steps by := {{{coming.definition.text}}} until that stays the same.")
     if (rule := core.own_rule(node.name)) and not core.follows_own_rule(node):
@@ -112,21 +162,56 @@ def remarks(core: Core, node: Node) -> list[str]:
     return found
 
 
+def _fault(core: Core, node: Node, name: str, value: Any) -> list[str]:
+    if isinstance(value, Failure):
+        place = "here" if value.origin == name else f"in {value.origin}"
+        return [f"The failure starts {place}, with {describe(value.cause)}."]
+    if value is not UNDEFINED or not (missing := _missing(core, node)):
+        return []
+    guesses = filter(None, (_guess(core, each) for each in missing[:_MOST_NAMES_SHOWN]))
+    return [f"It is waiting for a value for {_listed(missing)}.", *guesses]
+
+
 def _guess(core: Core, name: str) -> str | None:
     """What a name that has not been given may be a slip for."""
-    missing = core.graph.nodes[name]
-    known = (n.name for n in core.graph.nodes.values() if n.given and n not in missing.dependents)
-    close = None if missing.given else nearest(name, known, cutoff=0.7)
+    missing = core.graph.node(name)
+    if missing.given:
+        return None
+    formulas = [rule for n in missing.dependents if isinstance(rule := n.written, Formula)]
+    if any(name in rule.facts.called for rule in formulas) and (advice := advice_on(name)):
+        return advice
+    nodes = core.graph.nodes.values()
+    known = (
+        n.name for n in nodes if n.given and n not in missing.dependents and not is_hidden(n.name)
+    )
+    # In a column, a bare name may have been meant for a cell.
+    tables = {rule.scope.table for rule in formulas if rule.scope.is_column}
+    cells = (
+        [n.name.rpartition(".")[2] for n in nodes if n.name.rpartition(".")[0] in tables]
+        if tables
+        else []
+    )
+    close = nearest(name, chain(cells, known), cutoff=0.7)
     return close and f"Did you mean {close}, not {name}?"
 
 
-def _missing(node: Node) -> list[str]:
-    upstream = reachable([node], lambda here: (s for s in here.sources if s.value is UNDEFINED))
+def _missing(core: Core, node: Node) -> list[str]:
+    def undefined(here: Node) -> list[Node]:
+        return [source for source in sources_of(core.graph, here) if _is_undefined(source.value)]
+
+    upstream, names = [*reachable([node], undefined)], []
+    for each in (node, *upstream):
+        if isinstance(rule := each.written, Formula):
+            names += sorted(rule.facts.missing)
     return [
-        source.name
-        for source in upstream
-        if source.definition is None and not is_hidden(source.name)
+        *dict.fromkeys(
+            [*(n.name for n in upstream if n.definition is None and not is_hidden(n.name)), *names]
+        )
     ]
+
+
+def _is_undefined(value: Any) -> bool:
+    return value is UNDEFINED or (type(value) is Flawed and any(c is UNDEFINED for c in value))
 
 
 def _listed(items: list[str]) -> str:

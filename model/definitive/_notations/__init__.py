@@ -61,15 +61,23 @@ def notation_named(name: str) -> Notation:
     return NOTATIONS[name]
 
 
+def _notation_for(run: Run, name: str) -> Notation:
+    if (notation := notation_named(name)) is not python and run.model.home:
+        raise ScriptError(
+            f"A part takes only the python notation. Run {notation.TITLE} on its owner."
+        )
+    return notation
+
+
 def run_script(text: str, notation: str, run: Run) -> str:
     """Run `text`, switching at each line such as `%eden`. Returns the notation that it ends in."""
     run.model.graph.meter.require("script", len(text))
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    current, start = notation_named(notation), 0
+    current, start = _notation_for(run, notation), 0
     try:
         while switch := _SWITCH.match(text, start := current.run(text, start, run)):
             notation = switch[1].lower()
-            current, start = notation_named(notation), switch.end()
+            current, start = _notation_for(run, notation), switch.end()
     except ScriptError as error:
         if error.file is None:  # Otherwise it has its place in a file that this one included.
             if error.line is None:

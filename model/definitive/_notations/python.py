@@ -1,16 +1,19 @@
-"""The python notation: lines of `name is formula`, `name = expression` and `print(...)`."""
+"""The python notation: lines of `name is formula`, `name = expression`, `print(...)` and
+`describe(...)`."""
 
 from __future__ import annotations
 
 import ast
-import keyword
 import re
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from definitive._engine.node import Definition
 from definitive._formula import library
-from definitive._formula.formula import Formula, compile_formula
+from definitive._formula.advice import advice_on
+from definitive._formula.formula import Formula, compile_formula, read_formula
 from definitive._formula.parse import (
     error_at,
     landmarks,
@@ -20,20 +23,22 @@ from definitive._formula.parse import (
     span_of,
     tidy,
 )
-from definitive._limits.limits import MAX_NAME, require_name
+from definitive._limits.limits import require_name
 from definitive._limits.meter import Meter, printable
+from definitive._notations.heads import Head, head_of, write_name
 from definitive._notations.run import Run, describe, failing
 from definitive.errors import LimitError, ScriptError
 from definitive.values import Failure
-from definitive.values._kinds import UnwritableError, literal
-from definitive.values._text import brief, is_heavy, shortened
+from definitive.values._descriptions import DETAILS
+from definitive.values._kinds import MAX_NAME, UnwritableError, literal
+from definitive.values._text import brief, is_heavy, quoted, shortened
 
 TITLE = "Python"
 ENDINGS: tuple[str, ...] = (".def",)
-BUILTINS = frozenset({*library.FUNCTIONS, *library.CONSTANTS})
+BUILTINS = frozenset({*library.FUNCTIONS, *library.FORMS, *library.CONSTANTS})
 
-_HEAD = re.compile(r"(?:([^\s=`#()]+)|`([^`\n]+)`)(?:\s*(=)(?!=)|(?:\s+|(?<=`))is\b)\s*")
-_PRINT = re.compile(r"print\s*\(")
+_CALL = re.compile(r"(print|describe)\s*\(")
+_LAMBDA = re.compile(r"lambda ?([\w, ]*): (?=\S)")
 _ROOM_FOR_A_HEAD = MAX_NAME + len("`` is ")
 
 
@@ -44,7 +49,8 @@ def run(text: str, start: int, run: Run) -> int:
             return first
         try:
             meter.read(last - first)
-            _execute(require_short(text[first:last], _ROOM_FOR_A_HEAD), run)
+            if doubt := _execute(require_short(text[first:last], _ROOM_FOR_A_HEAD), run):
+                run.doubts[doubt[0]] = partial(_placed, doubt[1], text, first)
             run.end_statement()
         except ScriptError as error:
             raise error if error.file else _moved(error, text, first) from error.__cause__
@@ -57,7 +63,8 @@ def is_unfinished(text: str) -> bool:
 
 
 def definition(text: str, context: Any = None) -> Formula:
-    return compile_formula(require_short(text))
+    """The context of a formula that was written in a part is the home of that part."""
+    return read_formula(require_short(text)).placed(home=str(context or ""))
 
 
 def value(text: str) -> Any:
@@ -94,50 +101,136 @@ def _moved(error: ScriptError, text: str, offset: int) -> ScriptError:
     return error
 
 
-def _execute(statement: str, run: Run) -> None:
-    if _PRINT.match(statement):
-        return _print(statement, run)
-    head = _HEAD.match(statement)
-    if head is None or not (head[2] or head[1].isidentifier()):
+def _placed(offset: int, text: str, first: int, error: ScriptError) -> ScriptError:
+    """Place in a script an error in the formula that starts `offset` into the statement `first`."""
+    _moved(error, text, first + offset)._quote(text)
+    return error
+
+
+def _execute(statement: str, run: Run) -> tuple[str, int] | None:
+    """If it defines a formula that calls an observable, returns its name and where that starts."""
+    call = _CALL.match(statement)
+    head = None if call and call[1] == "print" else head_of(statement)
+    if head is None and call:
+        return (_print if call[1] == "print" else _describe)(statement, run)
+    if head is None:
         raise ScriptError(
             "This is not a statement. Write `name is formula`, `name = value` or `print(...)`."
         )
-    if head[1] and keyword.iskeyword(head[1]):
-        raise ScriptError(f"{head[1]!r} is one of Python's own words. Choose another name.")
-    name = require_name(head[1] or head[2])
-    formula = formula_at(statement, head.end(), len(statement))
+    name = head.target if isinstance(head.target, str) else _name_of(statement, head.target, run)
+    formula, start = _formula_after(head, statement)
     try:
-        if head[3]:
-            value = _value(formula, run)
-            if isinstance(value, Failure):
-                raise failing(value)
-            # The value now: a later change in place to a list that it came from must not reach it.
-            if type(value) in (list, dict, set):
-                value = value.copy()
-                if is_heavy(value):
-                    run.model.graph.meter.hold(value)
-            run.model.store(name, value)
+        if head.is_assignment:
+            _assign(name, _value(formula, run, statement, start), run)
         else:
-            run.model.bind(name, formula)
+            with _placing(statement, start):
+                run.model.bind(name, formula)
     except ScriptError:
         raise
     except Exception as refusal:  # The observable's own checks may raise anything.
-        raise error_at(statement, head.end(), str(refusal)) from refusal
+        raise error_at(statement, head.end, str(refusal)) from refusal
+    is_doubtful = formula.facts.called and not head.is_assignment
+    return (run.model.home + name, start) if is_doubtful else None
 
 
-def formula_at(statement: str, start: int, end: int) -> Formula:
+def _assign(name: str, value: Any, run: Run) -> None:
+    if isinstance(value, Failure):
+        raise failing(value)
+    # The value now: a later change in place to a list that it came from must not reach it.
+    if type(value) in (list, dict, set):
+        value = value.copy()
+        if is_heavy(value):
+            run.model.graph.meter.hold(value)
+    run.model.store(name, value)
+
+
+def _formula_after(head: Head, statement: str) -> tuple[Formula, int]:
+    """The formula of a statement, and the offset by which to place an error in its text."""
+    if head.parameters is None:
+        return formula_at(statement, head.end, len(statement), read_formula), head.end
+    body, opening = statement[head.end :], f"lambda {head.parameters}".rstrip() + ": "
+    with _placing(statement, head.end):
+        is_bare_tuple = isinstance(tree := parse(tidy(body)), ast.Tuple) and tree.lineno == 1
     try:
-        return compile_formula(statement[start:end])
+        parse(tidy(opening + "0"))
+    except ScriptError:
+        message = "A function's parameters are names, with commas between: tax(amount, rate)."
+        raise error_at(statement, statement.index("(") + 1, message) from None
+    opening += "(" * is_bare_tuple
+    with _placing(statement, start := head.end - len(opening)):
+        return read_formula(opening + body + ")" * is_bare_tuple), start
+
+
+def _name_of(statement: str, tree: ast.expr, run: Run) -> str:
+    """The name that a path such as `plan.extra[11]` stands for."""
+    match tree:
+        case ast.Name(name):
+            return name
+        case ast.Constant(str(name)):
+            return name
+        case ast.Attribute(holder, key) | ast.Subscript(holder, ast.Constant(str(key))):
+            if run.model.graph.role_of(
+                run.model.home + (name := _name_of(statement, holder, run))
+            ) in ("table", "part"):
+                return require_name(f"{name}.{key}")
+            raise ScriptError(
+                f"There is no table or part called {name}. Make a table first, as in "
+                f"{name} is table(row in range(10)). A name with a dot in it goes in backticks."
+            )
+        case ast.Subscript(holder, index):
+            name = _name_of(statement, holder, run)
+            run.model.graph.settle()
+            if run.model.graph.role_of(run.model.home + name) not in ("table", "column"):
+                raise ScriptError(
+                    f"{name} is not a column of a table, so it has no cells to assign."
+                )
+            if type(row := _evaluate(statement, index, run)) is not int:
+                raise ScriptError(f"A cell is named by its position, from 0, as in {name}[3].")
+            return f"{name}[{brief(row)}]"
+    raise ScriptError("This should be the name of an observable.")
+
+
+@contextmanager
+def _placing(statement: str, start: int) -> Iterator[None]:
+    """An error that points into a formula's text is made to point into its statement."""
+    try:
+        yield
+    except ScriptError as error:
+        if error.line is None or error.file:
+            raise
+        if error.line == 1:  # `start` is below zero if the text has been given a longer opening.
+            error.column, start = (error.column or 1) + min(start, 0), max(start, 0)
+        raise _moved(error, statement, max(start, 0)) from error.__cause__
+
+
+def formula_at(
+    statement: str, start: int, end: int, read: Callable[[str], Formula] = compile_formula
+) -> Formula:
+    try:
+        return read(statement[start:end])
     except ScriptError as error:
         raise _moved(error, statement, start) from None
 
 
-def _value(formula: Formula, run: Run) -> Any:
-    run.model.graph.settle()
+def _evaluate(statement: str, tree: ast.expr, run: Run) -> Any:
+    start, end = span_of(statement, tree)
+    return _value(formula_at(statement, start, end, read_formula), run, statement, start)
+
+
+def _value(formula: Formula, run: Run, statement: str, start: int) -> Any:
+    graph = run.model.graph
+    graph.settle()
+    with _placing(statement, start):
+        formula = formula.placed(home=run.model.home).within(graph).require_sure()
+        if error := formula.stray_prev(graph):
+            raise error
     if run.vet:
-        run.vet(formula.within(run.model.graph).names)
+        run.vet(formula.names)
+    for called in formula.facts.called:
+        if not graph.given(called) and (advice := advice_on(called)):
+            run.warn(f"{called} is not defined. {advice}")
     try:
-        return formula.value_in(run.model.graph)
+        return formula.value_in(graph)
     except ScriptError:
         raise
     except Exception as cause:
@@ -145,6 +238,21 @@ def _value(formula: Formula, run: Run) -> Any:
             f"This fails with {describe(shortened(cause))}. Change it, or the values that it reads."
         )
         raise ScriptError(message) from cause
+
+
+def _describe(statement: str, run: Run) -> None:
+    call = parse(statement := tidy(statement))
+    is_call = isinstance(call, ast.Call) and isinstance(call.func, ast.Name)
+    if not is_call or len(call.args) != 1 or not all(option.arg for option in call.keywords):  # type: ignore[attr-defined]
+        raise ScriptError('Write describe(NAME, label="..."), with any other options by name.')
+    name = _name_of(statement, call.args[0], run)  # type: ignore[attr-defined]
+    details = {each.arg: _evaluate(statement, each.value, run) for each in call.keywords}  # type: ignore[attr-defined]
+    try:
+        run.model.annotate(name, details, may_widen=run.is_owner)
+    except ScriptError:
+        raise
+    except Exception as refusal:
+        raise ScriptError(str(refusal)) from refusal
 
 
 def _print(statement: str, run: Run) -> None:
@@ -155,7 +263,7 @@ def _print(statement: str, run: Run) -> None:
         raise ScriptError("Nothing may follow print(...). Put it inside the brackets.")
 
     def evaluate(tree: ast.expr) -> Any:
-        return _value(formula_at(statement, *span_of(statement, tree)), run)
+        return _evaluate(statement, tree, run)
 
     options = {"sep": " ", "end": "\n"}
     for option in call.keywords:
@@ -183,15 +291,27 @@ def _printed(meter: Meter, value: Any) -> str:
         return brief(value)
 
 
-def write_name(name: str) -> str:
-    return name if name.isidentifier() and not keyword.iskeyword(name) else f"`{name}`"
-
-
 def write_definition(name: str, definition: Definition) -> str:
-    text = definition.text or ""
+    head = write_name(name)
+    text = definition.text_in_owner() if isinstance(definition, Formula) else definition.text or ""
     if ("\n" in text and len(list(statements(text))) > 1) or text.startswith("#"):
         text = "(\n    " + text + "\n)"
-    return f"{write_name(name)} is {text}"
+    elif (function := _LAMBDA.match(text)) and head[0] != "`" and head != "print":
+        is_exact = function[0] == f"lambda {function[1].strip()}".rstrip() + ": "
+        if is_exact and isinstance(parse(text), ast.Lambda):
+            return f"{head}({function[1]}) is {text[function.end() :]}"
+    return f"{head} is {text}"
+
+
+def write_description(path: str, details: dict[str, Any]) -> str:
+    target = quoted(path[1:-1]) if path.startswith("`") else path
+    options = {key: details[key] for key in DETAILS if key in details}
+    try:
+        return (
+            f"describe({', '.join([target, *(f'{k}={literal(v)}' for k, v in options.items())])})"
+        )
+    except (UnwritableError, RecursionError):
+        return f"# {path} has a description that a script cannot write"
 
 
 def write_assignment(name: str, value: Any) -> str | None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
 
 from definitive._turns import Phases, block
 from definitive._workspace import Console, Subject
 from definitive.errors import ScriptError
-from definitive.values import Failure
+from definitive.values._faults import Failure, Flawed
 
 
 @dataclass
@@ -25,6 +27,10 @@ class Run(Console):
     file: str | None = None
     # The notation in which the script ended.
     notation: str = "python"
+    # Whether the text is the model's owner's, who may allow more than its class does.
+    is_owner: bool = True
+    # The definitions to look at again when the script ends, and how to place an error in each.
+    doubts: dict[str, Callable[[ScriptError], ScriptError]] = field(default_factory=dict)
     printed: list[str] = field(default_factory=list)
     _length: int = 0
     _checked: int = 0
@@ -77,8 +83,14 @@ class Run(Console):
         if self.strict:
             news, self._checked = graph.journal.nodes[self._checked :], len(graph.journal.nodes)
             for node in news:
-                if isinstance(node.value, Failure):
-                    raise failing(node.value)
+                if failure := failure_in(node.value):
+                    raise failing(failure[0])
+
+
+def failure_in(value: Any) -> list[Failure]:
+    """The Failure that a value is, or the first in its cells; in a list, as it has no truth."""
+    cells = value if type(value) is Flawed else [value]
+    return [*islice((cell for cell in cells if isinstance(cell, Failure)), 1)]
 
 
 def failing(failure: Failure) -> ScriptError:

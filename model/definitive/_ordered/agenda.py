@@ -39,6 +39,10 @@ class Scheduled(Definition):
     def preview(self, graph: Any, node: Any) -> Any:
         """What `evaluate` would give, found with no side effect and no error."""
 
+    def suppose(self, graph: Any, node: Any) -> Any:
+        """What `evaluate` would give or raise, found with no side effect, for a what-if."""
+        return self.preview(graph, node)
+
 
 class Action(Scheduled):
     """Its value is constant, and its sources are triggers: when they are announced, it acts."""

@@ -1,4 +1,4 @@
-"""The entries for NumPy's and pandas's values. Neither library is imported until one is met."""
+"""The entries for NumPy's values. It is not imported until one is met."""
 
 from __future__ import annotations
 
@@ -11,7 +11,6 @@ from definitive.values._standard import each, items_of
 _SAVED_DTYPES = "biufcU"
 _DTYPE = re.compile(rf"[<>|=]?[{_SAVED_DTYPES}]\d{{0,9}}")
 _MOST_PADDING = 10_000_000
-_ROWS_SAMPLED = 100
 
 
 def _same_arrays(old: Any, new: Any, wary: bool) -> bool:
@@ -73,35 +72,4 @@ enter(
     tag="scalar",
     write=_write_array,
     read=lambda parts: _read_array(*parts)[()],
-)
-
-
-def _same_frames(old: Any, new: Any, wary: bool) -> bool:
-    """pandas's `equals` overlooks names, the sign of zero, and 1 against 1.0 among objects."""
-
-    def contents(frame: Any) -> list[Any]:
-        columns = [frame] if frame.ndim == 1 else [column for _, column in frame.items()]
-        return [(column.name, repr(column.dtype), column.to_numpy()) for column in columns]
-
-    def labels(frame: Any) -> list[Any]:
-        axes = [(list(axis.names), repr(axis[:0]), axis.to_numpy()) for axis in frame.axes]
-        return [frame.attrs, axes]
-
-    return (
-        bool(old.equals(new))
-        and same(labels(old), labels(new))
-        and same(contents(old), contents(new), wary)
-    )
-
-
-def _frame_memory(frame: Any) -> int:
-    step = len(frame) // _ROWS_SAMPLED | 1
-    return int(frame.iloc[::step].__sizeof__()) * step
-
-
-enter(
-    "pandas.NDFrame",  # The base of DataFrame and Series.
-    same=_same_frames,
-    parts=lambda _: (),
-    memory=_frame_memory,
 )

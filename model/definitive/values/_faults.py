@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import pickle
 import re
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Final, NoReturn
@@ -98,6 +99,22 @@ def _failure_like(origin: str, kind: str, message: str) -> Failure:
 
 
 FAULTS: Final = frozenset({_Undefined, Failure})
+
+
+class Flawed(tuple[Any, ...]):
+    """A column in which some cell is a fault. Any other column is a plain tuple, so its readers
+    know from its type alone that they need not search it."""
+
+    __slots__ = ()
+
+
+def faults_among(cells: Iterable[Any]) -> Iterator[Any]:
+    return (cell for cell in cells if type(cell) in FAULTS)
+
+
+def as_column(cells: Iterable[Any]) -> tuple[Any, ...]:
+    column = tuple(cells)
+    return column if FAULTS.isdisjoint(map(type, column)) else Flawed(column)
 
 
 def fault_in(value: Any) -> Any:

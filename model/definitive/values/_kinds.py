@@ -1,6 +1,6 @@
 """What a kind of value is, and the questions that can be asked of any value.
 
-Each kind has one entry, in `_standard.py` or `_arrays.py`. To support a new kind, add an entry.
+Each kind has one entry, most of them in `_standard.py`. To support a new kind, add an entry.
 """
 
 from __future__ import annotations
@@ -10,24 +10,28 @@ import sys
 from collections.abc import Callable, Collection, Container
 from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import Enum
+from functools import lru_cache
 from itertools import islice
 from types import FunctionType
 from typing import Any, ClassVar
 
-from definitive.values._faults import FAULTS
+from definitive.values._faults import FAULTS, Flawed
 
 # Python walks nested values and formulas by recursion, so this limit cannot be raised.
 MAX_NESTING = 100
+# A name is copied into every message, frame and path that mentions it.
+MAX_NAME = 1_000
 # Python's own code lets no other thread run, so it is given this many items at a time.
 BATCH = 10_000
 # Values of these types have no parts, never change, and take next to no memory.
 SCALARS = frozenset({bool, int, float, type(None)})
 ATOMS = SCALARS | FAULTS | {complex, str, bytes, range}
-CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
+CONTAINERS = frozenset({list, tuple, Flawed, set, frozenset, dict})
 _NOT_BY_VALUE: tuple[object, ...] = (None, object.__hash__)
 _ITEMS_SAMPLED, _LEVELS_SAMPLED = 32, 6
 # The bytes in a number or a word, near enough.
 _SLIGHT = 32
+_FLOATS, _BYTES_IN_A_FLOAT = frozenset({float}), 24
 
 
 class UnwritableError(ValueError):
@@ -85,15 +89,17 @@ class Kind:
     read: Callable[[Any], Any] = _unwritable
     # A formula that gives exactly this value.
     literal: Callable[[Any], str] = _unwritable
+    # What people are shown in place of that, if it would not help them.
+    short: Callable[[Any], str] | None = None
 
 
 class _Kinds(dict[type, Kind]):
     def __missing__(self, cls: type) -> Kind:
-        names = {f"{base.__module__.partition('.')[0]}.{base.__name__}" for base in cls.__mro__}
+        names = _lineage(cls)
         if family := next((kind for name, kind in FAMILIES.items() if name in names), None):
             self[cls] = family
         elif base := next(
-            (base for base in (*CONTAINERS, str, bytes) if issubclass(cls, base)), None
+            (base for base in (*CONTAINERS - {Flawed}, str, bytes) if issubclass(cls, base)), None
         ):
             # A subclass compares as its base does, but could not be made again from its contents.
             weight = Kind().weight if base in CONTAINERS else len
@@ -108,6 +114,16 @@ KINDS = _Kinds()
 
 FAMILIES: dict[str, Kind] = {}
 """Kinds that cover a class and its subclasses. They go by name, so NumPy need not be loaded."""
+
+
+def is_a(value: Any, *names: str) -> bool:
+    """Whether it is of one of these classes, such as "pandas.Series", which need not be loaded."""
+    return not _lineage(type(value)).isdisjoint(names)  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=256)
+def _lineage(cls: type) -> frozenset[str]:
+    return frozenset(f"{base.__module__.partition('.')[0]}.{base.__name__}" for base in cls.__mro__)
 
 
 def is_mutable(value: Any) -> bool:
@@ -180,7 +196,13 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
     kind = KINDS[type(value)]
     parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
     step, inside = len(parts) // (_ITEMS_SAMPLED >> depth or 1) | 1, 0
-    for part in parts if step == 1 else islice(parts, 0, None, step):
+    if step > 1 and type(parts) is tuple:
+        parts = parts[::step]
+        if _FLOATS.issuperset(map(type, parts)):  # As in most columns of a table.
+            return kind.memory(value) + step * len(set(parts)) * _BYTES_IN_A_FLOAT
+    elif step > 1:
+        parts = list(islice(parts, 0, None, step))
+    for part in parts:
         if step == 1 and (type(part) in SCALARS or (type(part) is str and len(part) < _SLIGHT)):
             inside += _SLIGHT
         else:

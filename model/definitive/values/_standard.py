@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import marshal
 import math
 import sys
 from collections import Counter, deque
@@ -12,15 +13,17 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from heapq import merge
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from operator import is_not
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from definitive.errors import LimitError
-from definitive.values._faults import UNDEFINED, Failure, _failure_like
+from definitive.values._faults import UNDEFINED, Failure, Flawed, _failure_like
 from definitive.values._kinds import (
     BATCH,
+    KINDS,
+    SCALARS,
     Foreign,
     UnwritableError,
     decode,
@@ -36,6 +39,7 @@ from definitive.values._text import brief, integer, quoted
 _LONGEST_RANGE, _MOST_DIGITS, _MOST_CLASHES, _LONGEST_MESSAGE = 10_000_000, 10_000, 1_000_000, 2_000
 # What a notation's code takes once it is compiled, near enough.
 BYTES_PER_CHARACTER = 200
+_SHORT_TUPLE = 16
 
 
 def each(items: Iterable[Any]) -> list[Any]:
@@ -86,6 +90,7 @@ enter(
     write=repr,
     read=float,
     literal=lambda number: repr(number) if math.isfinite(number) else f'float("{number}")',
+    short=repr,
 )
 enter(
     complex,
@@ -136,19 +141,27 @@ def _moment(text: str, zone: str | None) -> dt.datetime:
     return moment.astimezone(ZoneInfo(zone)) if zone else moment
 
 
-enter(dt.date, tag="date", write=dt.date.isoformat, read=dt.date.fromisoformat)
+def _naive(moment: dt.datetime) -> str:
+    if moment.tzinfo or moment.fold:
+        raise UnwritableError("time with a zone")
+    return repr(moment)
+
+
+enter(dt.date, tag="date", write=dt.date.isoformat, read=dt.date.fromisoformat, literal=repr)
 enter(dt.time, tag="time", write=dt.time.isoformat, read=dt.time.fromisoformat)
 enter(
     dt.datetime,
     tag="datetime",
     write=lambda moment: [moment.isoformat(), getattr(moment.tzinfo, "key", None)],
     read=lambda parts: _moment(*parts),
+    literal=_naive,
 )
 enter(
     dt.timedelta,
     tag="timedelta",
     write=lambda span: [span.days, span.seconds, span.microseconds],
     read=lambda parts: dt.timedelta(*parts),
+    literal=repr,
 )
 
 # Containers
@@ -189,6 +202,18 @@ def _same_items(old: Any, new: Any, wary: bool) -> bool:
     return all(same(before, after, wary) for before, after in pairs)
 
 
+def _same_tuples(old: Any, new: Any, wary: bool) -> bool:
+    """A long one is often a table's column, which has either changed by its end or not at all."""
+    if len(old) == len(new) > _SHORT_TUPLE:
+        if not same(old[-1], new[-1], wary):
+            return False
+        # Unlike ==, marshal tells 1 from 1.0, and 0.0 from -0.0.
+        is_flat = same(old[1], new[1], wary) and SCALARS.issuperset(map(type, chain(old, new)))
+        if is_flat and marshal.dumps(old, 2) == marshal.dumps(new, 2):
+            return True
+    return _same_items(old, new, wary)
+
+
 def _same_members(old: Any, new: Any, wary: bool) -> bool:
     members = {member: member for member in new}
     return bool(old == new) and all(same(member, members[member], wary) for member in old)
@@ -226,12 +251,13 @@ enter(
 _container(list, same=_same_items, write=each, literal=lambda items: f"[{_listed(items)}]")
 _container(
     tuple,
-    same=_same_items,
+    same=_same_tuples,
     tag="tuple",
     write=each,
     read=lambda items: tuple(items_of(items)),
     literal=lambda items: f"({_listed(items)}{',' * (len(items) == 1)})",
 )
+KINDS[Flawed] = KINDS[tuple]
 _set(set, tag="set", read=partial(_hashed, set), literal=lambda s: _members(s) if s else "set()")
 _set(
     frozenset,

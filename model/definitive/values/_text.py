@@ -6,9 +6,22 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from definitive.values._kinds import CONTAINERS, MAX_NESTING, UnwritableError, literal, weight
+from definitive.values._faults import Flawed
+from definitive.values._kinds import (
+    CONTAINERS,
+    KINDS,
+    MAX_NESTING,
+    UnwritableError,
+    literal,
+    weight,
+)
 
-_BRACKETS: dict[type, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}")}
+_BRACKETS: dict[type, tuple[str, str]] = {
+    list: ("[", "]"),
+    tuple: ("(", ")"),
+    Flawed: ("(", ")"),
+    frozenset: ("frozenset({", "})"),
+}
 # A value up to this weight is printed whole in no time.
 _LIGHT = 64
 _MOST_BITS_IN_DECIMAL = 14_000
@@ -33,7 +46,7 @@ def brief(value: Any, width: int = 60) -> str:
 
 def _line(value: Any) -> str:
     try:
-        return repr(value) if type(value) is float else literal(value)
+        return (KINDS[type(value)].short or literal)(value)
     except (UnwritableError, RecursionError):
         return " ".join(repr(value).split())
 
@@ -65,9 +78,7 @@ def pieces(value: Any, write: Callable[[Any], str], within: tuple[int, ...] = ()
     if kind not in CONTAINERS or not value:
         yield write(value)
         return
-    opening, closing = (
-        ("frozenset({", "})") if kind is frozenset else _BRACKETS.get(kind, _BRACKETS[set])
-    )
+    opening, closing = _BRACKETS.get(kind, ("{", "}"))
     yield opening
     if id(value) in within or len(within) > MAX_NESTING:
         yield "..." + closing
@@ -80,7 +91,7 @@ def pieces(value: Any, write: Callable[[Any], str], within: tuple[int, ...] = ()
             yield from pieces(item[0], write, within)
             yield ": "
         yield from pieces(item[1] if kind is dict else item, write, within)
-    yield "," * (kind is tuple and len(value) == 1) + closing
+    yield "," * (opening == "(" and len(value) == 1) + closing
 
 
 def shortened(cause: Exception) -> Exception:

@@ -7,12 +7,12 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from definitive._limits.limits import MAX_NAME, require_name
+from definitive._limits.limits import require_name
 from definitive._notations.eden.values import Char
 from definitive._notations.reader import quoted
 from definitive._workspace import Container
 from definitive.values import UNDEFINED
-from definitive.values._kinds import Foreign
+from definitive.values._kinds import MAX_NAME, Foreign
 from definitive.values._text import beginning, integer
 
 _PLAIN_KEY = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)

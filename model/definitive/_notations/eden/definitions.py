@@ -63,6 +63,11 @@ class Expression(_Eden):
     def preview(self, graph: Workspace, node: Node) -> Any:
         return Machine.of(graph).preview(self.code, node)
 
+    def suppose(self, graph: Workspace, node: Node) -> Any:
+        if not all(source.given for source in node.sources):
+            return self.preview(graph, node)
+        return Machine.of(graph).evaluate_purely(self.code, node)
+
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
         return tuple(place for place in self.places if place[2] in self.names)
 

@@ -107,6 +107,9 @@ class Machine:
             self.meter.tick()  # Time that has run out is no matter of this definition alone.
             return UNDEFINED
 
+    def evaluate_purely(self, code: Code, node: Node) -> Any:
+        return self._purely(float("inf"), self.evaluate, code, node)
+
     def call_purely(self, function: Function, arguments: list[Any]) -> Any:
         """A call from another notation's formula, which may have no side effect."""
         return self._purely(float("inf"), self.call, function, arguments)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from definitive._engine.node import Definition
-from definitive._limits.limits import MAX_NAME, require_name
+from definitive._limits.limits import require_name
 from definitive._notations.reader import Token, UnfinishedError
 from definitive._notations.run import Run
 from definitive._notations.screen.donald_parser import DECLARED, FIGURES, TYPES, Parser, observable
@@ -16,6 +16,7 @@ from definitive._notations.screen.terms import Term, Typed, Values, leniently, n
 from definitive._workspace import Workspace, is_hidden
 from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED
+from definitive.values._kinds import MAX_NAME
 
 TITLE = "DoNaLD"
 ENDINGS: tuple[str, ...] = (".d", ".donald")

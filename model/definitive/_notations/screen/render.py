@@ -10,7 +10,6 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
-from definitive._limits.limits import MAX_NAME
 from definitive._notations.screen import donald
 from definitive._notations.screen.donald_parser import FIGURES, observable
 from definitive._notations.screen.figures import Pen
@@ -28,7 +27,7 @@ from definitive._notations.screen.windows import (
 )
 from definitive._workspace import Workspace
 from definitive.values import UNDEFINED
-from definitive.values._kinds import weight
+from definitive.values._kinds import MAX_NAME, weight
 
 SIZE = 500.0
 _MARGIN = 10.0

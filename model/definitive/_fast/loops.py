@@ -1,0 +1,2 @@
+def quicken(working, plans):
+    return None

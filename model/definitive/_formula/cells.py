@@ -1,0 +1,79 @@
+"""What a formula does with a table's cells as it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from numbers import Real
+from typing import Any
+
+from definitive._engine.node import FaultRead
+from definitive._formula.operators import sliced
+from definitive._limits.meter import Meter
+from definitive.values._faults import FAULTS, UNDEFINED, Flawed, as_column, faults_among
+from definitive.values._text import brief
+
+
+def sound(cell: Any) -> Any:
+    """Pass on a cell that a formula cannot do without."""
+    if type(cell) in FAULTS:
+        raise FaultRead(cell)
+    return cell
+
+
+def whole(column: Any) -> Any:
+    """Pass on a column of which a formula needs every cell."""
+    if type(column) is Flawed:
+        raise FaultRead(next(faults_among(column)))
+    return column
+
+
+def sound_item(item: Any) -> Any:
+    """As `sound`, for the variable of a loop over columns, which `zip` may have made a tuple."""
+    if type(item) is tuple:
+        for part in item:
+            sound_item(part)
+    return sound(item)
+
+
+def cell_of(meter: Meter, column: Any, index: Any) -> Any:
+    """`plan.interest[index]`, which takes on the faults of only the cells that it gives."""
+    if isinstance(index, slice):
+        return sliced(meter, whole(as_column(column[index])))
+    try:
+        return sound(column[index])
+    except IndexError:
+        raise IndexError(f"there is no row {index}: {rows_in(len(column))}") from None
+
+
+def rows_in(length: int) -> str:
+    return f"the rows are numbered from 0 to {length - 1:,}" if length else "the table has no rows"
+
+
+def absent(rows: Any) -> Any:
+    """A column that a table does not have. Data with no rows may not say what columns it has."""
+    if len(rows) or [*rows]:
+        raise FaultRead(UNDEFINED)
+    return ()
+
+
+def above(column: Any, row: int, by: Any, first: Callable[[], Any]) -> Any:
+    """`prev(column, first, by)`, where `by` has to be worked out."""
+    if isinstance(by, bool) or not isinstance(by, Real) or not (by >= 1 and by % 1 == 0):  # type: ignore[operator]
+        raise ValueError(f"prev needs a whole number from 1 for by, not {brief(by, 40)}")
+    return sound(column[row - int(by)]) if row >= by else first()  # type: ignore[call-overload,operator]
+
+
+def once(meter: Meter, memo: dict[Any, Any], key: Any, compute: Callable[[], Any]) -> Any:
+    """A part of a column's formula that is the same in every row, unless it calls out."""
+    if error := memo.get((key,)):
+        raise error.with_traceback(None)
+    calls = meter.calls_out
+    try:
+        value = compute()
+    except Exception as error:
+        if calls == meter.calls_out:
+            memo[key,] = error
+        raise
+    if calls == meter.calls_out:
+        memo[key] = value
+    return value

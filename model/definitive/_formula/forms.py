@@ -1,0 +1,448 @@
+"""The forms that have rules of their own: `lambda`, `prev`, `table`, `chart` and the what-ifs."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import astuple, dataclass, field, replace
+from typing import Any
+
+from definitive._formula import asking, cells, library
+from definitive._formula.compiler import Compiler
+from definitive._formula.functions import HEAVIEST, Code, Lambda
+from definitive._formula.names import BOUND, ROW, Scope
+from definitive._formula.parse import parse, span_of, tidy, too_deep
+from definitive._formula.trees import (
+    function_of,
+    item,
+    lambda_of,
+    load,
+    metered,
+    method,
+    packed,
+    plain,
+)
+from definitive._workspace import ABOUT
+from definitive.values._charts import KINDS
+from definitive.values._kinds import UnwritableError, decode, encode, enter
+
+# It would take longer to remember one of these than to work it out again.
+_SLIGHT = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.FormattedValue)
+_USAGE = {
+    "prev": "prev(column, first) or prev(column, first, by=12), where `first` serves when there is "
+    "no such row",
+    "table": "table(month in range(12)) or table(data). Add each further column by itself, as in "
+    "plan.extra is 0",
+    "chart": 'chart(x, y) or chart(x, y, other, kind="bar")',
+    "what_if": "what_if(cost, rate=0.04)",
+    "goal_seek": "goal_seek(payment, 1500, by=rate), perhaps with between=(0, 1)",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What was learnt of a formula in translating it. The layers of a translation explain these."""
+
+    paths: frozenset[str] = frozenset()
+    columns: tuple[str, ...] = ()
+    beside: frozenset[str] = frozenset()
+    missing: frozenset[str] = frozenset()
+    targets: frozenset[str] = frozenset()
+    called: Mapping[str, int] = field(default_factory=dict)
+    doubts: tuple[tuple[int, str], ...] = ()
+    is_newer: bool = False
+    # If it is all one call of `table`: the name of its one given column, or "" if it takes data.
+    table_of: str | None = None
+
+
+def place_of(tree: ast.expr) -> tuple[Any, ...]:
+    """A key for one part of a formula, which is the same whenever the text is parsed."""
+    return tree.lineno, tree.col_offset, tree.end_lineno, tree.end_col_offset
+
+
+class Translation(Compiler):
+    """One formula's tree, translated."""
+
+    def __init__(self, text: str, shadowed: frozenset[str], scope: Scope, tree: ast.expr) -> None:
+        super().__init__(text, shadowed, scope)
+        self._tree = tree
+        # The objects that its code needs, besides helpers.
+        self._things: list[object] = []
+        # The observables that its what-ifs ask about.
+        self.targets: set[str] = set()
+        self.table_of: str | None = None
+        # In a column: the parts that are the same in every row, and a key for each translation.
+        self.fixed: set[ast.expr] = set()
+        self._keys: dict[ast.AST, Any] = {}
+        self._in_text = 0
+        try:
+            self._body = self._begin(tree)
+        except RecursionError:
+            raise too_deep() from None
+
+    def _begin(self, tree: ast.expr) -> ast.expr:
+        return self._translate(tree)
+
+    def function(self) -> Callable[..., Any]:
+        """A function of the meter and the source nodes. A column's also takes the cells of the
+        columns that it reads and an empty dict, and gives a function of the row."""
+        head, body = f"[{', '.join(self.sources.values())}] = sources", self._body
+        if not self._scope.is_column:
+            return function_of(
+                self._text, f"def f(meter, sources, things): {head}", body, self._things
+            )
+        head += f"; [{', '.join(self.columns.values())}] = columns"
+        head = f"def f(meter, sources, columns, memo, things): {head}"
+        return function_of(self._text, head, self._hoisted(lambda_of(["row"], body)), self._things)
+
+    def facts(self) -> Facts:
+        return Facts(
+            frozenset(self.paths),
+            tuple(self.columns),
+            frozenset(self.beside),
+            frozenset(self.missing),
+            frozenset(self.targets),
+            {name: span_of(self._text, tree)[0] for name, tree in self.called.items()},
+            tuple((span_of(self._text, tree)[0], message) for tree, message in self.doubts[:1]),
+            self.is_newer,
+            self.table_of,
+        )
+
+    def _thing(self, thing: object) -> ast.expr:
+        self._things.append(thing)
+        return item(load("things"), ast.Constant(len(self._things) - 1))
+
+    # Working a part once for all the rows
+
+    def _translate(self, tree: ast.expr) -> ast.expr:
+        if not self._scope.is_column:
+            return super()._translate(tree)
+        start, outer = len(self._uses), {"row", *self._locals.values()}
+        is_text = isinstance(tree, ast.JoinedStr)  # Its parts have no sure place in Python 3.11.
+        self._in_text += is_text
+        translated = super()._translate(tree)
+        self._in_text -= is_text
+        if outer.isdisjoint(self._uses[start:]) and not isinstance(tree, _SLIGHT):
+            self.fixed.add(tree)
+            self._keys[translated] = len(self.fixed) if self._in_text else place_of(tree)
+        return translated
+
+    def _hoisted(self, root: ast.expr) -> ast.expr:
+        """Have each largest fixed part remembered. It still runs only when it is first needed."""
+
+        def remembered(part: Any) -> Any:
+            if not isinstance(part, ast.AST):
+                return part
+            if part not in self._keys:
+                waiting.append(part)
+                return part
+            key, memo = ast.Constant(self._keys[part]), load("memo")
+            first_time = metered(cells.once, memo, key, lambda_of([], part))
+            return ast.IfExp(ast.Compare(key, [ast.In()], [memo]), item(memo, key), first_time)
+
+        waiting: list[ast.AST] = [root]
+        for tree in waiting:
+            for name, part in ast.iter_fields(tree):
+                is_list = isinstance(part, list)
+                setattr(tree, name, [*map(remembered, part)] if is_list else remembered(part))
+        return root
+
+    # The forms
+
+    def _by_kind(self, tree: ast.expr) -> ast.expr:
+        match tree:
+            case ast.Lambda():
+                form: Callable[[Any], ast.expr] = self._lambda
+            case ast.Call(ast.Name("table")) if self._scope.table and self._is_rows(tree):
+                form = self._table  # A table stays one, whatever takes the name later.
+            case ast.Call(ast.Name("prev")) if not self._scope.is_column:
+                return super()._by_kind(tree)
+            case ast.Call(ast.Name(name)) if self._is_builtin(name, library.FORMS):
+                form = getattr(self, f"_{name}")
+            case _:
+                return super()._by_kind(tree)
+        self.is_newer = True
+        return form(tree)
+
+    def _is_rows(self, tree: ast.expr) -> bool:
+        return tree is self._tree and not self._scope.is_column
+
+    def _arguments(self, tree: Any, needed: str, optional: str = "") -> Iterator[Any]:
+        """The arguments of a form, by position or by keyword, and None for one that is left out."""
+        names = [*needed.split(), *optional.split()]
+        given = dict(zip(names, tree.args, strict=False)) | {k.arg: k.value for k in tree.keywords}
+        is_whole = len(given) == len(tree.args) + len(tree.keywords)
+        is_known = set(needed.split()) <= given.keys() <= set(names)
+        if not (is_whole and is_known) or any(isinstance(a, ast.Starred) for a in tree.args):
+            self._misused(tree)
+        return map(given.get, names)
+
+    def _misused(self, tree: Any) -> None:
+        self._refuse(tree, f"Write {_USAGE[tree.func.id]}.")
+
+    def _prev(self, tree: ast.Call) -> ast.expr:
+        named, first, by = self._arguments(tree, "column first", "by")
+        column, table = self._path(named) or ("", "")
+        if isinstance(named, ast.Name):
+            column = f"{self._scope.table}.{named.id}"
+        elif table != self._scope.table:
+            self._refuse(named, "prev takes the name of a column of this table, and then `first`.")
+        else:
+            self._note_root(named)
+        distance = 1 if by is None else _literal(by)
+        if distance is not ... and (type(distance) not in (int, float) or not _is_step(distance)):
+            self._refuse(by, "by is how many rows up to look: a whole number from 1.")
+        if self._role(column) != "column":
+            self.missing.add(column)
+            return plain(cells.sound, self._thing(library.CONSTANTS["UNDEFINED"]))
+        self.cell_mentions[tree] = column
+        earlier, row, start = self._cells(column), self._row(), self._translate(first)
+        if distance is ...:
+            return plain(cells.above, earlier, row, self._translate(by), lambda_of([], start))
+        up = ast.Constant(int(distance))
+        cell = plain(cells.sound, item(earlier, ast.BinOp(row, ast.Sub(), up)))
+        return ast.IfExp(ast.Compare(row, [ast.GtE()], [up]), cell, start)
+
+    def _table(self, tree: ast.Call) -> ast.expr:
+        if tree.keywords:
+            self._misused(tree)
+        [given] = self._arguments(tree, "rows")
+        name, values = _named_values(given)
+        if tree is self._tree:
+            self.table_of = name
+        if not name:
+            return metered(asking.table, self._translate(given))
+        return metered(asking.table_over, ast.Constant(name), self._items(values)[0])
+
+    def _chart(self, tree: ast.Call) -> ast.expr:
+        options = {option.arg: option.value for option in tree.keywords}
+        kind = options.pop("kind", ast.Constant("line"))
+        given = [*((None, each) for each in tree.args), *options.items()]
+        is_spread = None in options or any(isinstance(a, ast.Starred) for a in tree.args)
+        if is_spread or len(given) < 2:
+            self._misused(tree)
+        if isinstance(kind, ast.Constant) and str(kind.value).strip().lower() not in KINDS:
+            self._refuse(kind, f"There is no such chart. The kinds are {', '.join(KINDS)}.")
+        series = []
+        for place, (keyword, values) in enumerate(given):
+            path, table = self._path(values) or ("", "")
+            for described in filter(None, (path, table)):
+                self._source(described + ABOUT)
+            own = path.removeprefix(f"{table}." if table else self._scope.home)
+            name = keyword or own or ("x" if place == 0 else ast.unparse(values)[:40])
+            facts = map(ast.Constant, (name, path, not keyword))
+            series.append(packed([*facts, self._whole_column(values) or self._translate(values)]))
+        return metered(asking.chart, self._translate(kind), *series)
+
+    def _what_if(self, tree: ast.Call) -> ast.expr:
+        if len(tree.args) != 1 or isinstance(tree.args[0], ast.Starred):
+            self._misused(tree)
+        question, pairs = self._question(tree.args[0]), []
+        for name, value in self._suppositions(tree):
+            pairs.append(packed([ast.Constant(self._scope.home + name), self._translate(value)]))
+        return metered(asking.what_if, question, packed(pairs))
+
+    def _suppositions(self, tree: ast.Call) -> Iterator[tuple[str, ast.expr]]:
+        for option in tree.keywords:
+            if option.arg is not None:
+                self.roots.add(option)
+                yield option.arg, option.value
+                continue
+            names = [*map(_literal, getattr(option.value, "keys", [None]))]
+            if not all(isinstance(name, str) for name in names):
+                self._refuse(option.value, 'Write out each name here: **{"plan.extra[11]": 5}.')
+            self.roots.update(option.value.keys)  # type: ignore[attr-defined]
+            yield from zip(names, option.value.values, strict=True)  # type: ignore[attr-defined]
+
+    def _goal_seek(self, tree: ast.Call) -> ast.expr:
+        target, goal, by, between = self._arguments(tree, "target goal by", "between")
+        question, span = self._question(target), between or ast.Constant(None)
+        return metered(
+            asking.goal_seek, question, self._translate(goal), self._by(by), self._translate(span)
+        )
+
+    def _by(self, tree: ast.expr) -> ast.expr:
+        """The name of what a goal seek varies."""
+        match tree:
+            case ast.Constant(str(name)):
+                self.roots.add(tree)
+                return ast.Constant(self._scope.home + name)
+            case ast.Name(name) if column := self._column_for(name):
+                return plain(asking.cell_name, ast.Constant(column), self._row())
+            case ast.Subscript(column, row) if not isinstance(_literal(row), str):  # type: ignore[misc]
+                return plain(asking.cell_name, self._by(column), self._translate(row))  # type: ignore[arg-type]
+        if path := self._path(tree):
+            self._note_root(tree)
+            return ast.Constant(path[0])
+        if not isinstance(tree, ast.Attribute | ast.Subscript):
+            self._refuse(tree, "by names what is to be varied: an observable, or a cell.")
+        # It may be under a table that is yet to come. Reading it lets us hear when that does.
+        self._translate(tree)
+        return ast.Constant(self._scope.home + ast.unparse(tree))
+
+    # Parts that are compiled by themselves
+
+    def _lambda(self, tree: ast.Lambda) -> ast.expr:
+        given = tree.args
+        names = tuple(each.arg for each in given.args)
+        if given.posonlyargs or given.vararg or given.kwonlyargs or given.kwarg:
+            self._refuse(tree, "A function here has plain parameters, with no * or /.")
+        if len(set(names)) < len(names):
+            self._refuse(tree, "This function has two parameters of one name. Rename one.")
+        code = self._lifted(_Function, tree.body, names)
+        values = packed([self._captured(name) for name in code.names])
+        return metered(Lambda, self._thing(code), values, packed(self._all(given.defaults)))
+
+    def _question(self, tree: ast.expr) -> ast.expr:
+        code = self._lifted(_Question, tree, ())
+        self.tracked = True
+        for name in code.names:
+            if not name.startswith(BOUND):
+                self.targets.add(name)
+                if name != self._scope.itself:  # It may ask what it would itself be.
+                    self._source(name)
+        values = [self._captured(name) for name in code.names if name.startswith(BOUND)]
+        return plain(asking.Question, self._thing(code), packed(values))
+
+    def _lifted(self, kind: type[_Lifted], tree: ast.expr, parameters: tuple[str, ...]) -> Code:
+        bound = self._scope.bound.union(self._locals)
+        scope = replace(self._scope, bound=bound, wary=frozenset(self._wary))
+        inner = kind(self._text, self._shadowed, scope, tree, parameters, self._depth)
+        self.builtins |= inner.builtins
+        self.paths |= inner.paths
+        self.roots |= inner.roots
+        self.missing |= inner.missing
+        self.targets |= inner.targets
+        self.doubts += inner.doubts
+        self.called = inner.called | self.called
+        self.mentions |= inner.mentions
+        if kind is _Function:
+            self.cell_mentions |= inner.cell_mentions
+        return inner.code()
+
+    def _captured(self, name: str) -> ast.expr:
+        """The value for one of the sources of a lifted part."""
+        if not name.startswith(BOUND):
+            return self._held(name)
+        if name == ROW:
+            return self._row()
+        key = name.removeprefix(BOUND)
+        return self._local(key) if key.isidentifier() else self._cell(key)
+
+
+class _Lifted(Translation):
+    """A part of a formula that runs later, or elsewhere, and so has its own list of sources."""
+
+    def __init__(
+        self,
+        text: str,
+        shadowed: frozenset[str],
+        scope: Scope,
+        tree: ast.expr,
+        parameters: tuple[str, ...],
+        depth: int = 0,
+    ) -> None:
+        self._parameters, self._outer_depth = parameters, depth
+        super().__init__(text, shadowed, scope, tree)
+
+    def _begin(self, tree: ast.expr) -> ast.expr:
+        self._locals = {name: f"v{place}" for place, name in enumerate(self._parameters)}
+        self._wary -= self._locals.keys()
+        self._depth = self._outer_depth
+        return self._translate(tree)
+
+    def _is_rows(self, tree: ast.expr) -> bool:
+        return False
+
+    def _row(self) -> ast.expr:
+        return self._held(ROW)
+
+    def code(self) -> Code:
+        parameters = "".join(f"v{place}, " for place in range(len(self._parameters)))
+        head = f"def f(meter, sources, {parameters}things): [{', '.join(self.sources.values())}] = sources"
+        function = function_of(self._text, head, self._body, self._things)
+        text, names = ast.unparse(self._tree), tuple(self.sources)
+        return Code(text, self._shadowed, self._scope, self._parameters, names, function)
+
+
+class _Function(_Lifted):
+    """The body of a lambda. In a column, it is given the cells of its row."""
+
+    def _cell(self, column: str) -> ast.expr:
+        return self._held(BOUND + column)
+
+    def _prev(self, tree: ast.Call) -> ast.expr:
+        self._refuse(tree, "prev cannot be inside a lambda. Give it a column of its own.")
+
+
+class _Question(_Lifted):
+    """What a what-if asks for. In a column, it reads the cells as they would be."""
+
+    def _cells(self, column: str) -> ast.expr:
+        return method(self._source(column), "need")
+
+
+def _literal(tree: ast.expr | None) -> Any:
+    """The value of a constant, perhaps with a minus sign, or else `...`."""
+    match tree:
+        case ast.Constant(value):
+            return value
+        case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+            return -number
+    return ...
+
+
+def _is_step(number: float) -> bool:
+    return number >= 1 and number % 1 == 0
+
+
+def _named_values(tree: ast.expr) -> tuple[str, ast.expr]:
+    """The two sides of `NAME in FORMULA`, or else no name. Python would read less as the right."""
+    match tree:
+        case ast.Compare(ast.Name(name), [ast.In()], [values]):
+            return name, values
+        case ast.IfExp(test, body, orelse):
+            name, values = _named_values(body)
+            return name, ast.copy_location(ast.IfExp(test, values, orelse), tree)
+        case ast.BoolOp(op, [first, *rest]):
+            name, values = _named_values(first)
+            return name, ast.copy_location(ast.BoolOp(op, [values, *rest]), tree)
+    return "", tree
+
+
+# Saving a function
+
+
+def code_of(text: str, shadowed: frozenset[str], scope: Scope, parameters: tuple[str, ...]) -> Code:
+    text = tidy(text)
+    return _Function(text, shadowed, scope, parse(text), parameters).code()
+
+
+def _write(function: Lambda) -> Any:
+    if function.weight > HEAVIEST:
+        raise UnwritableError("function that holds very large values")
+    code = function.code
+    parts = code.text, code.shadowed, astuple(code.scope), code.parameters
+    return encode([*parts, function.values, function.defaults])
+
+
+def _read(data: Any) -> Lambda:
+    text, shadowed, scope, parameters, values, defaults = decode(data)
+    code = code_of(text, frozenset(shadowed), Scope(*scope), tuple(map(str, parameters)))
+    if len(values) != len(code.names) or len(defaults) > len(parameters):
+        raise ValueError("a function does not hold the values that it needs")
+    return Lambda(None, code, values, tuple(defaults))
+
+
+Code.compiler = code_of
+enter(
+    Lambda,
+    same=Lambda.is_like,
+    parts=lambda function: [*function.values, *function.defaults],
+    weight=lambda function: function.weight,
+    tag="function",
+    write=_write,
+    read=_read,
+    literal=Lambda.literal,
+    short=repr,
+)

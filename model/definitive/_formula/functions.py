@@ -1,0 +1,150 @@
+"""Functions as values: those that formulas make with `lambda`, and calling any kind."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+from definitive._engine.graph import settling_here
+from definitive._engine.node import FaultRead
+from definitive._formula.cells import sound
+from definitive._formula.names import BOUND, Scope
+from definitive._limits.meter import Meter
+from definitive.errors import LimitError
+from definitive.values._kinds import Foreign, UnwritableError, literal, same, weight
+
+MAX_DEPTH = 100
+# A function that holds more than this is not compared with another, or saved.
+HEAVIEST = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A part of a formula, compiled by itself: a function of the meter, sources and arguments."""
+
+    text: str
+    shadowed: frozenset[str]
+    scope: Scope
+    parameters: tuple[str, ...]
+    names: tuple[str, ...]
+    function: Callable[..., Any] = field(compare=False)
+
+    # Makes one again from its first four fields. `forms` provides it, since it imports this file.
+    compiler: ClassVar[Callable[..., Code]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Code.compiler, (self.text, self.shadowed, self.scope, self.parameters)
+
+
+@dataclass(slots=True)
+class Held:
+    """A value in the place of a source."""
+
+    value: Any
+
+    def need(self) -> Any:
+        return sound(self.value)
+
+
+class Lambda:
+    """It holds the values of its sources. When one of those changes its formula makes another
+    function, and that is how all that calls it follows all that it reads."""
+
+    def __init__(self, meter: Meter | None, code: Code, values: Sequence[Any], defaults: Any):
+        self.meter, self.code, self.values, self.defaults = meter, code, tuple(values), defaults
+        self._sources = [*map(Held, values)]
+
+    def run(self, meter: Meter, /, *arguments: Any, **options: Any) -> Any:
+        if options or len(arguments) != len(self.code.parameters):
+            bound = self.__signature__.bind(*arguments, **options)
+            bound.apply_defaults()
+            arguments = bound.args
+        meter.tick()
+        depth = meter.depth
+        try:
+            meter.depth = depth + 1
+            if depth < MAX_DEPTH:
+                return self.code.function(meter, self._sources, *arguments)
+        except RecursionError:
+            pass
+        finally:
+            meter.depth = depth
+        raise LimitError(
+            f"Calls are nested too deeply; the most is {MAX_DEPTH}. "
+            "Give the recursion a way to stop, or use a table with prev."
+        )
+
+    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        """A call from Python."""
+        if running := settling_here.get():
+            return self.run(running.meter, *arguments, **options)  # type: ignore[arg-type]
+        try:
+            if self.meter is None or self.meter.graph is None:
+                return self.run(Meter(), *arguments, **options)
+            with self.meter.own_graph.changes.question():
+                return self.run(self.meter, *arguments, **options)
+        except FaultRead as read:
+            return read.fault
+
+    @cached_property
+    def __signature__(self) -> inspect.Signature:
+        names, kind = self.code.parameters, inspect.Parameter.POSITIONAL_OR_KEYWORD
+        defaults = [*[inspect.Parameter.empty] * (len(names) - len(self.defaults)), *self.defaults]
+        pairs = zip(names, defaults, strict=True)
+        return inspect.Signature([inspect.Parameter(n, kind, default=d) for n, d in pairs])
+
+    @cached_property
+    def weight(self) -> int:
+        return 1 + int(min(weight([*self.values, *self.defaults], HEAVIEST), HEAVIEST))
+
+    def __repr__(self) -> str:
+        return f"<function of {', '.join(self.code.parameters) or 'nothing'}>"
+
+    def __eq__(self, other: object) -> bool:
+        return same(self, other)
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Lambda, (None, self.code, self.values, self.defaults)
+
+    def is_like(self, other: Lambda, wary: bool) -> bool:
+        is_light = self.code == other.code and self.weight <= HEAVIEST
+        mine, theirs = [*self.values, self.defaults], [*other.values, other.defaults]
+        return is_light and same(mine, theirs, wary)
+
+    def literal(self) -> str:
+        """As `(lambda rate: lambda amount: amount * rate)(0.2)`."""
+        names = [name.removeprefix(BOUND) for name in self.code.names]
+        if self.weight > HEAVIEST or self.code.scope.table or not all(map(str.isidentifier, names)):
+            raise UnwritableError("function that reads a table or a part")
+        parameters = [*self.code.parameters]
+        for place, default in enumerate(self.defaults, start=len(parameters) - len(self.defaults)):
+            parameters[place] += f"={literal(default)}"
+        text = f"lambda {', '.join(parameters)}: {self.code.text}"
+        values = ", ".join(map(literal, self.values))
+        return f"(lambda {', '.join(names)}: {text})({values})" if names else text
+
+
+def call(meter: Meter, name: str, function: Any, /, *arguments: Any, **options: Any) -> Any:
+    """Call a lambda, another notation's function, or one that the model's owner put there."""
+    if type(function) is Lambda:
+        return function.run(meter, *arguments, **options)
+    meter.calls_out += 1
+    if isinstance(function, Foreign) and not options:
+        return function.call(meter.graph, list(arguments))
+    if not callable(function):
+        raise TypeError(f"{name} is an observable that holds no function, so it cannot be called")
+    with meter.paused():
+        return function(*arguments, **options)
+
+
+def callback(meter: Meter, function: Any) -> Any:
+    """A function for one of Python's own to call, as `sorted` does its key."""
+    if function is None:
+        return None
+    return lambda *arguments: call(meter, "the function given", function, *arguments)

@@ -1,0 +1,189 @@
+"""Building a new model's graph from what its class, and the classes of its parts, declare."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import param
+
+from definitive._engine.journal import State
+from definitive._engine.node import Definition, Node
+from definitive._formula.formula import Formula
+from definitive._model import bridge
+from definitive._model.declarations import Is, Observable, declarations_of
+from definitive._model.face import Face
+from definitive._model.mutation import fingerprint
+from definitive._model.structures import Part, Table
+from definitive._tables import edits
+from definitive._workspace import Workspace
+from definitive.values import UNDEFINED
+from definitive.values._rows import Rows
+
+if TYPE_CHECKING:
+    from definitive._model.core import Core
+
+# A part finds its owner under this key of its `__dict__`, while it is being made.
+OWNER = "_definitive_owner"
+
+
+@dataclass(frozen=True, slots=True)
+class Belonging(Definition):
+    """The definition of a part's own node, whose value is the part."""
+
+    role = "part"
+    names = ()
+    text = None
+
+    def evaluate(self, graph: Workspace, node: Node) -> Any:
+        return graph.parts[node.name]
+
+    def as_written(self) -> None:
+        return None
+
+
+def declare(core: Core, cls: type, home: str = "") -> None:
+    """Give each declared name a node, in the order written, and note what it goes back to."""
+    for key, parameter in declarations_of(cls).items():
+        name = home + key
+        _declare(core, name, parameter, home)
+        if isinstance(parameter, Part):
+            declare(core, parameter.subject, name + ".")
+            for inner, value in parameter.keywords.items():
+                _note_keyword(core, f"{name}.{inner}", value, home)
+        elif isinstance(parameter, Table):
+            rows = parameter.subject
+            if isinstance(rows, Rows):
+                core.default_rows[name] = rows
+            else:
+                core.rules[name] = rows.placed(home=home, table=name, itself=name)
+            for column in parameter.given():
+                core.graph.put(
+                    core.graph.node(f"{name}.{column}"), State(UNDEFINED, True, None, ())
+                )
+            for column, formula in parameter.keywords.items():
+                _declare(core, f"{name}.{column}", formula, home)
+
+
+def _declare(core: Core, name: str, parameter: param.Parameter[Any], home: str) -> None:
+    is_input = not isinstance(parameter, Observable)
+    node = core.graph.node(name, partial(core.admit, name) if is_input else None)
+    core.graph.put(node, State(UNDEFINED, True, None, ()))
+    core.declared[name] = parameter
+    if is_input:
+        core.defaults[name] = pinned(parameter, parameter.default)
+    elif isinstance(parameter, Is) and parameter.rule:
+        core.rules[name] = parameter.rule.defining(name, home)
+
+
+def _note_keyword(core: Core, name: str, value: Any, home: str) -> None:
+    """A keyword of `Part` takes the place of what the part's own class declares."""
+    declared = core.declared.get(name)
+    if isinstance(value, Is) and value.rule:
+        core.declared.setdefault(name, value)
+        core.rules[name] = value.rule.defining(name, home)
+        core.default_rows.pop(name, None)
+    elif isinstance(declared, Table):
+        core.default_rows[name] = edits.data_for(value)
+        core.rules.pop(name, None)
+    elif declared is not None:
+        core.defaults[name] = _own_copy(value)
+        core.rules.pop(name, None)
+
+
+def _own_copy(value: Any) -> Any:
+    return copy.deepcopy(value) if type(value) in (list, dict, set) else value
+
+
+def join(face: Face) -> dict[str, Any]:
+    """Connect a model to its nodes. Returns the values that param had been given."""
+    graph = face.graph
+    for key, parameter in face.own.items():
+        face.attributes[parameter] = face.attributes[key] = graph.nodes[face.home + key]
+    if face.home:
+        graph.parts[face.home[:-1]] = face.model
+        face.core.faces[face.home] = face
+    return bridge.adopt(face)
+
+
+def start(face: Face) -> None:
+    """Give a new model's nodes their contents. Inputs are pinned here: a later `Bill.price = 9`
+    changes nothing."""
+    core, graph, home = face.core, face.graph, face.home
+    given = join(face)
+    # A part is whole before its owner's formulas are read, and they are whole before they run.
+    parts = {home + key: each for key, each in face.own.items() if isinstance(each, Part)}
+    for name, part in parts.items():
+        if name.removeprefix(home) in given:
+            core.refuse_part(name, "given a value")
+        _make_part(core, name, part)
+    for key, parameter in face.own.items():
+        if isinstance(parameter, Table):
+            _make_table(core, home, key, parameter, given)
+    for key, parameter in face.own.items():
+        node = graph.nodes[name := home + key]
+        if node.role:
+            continue
+        if key in given:
+            graph.assign(node, pinned(parameter, given[key]))
+        elif isinstance(parameter, Is) and parameter.rule:
+            core.put_definition(name, parameter.rule.defining(name, home), adopting=True)
+        else:
+            graph.assign(node, pinned(parameter, parameter.default))
+        if parameter.default_factory is not None:
+            core.defaults[name] = node.value
+            core.default_prints[name] = fingerprint(node.value)
+        core.mutations.note(node)
+    if parts:
+        _wire(core, home, parts)
+    graph.settle()
+    core.changes.restart()
+
+
+def _make_part(core: Core, name: str, declared: Part[Any]) -> None:
+    part = declared.subject.__new__(declared.subject)
+    vars(part)[OWNER] = core, name + "."
+    core.graph.put(core.graph.nodes[name], State(part, True, Belonging(), ()))
+    keywords = declared.keywords.items()
+    part.__init__(**{key: _own_copy(value) for key, value in keywords if not _waits(key, value)})
+
+
+def _waits(key: str, value: Any) -> bool:
+    """Whether a keyword of `Part` has to wait until the owner is whole."""
+    return isinstance(value, Is) or not key.isidentifier()
+
+
+def _wire(core: Core, home: str, parts: dict[str, Part[Any]]) -> None:
+    keywords = {
+        f"{name}.{key}": value
+        for name, part in parts.items()
+        for key, value in part.keywords.items()
+        if _waits(key, value)
+    }
+    with core.change():
+        # What they replace goes first, or it and one of them might seem to make a cycle.
+        for name in keywords:
+            if (node := core.graph.node(name)).definition and not node.role:
+                core.graph.assign(node, node.value)
+        for name, value in keywords.items():
+            if isinstance(value, Is) and value.rule:
+                core.bind(name, value.rule.defining(name, home))
+            else:
+                core.assign(name, _own_copy(value))
+
+
+def _make_table(core: Core, home: str, key: str, table: Table, given: dict[str, Any]) -> None:
+    name, rows = home + key, edits.data_for(given[key]) if key in given else table.subject
+    columns = {
+        column: declared.rule.placed(home=home, table=name, itself=f"{name}.{column}")
+        for column, declared in table.keywords.items()
+    }
+    placed = rows.placed(home=home) if isinstance(rows, Formula) else rows
+    edits.make(core.graph, name, placed, dict.fromkeys(table.given()) | columns)
+
+
+def pinned(parameter: param.Parameter[Any], value: Any) -> Any:
+    """A `param.Number` may hold a function that gives a new number at each read. Take one."""
+    return value() if isinstance(parameter, param.Dynamic) and callable(value) else value

@@ -1,0 +1,184 @@
+"""A model written out as the script that would build it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from definitive._engine.node import Node
+from definitive._engine.order import reachable, sources_of
+from definitive._model import bridge
+from definitive._model.core import Core, describe_definition
+from definitive._model.describing import said
+from definitive._model.structures import has_own_init
+from definitive._notations import NOTATIONS
+from definitive._notations.heads import Spelt, write_path
+from definitive._notations.python import write_description
+from definitive._tables import edits
+from definitive._tables.rules import Column, Stored
+from definitive._workspace import Container, is_hidden, owner_of
+from definitive.values import Failure
+from definitive.values._faults import FAULTS
+from definitive.values._rows import Rows
+from definitive.values._text import brief
+
+_SETTING = re.compile(r"((@\w+(?= = )|viewport(?= \w+\n)).*)\n?")
+
+
+def as_script(core: Core, nodes: list[Node]) -> str:
+    """Each definition in its own notation, and each value in the likeliest that can write it."""
+    lines, current = [], "python"
+    settings: dict[str, str] = {}
+    for notation, statement in _Listing(core, nodes).statements():
+        # A line that sets what is set already, such as a shorthand or a viewport, is left out.
+        while (setting := _SETTING.match(statement)) and notation in ("dasm", "donald"):
+            statement = statement[setting.end() :]
+            if settings.get(setting[2]) != setting[1]:
+                settings[setting[2]] = setting[1]
+                lines += [setting[1]] if notation == current else [f"%{notation}", setting[1]]
+                current = notation
+        if statement:
+            lines += [statement] if notation == current else [f"%{notation}", statement]
+            current = notation
+    return "".join(line + "\n" for line in lines)
+
+
+class _Listing:
+    def __init__(self, core: Core, nodes: list[Node]) -> None:
+        self._core, self._graph = core, core.graph
+        self._nodes = [node for node in nodes if node.given and owner_of(node.name) == node.name]
+        used = [rule.notation for node in self._nodes if (rule := node.written)]
+        self._preferred = list(dict.fromkeys([*used[:1], *NOTATIONS]))
+        # Until a column is there, its name means the observable, which might close a cycle. And
+        # an observable called `table` would shadow the built-in.
+        columns = [n for n in self._nodes if isinstance(n.definition, Column)]
+        self._late = {column.name.rpartition(".")[2] for column in columns}
+        self._has_tables = any(node.role == "table" for node in self._nodes)
+
+    def statements(self) -> Iterator[tuple[str, str]]:
+        """Overrides and descriptions come last, when all that they are checked against is there."""
+        nodes = sorted(self._nodes, key=self._turn)
+        for node in nodes:
+            yield from (("python", line) for line in self._before(node))
+            if not self._is_implied(node):
+                yield self._statement(node)
+        for last in (self._cells, self._description):
+            yield from (("python", line) for node in self._nodes for line in last(node))
+
+    def _turn(self, node: Node) -> tuple[int, int]:
+        """Containers and declarations come before their use, and scheduled definitions as declared."""
+        rule, word = node.definition, node.name.rpartition(".")[2]
+        if isinstance(node.value, Container) and node.value.home == node.name:
+            return 0, node.name.count(".")
+        if ".@" in node.name:  # A record about a container, which its links might disturb.
+            return 3, 0
+        if self._has_tables and self._is_late(node, word):
+            return 4, 0
+        declares = (is_hidden(node.name) and rule is None) or (
+            rule and rule.is_statement and not node.sources
+        )
+        return (1, 0) if declares else (2, getattr(rule, "rank", -1))
+
+    def _is_late(self, node: Node, word: str) -> bool:
+        if isinstance(node.definition, Column):
+            return node.definition.table.rpartition(".")[2] == "table"
+        return word == "table" or (word in self._late and bool(node.sources) and not node.role)
+
+    def _is_implied(self, node: Node) -> bool:
+        """Whether it is a given column, or is what a part has when it is made."""
+        core, rule = self._core, node.definition
+        if node.role == "part" or (isinstance(rule, Stored) and rule.content is None):
+            return True
+        face, _ = core.face_of(node.name)
+        if face is core or not core.is_as_declared(node) or self._breaks_its_checks(node):
+            return False
+        is_sure = node.name not in core.default_prints and not has_own_init(type(face.model))
+        return is_sure or node.name in core.rules
+
+    def _statement(self, node: Node) -> tuple[str, str]:
+        if rule := node.written:
+            return rule.notation, describe_definition(self._graph, node.name, rule)
+        path = write_path(self._graph, node.name)
+        if node.role == "table":
+            rows = node.sources[0].value
+            if (whole := self._python(path, rows)).startswith("#"):
+                whole += "\n" + self._python(path, Rows(dict.fromkeys(rows, ()), 0))
+            return "python", whole
+        if isinstance(column := node.definition, Stored):
+            line = self._python(path, column.content) if self._fits_at_once(node) else "#"
+            return "python", f"{path} is UNDEFINED" if line.startswith("#") else line
+        if self._core.face_of(node.name)[0] is not self._core:
+            return "python", self._python(path, node.value)
+        is_odd = is_hidden(node.name) or node.name[0] == "~"
+        for notation in list(reversed(NOTATIONS)) if is_odd else self._preferred:
+            if (
+                statement := NOTATIONS[notation].write_assignment(node.name, node.value)
+            ) is not None:
+                return notation, statement
+        return "python", self._python(path, node.value)
+
+    def _python(self, path: str, value: Any) -> str:
+        statement = NOTATIONS["python"].write_assignment(Spelt(path, path), value)
+        return statement or f"# {path} holds {brief(value)}, which a script cannot write"
+
+    def _fits(self, node: Node) -> bool:
+        """Whether a column's own values are as many as its rows."""
+        rows, column = node.sources[0].value, node.definition
+        return type(rows) not in FAULTS and len(rows) == len(column.content)  # type: ignore[union-attr]
+
+    def _fits_at_once(self, node: Node) -> bool:
+        turn = self._turn(node), node.serial
+        behind = (n for n in reachable(node.sources[:1], sources_of) if owner_of(n.name) == n.name)
+        return self._fits(node) and all(
+            (self._turn(n), n.serial) < turn and not n.role for n in behind
+        )
+
+    def _cells(self, node: Node) -> Iterator[str]:
+        if not isinstance(column := node.definition, Column):
+            return
+        path, cells = write_path(self._graph, node.name), edits.overrides_of(self._graph, node.name)
+        if isinstance(column, Stored) and column.content is not None:
+            line = self._python(path, column.content)
+            if not self._fits(node) or line.startswith("#"):
+                cells = dict(enumerate(column.content)) | cells
+            elif not self._fits_at_once(node):
+                yield line
+        is_there = column.content is not None or type(node.value) not in FAULTS
+        for row, cell in cells.items():
+            yield "# " * (not is_there) + self._python(f"{path}[{row}]", cell)
+
+    # Descriptions
+
+    def _breaks_its_checks(self, node: Node) -> bool:
+        """Whether it may compute a value that `describe` would refuse to be told about afterwards."""
+        is_checked = (
+            not said(self._core, node.name).keys().isdisjoint(("bounds", "choices", "whole"))
+        )
+        if not is_checked or node.written is None:
+            return False
+        cells = node.value if node.role == "column" and isinstance(node.value, tuple) else ()
+        return any(isinstance(value, Failure) for value in (node.value, *cells))
+
+    def _before(self, node: Node) -> Iterator[str]:
+        details, path = said(self._core, node.name), write_path(self._graph, node.name)
+        if node.name in self._core.defaults and not details.keys().isdisjoint(
+            ("bounds", "choices")
+        ):
+            # The class's own checks must not refuse its value, nor the new ones its default.
+            default, value = self._core.defaults[node.name], node.value
+            wide = {"bounds": None, "choices": [default, *(details.get("choices") or [value])]}
+            if bridge.would_refuse(self._core.declared[node.name], value):
+                yield write_description(path, {key: wide[key] for key in wide if key in details})
+        elif self._breaks_its_checks(node):
+            yield f"{path} is {0 if details.get('whole') else 'UNDEFINED'}"
+            if details.get("whole"):
+                yield write_description(path, {"step": details["step"]})
+                yield f"{path} is UNDEFINED"
+            yield write_description(
+                path, {k: v for k, v in details.items() if k != "step" or not details.get("whole")}
+            )
+
+    def _description(self, node: Node) -> Iterator[str]:
+        if (details := said(self._core, node.name)) and not self._breaks_its_checks(node):
+            yield write_description(write_path(self._graph, node.name), details)

@@ -1,0 +1,78 @@
+"""Definitions that are written in Python."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from definitive._engine.node import Definition, Node
+from definitive._workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Method(Definition):
+    """A definition in Python: a function of the model, whose sources are whatever it reads."""
+
+    function: Callable[[Any], Any]
+    # The part of which it is a method, or "" for the whole model.
+    part: str = ""
+    names = ()
+    tracked = True
+    text = None
+
+    def defining(self, name: str, home: str = "") -> Method:
+        return replace(self, part=home[:-1]) if home else self
+
+    def evaluate(self, graph: Workspace, node: Node) -> Any:
+        model = graph.parts[self.part] if self.part else graph.subject.model
+        if graph.meter.last_look is None:
+            return graph.tracker.evaluate(node, self.function, model)
+        with graph.meter.paused():  # The owner's own code does not count against the time limit.
+            return graph.tracker.evaluate(node, self.function, model)
+
+    def __setstate__(self, state: dict[str, Any] | list[Any]) -> None:
+        # Pickles from the first release hold a list of just the function.
+        vars(self).update(state if isinstance(state, dict) else {"function": state[0]})
+
+
+@dataclass(frozen=True)
+class MethodWithArguments(Method):
+    """Its value is the method itself. Whatever calls that, reads what it reads."""
+
+    def evaluate(self, graph: Workspace, node: Node) -> Bound:
+        return Bound(graph.parts[self.part] if self.part else graph.subject.model, self.function)
+
+
+class Bound:
+    """As a bound method, but pickle can find it, although its class has a param in its place."""
+
+    __slots__ = ("_function", "_model")
+
+    def __init__(self, model: Any, function: Any) -> None:
+        self._model, self._function = model, function
+
+    def __call__(self, /, *arguments: Any, **options: Any) -> Any:
+        return self._function(self._model, *arguments, **options)
+
+    def __repr__(self) -> str:
+        return f"<function of {', '.join([*inspect.signature(self._function).parameters][1:])}>"
+
+    def __eq__(self, other: object) -> bool:
+        is_alike = isinstance(other, Bound) and self._function is other._function
+        return is_alike and self._model is other._model  # type: ignore[attr-defined]
+
+    def __hash__(self) -> int:
+        return hash(self._function)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        for place, cls in enumerate(type(self._model).__mro__):
+            for name, declared in vars(cls).items():
+                if getattr(getattr(declared, "rule", None), "function", None) is self._function:
+                    return _bound_again, (self._model, place, name)
+        return Bound, (self._model, self._function)
+
+
+def _bound_again(model: Any, place: int, name: str) -> Bound:
+    return Bound(model, vars(type(model).__mro__[place])[name].rule.function)

@@ -1,0 +1,11 @@
+"""Tables. A table is a few nodes, however many rows it has:
+
+    plan.@rows          the rows, with the columns that their data gives
+    plan.extra          a column, whose value is a tuple
+    plan.extra.@cells   its overrides, by position
+    plan.opening.@loop  works out, row by row, a group of columns that read each other
+    plan                the whole, for those who want it
+
+`rules` has their definitions, and `working` goes through the rows. `layout` makes the nodes agree
+with a table's formulas, `edits` is what users can do, and `relations` says what reads what.
+"""

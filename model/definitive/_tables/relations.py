@@ -1,0 +1,111 @@
+"""What reads what, as users see it: through a table's hidden nodes, and cell by cell."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from definitive._engine.node import Node
+from definitive._formula.forms import Translation
+from definitive._formula.formula import Formula, spans_of, tree_of
+from definitive._tables.layout import Source
+from definitive._tables.rules import Loop, Whole, Worked
+from definitive._workspace import LOOP, ROWS, WHAT_IF, Workspace, owner_of
+from definitive.errors import LimitError
+from definitive.values._faults import FAULTS
+
+
+def sources_of(graph: Workspace, node: Node) -> list[Node]:
+    """A table reads what its rows do, and its columns; a given column reads what its rows do."""
+    rule, found = node.definition, list[Node]()
+    if isinstance(rule, Worked):
+        runner = node.sources[0] if rule.loop_node else node
+        names = (*rule.content.facts.columns, *rule.content.names)
+        found = [graph.nodes[name] for name in names if name != node.name]
+        found += runner.sources[len(rule.loop.names) :] if rule.content.tracked else ()
+    else:
+        found = [*node.sources]
+    seen: list[Node] = []
+    for source in found:
+        if not source.name.endswith(ROWS):
+            seen.append(source)
+        elif getattr(rule, "table", "") + ROWS == source.name:
+            seen += source.sources
+        elif table := graph.nodes.get(source.name.removesuffix(ROWS)):
+            seen.append(table)
+    return [source for source in dict.fromkeys(seen) if not _is_ours(source)]
+
+
+def dependents_of(graph: Workspace, node: Node) -> list[Node]:
+    nearby = [*node.dependents, *_fellows(graph, node)]
+    if isinstance(node.definition, Whole):
+        nearby += node.sources[0].dependents
+    for other in [*nearby]:
+        if isinstance(other.definition, Source | Loop):
+            nearby += other.dependents
+    shown = (other for other in dict.fromkeys(nearby) if not _is_ours(other))
+    found = (
+        o for o in shown if (o in node.dependents and not o.role) or node in sources_of(graph, o)
+    )
+    return sorted(found, key=lambda other: other.serial)
+
+
+def _is_ours(node: Node) -> bool:
+    """Whether it is one of the hidden nodes of a table, a description or a what-if."""
+    return owner_of(node.name) != node.name or node.name == WHAT_IF
+
+
+def _fellows(graph: Workspace, node: Node) -> Iterable[Node]:
+    is_grouped = isinstance(node.definition, Worked) and node.sources[0].name.endswith(LOOP)
+    return node.sources[0].dependents if is_grouped else ()
+
+
+# One cell
+
+
+class _Noted:
+    """A column that notes which of its cells are read."""
+
+    def __init__(self, name: str, cells: Sequence[Any], notes: dict[str, Any]) -> None:
+        self._name, self._cells, self._notes = name, cells, notes
+
+    def __getitem__(self, row: int) -> Any:
+        return self._notes.setdefault(f"{self._name}[{row}]", self._cells[row])
+
+
+def cells_read(graph: Workspace, formula: Formula, row: int) -> dict[str, Any]:
+    """The cells that a column's formula reads in one row, with their values."""
+    columns = {name: graph.nodes[name].value for name in formula.facts.columns}
+    if not FAULTS.isdisjoint(map(type, columns.values())):
+        return {}
+    read = {f"{n}[{row}]": cells[row] for n, cells in columns.items() if n in formula.facts.beside}
+    if "prev" in formula.builtins - formula.shadowed:  # Only running it tells which rows it needs.
+        noted = [_Noted(name, cells, read) for name, cells in columns.items()]
+        sources = [graph.nodes[name] for name in formula.names]
+        try:
+            formula.function(graph.meter, sources, noted, {})(row)
+        except LimitError:
+            raise
+        except Exception:
+            pass  # The cell holds that fault already.
+    return read
+
+
+def cell_mentions(formula: Formula, row: int) -> tuple[tuple[int, int, str], ...]:
+    """As `Definition.mentions`, for the cells that the text names in this row."""
+    text, named = formula.text, {}
+    found = Translation(text, formula.shadowed, formula.scope, tree_of(text)).cell_mentions
+    for tree, column in found.items():
+        with suppress(ValueError):
+            if (source := row - _rows_up(tree)) >= 0:
+                named[tree] = f"{column}[{source}]"
+    return spans_of(text, named)
+
+
+def _rows_up(tree: ast.expr) -> int:
+    if not isinstance(tree, ast.Call):
+        return 0
+    by = [*tree.args[2:], *(option.value for option in tree.keywords if option.arg == "by")]
+    return int(ast.literal_eval(by[0])) if by else 1

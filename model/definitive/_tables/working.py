@@ -1,0 +1,139 @@
+"""Working out columns, row by row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from definitive._engine.node import FaultRead, Node
+from definitive._formula.formula import Formula
+from definitive._limits.meter import Meter
+from definitive._workspace import CELLS, Workspace
+from definitive.errors import LimitError
+from definitive.values._descriptions import Description
+from definitive.values._faults import FAULTS, Failure, Flawed, as_column
+from definitive.values._kinds import SCALARS, enter
+from definitive.values._rows import Cells
+from definitive.values._text import shortened
+
+# Generated code. It carries on from one row, perhaps as far as another, and says where it stopped.
+Quick = Callable[[int, int], int]
+
+
+class Member(NamedTuple):
+    name: str
+    formula: Formula
+    checks: Description | None
+
+
+@dataclass(slots=True, eq=False)
+class Results:
+    columns: list[Cells]
+
+
+# Each column's own node compares its cells, and counts their memory.
+enter(Results, same=lambda *_: False, parts=lambda _: ())
+
+
+def overrides_in(node: Node | None) -> dict[int, Any]:
+    return node.value if node is not None and node.given else {}
+
+
+class Progress:
+    """One column, as far as it has got."""
+
+    __slots__ = ("cells", "checks", "compute", "is_flawed", "memo", "name", "overrides", "size")
+
+    compute: Callable[[int], Any]
+
+    def __init__(self, name: str, checks: Description | None, overrides: dict[int, Any]) -> None:
+        self.name, self.checks, self.overrides = name, checks, overrides
+        self.cells: list[Any] = []
+        # The values of those parts of its formula that are the same in every row.
+        self.memo: dict[Any, Any] = {}
+        self.is_flawed = False
+        # The items and characters inside its cells.
+        self.size = 0
+
+
+class Working:
+    """One run of a loop."""
+
+    def __init__(
+        self, graph: Workspace, length: int, members: Sequence[Member], nodes: dict[str, Node]
+    ) -> None:
+        self.meter, self.length, self.members, self.nodes = graph.meter, length, members, nodes
+        self.meter.require("size", length)
+        self.own = [Progress(n, checks, overrides_in(nodes[n + CELLS])) for n, _, checks in members]
+        # Every column whose cells are read.
+        self.columns: dict[str, Sequence[Any]] = {each.name: each.cells for each in self.own}
+        for each, (_, formula, _) in zip(self.own, members, strict=True):
+            for name in formula.facts.columns:
+                if name not in self.columns:
+                    self.columns[name] = nodes[name].need()
+            sources = [nodes[name] for name in formula.names]
+            columns = [self.columns[name] for name in formula.facts.columns]
+            compute = formula.function(self.meter, sources, columns, each.memo)
+            each.compute = partial(graph.tracker.part, compute) if formula.tracked else compute
+
+    def finish(self, quick: Quick | None) -> Results:
+        overridden = {row for each in self.own for row in each.overrides if row < self.length}
+        row = 0
+        # Generated code is left the rows that have no override, and that follow a worked one.
+        for stop in (*sorted(overridden), self.length):
+            while row < stop:
+                self.work_out(row)
+                row = quick(row + 1, stop) if quick else row + 1
+        return Results([self._column(each) for each in self.own])
+
+    def work_out(self, row: int) -> None:
+        self.meter.tick()
+        for each in self.own:
+            try:
+                cell = each.overrides[row] if row in each.overrides else each.compute(row)
+                if each.checks:
+                    cell = each.checks.admit(f"{each.name}[{row}]", cell)
+            except FaultRead as read:
+                cell = read.fault
+            except LimitError:
+                raise
+            except Exception as cause:
+                cell = _failure(each.name, row, cause)
+            kind = type(cell)
+            if kind in FAULTS:
+                each.is_flawed = True
+            elif kind not in SCALARS or (kind is int and cell.bit_length() >= 64):
+                self.count(each, self.meter.weigh(cell))
+            each.cells.append(cell)
+
+    def count(self, each: Progress, size: int) -> None:
+        each.size += size
+        self.meter.require("size", len(each.cells) + each.size)
+
+    def _column(self, each: Progress) -> Cells:
+        column = Flawed(each.cells) if each.is_flawed else tuple(each.cells)
+        each.cells.clear()
+        return self.meter.check(column, len(column) + each.size)
+
+
+def _failure(column: str, row: int, cause: Exception) -> Failure:
+    # A traceback holds its frames, and a column may fail in every one of a million rows.
+    return Failure(f"{column}[{row}]", shortened(cause.with_traceback(None)))
+
+
+def overridden(
+    meter: Meter, name: str, cells: list[Any], overrides: Node, checks: Description | None
+) -> Cells:
+    """The column of these cells, once it has its overrides and has been checked."""
+    for row, cell in overrides_in(overrides).items():
+        if row < len(cells):
+            cells[row] = cell
+    for row in meter.loop(range(len(cells))) if checks else ():
+        try:
+            cells[row] = checks.admit(f"{name}[{row}]", cells[row])  # type: ignore[union-attr]
+        except ValueError as cause:
+            cells[row] = _failure(name, row, cause)
+    meter.spend(len(cells))
+    return meter.hold_copy(as_column(cells))

@@ -1,0 +1,101 @@
+"""Asking a what-if."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from weakref import WeakMethod, ref
+
+from definitive._engine.graph import settling_here
+from definitive._tables import edits
+from definitive._what_if.fork import Fork
+from definitive._workspace import Workspace
+from definitive.errors import DefinitiveError, _MissingError
+from definitive.values._kinds import ATOMS
+
+T = TypeVar("T")
+
+
+class Spare:
+    """The last fork that was made from a graph. What-ifs often come in a row, with other values for
+    the same names. Those are then only assignments, and as quick as any."""
+
+    def __init__(self, graph: Workspace) -> None:
+        self.drop()
+        graph.changes.listeners.append(WeakMethod(self.drop))
+
+    def drop(self, *_: object) -> None:
+        self.fork: Fork | None = None
+        self.moment: object = None
+        self.user: Callable[[], object] = lambda: None
+
+
+def moment_of(graph: Workspace) -> tuple[Any, ...]:
+    """Something that stays equal for as long as a fork of the graph stays true."""
+    if graph.running and graph.running.tracked:
+        return id(run := graph.tracker.this_run), run
+    entries = len(graph.journal.nodes)
+    return graph.changes.history.latest, entries, entries and graph.savepoints
+
+
+class Supposition:
+    """Some values that are supposed of a model, as it is at this moment."""
+
+    def __init__(self, real: Workspace, supposed: dict[str, Any]) -> None:
+        self.real, self._fork = real, None
+        with real.changes.question():
+            self._host: Workspace = real.fork or real
+            if outer := real.fork:
+                supposed = {n: v for n, v in outer.supposed.items() if n not in supposed} | supposed
+                outer.askers.update(filter(None, [outer.running]))
+            elif settling_here.get() is not real:
+                real.tracker.warn("asks a what-if of another model", "Make that model a Part.")
+            self.supposed, self._moment = supposed, moment_of(real)
+
+    def ask(self, work: Callable[[Fork], T], others: dict[str, Any] | None = None) -> T:
+        """Work something out. `others` are further values to suppose, from now on."""
+        with self.real.changes.question():
+            if moment_of(self.real) != self._moment:
+                raise DefinitiveError(
+                    "The model has changed since this what-if was asked. Call what_if again."
+                )
+            if others:
+                self.supposed = {n: v for n, v in self.supposed.items() if n not in others} | others
+            # A fork that is stopped half-way is never used again.
+            fork, self._fork = self._fork, None
+            if fork is None or fork.supposed is not self.supposed:
+                fork = self._fit(fork)
+                fork.enter(lambda it: it.suppose(self.supposed))
+            answer = fork.enter(work)
+            self._fork = fork
+            self._offer(fork)
+            return answer
+
+    def _spare(self) -> Spare:
+        spare: Spare | None = self._host.machines.get("what if")
+        return spare or self._host.machines.setdefault("what if", Spare(self._host))
+
+    def _offer(self, fork: Fork) -> None:
+        spare = self._spare()
+        spare.fork, spare.moment, spare.user = fork, self._moment, ref(self)
+
+    def _fit(self, fork: Fork | None) -> Fork:
+        spare = self._spare()
+        if fork is None and spare.user() is None and spare.moment == self._moment:
+            fork = spare.fork
+        spare.drop()
+        if fork is not None and [*fork.supposed] == [*self.supposed]:
+            is_plain = ATOMS.issuperset(map(type, self.supposed.values()))
+            if is_plain and not any("[-" in name for name in self.supposed):
+                return fork
+        return Fork(self.real, getattr(self._host, "depth", 0) + 1)
+
+
+def value_of(name: str, fork: Fork) -> Any:
+    """The value of an observable or a cell."""
+    place = edits.locate(fork, name)
+    if place and place.key is not None:
+        return edits.read(fork, place)
+    if not fork.node(name).given and name not in fork.real.nodes and fork.asker is None:
+        raise _MissingError(fork.subject.unknown(name))
+    return fork.read(name)

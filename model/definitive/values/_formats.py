@@ -1,0 +1,77 @@
+"""Formats, such as "£{:,.2f}": text around one field."""
+
+from __future__ import annotations
+
+import datetime as dt
+import re
+from contextlib import suppress
+from string import Formatter
+from typing import Any
+
+from definitive.values._faults import FAULTS, Failure
+from definitive.values._text import brief
+
+_LONGEST, _WIDEST = 200, 100
+_SAMPLES = (1.5, 1, "text")
+_DATE_CODE = re.compile(r"%-?[a-zA-Z]")
+
+
+def require_format(text: object) -> str:
+    """Pass on a format. It can reach nothing of a value but its text."""
+    try:
+        if not isinstance(text, str) or len(text) > _LONGEST:
+            raise ValueError("it is not a short text")
+        _check_field(text)
+    except ValueError as fault:
+        raise ValueError(
+            f"{brief(text)} is not a format: {fault}. "
+            'Write text around one field, such as "£{:,.2f}" or "{:.1%}".'
+        ) from None
+    return text
+
+
+def _check_field(text: str) -> None:
+    try:
+        fields = [field[1:] for field in Formatter().parse(text) if field[1] is not None]
+    except ValueError:
+        raise ValueError("its braces do not match") from None
+    if len(fields) != 1:
+        raise ValueError(f"it has {len(fields) or 'no'} fields")
+    [(name, spec, conversion)] = fields
+    if name or conversion or "{" in (spec := spec or ""):
+        raise ValueError("a field holds only a colon and what follows it")
+    if any(int(digits) > _WIDEST for digits in re.findall(r"\d+", spec)):
+        raise ValueError(f"it is more than {_WIDEST} characters wide")
+    for sample in (*_SAMPLES, *[dt.date(2000, 1, 1)] * bool(_DATE_CODE.search(spec))):
+        with suppress(ValueError):
+            format(sample, spec)
+            return
+    raise ValueError(f"Python does not know {spec!r}")
+
+
+def shown(value: Any, form: str | None = None, width: int = 60) -> str:
+    """A value for people to read. A format that does not suit it is passed over."""
+    if type(value) in FAULTS:
+        return type(value.cause).__name__ if isinstance(value, Failure) else "UNDEFINED"
+    is_date = isinstance(value, dt.date | dt.time)
+    if form and type(value) is not bool and is_date == bool(_DATE_CODE.search(_spec_of(form))):
+        with suppress(TypeError, ValueError, OverflowError):
+            text = form.format(value)
+            # What is left of a loan may be -0.0000001, which nobody wants to see as -£0.00.
+            is_negative = isinstance(value, float) and value <= 0
+            is_nothing = is_negative and _digits(text) == _digits(form.format(0.0))
+            return form.format(0.0) if is_nothing else text
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if is_date or isinstance(value, str | dt.timedelta):
+        text = str(value)
+        return text if len(text) <= width else text[: width - 3] + "..."
+    return brief(value, width)
+
+
+def _spec_of(form: str) -> str:
+    return next(spec or "" for _, name, spec, _ in Formatter().parse(form) if name is not None)
+
+
+def _digits(text: str) -> list[str]:
+    return re.findall(r"\d", text)
