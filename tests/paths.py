@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from definitive._engine import order
-from definitive._fast import plans
+from definitive._fast import loops, plans
 from definitive._model import core
 
 
@@ -16,7 +16,9 @@ def plain_loop():
 
 def no_generated_code():
     """Models made in this block are as they would be with `_fast` deleted."""
-    return patch.object(core, "plan", lambda meter, nodes: order._plainly(nodes))
+    return patch.multiple(
+        core, plan=lambda meter, nodes: order._plainly(nodes), quicken=lambda *_: None
+    )
 
 
 @contextmanager
@@ -32,6 +34,7 @@ def fast_path(stretch=3):
     with (
         patch.multiple(order, PATIENCE=0, STRETCH=stretch),
         patch.multiple(plans, PATIENCE=0, SHORTEST=1),
+        patch.object(loops, "SHORTEST", 1),
     ):
         yield
 

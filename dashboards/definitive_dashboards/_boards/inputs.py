@@ -48,8 +48,9 @@ class InputsBoard(Board):
         return {"controls": controls, "buttons": self._buttons, **self._lists}
 
     def _is_offered(self, node: Node) -> bool:
-        if parameter := self.inside.declared(node.name):
-            return (parameter.precedence or 0) >= 0
+        is_wanted = (self.inside.description(node.name).precedence or 0) >= 0
+        if not is_wanted or self.inside.declared(node.name):
+            return is_wanted
         # What is on a screen, or comes from one, needs no second place on the board.
         drawn = node.definition is not None and node.definition.notation in ("scout", "donald")
         return not (drawn or isinstance(node.value, Container) or _PLUMBING.fullmatch(node.name))

@@ -31,7 +31,9 @@ _HELP = f"""Type statements. One that is unfinished goes on to the next line; an
   quit               or Ctrl-D"""
 _WORDS = ("help", "quit", "redo", "script", "undo", "why")
 # A script can still use any of these words as a name, since no statement has such a form.
-_COMMAND = re.compile(r"(help|quit|exit|redo|script|undo);?|(why\s|\?)\s*(?!is\b)([\w.:]+)\s*;?")
+_COMMAND = re.compile(
+    r"(help|quit|exit|redo|script|undo);?|(why\s|\?)\s*(?!is\b)([\w.:]+(?:\[[^\]]*\])*)\s*;?"
+)
 
 
 def repl(
@@ -77,7 +79,7 @@ class Prompt:
         def words() -> list[str]:
             return [*self.model, *_WORDS, *(f"%{name}" for name in NOTATIONS)]
 
-        completer = WordCompleter(words, pattern=re.compile(r"%?\w*"))
+        completer = WordCompleter(words, pattern=re.compile(r"%?[\w.]*"))
         prompt: PromptSession[str] = PromptSession(completer=completer, complete_while_typing=False)
         print("Definitive. Type help for the commands.")
         return prompt.prompt
@@ -109,12 +111,15 @@ class Prompt:
             print(
                 end="\n" if run.printed and not run.printed[-1].endswith("\n") else "", flush=True
             )
-        elif command[3] and command[3] not in self.model:
+        elif command[3] and command[3] not in self.model and "[" not in command[3]:
             raise DefinitiveError(view.unknown(command[3]))
         elif command[3]:
-            print(self.model.why(command[3]))
-            if command[2] == "?":
-                print("Read by:", ", ".join(self.model.script.dependents(command[3])) or "nothing")
+            try:
+                print(why := self.model.why(command[3]))
+            except KeyError as missing:
+                raise DefinitiveError(missing.args[0]) from None
+            if command[2] == "?" and view.has(view.node(why.name)):
+                print("Read by:", ", ".join(self.model.script.dependents(why.name)) or "nothing")
         elif command[1] in ("undo", "redo"):
             self._travel(command[1])
         else:

@@ -13,8 +13,18 @@ from typing import Annotated, Any
 
 import typer
 
-from definitive import UNDEFINED, DefinitiveError, Failure, Model
-from definitive._model.view import Container, Run, View, failing, load_text, read_text
+from definitive import UNDEFINED, DefinitiveError, Model
+from definitive._model.view import (
+    Chart,
+    Container,
+    Rows,
+    Run,
+    View,
+    failing,
+    failure_in,
+    load_text,
+    read_text,
+)
 from definitive_dashboards._cli.terminal import answer_to
 
 # Nobody else is waiting for a command, so its script gets longer than a served page's.
@@ -71,6 +81,7 @@ def _leaves(model: Model) -> Iterator[tuple[str, Any]]:
     keys = defaultdict(list)
     # A key that a path merely looked for is not there.
     nodes = [n for n in view.nodes() if n.given or not all(d.tracked for d in n.dependents)]
+    nodes = [node for node in nodes if node.role not in ("table", "part")]
     for node in nodes:
         keys[node.name.rpartition(".")[0]].append(node)
     waiting = deque((node.name, node, frozenset[str]()) for node in nodes)
@@ -103,8 +114,8 @@ def _assignment(setting: str) -> tuple[str, Any]:
 
 def _stop_at_failure(model: Model, place: str) -> None:
     for name in model:
-        if isinstance(model[name], Failure):
-            error = failing(model[name])
+        if failure := failure_in(model[name]):
+            error = failing(failure[0])
             error.file = place
             raise error
 
@@ -117,6 +128,13 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(_plain, value), key=repr)
+    if isinstance(value, Rows):
+        return {name: _plain(value[name]) for name in value}
+    if isinstance(value, Chart):
+        x, *series = (
+            {"name": s.name, "values": _plain(s.values)} for s in (value.x, *value.series)
+        )
+        return {"kind": value.kind, "x": x, "series": series}
     if isinstance(value, dict):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, int) and value.bit_length() > 14_000:  # Too long for Python's decimal.

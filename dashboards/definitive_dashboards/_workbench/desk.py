@@ -45,6 +45,7 @@ class _PageRun(Run):
     """The server never waits for an answer: the change is dropped, and asked for again with it."""
 
     answers: Iterator[str] = field(default_factory=lambda: iter(()))
+    is_owner: bool = False
 
     def ask(self, question: str) -> str:
         if (answer := next(self.answers, None)) is None:

@@ -11,10 +11,11 @@ from definitive._model.view import (
     Node,
     Step,
     View,
-    as_script,
     beginning,
     brief,
     is_heavy,
+    is_hidden,
+    owner_of,
     same,
     text_of,
     weight,
@@ -93,18 +94,24 @@ def step_in_words(step: Step, past: Past) -> str:
     return "\n".join(lines)[:_LONGEST_TEXT]
 
 
-def script(nodes: list[Node], mask: Mask) -> str:
-    hidden = "".join(f"# {write_name(name)} is hidden\n" for name in sorted(mask.origins))
+def script(view: View, mask: Mask) -> str:
+    origins = {
+        owner_of(name) for name in mask.origins if view.node(name).given or not is_hidden(name)
+    }
+    hidden = "".join(f"# {write_name(name)} is hidden\n" for name in sorted(origins))
     kept, left_out, room = [], [], float(_HEAVIEST_SCRIPT)
-    for node in (node for node in nodes if node.name not in mask.origins):
-        written = (node.definition.text, node.definition.context) if node.definition else node.value
+    for node in view.nodes(hidden=True):
+        if node.name in origins or owner_of(node.name) != node.name:
+            continue
+        rule = node.written
+        written = [(rule.text, rule.context) if rule else view.contents(node), *view.records(node)]
         most = min(room, _HEAVIEST_STATEMENT)
         if (size := weight(written, most)) <= most:
             kept.append(node)
             room -= size
         else:
             left_out.append(f"# {write_name(node.name)} is too long to show\n")
-    return hidden + as_script(kept) + "".join(left_out)
+    return hidden + view.as_script(kept) + "".join(left_out)
 
 
 def for_a_visitor(message: str | None) -> str | None:

@@ -85,7 +85,7 @@ class Framer:
             "done": view.done,
             "changes": self._changes,
             "inspector": inspect(view, selected, mask) if selected in structure.index else None,
-            "script": frame.script(view.nodes(hidden=True), mask) if self.wants_script else None,
+            "script": frame.script(view, mask) if self.wants_script else None,
             "board": self._board_view(mask),
             "screen": self._screen,
             "secret": self.past.round if mask.values else None,

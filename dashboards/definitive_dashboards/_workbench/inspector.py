@@ -21,14 +21,14 @@ def inspect(view: View, node: Node, mask: Mask) -> dict[str, Any]:
     parameter = view.declared(node.name)
     return {
         "name": node.name,
-        "notation": node.definition.notation if node.definition else None,
-        "doc": parameter.doc if parameter else None,
+        "notation": node.written.notation if node.written else None,
+        "doc": view.description(node.name).doc,
         "restorable": parameter is not None
         and not view.is_as_declared(node)
         and node.name not in mask.origins,
-        "renamable": parameter is None and not masked,
+        "renamable": parameter is None and not masked and not node.role,
         "forgettable": parameter is None and node.given,
-        "literal": "" if masked else editable(node.value),
+        "literal": "" if masked else editable(view.contents(node)),
         "working": [] if node.name in mask.origins else _working(view, node, mask),
         "remarks": ["This is hidden while the game is being played."]
         if masked
@@ -53,7 +53,7 @@ def editable(value: Any) -> str:
 
 def _working(view: View, node: Node, mask: Mask) -> list[dict[str, Any]]:
     """The formula in pieces, with values in place of names and the untaken branches marked."""
-    formula = node.definition
+    formula = node.written
     if (
         formula is None
         or formula.is_statement
@@ -67,7 +67,7 @@ def _working(view: View, node: Node, mask: Mask) -> list[dict[str, Any]]:
     names = {
         start: (end, name)
         for start, end, name in formula.mentions()
-        if kind_of(view, view.node(name)) != "function"  # A call reads best as it is written.
+        if not _is_function(view, view.node(name))  # A call reads best as it is written.
     }
     cuts = {0, len(text), *names, *(end for end, _ in names.values())}
     pieces = []
@@ -79,3 +79,7 @@ def _working(view: View, node: Node, mask: Mask) -> list[dict[str, Any]]:
             piece = {"text": value, "name": name}
         pieces.append(piece | {"untaken": any(a <= start < b for a, b in untaken)})
     return pieces
+
+
+def _is_function(view: View, node: Node) -> bool:
+    return kind_of(view, node) == "function" or callable(node.value)

@@ -11,7 +11,7 @@ from itertools import islice
 from string import digits
 
 from definitive import DefinitiveError
-from definitive._model.view import NOTATIONS, compile_formula, parse, span_of, statements
+from definitive._model.view import NOTATIONS, advice_on, compile_formula, parse, span_of, statements
 from definitive_dashboards._workbench.typed import read_number
 
 MOST_HINTS = 3
@@ -69,6 +69,7 @@ class _Reader:
         tree = parse(text)
         # Its sources leave out a comprehension's variables, and the built-ins that it uses.
         unknown = {n for n in compile_formula(text).names if n not in self._known} - _BUILTINS
+        unknown -= {name for name in unknown if advice_on(name)}  # Running it has advised on these.
         if isinstance(tree, ast.Tuple) and tree.lineno == 1:  # It has no brackets of its own.
             yield from _commas(text, tree)
         called = {part.func for part in ast.walk(tree) if isinstance(part, ast.Call)}

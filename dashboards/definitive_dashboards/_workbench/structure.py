@@ -6,7 +6,6 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from operator import attrgetter
 from typing import Any
 
 from definitive._model.view import Container, Node, View, same
@@ -61,7 +60,8 @@ class Structure:
     def _shape(self, node: Node) -> object:
         """All about a node that bears on any other's place."""
         notation = node.definition and node.definition.notation
-        return node.given, notation, node.sources, self._is_drawn(node)
+        reads = self._view.sources(node) if node.role and node.given else None
+        return node.given, notation, node.sources, reads, self._is_drawn(node)
 
     def _mend(self, node: Node, mask: Mask) -> bool:
         """Bring one node's description up to date. Returns False if that is not enough."""
@@ -76,10 +76,16 @@ class Structure:
             self.version += 1
         return True
 
+    def _edges(self, node: Node) -> list[Node]:
+        """Its sources that are drawn, less any that `prev` reads from further on."""
+        view = self._view
+        drawn = (source for source in view.sources(node) if source in self.index)
+        return [source for source in drawn if view.turn(source) < view.turn(node)]
+
     def _measure_depths(self) -> dict[str, int]:
         depths: dict[str, int] = {}
-        for node in sorted(self.nodes, key=attrgetter("height")):
-            if sources := [source for source in node.sources if source in self.index]:
+        for node in sorted(self.nodes, key=self._view.turn):
+            if sources := self._edges(node):
                 depths[node.name] = 1 + max(depths[source.name] for source in sources)
             else:  # An overridden node stays where it was, and a cell stays in its grid.
                 stays = self._view.has_class_definition(node) or _MEMBER.fullmatch(node.name)
@@ -92,7 +98,7 @@ class Structure:
             "kind": kind_of(self._view, node),
             "formula": formula_of(node, mask),
             "depth": self._depths[node.name],
-            "sources": [self.index[source] for source in node.sources if source in self.index],
+            "sources": [self.index[source] for source in self._edges(node)],
         }
 
     def _families(self) -> list[Json]:
@@ -132,8 +138,8 @@ class Structure:
 
 def _is_plumbing(node: Node) -> bool:
     """Whether drawing it would only be clutter."""
-    # A DASM object is shown well enough by the paths of its keys.
-    if isinstance(node.value, Container) and node.value.home == node.name:
+    # A part, or a DASM object, is shown well enough by the paths of its members.
+    if node.role == "part" or (isinstance(node.value, Container) and node.value.home == node.name):
         return True
     # DoNaLD gives every figure a string of attributes, and most stay empty.
     if node.name.startswith("A_"):
@@ -153,11 +159,11 @@ def kind_of(view: View, node: Node) -> str:
         return "overridden"
     if node.definition is not None and node.definition.is_statement:
         return "function"
-    return "input" if node.definition is None else "defined"
+    return "input" if node.written is None else "defined"
 
 
 def formula_of(node: Node, mask: Mask) -> str | None:
     """None for a value, and the empty string for a definition in Python."""
-    if node.definition is None:
+    if node.written is None:
         return None
-    return HIDDEN if node.name in mask.origins else node.definition.text or ""
+    return HIDDEN if node.name in mask.origins else node.written.text or ""

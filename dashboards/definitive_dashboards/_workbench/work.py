@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from definitive import DefinitiveError, Model
-from definitive._model.view import Node, View
+from definitive._model.view import NEEDS_NEWER, Node, View, is_saved, owner_of
 from definitive_dashboards._workbench.listing import Listing
 
 
@@ -32,7 +32,7 @@ class Work:
 
     def _write_all(self) -> None:
         text = self._view.saved_text(measured=True)
-        nodes = [node for node in self._view.nodes(hidden=True) if node.given]
+        nodes = [node for node in self._view.nodes(hidden=True) if is_saved(node)]
         # The heading has the first line, and each observable one of those that follow.
         self._saved = {node: (n, node.definition) for n, node in enumerate(nodes, start=1)}
         self._ranks, self._length = self._view.ranks(), len(text)
@@ -40,15 +40,23 @@ class Work:
 
     def _mend(self, node: Node) -> bool:
         """Rewrite one line. Returns False if that is not enough."""
+        is_record = owner_of(node.name) != node.name
+        if is_record:  # Such as a column's overrides, which are in that column's line.
+            if node.definition:
+                return True
+            node = self._view.node(owner_of(node.name))
         if not self._saved or node not in self._saved:
-            return not node.given
+            return not is_saved(node)
         place, definition = self._saved[node]
         is_redefined = node.definition is not definition
         if not node.given or (is_redefined and (node.scheduled or node in self._ranks)):
             return False
-        if is_redefined or definition is None or node.scheduled:  # No other value is saved.
+        # No other value is saved.
+        if is_record or is_redefined or definition is None or node.scheduled:
             most = self._model.script.limits.script
             line = self._view.saved_line(node, self._ranks.get(node), most)
+            if line.endswith(NEEDS_NEWER) != self.lines[place].rstrip(",").endswith(NEEDS_NEWER):
+                return False  # The heading's version may change.
             line += "," if place < len(self._saved) else ""
             self._length += len(line) - len(self.lines[place])
             if self._length > most:

@@ -58,6 +58,7 @@ _LINKS_IN_A_PART = 40
 
 class Inliner:
     def __init__(self, scope: Scope, sources: Collection[str]) -> None:
+        """`sources` are spelt as the formula spells them."""
         self._scope, self._sources = scope, sources
 
     def write(self, tree: ast.expr) -> Term:
@@ -66,6 +67,8 @@ class Inliner:
                 return constant(value, self._scope)
             case ast.Name(name) if name in self._sources:
                 return self._scope.source(name)
+            case ast.Attribute() if (path := ast.unparse(tree)) in self._sources:
+                return self._scope.source(path)
             case ast.Name("pi") | ast.Attribute(ast.Name("math"), "pi"):
                 return constant(math.pi, self._scope)
             case ast.BinOp():
@@ -146,14 +149,13 @@ class Inliner:
             tree = tree.left
         result, parts = self.write(tree), []
         for count, (op, right) in enumerate(reversed(links), start=1):
-            result = self._binary(result, op, right)
+            result = self._binary(result, op, self.write(right), right)
             if count % _LINKS_IN_A_PART == 0:
                 parts.append(f"part := {result.code}, ")
                 result = result._replace(code="part")
         return result._replace(code=f"({''.join(parts)}{result.code})[-1]") if parts else result
 
-    def _binary(self, left: Term, op: ast.operator, tree: ast.expr) -> Term:
-        right = self.write(tree)
+    def _binary(self, left: Term, op: ast.operator, right: Term, tree: ast.expr) -> Term:
         match op, tree:
             case ast.Add(), _ if left.types == TEXT:
                 return _joined(left, right)

@@ -10,7 +10,7 @@ from typing import Any
 from definitive._engine import order
 from definitive._engine.node import Node
 from definitive._engine.order import Foreseen, Order, Stretch
-from definitive._fast.terms import LARGEST, LARGEST_LIST, Term, sort_of
+from definitive._fast.terms import Term, allows_generated_code, sort_of
 from definitive._fast.writer import Writer
 from definitive._limits.meter import Meter
 from definitive.errors import LimitError
@@ -24,7 +24,6 @@ SHORTEST = 3
 _WRITTEN_AT_ONCE, _SPREAD = 8, 24
 # How many runs may go wrong before a section is first written again.
 _BEARABLE = 8
-_FEWEST_DIGITS = LARGEST // 3 + 1
 
 
 def plan(meter: Meter, nodes: list[Node]) -> Order:
@@ -34,7 +33,7 @@ def plan(meter: Meter, nodes: list[Node]) -> Order:
     sections = [_Section(meter, *each) for each in zip(plain, waits, strict=False)]
 
     def stretches() -> list[Stretch]:
-        if meter.limits.digits < _FEWEST_DIGITS or meter.limits.size < LARGEST_LIST:
+        if not allows_generated_code(meter.limits):
             return plain
         found = []
         for section in sections:

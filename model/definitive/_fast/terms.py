@@ -52,6 +52,10 @@ class Scope(Protocol):
         """A name for an object. No text of the user's is ever part of the code."""
 
 
+def allows_generated_code(limits: Any) -> bool:
+    return bool(limits.digits > LARGEST // 3 and limits.size >= LARGEST_LIST)
+
+
 def term(code: str, types: Types, size: float = 0) -> Term:
     if size > LARGEST:
         raise Unfit

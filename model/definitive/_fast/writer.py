@@ -47,13 +47,13 @@ class Writer:
         characters = 0
         for node in nodes:
             formula, length = node.definition, len(self._lines)
-            if type(formula) is not Formula or node.admit is not None:
+            if type(formula) is not Formula or formula.tracked or node.admit is not None:
                 break
             if (characters := characters + len(formula.text)) > _MOST_CHARACTERS:
                 break
-            self._sources = {source.name: source for source in node.sources}
+            self._sources = {s.name.removeprefix(formula.scope.home): s for s in node.sources}
             try:
-                result = Inliner(self, formula.names).write(tree_of(formula.text))
+                result = Inliner(self, self._sources).write(tree_of(formula.text))
             except (Unfit, RecursionError):
                 del self._lines[length:]
                 break

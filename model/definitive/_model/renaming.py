@@ -11,19 +11,18 @@ import ast
 import re
 import unicodedata
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from types import CodeType
 from typing import Any
 
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
-from definitive._formula.forms import Translation
-from definitive._formula.formula import Formula, compile_formula
-from definitive._formula.names import Scope
+from definitive._formula.forms import Facts, Translation
+from definitive._formula.formula import Formula, read_formula
 from definitive._formula.parse import parse
 from definitive._limits.limits import require_name
-from definitive._model import bridge
+from definitive._model import bridge, describing
 from definitive._model.core import Core
 from definitive._model.face import spelled
 from definitive._model.methods import Method
@@ -33,6 +32,8 @@ from definitive._notations.eden.lexer import NAME, RESERVED, Lexer
 from definitive._notations.eden.values import Function, Pointer
 from definitive._notations.heads import write_name
 from definitive._notations.screen.donald_parser import observable
+from definitive._tables import edits, relations
+from definitive._tables.layout import wake
 from definitive._workspace import Container, Workspace, is_hidden
 from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptError
 from definitive.values import UNDEFINED, Failure
@@ -63,7 +64,7 @@ def rename(core: Core, name: str, new_name: str) -> None:
             _check_names(core, node, new)
             for other in graph.meter.each(graph.in_order(hidden=True)):
                 _check_uses(graph, other, node, new)
-            readers = graph.meter.each(sorted(node.dependents, key=lambda each: each.serial))
+            readers = graph.meter.each(_readers(graph, node))
             rules = {reader: _rewritten(core, reader, node, new) for reader in readers}
             if new in graph.nodes:
                 for reader, rule in rules.items():
@@ -74,14 +75,33 @@ def rename(core: Core, name: str, new_name: str) -> None:
             raise DefinitiveError(f"{old} cannot be renamed to {new}. {reason}") from None
 
 
+def _readers(graph: Workspace, node: Node) -> list[Node]:
+    """Those whose text is to change. A what-if also reads names that are only on its way."""
+    found = []
+    for reader in relations.dependents_of(graph, node) if node.dependents else ():
+        rule = reader.written
+        if isinstance(rule, Formula) and node.name not in rule.names and rule.facts.targets:
+            if not _words(rule, parse(rule.text), node.name):
+                continue
+        if rule is not None:
+            found.append(reader)
+    return found
+
+
 def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> None:
-    graph, agenda = core.graph, core.graph.agenda
+    graph, agenda, details = core.graph, core.graph.agenda, describing.said(core, old.name)
+    describing.put(core, old.name, {})
     new = graph.stand_in(old, name)
     graph.put(new, State(old.value, old.given, old.definition, old.sources))
     for reader, rule in rules.items():
+        if reader.role or getattr(rule, "facts", Facts()).is_newer:
+            core.bind(reader.name, rule)  # It may have hidden sources that bear the name.
+            continue
         graph.meter.hold_code(rule := rule.within(graph))
         sources = tuple(new if source is old else source for source in reader.sources)
         graph.put(reader, State(reader.value, True, rule, sources))
+    wake(graph, [*old.dependents])
+    describing.put(core, name, details)
     graph.put(old, State(UNDEFINED, False, None, ()))
     if new.definition is None:
         core.mutations.note(new)
@@ -105,6 +125,11 @@ def _check_names(core: Core, old: Node, new: str) -> None:
     graph, rule = core.graph, old.definition
     if old.name in core.declared:
         raise _InexactError(f"The class {type(core.model).__name__} declares it. Rename it there.")
+    for name in (old.name, new):
+        if edits.locate(graph, name) or core.face_of(name)[0] is not core:
+            raise _InexactError(
+                f"{name} is a table, or belongs to a table or a part. Define it anew."
+            )
     if old.given and graph.given(new):
         raise _InexactError("That name is taken. Choose another.")
     if old.given and new in graph.nodes:
@@ -205,18 +230,20 @@ def _kind(rule: Definition) -> str:
 
 
 def _rewritten(core: Core, reader: Node, old: Node, new: str) -> Definition:
-    rule = reader.definition
+    rule = reader.written
     assert rule is not None
     if not isinstance(rule, Formula | Expression):
         raise _InexactError(f"{reader.name} reads it, and is {_kind(rule)}. Change that first.")
     if core.follows_own_rule(reader):
         raise _InexactError(f"{reader.name} reads it, in the Python code of the model's class.")
-    if old.name not in rule.names:
+    if old.name not in rule.names and not getattr(rule, "facts", Facts()).targets:
         raise _InexactError(f"{reader.name} reads it through a function. Change that first.")
     is_given = old.given or core.graph.given(new)
     try:
         if isinstance(rule, Formula):
-            fresh: Definition | None = _in_python(rule, old.name, new, is_given=is_given)
+            fresh: Definition | None = _in_python(
+                rule, old.name, new, core.graph.nodes, is_given=is_given
+            )
         else:
             fresh = _in_eden(rule, old.name, new, is_given=is_given)
     except LimitError:
@@ -234,28 +261,37 @@ def _rewritten(core: Core, reader: Node, old: Node, new: str) -> Definition:
     return fresh
 
 
-def _in_python(rule: Formula, old: str, new: str, *, is_given: bool) -> Formula | None:
+def _in_python(
+    rule: Formula, old: str, new: str, columns: Collection[str], *, is_given: bool
+) -> Formula | None:
     if write_name(new) != new:
         raise ScriptError("Backticks go only on the left of a statement.")
     tree = parse(rule.text)
-    reads = _reads(rule.text, tree, rule.shadowed)
-    ours = {place: name for place, name in reads.items() if name.id == old}
-    text = _spliced(rule.text, dict.fromkeys(_spans(rule.text, old, ours), new))
-    for name in ours.values():
-        name.id = new
-    # The tree differs if an f-string prints the name, as {a=} does. The places at which it reads
-    # differ if a loop's variable or a built-in has captured the name.
-    fresh, shadowed = parse(text), rule.shadowed | {new} if is_given else rule.shadowed
-    if _shape(fresh) != _shape(tree) or _reads(text, fresh, shadowed).keys() != reads.keys():
+    ours = _words(rule, tree, old)
+    if any(isinstance(word, ast.Constant) for word in ours.values()):
         return None
-    return compile_formula(text, shadowed)
+    places = _words(rule, tree).keys()
+    text = _spliced(rule.text, dict.fromkeys(_spans(rule.text, old, ours), new))
+    for word in ours.values():
+        setattr(word, "id" if isinstance(word, ast.Name) else "arg", new)
+    # The tree differs if an f-string prints the name, as {a=} does. The places at which it reads
+    # differ if a loop's variable, a built-in or a cell has captured the name.
+    fresh = read_formula(text, rule.shadowed | {new} if is_given else rule.shadowed, rule.scope)
+    is_cell = rule.scope.is_column and f"{rule.scope.table}.{new}" in columns
+    if is_cell or _shape(now := parse(text)) != _shape(tree) or _words(fresh, now).keys() != places:
+        return None
+    return fresh
 
 
-def _reads(text: str, tree: ast.expr, shadowed: frozenset[str]) -> dict[int, ast.Name]:
-    """The names in a tree that are sources, by their places in a walk of it."""
-    sources = set(Translation(text, shadowed, Scope(), tree).mentions)
-    parts = enumerate(ast.walk(tree))
-    return {place: part for place, part in parts if isinstance(part, ast.Name) and part in sources}
+def _words(rule: Formula, tree: ast.expr, name: str | None = None) -> dict[int, Any]:
+    """The words in a tree that stand for observables, or for one, by their places in a walk of it."""
+    roots = Translation(rule.text, rule.shadowed, rule.scope, tree).roots
+    found = {place: part for place, part in enumerate(ast.walk(tree)) if part in roots}
+    return {place: word for place, word in found.items() if name in (None, _spelling(word))}
+
+
+def _spelling(word: Any) -> str:
+    return str(getattr(word, "id", None) or getattr(word, "arg", None) or word.value)
 
 
 def _spans(text: str, name: str, places: Iterable[int]) -> list[Span]:
@@ -267,7 +303,7 @@ def _spans(text: str, name: str, places: Iterable[int]) -> list[Span]:
     words = [w for w in _WORD.finditer(text) if unicodedata.normalize("NFKC", w[0]) == name]
     numbered = _spliced(text, {word.span(): f"{name}_{n}" for n, word in enumerate(words)})
     parts: list[Any] = list(ast.walk(parse(numbered)))
-    numbers = (parts[place].id.removeprefix(f"{name}_") for place in places)
+    numbers = (_spelling(parts[place]).removeprefix(f"{name}_") for place in places)
     return [words[int(number)].span() for number in numbers if number.isdecimal()]
 
 

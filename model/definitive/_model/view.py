@@ -20,6 +20,7 @@ from definitive._engine.journal import Journal, Request, State, Step
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
 from definitive._files import decode_text, is_saved_model, load_text, notation_of, read_text
+from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.parse import parse, place, span_of
 from definitive._limits.limits import Limits
@@ -39,12 +40,16 @@ from definitive._notations.run import Run, describe, failing, failure_in
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
 from definitive._tables import relations
-from definitive._workspace import Container, is_hidden, owner_of
+from definitive._tables.rules import Worked
+from definitive._workspace import ABOUT, CELLS, Container, is_hidden, owner_of
 from definitive.errors import ScriptError
 from definitive.games._scoring import LONGEST, MOST_LETTERS
 from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
 from definitive.games._words import LENGTH, random_word, tidy_word
+from definitive.values._charts import Chart
+from definitive.values._descriptions import Description
 from definitive.values._kinds import CONTAINERS, UnwritableError, literal, same, weight
+from definitive.values._rows import Rows
 from definitive.values._text import beginning, brief, is_heavy
 
 R = TypeVar("R", bound=Run)
@@ -86,6 +91,27 @@ class View:
     def sources(self, node: Node) -> list[Node]:
         """What it reads, as users see that. A table's columns may read each other."""
         return relations.sources_of(self._graph, node)
+
+    def turn(self, node: Node) -> tuple[int, int]:
+        """When it is worked out. The columns of a loop come in their order within one row."""
+        rule = node.definition
+        return (
+            (node.sources[0].height, rule.place)
+            if isinstance(rule, Worked) and rule.loop_node
+            else (node.height, 0)
+        )
+
+    def contents(self, node: Node) -> Any:
+        """Its value, less what has been computed if it is a table that holds its own data."""
+        return node.sources[0].value if node.role == "table" else node.value
+
+    def records(self, node: Node) -> list[Any]:
+        """What is written with it, besides its value or formula: overrides and a description."""
+        records = (self._graph.nodes.get(node.name + ending) for ending in (CELLS, ABOUT))
+        return [record.value for record in records if record and record.given]
+
+    def description(self, name: str) -> Description:
+        return self._core.description(name)
 
     def as_script(self, nodes: list[Node]) -> str:
         return listing.as_script(self._core, nodes)

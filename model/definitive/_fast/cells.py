@@ -1,0 +1,277 @@
+"""A column's formula as code with no checks: `inline`, with cells, `prev`, lookups and calls."""
+
+from __future__ import annotations
+
+import ast
+import datetime as dt
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple, Protocol
+
+from definitive._fast.inline import Inliner
+from definitive._fast.terms import (
+    BOOL,
+    FLOAT,
+    INT,
+    NUMBER,
+    TEXT,
+    WHOLE,
+    Scope,
+    Term,
+    Unfit,
+    sort_of,
+    term,
+)
+from definitive._formula.forms import Translation, place_of
+from definitive._formula.formula import Formula, tree_of
+from definitive._formula.functions import Code, Lambda
+from definitive._formula.names import BOUND
+from definitive._tables.working import Working
+from definitive.values._faults import Flawed
+
+# Finds a value in a loop that is running. It is the same in every row.
+Getter = Callable[[Working], Any]
+
+DATE, SPAN = frozenset({dt.date}), frozenset({dt.timedelta})
+# What is not known is left to the careful way, by raising.
+BAIL = Term("bail()", frozenset())
+_SIMPLE = {float: Term("", FLOAT), dt.date: Term("", DATE), dt.timedelta: Term("", SPAN)}
+_WITH_DATES = {
+    (DATE, ast.Add, SPAN): DATE,
+    (DATE, ast.Sub, SPAN): DATE,
+    (DATE, ast.Sub, DATE): SPAN,
+    (SPAN, ast.Add, SPAN): SPAN,
+    (SPAN, ast.Mult, INT): SPAN,
+    (INT, ast.Mult, SPAN): SPAN,
+}
+_PARTS = {"year": DATE, "month": DATE, "day": DATE, "days": SPAN}
+_SHORT, _DEEPEST_CALL, _LONGEST_FUNCTION = 32, 3, 500
+
+
+class Items(NamedTuple):
+    """The sort of a list or the like. If it is short, `item` covers every item."""
+
+    item: Term
+    is_short: bool
+    is_dict: bool
+
+
+class Function(NamedTuple):
+    code: Code
+    holds: tuple[object, ...]
+
+
+def plain_sort(value: Any, before: Term | None = None) -> Term | None:
+    """As `sort_of`, with dates."""
+    if simple := _SIMPLE.get(type(value)):
+        return simple if before is None else before._replace(types=before.types | simple.types)
+    return sort_of(value, before)
+
+
+def any_sort(value: Any, depth: int = 0) -> Term | Items | Function | None:
+    """All that code may assume of a value. It serves for any other of an equal sort."""
+    kind = type(value)
+    if kind is Lambda and depth < _DEEPEST_CALL and len(value.code.text) < _LONGEST_FUNCTION:
+        return Function(value.code, tuple(any_sort(held, depth + 1) for held in value.values))
+    if kind not in (list, tuple, range, dict, Flawed):
+        return plain_sort(value)
+    item, is_short = None, len(value[: _SHORT + 1] if kind is range else value) <= _SHORT
+    for each in islice(value.values() if kind is dict else value, _SHORT if is_short else 4):
+        wider = plain_sort(each, item)
+        item, is_short = wider or item, is_short and wider is not None
+    return item and Items(item, is_short, kind is dict)
+
+
+def is_unlike(name: str, sort: Term) -> str:
+    """Code that is true unless a variable is of this sort."""
+    tests = " and ".join(sorted(f"type({name}) is not {each.__name__}" for each in sort.types))
+    return " or ".join(filter(None, [tests or "True", is_larger(name, sort)]))
+
+
+def is_larger(name: str, sort: Term) -> str:
+    if not sort.types & (INT | TEXT):
+        return ""
+    if sort.types == TEXT:
+        return f"len({name}) > {sort.size}"
+    if not sort.types <= NUMBER:
+        return f"size_of({name}) > {sort.size}"
+    test = f"{name}.bit_length() > {sort.size}"
+    return f"(type({name}) is int and {test})" if float in sort.types else test
+
+
+class Loop(Scope, Protocol):
+    """What the loop that is being written can provide."""
+
+    working: Working
+
+    def given(self, getter: Getter) -> str:
+        """A name for a value that is found before the loop starts."""
+
+    def fresh(self) -> str: ...
+
+    def cell(self, column: str) -> Term: ...
+
+    def last(self, column: str) -> Term | None:
+        """Its cell one row up, if the loop keeps that at hand."""
+
+    def cells(self, column: str) -> tuple[str, Term]:
+        """A name for all its cells, and the sort that they are likely to be of."""
+
+    def slow_down(self, times: int) -> None: ...
+
+
+class _Values(Inliner):
+    """Whatever can be done with values that are the same in every row."""
+
+    def __init__(self, loop: Loop, shadowed: frozenset[str]) -> None:
+        super().__init__(loop, shadowed)
+        self._loop = loop
+        self._locals: dict[str, Term] = {}
+
+    def _getter(self, tree: ast.expr) -> Getter | None:
+        raise NotImplementedError
+
+    def _sorted(self, tree: ast.expr) -> tuple[Any, Any]:
+        is_local = isinstance(tree, ast.Name) and tree.id in self._locals
+        getter = None if is_local else self._getter(tree)
+        return getter, getter and any_sort(getter(self._loop.working))
+
+    def write(self, tree: ast.expr) -> Term:
+        if isinstance(tree, ast.Name) and tree.id in self._locals:
+            return self._locals[tree.id]
+        getter, sort = self._sorted(tree)
+        if getter:
+            return sort._replace(code=self._loop.given(getter)) if type(sort) is Term else BAIL
+        match tree:
+            case ast.Subscript(of, index) if type((found := self._sorted(of))[1]) is Items:
+                key = self.write(index).of(WHOLE | TEXT)
+                return self._checked(f"{self._loop.given(found[0])}[{key.code}]", found[1].item)
+            case ast.Call(called, arguments, []) if (
+                type((found := self._sorted(called))[1]) is Function
+            ):
+                return self._inlined(found[0], found[1].code, arguments)
+            case ast.Call(ast.Name(name), [ast.GeneratorExp() as over], []):
+                if name in ("all", "any", "max", "min", "sum") and name not in self._sources:
+                    return self._over(name, over)
+            case ast.Attribute(of, name) if name in _PARTS:
+                return Term(f"{self.write(of).of(_PARTS[name]).code}.{name}", INT, 32)
+        return super().write(tree)
+
+    def _or_bail(self, tree: ast.expr) -> Term:
+        with suppress(Unfit):
+            return self.write(tree)
+        return BAIL
+
+    def _checked(self, code: str, sort: Term) -> Term:
+        name = self._loop.fresh()
+        test = is_unlike(name, sort).replace(f"type({name})", f"type({name} := {code})", 1)
+        return sort._replace(code=f"(bail() if {test} else {name})")
+
+    def _binary(self, left: Term, op: ast.operator, right: Term, tree: ast.expr) -> Term:
+        if types := _WITH_DATES.get((left.types, type(op), right.types)):
+            mark = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*"}[type(op)]
+            return Term(f"({left.code} {mark} {right.code})", types)
+        return super()._binary(left, op, right, tree)
+
+    def _inlined(self, getter: Getter, code: Code, trees: list[ast.expr]) -> Term:
+        if len(trees) != len(code.parameters) or code.scope.roles:
+            raise Unfit
+        self._loop.fresh()
+        body, steps = _Body(self._loop, code, getter), []
+        for parameter, argument in zip(code.parameters, map(self.write, trees), strict=True):
+            if not argument.code.isidentifier():
+                steps.append(f"{(name := self._loop.fresh())} := {argument.code}, ")
+                argument = argument._replace(code=name)
+            body._locals[parameter] = argument
+        result = body.write(tree_of(code.text))
+        return result._replace(code=f"({''.join(steps)}{result.code})[-1]") if steps else result
+
+    def _over(self, name: str, tree: ast.GeneratorExp) -> Term:
+        """`sum(... for x in items)` and its like, where the items are few."""
+        (clause, *others), outer = tree.generators, self._locals
+        getter, sort = self._sorted(clause.iter)
+        is_fit = type(sort) is Items and sort.is_short and not sort.is_dict and not others
+        if not is_fit or not isinstance(clause.target, ast.Name):
+            raise Unfit
+        self._loop.slow_down(_SHORT)
+        try:
+            variable = self._loop.fresh()
+            self._locals = outer | {clause.target.id: sort.item._replace(code=variable)}
+            each, tests = (
+                self.write(tree.elt),
+                "".join(f" if {self.write(t).code}" for t in clause.ifs),
+            )
+        finally:
+            self._locals = outer
+        loop = f"{each.code} for {variable} in {self._loop.given(getter)}{tests}"
+        code = (
+            f"{self._loop.refer({f.__name__: f for f in (all, any, max, min, sum)}[name])}({loop})"
+        )
+        if name == "sum":
+            is_whole = bool(tests) or not each.of(NUMBER).types <= FLOAT
+            return term(
+                code, each.of(NUMBER).types - BOOL | (INT if is_whole else FLOAT), each.size + 6
+            )
+        return Term(code, BOOL, 1) if name in ("all", "any") else each._replace(code=code)
+
+
+class _Body(_Values):
+    """The body of a function, written out where it is called."""
+
+    def __init__(self, loop: Loop, code: Code, function: Getter) -> None:
+        words = (name.removeprefix(BOUND).removeprefix(code.scope.home) for name in code.names)
+        self._places = {word: place for place, word in enumerate(words)}
+        self._function = function
+        super().__init__(loop, frozenset({*self._places, *code.parameters}))
+
+    def _getter(self, tree: ast.expr) -> Getter | None:
+        function, place = self._function, self._places.get(getattr(tree, "id", ""))
+        return None if place is None else lambda working: function(working).values[place]
+
+
+class Cell(_Values):
+    """The formula of the member at this place in the loop."""
+
+    def __init__(self, loop: Loop, place: int, formula: Formula) -> None:
+        super().__init__(loop, formula.shadowed)
+        self._place, self.tree = place, tree_of(formula.text)
+        self._read = Translation(formula.text, formula.shadowed, formula.scope, self.tree)
+        texts = (part for part in ast.walk(self.tree) if isinstance(part, ast.JoinedStr))
+        self._unplaced = {part for text in texts for part in ast.walk(text) if part is not text}
+
+    def _getter(self, tree: ast.expr) -> Getter | None:
+        place, key = self._place, place_of(tree)
+        if tree in self._read.fixed and tree not in self._unplaced:
+            if key in self._loop.working.own[place].memo:
+                return lambda working: working.own[place].memo[key]
+        if name := self._read.mentions.get(tree):
+            return lambda working: working.nodes[name].value
+        return None
+
+    def write(self, tree: ast.expr) -> Term:
+        if column := self._read.cell_mentions.get(tree):
+            return (
+                self._prev(column, tree) if isinstance(tree, ast.Call) else self._loop.cell(column)
+            )
+        try:
+            return super().write(tree)
+        except Unfit:
+            if tree in self._read.fixed:  # No row has needed it yet. The first that does will stop.
+                return BAIL
+            raise
+
+    def _prev(self, column: str, tree: ast.Call) -> Term:
+        given = dict(zip(("column", "first", "by"), tree.args, strict=False))
+        given |= {str(option.arg): option.value for option in tree.keywords}
+        by = self.write(given.get("by", ast.Constant(1, lineno=0, col_offset=0))).of(INT)
+        if by.code == "(1)" and (last := self._loop.last(column)):
+            return last
+        (cells, sort), up = self._loop.cells(column), self._loop.fresh()
+        if not sort.types:
+            return BAIL
+        cell, first = self._checked(f"{cells}[row - {up}]", sort), self._or_bail(given["first"])
+        code = (
+            f"({first.code} if ({up} := {by.code}) > row else {cell.code} if {up} > 0 else bail())"
+        )
+        return Term(code, cell.types | first.types, max(cell.size, first.size))
