@@ -123,7 +123,9 @@ def test_held_data_can_be_made_again(remake):
 def test_a_frame_or_a_series_is_saved_exactly(value):
     model = Model()
     model["data"] = value
-    assert_same = pd.testing.assert_frame_equal if value.ndim == 2 else pd.testing.assert_series_equal
+    assert_same = (
+        pd.testing.assert_frame_equal if value.ndim == 2 else pd.testing.assert_series_equal
+    )
     assert_same(reloaded(model).data, value, check_exact=True)
 
 

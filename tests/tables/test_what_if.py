@@ -74,7 +74,11 @@ def test_it_sees_live_redefinitions_and_an_open_batch():
 
 @pytest.mark.parametrize(
     ("supposed", "message"),
-    [({"rate": 2}, "at most 0.15"), ({"rat": 1}, "mean 'rate'"), ({"plan.extra": 1}, "is a column")],
+    [
+        ({"rate": 2}, "at most 0.15"),
+        ({"rat": 1}, "mean 'rate'"),
+        ({"plan.extra": 1}, "is a column"),
+    ],
 )
 def test_a_supposed_value_is_checked_as_an_assignment_is(supposed, message):
     m = Mortgage()
