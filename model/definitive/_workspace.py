@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any, Protocol
 
 from definitive._engine.changes import Audience, Changes
-from definitive._engine.graph import Graph, settling_here
+from definitive._engine.graph import Graph
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
@@ -156,8 +156,8 @@ class Workspace(Graph):
 
     def as_read(self) -> Workspace:
         """The graph that this thread reads when it reads the model: this one, or a fork of it."""
-        fork: Workspace | None = self.fork
-        return fork if fork and settling_here.get() is fork else self
+        fork: Workspace | None = self.fork_here()
+        return fork or self
 
     def vet(self, name: str) -> None:
         """Something is about to show what it has seen of this value, which may be a secret."""
@@ -166,7 +166,7 @@ class Workspace(Graph):
 
     def definition_of(self, name: str) -> Definition | None:
         node = self.nodes.get(name)
-        return node and node.definition
+        return node.definition if node else None
 
     def role_of(self, name: str) -> str:
         return getattr(self.definition_of(name), "role", "")

@@ -9,13 +9,16 @@ from pathlib import Path
 
 from bills import state
 from definitive import DefinitiveError, Model, ScriptError, load, save
-from definitive._formula import library
+from definitive._formula import library, members
 from definitive._notations.eden import builtins
 from definitive_dashboards._workbench.desk import Desk
+from invariants import check
 
 TESTS = Path(__file__).parent.parent
 EXAMPLES = Path(str(files("definitive_dashboards"))) / "_examples"
 NOTATIONS = ("python", "eden", "dasm", "scout", "donald", "mocc")
+# The python notation's tables, functions and what-ifs get a share of their own.
+TOPICS = (*NOTATIONS, "tables")
 
 _TOKEN = re.compile(r'"[^"\n]*"|[\w.]*\d|\w+|\s+|[=!<>:&]=|//|.')
 _MARKS = """0 -1 1e308 1e999 0.0 99999999999999999999 "" "." "a.b" "`" "@next.x" "~1" '\\0' @ null
@@ -34,6 +37,15 @@ _ODD_VALUES = [value.strip() for value in _VALUES.split("|")]
 _OPERATIONS = {
     "python": """x is F(a)|x is F(a, b)|x = F(a, b, c)|x is a O b|x is a[b:c]|print(*a, sep=b)
         |x is f'{a:{b}}'""",
+    "tables": """t is table(n in a)\nt.x is F(n, b)|t = table(a)|t is table({"p": a, "q": b})
+        |t is table(n in range(40))\nt.x is prev(x, a) O b\ny is F(t.x)|x is a.year O b.p
+        |t is table(n in [a, b, c])\nt.x is prev(n, a, by=n)\nt.x[1] = c\ny is t.x[b]
+        |t is table(n in range(3))\nt.x = a\nt.n[b] = c|t = table({"p": [a, b]})\nt.p[1] = c
+        |f(v, w=c) is F(v, w)\nx is f(a)\ng = f|x is chart(a, b)|x is chart([a, b], [b, c])
+        |y is a O b\nx is what_if(F(y), a=c)|y is F(a)\nx is goal_seek(y, b, by=a)
+        |y is a O b\nx is goal_seek(y, 1, by=a, between=c)|describe(a, bounds=(b, c))
+        |describe(a, format=b)|describe(a, choices=[a, b], label="x")|describe(a, step=b)
+        |t is table(n in [a, b])\nt.x is what_if(c O 1, c=n)\ndescribe(t.n, choices=[a, b])""",
     "eden": """x = F(a);|x is F(a, b);|F(a, b, c);|x = a O b;|x = a[b];|a[b] = c;|`a` = b;|?a;
         |a += b;|insert a, b, c;|switch (a) { case 1: x = -b; }|x = &a[b]; y = *x;|x is eval(a);
         |`a` is b;|func g { return $1 O $2; } x = apply(g, a);|x = [a, b]; write(x, x O c);
@@ -54,10 +66,12 @@ _OPERATIONS = {
 }
 _OPERATORS = [*"+-*/%<&", "//", "==", "and", "or", "**", "div", "<<", "bitor"]
 _FUNCTIONS = {
-    "python": [*library.FUNCTIONS, *(f"c.{name}" for name in library.METHODS)],
+    "python": [*library.FUNCTIONS, *(f"c.{name}" for name in members.METHODS)],
     "eden": list(builtins.NAMES),
     "donald": ["rot", "trans", "scalexy", "ellipse", "midpoint", "sqrt", "itos", "trunc"],
 }
+_FUNCTIONS["tables"] = _FUNCTIONS["python"]
+_KEYS = ["context", "value", "stale", "due", "own", "rank", "notation", "rows", "given", "cells", "about"]
 _ODD_JSON = json.loads(
     """[null, true, -1, 1e308, "", "x", ".", "a.@b", "@next.x", "@step.x", "eden", "dasm", "scout",
     "donald", "python", "box", "func f {}", [], {}, [[]], ["a", "b", "c"], ["", "", "openshape"],
@@ -66,7 +80,9 @@ _ODD_JSON = json.loads(
     {"fraction": [1, 3]}, {"array": ["<f8", [2], [1, 2]]}, {"scalar": ["|b1", [], [true]]},
     {"failure": ["a", "b", "c"]}, {"datetime": ["2020-01-01", "../x"]}, {"date": "2020-01-01"},
     {"written": ["dasm", "."]}, {"written": ["dasm", ""]}, {"written": ["dasm", ".a..b"]},
-    {"written": ["eden", "&`\\"\\"`[0]"]}, {"written": ["eden", "execute"]}]"""
+    {"written": ["eden", "&`\\"\\"`[0]"]}, {"written": ["eden", "execute"]},
+    [[0, 1]], [[-1, 1]], {"bounds": 1}, {"format": "{0.a}"}, {"table": [["a", [1]]]},
+    {"function": ["a", [], [], [], [], []]}, {"chart": ["line"]}, {"pandas": {}}]"""
 )
 
 
@@ -81,6 +97,8 @@ def scripts(notation):
         ".donald": "donald",
     }
     paths = sorted([*EXAMPLES.iterdir(), *TESTS.glob("cases/*/*")])
+    if notation == "tables":
+        return [path.read_text() for path in sorted(TESTS.glob("cases/models/*.def"))]
     texts = [f"%{endings[p.suffix]}\n{p.read_text()}" for p in paths if p.suffix in endings]
     for page in sorted(TESTS.parent.glob("docs/*.md")):
         for kind, text in re.findall(r"```(\w+)\n(.*?)```", page.read_text(), re.DOTALL):
@@ -118,7 +136,7 @@ def damaged_file(chance, path):
     else:
         model.script.limits.seconds = 0.05
         with suppress(ScriptError):
-            model.script.run(chance.choice(scripts(chance.choice(NOTATIONS))))
+            model.script.run(chance.choice(scripts(chance.choice(TOPICS))))
         with suppress(DefinitiveError):
             save(model, path)
     data = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {"format": ""}
@@ -130,7 +148,7 @@ def damaged_file(chance, path):
                 holders += [holder[key]] * isinstance(holder[key], dict | list)
         (holder, key), (other, other_key) = chance.choice(places), chance.choice(places)
         if isinstance(holder, dict) and chance.random() < 0.3:
-            key = chance.choice(["context", "value", "stale", "due", "own", "rank", "notation"])
+            key = chance.choice(_KEYS)
         new = chance.choice([other[other_key], *chance.sample(_ODD_JSON, 3)])
         holder[key] = json.loads(json.dumps(new))
     return json.dumps(data)
@@ -156,6 +174,7 @@ def can_be_shown_and_saved(model, chance, path):
         desk.carry_out({"do": "select", "name": name})
         assert json.dumps(desk.frame(), allow_nan=False)
     assert model._repr_html_()
+    check(model)
     try:
         save(model, path)
     except DefinitiveError as refusal:
@@ -187,7 +206,9 @@ def check_operation(chance, notation, path):
     model.script.run("".join(f"{name} = {chance.choice(_ODD_VALUES)}\n" for name in "abc"))
     words = {"F": chance.choice(_FUNCTIONS.get(notation, "F")), "O": chance.choice(_OPERATORS)}
     form = chance.choice(_OPERATIONS[notation].split("|")).strip()
-    text = f"%{notation}\n" + re.sub(r"\b[FO]\b", lambda word: words[word[0]], form)
+    text = f"%{notation.replace('tables', 'python')}\n" + re.sub(
+        r"\b[FO]\b", lambda word: words[word[0]], form
+    )
     stands = stands_or_is_refused_whole(model, lambda: model.script.run(text))
     can_be_shown_and_saved(model, chance, path)
     return stands

@@ -3,16 +3,16 @@
 from random import Random
 
 import pytest
-from mutants import NOTATIONS, check_file, check_operation, check_script
+from mutants import TOPICS, check_file, check_operation, check_script
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", TOPICS)
 def test_a_damaged_script_stands_or_is_refused_whole(notation, tmp_path):
     stood = {check_script(Random(seed), notation, tmp_path / "m.json") for seed in range(40)}
     assert stood == {True, False}
 
 
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", TOPICS)
 def test_any_operation_on_any_values_stands_or_is_refused_whole(notation, tmp_path):
     stood = [check_operation(Random(seed), notation, tmp_path / "m.json") for seed in range(80)]
     assert any(stood)

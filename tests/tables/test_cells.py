@@ -75,8 +75,8 @@ def test_a_cell_is_explained_by_cells():
 
 def test_a_column_has_the_neighbours_that_its_formula_names():
     script = Savings().script
-    assert script.sources("plan.opening") == ["plan.closing", "start"]
-    assert script.dependents("start") == ["plan.opening"]
+    assert script.sources("plan.opening") == ("plan.closing", "start")
+    assert script.dependents("start") == ("plan.opening",)
     assert "final" in script.dependents("years", transitive=True)
 
 

@@ -73,6 +73,7 @@ def test_a_method_can_depend_on_a_column():
 
     model = Watched()
     model.start = 1
+    model.define("plan.other", "1")
     assert model._seen == ((2, 4, 8),)
 
 
@@ -96,7 +97,7 @@ def test_a_formula_may_come_before_its_table():
     assert model.total is UNDEFINED
     model.script.run("t is table(n in range(3))\nt.x is n + 1")
     assert (model.total, model.rows, model.first) == (6, 3, 1)
-    assert model.script.sources("total") == ["t.x"]
+    assert model.script.sources("total") == ("t.x",)
 
 
 @pytest.mark.parametrize(
@@ -176,7 +177,7 @@ def test_a_part_that_is_the_same_in_every_row_is_worked_once_unless_it_calls_pyt
 @pytest.mark.parametrize(
     ("script", "path"),
     [
-        ("plan.opening is closing", "plan.opening -> plan.closing -> plan.opening"),
+        ("plan.opening is closing", "plan.closing -> plan.opening -> plan.closing"),
         ("plan.extra is final", "plan.extra -> final -> plan.closing -> plan.extra"),
         ("plan.extra is sum(plan.extra)", "plan.extra -> plan.extra"),
         ("years is len(plan)", "years -> plan -> years"),

@@ -1,6 +1,7 @@
 """Functions, and what the formula library has for statistics, dates and data."""
 
 import datetime as dt
+import enum
 import statistics
 
 import numpy as np
@@ -157,8 +158,6 @@ def test_a_spreadsheets_function_waits_to_be_defined_and_tells_the_way(call, way
 
 
 def test_the_member_of_an_enum_that_a_selector_offers_is_saved():
-    import enum
-
     class Size(enum.Enum):
         SMALL, LARGE = 1, 2
 

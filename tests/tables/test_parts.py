@@ -165,7 +165,7 @@ def test_a_part_cannot_be_replaced_or_taken_alone(plant, deed, tmp_path):
         (lambda: Part(Tank, inflw=1), "Did you mean 'inflow'"),
         (lambda: Part(Plant, upper=1), "cannot be replaced here"),
         (lambda: Model().__setitem__("tank", Part(Tank)), "class"),
-        (lambda: Model().__setitem__("plan", Table("n in [1]")), "table"),
+        (lambda: Model().__setitem__("plan", Table("n in [1]")), "class"),
     ],
 )
 def test_a_faulty_declaration_is_refused(declare, message):

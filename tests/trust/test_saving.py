@@ -92,6 +92,9 @@ def test_values_that_were_edited_in_place_are_saved_as_they_are_or_refused(path)
     save(stock, path)
     assert load(path, into=Stock).sizes == [1, 2]
     stock.table["a"] = 9
+    save(stock, path)
+    assert load(path, into=Stock).table["a"].tolist() == [9]
+    stock.table["a"] = object()
     with pytest.raises(DefinitiveError, match="table cannot be saved"):
         save(stock, path)
 

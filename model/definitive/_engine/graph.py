@@ -77,6 +77,26 @@ class Graph:
         other.height = node.height
         return other
 
+    def twin(self, original: Node) -> Node:
+        """A node like one of another graph, but with no edges so far."""
+        node = Node(original.name, original.serial, original.admit)
+        node.value, node.given = original.value, original.given
+        node.definition, node.height = original.definition, original.height
+        self._update_membership(node)
+        return node
+
+    def connect(self, twin: Node, definition: Definition, sources: tuple[Node, ...]) -> None:
+        """Give a twin its edges. That is no change to the model, so it is not journalled."""
+        twin.definition, twin.sources = definition, sources
+        for source in sources:
+            if source.height >= twin.height:
+                self.place_above(twin, source)
+            source.dependents[twin], self.nodes[source.name] = None, source
+
+    def fork_here(self) -> Any:
+        """The fork, if this is the thread that is working it out."""
+        return self.fork if self.fork and settling_here.get() is self.fork else None
+
     def given(self, name: str) -> bool:
         return name in self.nodes and self.nodes[name].given
 

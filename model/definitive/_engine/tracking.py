@@ -69,8 +69,8 @@ class Tracker:
         if reader is None:
             return self._refresh(node) if self._graph.busy else node.value
         if reader is not self._graph:
-            if reader is self._graph.fork:
-                return self._graph.fork.read(node.name)
+            if fork := self._graph.fork_here():
+                return fork.read(node.name)
             remedy = f"Link an observable to it: model[{node.name!r}] = other.param[{node.name!r}]."
             self.warn(f"reads {node.name} of another model", remedy)
             return self._refresh(node)
@@ -92,8 +92,8 @@ class Tracker:
         return value
 
     def passed_on(self, value: Any) -> Any:
-        """Hand a value to Python code. If that is a definition, it may take on the value's faults."""
-        if (fork := self._graph.fork) and settling_here.get() is fork:
+        """Hand a value to Python code, which may be a definition that takes on its faults."""
+        if fork := self._graph.fork_here():
             return fork.tracker.passed_on(value)
         if type(value) in _UNSOUND and self.is_tracking:
             faults = faults_among(value) if type(value) is Flawed else [value]
@@ -114,7 +114,7 @@ class Tracker:
 
     def mention(self, name: str) -> Node | None:
         """The node by which a running, tracked definition can wait for a name not yet given."""
-        if (fork := self._graph.fork) and settling_here.get() is fork:
+        if fork := self._graph.fork_here():
             return cast("Node | None", fork.tracker.mention(name))
         return self.node_for(name) if self.is_tracking else None
 

@@ -242,9 +242,9 @@ class Cell(_Values):
 
     def _getter(self, tree: ast.expr) -> Getter | None:
         place, key = self._place, place_of(tree)
-        if tree in self._read.fixed and tree not in self._unplaced:
-            if key in self._loop.working.own[place].memo:
-                return lambda working: working.own[place].memo[key]
+        is_fixed = tree in self._read.fixed and tree not in self._unplaced
+        if is_fixed and key in self._loop.working.own[place].memo:
+            return lambda working: working.own[place].memo[key]
         if name := self._read.mentions.get(tree):
             return lambda working: working.nodes[name].value
         return None

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Callable
+from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, NoReturn
 
@@ -75,10 +76,8 @@ class _Runner:
         plan = self._plan or self._find(row)
         while plan and row < stop:
             end = min(stop, row + plan.stride)
-            try:
+            with suppress(Exception):  # The careful way is about to meet it, and knows what to do.
                 plan.function(row, end, *self._arguments)
-            except Exception:
-                pass  # The careful way is about to meet it again, and will know what to do.
             for each in (working.own[place] for place in plan.heavy):
                 working.count(each, working.meter.weigh(each.cells[row:]) - len(each.cells) + row)
             if (row := len(working.own[0].cells)) < end:
@@ -193,9 +192,8 @@ class _Writer:
 
     def fresh(self) -> str:
         self._count += 1
-        if (
-            self._count + len(self._getters) > _MOST_CHARACTERS // 4
-        ):  # Calls are written out in full.
+        # Calls are written out in full, so a short formula may make much code.
+        if self._count + len(self._getters) > _MOST_CHARACTERS // 4:
             raise Unfit
         return f"t{self._count}"
 

@@ -58,9 +58,10 @@ def absent(rows: Any) -> Any:
 
 def above(column: Any, row: int, by: Any, first: Callable[[], Any]) -> Any:
     """`prev(column, first, by)`, where `by` has to be worked out."""
-    if isinstance(by, bool) or not isinstance(by, Real) or not (by >= 1 and by % 1 == 0):  # type: ignore[operator]
+    is_number = isinstance(by, Real) and not isinstance(by, bool)
+    if not (is_number and by >= 1 and by % 1 == 0):
         raise ValueError(f"prev needs a whole number from 1 for by, not {brief(by, 40)}")
-    return sound(column[row - int(by)]) if row >= by else first()  # type: ignore[call-overload,operator]
+    return sound(column[row - int(by)]) if row >= by else first()
 
 
 def once(meter: Meter, memo: dict[Any, Any], key: Any, compute: Callable[[], Any]) -> Any:

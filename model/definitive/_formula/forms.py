@@ -28,6 +28,7 @@ from definitive.values._kinds import UnwritableError, decode, encode, enter
 
 # It would take longer to remember one of these than to work it out again.
 _SLIGHT = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.FormattedValue)
+_NO_COLUMN = "prev takes the name of a column of this table, and then `first`."
 _USAGE = {
     "prev": "prev(column, first) or prev(column, first, by=12), where `first` serves when there is "
     "no such row",
@@ -133,7 +134,7 @@ class Translation(Compiler):
         def remembered(part: Any) -> Any:
             if not isinstance(part, ast.AST):
                 return part
-            if part not in self._keys:
+            if not isinstance(part, ast.expr) or part not in self._keys:
                 waiting.append(part)
                 return part
             key, memo = ast.Constant(self._keys[part]), load("memo")
@@ -185,10 +186,10 @@ class Translation(Compiler):
         column, table = self._path(named) or ("", "")
         if isinstance(named, ast.Name):
             column = f"{self._scope.table}.{named.id}"
-        elif table != self._scope.table:
-            self._refuse(named, "prev takes the name of a column of this table, and then `first`.")
-        else:
+        elif table == self._scope.table:
             self._note_root(named)
+        else:  # Unless it is `plan.closing`, and `plan` is yet to be known as this table.
+            self.doubts.append((named, _NO_COLUMN))
         distance = 1 if by is None else _literal(by)
         if distance is not ... and (type(distance) not in (int, float) or not _is_step(distance)):
             self._refuse(by, "by is how many rows up to look: a whole number from 1.")
@@ -230,7 +231,7 @@ class Translation(Compiler):
                 self._source(described + ABOUT)
             own = path.removeprefix(f"{table}." if table else self._scope.home)
             name = keyword or own or ("x" if place == 0 else ast.unparse(values)[:40])
-            facts = map(ast.Constant, (name, path, not keyword))
+            facts = [ast.Constant(name), ast.Constant(path), ast.Constant(not keyword)]
             series.append(packed([*facts, self._whole_column(values) or self._translate(values)]))
         return metered(asking.chart, self._translate(kind), *series)
 
@@ -269,8 +270,8 @@ class Translation(Compiler):
                 return ast.Constant(self._scope.home + name)
             case ast.Name(name) if column := self._column_for(name):
                 return plain(asking.cell_name, ast.Constant(column), self._row())
-            case ast.Subscript(column, row) if not isinstance(_literal(row), str):  # type: ignore[misc]
-                return plain(asking.cell_name, self._by(column), self._translate(row))  # type: ignore[arg-type]
+            case ast.Subscript(column, row) if not isinstance(_literal(row), str):
+                return plain(asking.cell_name, self._by(column), self._translate(row))
         if path := self._path(tree):
             self._note_root(tree)
             return ast.Constant(path[0])
@@ -359,7 +360,8 @@ class _Lifted(Translation):
 
     def code(self) -> Code:
         parameters = "".join(f"v{place}, " for place in range(len(self._parameters)))
-        head = f"def f(meter, sources, {parameters}things): [{', '.join(self.sources.values())}] = sources"
+        sources = ", ".join(self.sources.values())
+        head = f"def f(meter, sources, {parameters}things): [{sources}] = sources"
         function = function_of(self._text, head, self._body, self._things)
         text, names = ast.unparse(self._tree), tuple(self.sources)
         return Code(text, self._shadowed, self._scope, self._parameters, names, function)

@@ -125,7 +125,7 @@ def _comb(meter: Meter, n: int, k: int) -> int:
 
 
 def _numbers(meter: Meter, name: str, given: tuple[Any, ...], fewest: int) -> list[Any]:
-    items = given[0] if len(given) == 1 else given
+    items: Any = given[0] if len(given) == 1 else given
     numbers = items.tolist() if is_array(items) else gather(meter, meter.loop(items))[0]
     if len(numbers) < fewest:
         raise ValueError(f"{name} needs at least {fewest} value{'s' * (fewest > 1)}")

@@ -12,7 +12,7 @@ import copy
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import param
 from param import parameterized
@@ -118,7 +118,7 @@ def trial(core: Core, name: str, value: Any) -> Any:
     if not face.is_param(name) or not (name in face.own or name in face.private.params):
         return value
     parameter, private = face.namespace[name], face.private
-    setter, check = _ways_to_set(type(parameter))
+    setter, check = _ways_to_set(cast("Any", type(parameter)))
     if parameter.allow_refs and type(value) not in ATOMS and resolve_ref(value):
         raise TypeError(f"A what-if supposes a value for {name}, and not a link to one.")
     if not getattr(parameter, "check_on_set", True):

@@ -26,6 +26,7 @@ from definitive.values._formats import require_format
 from definitive.values._rows import Rows
 
 T = TypeVar("T")
+A = TypeVar("A")
 P = ParamSpec("P")
 
 _MOST_NAMES_COMPARED = 5_000
@@ -164,9 +165,11 @@ def _inherited(rule: Any, model: Any) -> Any:
 
 
 @overload
-def definition(method: Callable[[Any], T]) -> Is[T]: ...  # type: ignore[overload-overlap]
+def definition(method: Callable[[Any], T]) -> Is[T]: ...
 @overload
-def definition(method: Callable[Concatenate[Any, P], T]) -> Is[Callable[P, T]]: ...
+def definition(
+    method: Callable[Concatenate[Any, A, P], T],
+) -> Is[Callable[Concatenate[A, P], T]]: ...
 def definition(method: Any) -> Any:
     """Make a method a definition. It may be any Python; its sources are tracked as it runs.
 

@@ -165,11 +165,14 @@ def put(core: Core, name: str, details: Details) -> None:
     if same(before, details):
         return
     about = graph.node(name + ABOUT)
+    # A param that is made on first use must be made now, to show what an undo goes back to.
+    parameter = core.namespace[name] if core.is_param(name) else None
     graph.assign(about, graph.meter.check(details)) if details else graph.forget(about)
     changed = [
         k for k in {**before, **details} if not same(before.get(k, ...), details.get(k, ...))
     ]
-    _tell_param(core, name, {key: details.get(key, ...) for key in changed})
+    if parameter is not None:
+        _tell_param(core, name, parameter, {key: details.get(key, ...) for key in changed})
     if place := edits.locate(graph, name):
         arrange(graph, place.whole)
     elif not set(changed).isdisjoint(_CHECKS):
@@ -196,11 +199,9 @@ def guard(core: Core, name: str) -> None:
         core.graph.guard(node, partial(checks.admit, name) if checks.has_checks else None)
 
 
-def _tell_param(core: Core, name: str, details: Details) -> None:
+def _tell_param(core: Core, name: str, parameter: Any, details: Details) -> None:
     """So that widgets made from the param follow. `...` stands for what the class declares."""
-    if not core.is_param(name):
-        return
-    parameter, declared = core.namespace[name], core.declared.get(name)
+    declared = core.declared.get(name)
     for key, value in details.items():
         slot = {"format": "metadata", "choices": "objects"}.get(key, key)
         is_known = key in ("label", "doc", "precedence", "format", *_own_checks(parameter))

@@ -1,4 +1,4 @@
-"""How one `Model` object sees its graph: the whole of it, or, for a part, the names under its own."""
+"""How one `Model` object sees its graph: all of it or, for a part, the names under its own."""
 
 from __future__ import annotations
 

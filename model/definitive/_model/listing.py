@@ -67,7 +67,7 @@ class _Listing:
             yield from (("python", line) for node in self._nodes for line in last(node))
 
     def _turn(self, node: Node) -> tuple[int, int]:
-        """Containers and declarations come before their use, and scheduled definitions as declared."""
+        """Containers and declarations go before their use; scheduled definitions, as declared."""
         rule, word = node.definition, node.name.rpartition(".")[2]
         if isinstance(node.value, Container) and node.value.home == node.name:
             return 0, node.name.count(".")
@@ -151,7 +151,7 @@ class _Listing:
     # Descriptions
 
     def _breaks_its_checks(self, node: Node) -> bool:
-        """Whether it may compute a value that `describe` would refuse to be told about afterwards."""
+        """Whether it may compute a value that would make a later `describe` be refused."""
         is_checked = (
             not said(self._core, node.name).keys().isdisjoint(("bounds", "choices", "whole"))
         )

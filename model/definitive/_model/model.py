@@ -25,7 +25,7 @@ from definitive._model.face import Face, is_name
 from definitive._model.namespace import NamespaceOfModel
 from definitive._model.script import Script
 from definitive._model.structures import Part
-from definitive._model.why import Why, explain
+from definitive._model.why import Why, explain, seen_from
 from definitive.errors import _MisuseError
 
 _RESERVED = frozenset({"batch", "define", "name", "param", "script", "why"})
@@ -99,7 +99,8 @@ class Model(param.Parameterized):
 
     def why(self, name: str) -> Why:
         """How an observable came by its value. Print the result."""
-        return explain(self._definitive.core, self._definitive.in_full(name))
+        face = self._definitive
+        return seen_from(face.home, explain(face.core, face.in_full(name)))
 
     def __getitem__(self, name: str) -> Any:
         core = self._definitive

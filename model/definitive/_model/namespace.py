@@ -115,10 +115,8 @@ class Namespace(Parameters):
         with self_._together(bool(ours), changes):
             # In the order declared, since an input's check may read the inputs before it.
             for name in sorted(ours, key=lambda name: core.find(name).serial):
-                value = ours[name]
-                if isinstance(
-                    value, Definition
-                ):  # It is coming back, and knows where it was written.
+                if isinstance(value := ours[name], Definition):
+                    # It is coming back, and knows where it was written.
                     core.core.define(core.home + name, value)
                 else:
                     core.assign(name, value)
@@ -171,6 +169,14 @@ class Namespace(Parameters):
         # A value that is only being checked may yet be refused.
         if attribute not in getattr(self_.self._param__private.values, "caught", ()):
             super()._update_deps(attribute, init)
+
+    def _spec_to_obj(self_, spec: Any, dynamic: bool = True, intermediate: Any = True) -> Any:
+        """For `@depends("plan.interest")`, param watches the table, and compares that column."""
+        core, table = self_.self._definitive, str(spec).rpartition(".")[0]
+        is_column = (
+            dynamic and core is not None and core.graph.role_of(core.home + table) == "table"
+        )
+        return super()._spec_to_obj(table if is_column else spec, dynamic, intermediate)
 
     async def _async_ref(self_, pname: str, *rest: Any) -> None:
         private = private_of(self_.self)

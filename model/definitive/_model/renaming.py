@@ -81,9 +81,8 @@ def _readers(graph: Workspace, node: Node) -> list[Node]:
     for reader in relations.dependents_of(graph, node) if node.dependents else ():
         rule = reader.written
         if isinstance(rule, Formula) and node.name not in rule.names and rule.facts.targets:
-            if not _words(rule, parse(rule.text), node.name):
-                continue
-        if rule is not None:
+            found += [reader] if _words(rule, parse(rule.text), node.name) else []
+        elif rule is not None:
             found.append(reader)
     return found
 
@@ -284,7 +283,7 @@ def _in_python(
 
 
 def _words(rule: Formula, tree: ast.expr, name: str | None = None) -> dict[int, Any]:
-    """The words in a tree that stand for observables, or for one, by their places in a walk of it."""
+    """The words in a tree that stand for observables, or for one, by their places in a walk."""
     roots = Translation(rule.text, rule.shadowed, rule.scope, tree).roots
     found = {place: part for place, part in enumerate(ast.walk(tree)) if part in roots}
     return {place: word for place, word in found.items() if name in (None, _spelling(word))}

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from definitive._engine import order
 from definitive._engine.journal import Request, Step
 from definitive._engine.node import Node
-from definitive._engine.order import reachable
 from definitive._limits.limits import Limits
 from definitive._model.core import Core
 from definitive._model.face import Face
@@ -128,19 +128,29 @@ class Script:
 
     def sources(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
         """The names that an observable reads, or all that it depends on, nearest first."""
-        return self._neighbours(name, relations.sources_of, transitive)
+        return self._neighbours(
+            name, relations.sources_of, order.sources_of if transitive else None
+        )
 
     def dependents(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
         """The names that read an observable, or all that depend on it, nearest first."""
-        return self._neighbours(name, relations.dependents_of, transitive)
+        return self._neighbours(
+            name, relations.dependents_of, order.dependents_of if transitive else None
+        )
 
     def _neighbours(
-        self, name: str, relation: Callable[[Workspace, Node], list[Node]], transitive: bool
+        self,
+        name: str,
+        relation: Callable[[Workspace, Node], list[Node]],
+        edges: order.Neighbours | None,
     ) -> tuple[str, ...]:
+        """With the graph's own `edges` it goes all the way, as from a table's rows to a column."""
         with self._core.graph.changes.lock.held():
             self._core.changes.settle()
             node, step = self._face.find(name), partial(relation, self._core.graph)
-            found = reachable([node], step) if transitive else step(node)
+            found = (
+                order.reachable([node], lambda n: [*step(n), *edges(n)]) if edges else step(node)
+            )
             names = (neighbour.name for neighbour in found if not is_hidden(neighbour.name))
             return tuple(name.removeprefix(self._face.home) for name in names)
 

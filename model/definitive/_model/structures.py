@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import param
 
@@ -19,11 +19,7 @@ class _Structure(Observable[M]):
     """Only the class's own copy is asked what it declares, so that is left out of a pickle."""
 
     __slots__ = ["keywords", "subject"]
-    _slot_defaults: ClassVar[dict[str, Any]] = {
-        **param.Parameter._slot_defaults,  # type: ignore[misc]
-        "keywords": None,
-        "subject": None,
-    }
+    _slot_defaults = dict(param.Parameter._slot_defaults, keywords=None, subject=None)  # noqa: RUF012
 
     keywords: dict[str, Any]
     subject: Any
@@ -136,5 +132,5 @@ class Part(_Structure[M]):
 
 
 def has_own_init(model: type) -> bool:
-    """Whether a subclass of Model has an `__init__`, which may take other keywords, or roll dice."""
+    """Whether a model has an `__init__`, which may take other keywords, or roll dice."""
     return not model.__init__.__module__.startswith("definitive._model.")  # type: ignore[misc]

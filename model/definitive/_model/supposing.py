@@ -45,7 +45,7 @@ def goal_seek(
     by: str,
     between: tuple[float, float] | None = None,
 ) -> Any:
-    """The value of `by` that makes `target` equal `goal`: `goal_seek(m, "payment", 1500, by="rate")`.
+    """The value of `by` at which `target` is `goal`: `goal_seek(m, "payment", 1500, by="rate")`.
 
     It looks within `between`, or else within the bounds of `by`, or else outwards from its present
     value. If there is none, the `DefinitiveError` says how near it came. The model does not change.
@@ -121,7 +121,7 @@ class WhatIf:
         return name in self._face.model
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._face.model)
+        return iter(self._face.names())
 
     def __dir__(self) -> list[str]:
         return [*filter(str.isidentifier, self._face.names())]

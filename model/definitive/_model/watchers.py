@@ -90,7 +90,8 @@ class Watchers:
         return watched
 
     def _face_of(self, watcher: Watcher) -> Face:
-        return watcher.inst._definitive if self._core.graph.parts else self._core  # type: ignore[no-any-return,union-attr]
+        face: Face = watcher.inst._definitive if self._core.graph.parts else self._core
+        return face
 
     def _make_due(self, olds: dict[Node, Any], watched: bridge.Watched) -> None:
         due, turns, marks = self._due, self.turns, self.marks

@@ -62,7 +62,13 @@ def explain(core: Core, name: str) -> Why:
         else:
             lines = _working(node.name, value, rule, sources, rule.mentions() if rule else ())
         text = "\n".join([*lines, *remarks(core, node)])
-        return Why(node.name, value, rule and rule.text, sources, text)
+        return Why(node.name, value, rule.text if rule else None, sources, text)
+
+
+def seen_from(home: str, why: Why) -> Why:
+    """With names as a part spells them."""
+    sources = {name.removeprefix(home): value for name, value in why.sources.items()}
+    return replace(why, name=why.name.removeprefix(home), sources=sources)
 
 
 def _explain_cell(core: Core, place: edits.Place) -> Why:
@@ -90,7 +96,7 @@ def _explain_cell(core: Core, place: edits.Place) -> Why:
         }
         sources, mentions = sources | whole, (*rule.mentions(), *cell_mentions(rule, row))
     lines = [*_working(name, value, rule, sources, mentions), *_fault(core, node, name, value)]
-    return Why(name, value, rule and rule.text, sources, "\n".join(lines))
+    return Why(name, value, rule.text if rule else None, sources, "\n".join(lines))
 
 
 def _working(
@@ -152,8 +158,8 @@ def remarks(core: Core, node: Node) -> list[str]:
         found += _fault(core, node, first, node.value[rows[0]])
     else:
         found += _fault(core, node, node.name, node.value)
-    if rows := [f"{node.name}[{row}]" for row in edits.overrides_of(core.graph, node.name)]:
-        found.append(f"It is overridden at {_listed(rows)}.")
+    if cells := [f"{node.name}[{row}]" for row in edits.overrides_of(core.graph, node.name)]:
+        found.append(f"It is overridden at {_listed(cells)}.")
     if (coming := core.graph.nodes.get(NEXT + node.name)) and coming.definition:
         found.append(f"It steps by := {{{coming.definition.text}}} until that stays the same.")
     if (rule := core.own_rule(node.name)) and not core.follows_own_rule(node):

@@ -174,8 +174,9 @@ def _name_of(statement: str, tree: ast.expr, run: Run) -> str:
             ) in ("table", "part"):
                 return require_name(f"{name}.{key}")
             raise ScriptError(
-                f"There is no table or part called {name}. Make a table first, as in "
-                f"{name} is table(row in range(10)). A name with a dot in it goes in backticks."
+                f"This is not a statement here, as there is no table or part called {name}. "
+                f"Make a table first, as in {name} is table(row in range(10)). "
+                "A name with a dot in it goes in backticks."
             )
         case ast.Subscript(holder, index):
             name = _name_of(statement, holder, run)

@@ -207,13 +207,13 @@ def define(graph: Workspace, place: Place, definition: Definition) -> None:
             f"A cell takes a value, as in {place.spelling} = 5. A formula is for its whole column."
         )
     if place.key is None:
-        is_formula = isinstance(definition, Formula)
-        if not is_formula or definition.placed(table=table, itself=table).facts.table_of is None:
+        rows = isinstance(definition, Formula) and definition.placed(table=table, itself=table)
+        if not rows or rows.facts.table_of is None:
             raise _RefusedError(
                 f"{table} is a table. Give it other rows with {table} is table(...), "
                 "or forget it first."
             )
-        return make(graph, table, definition)
+        return make(graph, table, rows)
     if not isinstance(definition, Formula):
         raise _RefusedError(
             f"A column's formula is text, in the python notation. It may call a function: "
@@ -257,7 +257,8 @@ def _assign_column(graph: Workspace, place: Place, values: Any) -> None:
     place, rows = _rows_now(graph, place)
     if len(values) != len(rows):
         raise _RefusedError(
-            f"{place.name} needs a value for each of {len(rows):,} rows, and this has {len(values):,}."
+            f"{place.name} needs a value for each of {len(rows):,} rows, "
+            f"and this has {len(values):,}."
         )
     set_column(graph, place, cells_of(place.name, values))
     _set_overrides(graph, place.column, {})
@@ -268,7 +269,7 @@ def set_column(graph: Workspace, place: Place, cells: Cells) -> None:
         cells = graph.meter.hold_copy(_admitted(graph, place.column, cells))
     if _is_held(graph, place):
         node = graph.node(place.whole.table + ROWS)
-        graph.assign(node, Rows({**node.value._columns, place.key: cells}, len(cells)))
+        graph.assign(node, Rows({**node.value._columns, place.key or "": cells}, len(cells)))
     else:
         arrange(graph, place.whole, {place.key or "": cells})
 

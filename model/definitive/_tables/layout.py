@@ -13,15 +13,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from definitive._engine.journal import State
-from definitive._engine.node import Definition, Node
+from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import reachable
 from definitive._formula.formula import Formula
 from definitive._tables.rules import Column, Content, Loop, Stored, Whole, Worked, whole_of
 from definitive._tables.working import Member
 from definitive._workspace import ABOUT, CELLS, LOOP, ROWS, OfTable, Workspace
-from definitive.errors import CycleError
-from definitive.values import UNDEFINED
+from definitive.errors import CycleError, LimitError
+from definitive.values import UNDEFINED, Failure
 from definitive.values._rows import Rows
+from definitive.values._text import shortened
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,12 @@ class Source(OfTable):
         return self.formula.tracked
 
     def evaluate(self, graph: Workspace, node: Node) -> Any:
-        return self.formula.evaluate(graph, node)
+        try:
+            return self.formula.evaluate(graph, node)
+        except (FaultRead, LimitError):
+            raise
+        except Exception as cause:  # Its origin is the table, since nobody knows of this node.
+            return Failure(self.table, shortened(cause))
 
     def reshape(self, graph: Workspace, node: Node) -> None:
         whole = whole_of(graph, self.table)

@@ -35,7 +35,10 @@ def sources_of(graph: Workspace, node: Node) -> list[Node]:
             seen += source.sources
         elif table := graph.nodes.get(source.name.removesuffix(ROWS)):
             seen.append(table)
-    return [source for source in dict.fromkeys(seen) if not _is_ours(source)]
+    # A method reads a part only on the way to one of its members.
+    parts = [each for each in seen if each.role == "part"]
+    ways = {part for part in parts if any(s.name.startswith(part.name + ".") for s in seen)}
+    return [source for source in dict.fromkeys(seen) if not (_is_ours(source) or source in ways)]
 
 
 def dependents_of(graph: Workspace, node: Node) -> list[Node]:
@@ -46,9 +49,8 @@ def dependents_of(graph: Workspace, node: Node) -> list[Node]:
         if isinstance(other.definition, Source | Loop):
             nearby += other.dependents
     shown = (other for other in dict.fromkeys(nearby) if not _is_ours(other))
-    found = (
-        o for o in shown if (o in node.dependents and not o.role) or node in sources_of(graph, o)
-    )
+    direct = () if node.role == "part" else node.dependents
+    found = (o for o in shown if (o in direct and not o.role) or node in sources_of(graph, o))
     return sorted(found, key=lambda other: other.serial)
 
 

@@ -125,7 +125,7 @@ class Stored(Column):
     def evaluate(self, graph: Workspace, node: Node) -> Cells:
         rows, cells = node.sources[0].need(), self.content
         if cells is None:
-            cells = rows[self.key] if self.key in rows else ()
+            cells = rows._columns.get(self.key, ())
         if len(cells) == len(rows) and not self.checks and not node.sources[1].given:
             return cells
         # Like overrides, its values keep their positions when the rows change.

@@ -67,7 +67,8 @@ class _Nodes(dict[str, Node]):
         return self.get(name) is not None  # type: ignore[arg-type]
 
     def __missing__(self, name: str) -> Node:
-        if (node := self.get(name)) is None:
+        node: Node | None = self.get(name)
+        if node is None:
             raise KeyError(name)
         return node
 
@@ -170,7 +171,7 @@ class Fork(Workspace):
 
     def definition_of(self, name: str) -> Definition | None:
         node = self._copied.get(name) or self.real.nodes.get(name)
-        return node and node.definition
+        return node.definition if node else None
 
     # Copying
 
@@ -194,20 +195,13 @@ class Fork(Workspace):
 
     def _copy(self, name: str) -> Node:
         original = self.follow(name)
-        node = self._copied[name] = Node(name, original.serial, original.admit)
-        node.value, node.given, node.definition = (
-            original.value,
-            original.given,
-            original.definition,
-        )
-        node.height, self._originals[node] = original.height, original
-        if node.given:
-            self.nodes[name] = node
+        node = self._copied[name] = self.twin(original)
+        self._originals[node] = original
         return node
 
     def _thaw(self, waiting: list[Node]) -> None:
         """Give each of these new or frozen nodes its sources, if it may be affected."""
-        thawed = []
+        thawed: dict[Node, tuple[Definition, tuple[Node, ...]]] = {}
         for node in waiting:
             original, rule = self._originals[node], node.definition
             if rule is None or rule.acts:
@@ -223,24 +217,18 @@ class Fork(Workspace):
                 sources = sources[: len(rule.names)]
                 self.askers.add(node)
             waiting += [self._copy(s.name) for s in sources if s.name not in self._copied]
-            node.sources = tuple(self._copied[source.name] for source in sources)
-            if isinstance(rule, Scheduled):
-                node.definition = _Unscheduled(rule, rule.names)
-            thawed.append(node)
+            rule = _Unscheduled(rule, rule.names) if isinstance(rule, Scheduled) else rule
+            thawed[node] = rule, tuple(self._copied[source.name] for source in sources)
         if thawed:
             self._link_up(thawed)
 
-    def _link_up(self, thawed: list[Node]) -> None:
+    def _link_up(self, thawed: dict[Node, tuple[Definition, tuple[Node, ...]]]) -> None:
         if self.orders.covered:
             self.forget_orders()
-        for node in reversed(thawed):
-            is_due = node in self.askers
-            for source in node.sources:
-                if source.height >= node.height:
-                    self.place_above(node, source)
-                source.dependents[node], self.nodes[source.name] = None, source
-                is_due = is_due or source.value is not self._originals[source].value
-            if is_due:
+        originals = self._originals
+        for node, (rule, sources) in reversed(thawed.items()):
+            self.connect(node, rule, sources)
+            if node in self.askers or any(s.value is not originals[s].value for s in sources):
                 self.make_due((node,))
         if self._is_reshaped:
             rebind(self, thawed)

@@ -42,7 +42,8 @@ class Supposition:
     """Some values that are supposed of a model, as it is at this moment."""
 
     def __init__(self, real: Workspace, supposed: dict[str, Any]) -> None:
-        self.real, self._fork = real, None
+        self.real = real
+        self._fork: Fork | None = None
         with real.changes.question():
             self._host: Workspace = real.fork or real
             if outer := real.fork:

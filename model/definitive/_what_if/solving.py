@@ -127,14 +127,14 @@ class Search:
         self.jump = best
 
     def _is_slope(self, a: Number, b: Number) -> bool:
-        """Along a slope the values spread as one looks wider. Across a step or a pole they do not."""
+        """Along a slope the values spread as one looks wider; across a step or a pole, not."""
         reach = (b - a) * _WIDER
         misses = [self._at(x) for x in (a - reach, a, b, b + reach)]
         before, left, right, after = (math.nan if miss is None else miss for miss in misses)
         return abs(right - left) * 20 < abs(after - before)
 
     def _try_the_edges(self) -> None:
-        """A root may lie between a value and a place that has none, as that of `log(x) + 9` does."""
+        """A root may lie between a value and a place that has none, as in `log(x) + 9`."""
         pairs = pairwise(self._points)
         edges = [(a, b) for a, b in pairs if (self.tried[a] is None) != (self.tried[b] is None)]
         for a, b in edges[:_EDGES_TRIED]:

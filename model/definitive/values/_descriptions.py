@@ -83,7 +83,9 @@ def _is_number(value: Any) -> bool:
 
 
 def _bounds(value: Any) -> tuple[Any, Any] | None:
-    ends = [e for e in value if e is not None] if isinstance(value, list | tuple) else [None]
+    ends: list[Any] = (
+        [e for e in value if e is not None] if isinstance(value, list | tuple) else [None]
+    )
     is_alike = all(map(_is_number, ends)) or all(type(end) is type(ends[0]) for end in ends)
     is_sound = is_alike and all(_is_number(end) or isinstance(end, dt.date) for end in ends)
     if not is_sound or len(value) != 2:

@@ -11,17 +11,12 @@ from numbers import Number
 from string import Formatter
 from typing import Any
 
+from bokeh.core.properties import value as literally
 from bokeh.embed import file_html
-from bokeh.models import (
-    ColumnDataSource,
-    CustomJSTickFormatter,
-    FixedTicker,
-    HoverTool,
-    Legend,
-    PlainText,
-)
+from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, PlainText
+from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
-from bokeh.resources import Resources
+from bokeh.resources import INLINE
 from bokeh.transform import dodge
 
 from definitive.values._faults import FAULTS
@@ -42,7 +37,7 @@ return before + tick.toLocaleString("en", options) + after;
 
 def framed(kind: str, x: Series, series: Sequence[Series]) -> str:
     """A page of its own, in a frame: it needs no network, and no extension in the notebook."""
-    page = file_html(draw(kind, x, series), Resources("inline", components=["bokeh"]), "Chart")
+    page = file_html(draw(kind, x, series), INLINE, "Chart")
     title = f"A {kind} chart of {', '.join(name for name, _, _ in series)} by {x[0]}"
     return (
         f'<iframe title="{escape(title)}" sandbox="allow-scripts" srcdoc="{escape(page)}" '
@@ -53,7 +48,7 @@ def framed(kind: str, x: Series, series: Sequence[Series]) -> str:
 def draw(kind: str, x: Series, series: Sequence[Series]) -> Any:
     sound = [value for value in x[1] if not _is_gap(value)]
     is_dated = bool(sound) and all(isinstance(value, dt.date) for value in sound)
-    is_scale = is_dated or all(isinstance(v, Number) and type(v) is not bool for v in sound)
+    is_scale = is_dated or all(isinstance(v, Number) and not isinstance(v, bool) for v in sound)
     places = [*map(_number, x[1] if is_scale else range(len(x[1])))]
     plot: Any = figure(
         height=_HEIGHT,
@@ -62,12 +57,14 @@ def draw(kind: str, x: Series, series: Sequence[Series]) -> Any:
         tools="",
         x_axis_type="datetime" if is_dated else "linear",
     )
-    plot.xaxis.axis_label = PlainText(x[0])
+    plot.xaxis.axis_label = PlainText(text=x[0])
     plot.axis.axis_label_text_font_style = "normal"
     if not is_scale:
         named = range(0, len(places), math.ceil(len(places) / _MOST_LABELS))
         plot.xaxis.ticker = FixedTicker(ticks=[*named])
-        plot.xaxis.major_label_overrides = {n: PlainText(shown(x[1][n], x[2], 20)) for n in named}
+        plot.xaxis.major_label_overrides = {
+            n: PlainText(text=shown(x[1][n], x[2], 20)) for n in named
+        }
         plot.xgrid.visible = False
     elif not is_dated:
         plot.xaxis.formatter = _ticks(x[2])
@@ -85,9 +82,9 @@ def draw(kind: str, x: Series, series: Sequence[Series]) -> Any:
         plot.add_tools(HoverTool(renderers=marks[-1:], tooltips="@tip"))
         drawn.append((name, marks))
     if len(series) == 1:
-        plot.yaxis.axis_label = PlainText(series[0][0])
+        plot.yaxis.axis_label = PlainText(text=series[0][0])
     else:
-        items = [({"value": name}, marks) for name, marks in drawn]
+        items = [LegendItem(label=literally(name), renderers=marks) for name, marks in drawn]
         plot.add_layout(Legend(items=items, border_line_color=None, location="top"), "right")
     return plot
 

@@ -203,7 +203,7 @@ def as_rows(data: Any) -> Rows:
 
 
 def _by_column(rows: Any) -> list[tuple[Any, Any]]:
-    names = rows[0].keys() if rows else {}.keys()
+    names: Any = rows[0].keys() if rows else ()
     for place, row in enumerate(rows):
         if row.keys() != names:
             odd = min(row.keys() ^ names, key=str)
