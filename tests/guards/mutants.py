@@ -71,7 +71,8 @@ _FUNCTIONS = {
     "donald": ["rot", "trans", "scalexy", "ellipse", "midpoint", "sqrt", "itos", "trunc"],
 }
 _FUNCTIONS["tables"] = _FUNCTIONS["python"]
-_KEYS = ["context", "value", "stale", "due", "own", "rank", "notation", "rows", "given", "cells", "about"]
+_KEYS = ["context", "value", "stale", "due", "own", "rank", "notation"]
+_KEYS += ["rows", "given", "cells", "about"]
 _ODD_JSON = json.loads(
     """[null, true, -1, 1e308, "", "x", ".", "a.@b", "@next.x", "@step.x", "eden", "dasm", "scout",
     "donald", "python", "box", "func f {}", [], {}, [[]], ["a", "b", "c"], ["", "", "openshape"],

@@ -141,3 +141,9 @@ def test_the_screen_is_shown_when_a_cell_changes_it_or_is_a_drawing(run):
     [second] = run("%%def\nsize = 200").pictures
     assert second != first
     assert run("%%donald\nr = size!").pictures == [second]
+
+
+def test_a_cell_makes_a_table_that_the_notebook_can_show(run, shell):
+    run("from definitive import Model\nm = Model()")
+    assert run("%%def m\nt is table(n in range(3))\nt.x is prev(x, 1) * 2").error is None
+    assert ">8</td>" in shell.display_formatter.format(shell.user_ns["m"].t)[0]["text/html"]

@@ -1,0 +1,80 @@
+"""Tables from the command line, and in saved files."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import param
+import pytest
+
+from bills import Bill, scripted
+from definitive import Is, Part, load, save
+from loans import CASES, Savings, Tank
+from processes import definitive
+
+SAMPLE = Path(__file__).parent.parent / "formats/2-tables.json"
+
+
+def test_json_gives_a_column_as_a_list_and_set_reaches_a_cell():
+    done = definitive("run", CASES / "invoice.def", "--set", "items.count[1]=3", "--json")
+    values = json.loads(done.stdout)
+    assert (values["items.count"], values["total"]) == ([4, 3, 1], pytest.approx(30.3))
+    assert not {"items", "items.count[1]"} & set(values)
+
+
+def test_the_prompt_makes_edits_and_explains_a_table():
+    typed = "t is table(n in range(3))\nt.x is prev(x, 1) * 2\nt.x[0] = 5\nwhy t.x[1]\nprint(t)\n"
+    done = definitive("repl", typed=typed)
+    assert (done.stderr, "= 5 * 2\n" in done.stdout, "2  2  20\n" in done.stdout) == (
+        "",
+        True,
+        True,
+    )
+
+
+def version_of(model, path):
+    save(model, path / "model.json")
+    return json.loads((path / "model.json").read_text("utf-8"))["version"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "t = table({'a': [1]})",
+        "t is table(n in [1])",
+        "f(a) is a",
+        "x is mean([1])",
+        "x is price.real",
+        "x is what_if(total, price=1)",
+        "x = chart([1], [1])",
+        "describe(price, label='Price')",
+    ],
+)
+def test_a_file_is_of_version_2_only_while_it_uses_something_new(script, tmp_path):
+    bill = Bill()
+    bill.script.run(script)
+    assert version_of(bill, tmp_path) == 2
+    bill.script.undo()
+    assert version_of(bill, tmp_path) == 1
+
+
+def test_an_observable_with_the_name_of_a_new_built_in_is_nothing_new(tmp_path):
+    assert version_of(scripted("mean = 1\ntable = 2\nx is mean + table"), tmp_path) == 1
+
+
+class Estate(Savings):
+    data = param.Parameter()
+    tank = Part(Tank, inflow=Is("years"))
+
+
+def test_version_2_opens_whole():
+    m = load(SAMPLE, into=Estate)
+    assert (m.plan.extra, m.plan.fee, m.final, m.doubled) == ((0, 5, 0), (1, 2, 3), 810, 1610)
+    assert (m.items.net, m.stock.n, m.tax(10), m.frozen(10)) == ((10, 4), (1, 9), 5, 2)
+    assert (m.tank.leak, m.tank.spare, m.param.start.label) == (0.25, 6, "At first")
+    assert repr(m.drawn) == "<bar chart of closing by year>"
+    pd.testing.assert_frame_equal(m.data, pd.DataFrame({"n": [1, 2]}))
+    m.years = 5
+    assert m.plan.extra == (0, 5, 0, 0, 7)
+    with pytest.raises(ValueError, match="at most 1000"):
+        m.start = 2000
