@@ -16,6 +16,7 @@ ATOMS = """a|b|n|n|1|0.5|0|prev(x, a)|prev(y, b)|prev(z, 0)|prev(x, 1, by=b)|pre
     |sum(t.n)|len(t)|t.n[n - 1]|words[n % 2]|book[n % 3]|missing|(day + timedelta(n)).day|True"""
 FORMS = """{} + {}|{} - {}|{} * {}|{} / {}|{} // {}|{} % {}|{} ** 2|-{}|min({}, {})|abs({})|f({})
     |{} if n % 7 else {}|{} if {} > 3 else 0|{} and {}|{} < {}|round({}, 1)|int({})|sqrt({})
+    |g({})|defined({})|{} == {}|1 / (n - 9)
     |f'{{n}}'|sum(k * {} for k in range(3))|any(prev(x, 0, by=k) > {} for k in range(1, 3))"""
 CHANGES = """a = 0|a = -2|a = 1e308|a = 10 ** 30|a = 'text'|a = float('nan')|b = 1|b = 0|b = 2.0
     |t.x[5] = 7|t.y[20] = 0.25|t.x[39] = 'odd'|f(v) is v / a|book = {0: 1, 1: 1, 2: 'c'}
@@ -36,6 +37,7 @@ def formula(chance, cells, depth=2):
 
 def outcomes(seed):
     chance, model, seen = Random(seed), scripted(START), []
+    model["g"] = lambda value: value + model.b if value > 1 else [None, "odd", 2][int(value)]
     model.script.limits.size = 50_000
     columns = {"x": "", "y": "|x", "z": "|x|y"}
     steps = ["\n".join(f"t.{key} is {formula(chance, cells)}" for key, cells in columns.items())]

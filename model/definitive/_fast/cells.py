@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple, Protocol
@@ -28,7 +28,8 @@ from definitive._formula.formula import Formula, tree_of
 from definitive._formula.functions import Code, Lambda
 from definitive._formula.names import BOUND
 from definitive._tables.working import Working
-from definitive.values._faults import Flawed
+from definitive.values._faults import FAULTS, Flawed
+from definitive.values._kinds import Foreign
 
 # Finds a value in a loop that is running. It is the same in every row.
 Getter = Callable[[Working], Any]
@@ -62,6 +63,21 @@ class Function(NamedTuple):
     holds: tuple[object, ...]
 
 
+# The sort of a function that is written in Python.
+PYTHON = "Python"
+
+
+def is_fault(sort: Term) -> bool:
+    return not sort.types.isdisjoint(FAULTS)
+
+
+def cell_sort(cell: Any, before: Term | None) -> Term | None:
+    """Code is written for a run of sound cells or for a run of faults, and never for a mixture."""
+    if type(cell) in FAULTS:
+        return Term("", frozenset({type(cell)}))
+    return plain_sort(cell, None if before and is_fault(before) else before)
+
+
 def plain_sort(value: Any, before: Term | None = None) -> Term | None:
     """As `sort_of`, with dates."""
     if simple := _SIMPLE.get(type(value)):
@@ -69,13 +85,14 @@ def plain_sort(value: Any, before: Term | None = None) -> Term | None:
     return sort_of(value, before)
 
 
-def any_sort(value: Any, depth: int = 0) -> Term | Items | Function | None:
+def any_sort(value: Any, depth: int = 0) -> Term | Items | Function | str | None:
     """All that code may assume of a value. It serves for any other of an equal sort."""
     kind = type(value)
     if kind is Lambda and depth < _DEEPEST_CALL and len(value.code.text) < _LONGEST_FUNCTION:
         return Function(value.code, tuple(any_sort(held, depth + 1) for held in value.values))
     if kind not in (list, tuple, range, dict, Flawed):
-        return plain_sort(value)
+        is_python = callable(value) and not isinstance(value, Lambda | Foreign)
+        return PYTHON if is_python else plain_sort(value)
     item, is_short = None, len(value[: _SHORT + 1] if kind is range else value) <= _SHORT
     for each in islice(value.values() if kind is dict else value, _SHORT if is_short else 4):
         wider = plain_sort(each, item)
@@ -120,6 +137,9 @@ class Loop(Scope, Protocol):
 
     def slow_down(self, times: int) -> None: ...
 
+    def call_out(self) -> Term:
+        """The code is to call Python. Returns the sort that the result is likely to be of."""
+
 
 class _Values(Inliner):
     """Whatever can be done with values that are the same in every row."""
@@ -147,10 +167,13 @@ class _Values(Inliner):
             case ast.Subscript(of, index) if type((found := self._sorted(of))[1]) is Items:
                 key = self.write(index).of(WHOLE | TEXT)
                 return self._checked(f"{self._loop.given(found[0])}[{key.code}]", found[1].item)
-            case ast.Call(called, arguments, []) if (
-                type((found := self._sorted(called))[1]) is Function
-            ):
-                return self._inlined(found[0], found[1].code, arguments)
+            case ast.Call(called, arguments, []) if (callee := self._sorted(called))[1] is PYTHON:
+                listed = ", ".join(self.write(argument).code for argument in arguments)
+                call = f"{self._loop.given(callee[0])}({listed})"
+                return self._checked(call, self._loop.call_out())
+            case ast.Call(called, arguments, []) if type(self._sorted(called)[1]) is Function:
+                getter, function = self._sorted(called)
+                return self._inlined(getter, function.code, arguments)
             case ast.Call(ast.Name(name), [ast.GeneratorExp() as over], []):
                 if name in ("all", "any", "max", "min", "sum") and name not in self._sources:
                     return self._over(name, over)
@@ -250,16 +273,31 @@ class Cell(_Values):
         return None
 
     def write(self, tree: ast.expr) -> Term:
-        if column := self._read.cell_mentions.get(tree):
-            return (
-                self._prev(column, tree) if isinstance(tree, ast.Call) else self._loop.cell(column)
-            )
+        if cell := self._cell(tree):
+            return BAIL if is_fault(cell) else cell
         try:
             return super().write(tree)
         except Unfit:
             if tree in self._read.fixed:  # No row has needed it yet. The first that does will stop.
                 return BAIL
             raise
+
+    def fault(self, tree: ast.expr) -> Term | None:
+        """If it is sure to need a cell that is a fault: code that does all that would be done
+        before, which may raise, and then gives that cell."""
+        if cell := self._cell(tree):
+            return cell if is_fault(cell) else None
+        operands = _operands(tree, self._sources)
+        for place, operand in enumerate(operands):
+            if fault := self.fault(operand):
+                before = "".join(f"{self.write(each).code}, " for each in operands[:place])
+                return fault._replace(code=f"({before}{fault.code})[-1]") if before else fault
+        return None
+
+    def _cell(self, tree: ast.expr) -> Term | None:
+        if (column := self._read.cell_mentions.get(tree)) is None:
+            return None
+        return self._prev(column, tree) if isinstance(tree, ast.Call) else self._loop.cell(column)
 
     def _prev(self, column: str, tree: ast.Call) -> Term:
         given = dict(zip(("column", "first", "by"), tree.args, strict=False))
@@ -268,10 +306,22 @@ class Cell(_Values):
         if by.code == "(1)" and (last := self._loop.last(column)):
             return last
         (cells, sort), up = self._loop.cells(column), self._loop.fresh()
-        if not sort.types:
+        if not sort.types or is_fault(sort):
             return BAIL
         cell, first = self._checked(f"{cells}[row - {up}]", sort), self._or_bail(given["first"])
         code = (
             f"({first.code} if ({up} := {by.code}) > row else {cell.code} if {up} > 0 else bail())"
         )
         return Term(code, cell.types | first.types, max(cell.size, first.size))
+
+
+def _operands(tree: ast.expr, shadowed: Collection[str]) -> list[ast.expr]:
+    """The parts that are worked out whatever their values, in order."""
+    match tree:
+        case ast.BinOp(left, _, right) | ast.Compare(left, _, [right, *_]):
+            return [left, right]
+        case ast.UnaryOp(_, first) | ast.IfExp(first) | ast.BoolOp(_, [first, *_]):
+            return [first]
+        case ast.Call(ast.Name("abs" | "max" | "min" | "round" as name), arguments, []):
+            return arguments if name not in shadowed else []
+    return []

@@ -15,13 +15,23 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, NoReturn
 
-from definitive._fast.cells import BAIL, Cell, Getter, any_sort, is_larger, is_unlike, plain_sort
-from definitive._fast.terms import INT, TEXT, Term, Unfit, allows_generated_code, size_of
+from definitive._fast.cells import (
+    BAIL,
+    Cell,
+    Getter,
+    any_sort,
+    cell_sort,
+    is_fault,
+    is_larger,
+    is_unlike,
+)
+from definitive._fast.terms import INT, NUMBER, TEXT, Term, Unfit, allows_generated_code, size_of
 from definitive._tables.working import Quick, Working
+from definitive.values._faults import FAULTS
 from definitive.values._kinds import BATCH
 
 # Fewer rows than this are done before the code could be written.
@@ -38,10 +48,8 @@ _GLOBALS: dict[str, Any] = {
     "__builtins__": {},
     "NoneType": type(None),
     "bail": _bail,
-    **{
-        t.__name__: t
-        for t in (bool, dt.date, float, int, len, range, size_of, str, dt.timedelta, type, zip)
-    },
+    **{kind.__name__: kind for kind in (bool, dt.date, dt.timedelta, float, int, str, *FAULTS)},
+    **{function.__name__: function for function in (len, range, size_of, type, zip)},
 }
 
 
@@ -52,6 +60,8 @@ class _Plan(NamedTuple):
     stride: int
     # The members whose cells may be large enough to count against the limit on size.
     heavy: list[int]
+    # Whether it calls the owner's own Python, whose time is not counted.
+    calls_out: bool
 
 
 def quicken(working: Working, plans: dict[Any, Any]) -> Quick | None:
@@ -76,7 +86,8 @@ class _Runner:
         plan = self._plan or self._find(row)
         while plan and row < stop:
             end = min(stop, row + plan.stride)
-            with suppress(Exception):  # The careful way is about to meet it, and knows what to do.
+            # If it raises, the careful way is about to meet the same, and knows what to do.
+            with working.meter.paused() if plan.calls_out else nullcontext(), suppress(Exception):
                 plan.function(row, end, *self._arguments)
             for each in (working.own[place] for place in plan.heavy):
                 working.count(each, working.meter.weigh(each.cells[row:]) - len(each.cells) + row)
@@ -94,7 +105,7 @@ class _Runner:
         for name, cells in working.columns.items():
             before = None if sorts[name] is BAIL or len(cells) == row else sorts[name]
             for cell in cells[row - 1 : row + 1]:
-                sorts[name] = before = plain_sort(cell, before) or sorts[name]
+                sorts[name] = before = cell_sort(cell, before) or sorts[name]
         key: list[object] = [*sorts.values()]
         for each, member in zip(working.own, working.members, strict=True):
             key += [any_sort(working.nodes[name].value) for name in member.formula.names]
@@ -134,15 +145,20 @@ class _Writer:
         self._kept: set[str] = set()
         self._others: dict[str, str] = {}
         self._lines: list[str] = []
-        self._count, self._stride = 0, BATCH
+        self._count, self._stride, self._calls_out = 0, BATCH, False
+        # What has been seen of the column that is being written.
+        self._sort = BAIL
 
     def write(self) -> dict[str, Term]:
         """Returns the sorts that the columns would have."""
         sorts = dict(self._sorts)
         for place, (name, formula, checks) in enumerate(self.working.members):
             cell = Cell(self, place, formula)
-            result, sort = cell.write(cell.tree), sorts[name]
+            sort = self._sort = sorts[name]
+            result = cell.fault(cell.tree) or cell.write(cell.tree)
             types = result.types | sort.types
+            if len(types) > 1 and not types.isdisjoint(FAULTS):
+                raise Unfit
             size = max(sort.size, _SMALL if types & (INT | TEXT) else 0)
             sorts[name] = Term("", types, size)
             self._row[name] = Term(value := f"v{place}", result.types, min(result.size, size))
@@ -156,6 +172,8 @@ class _Writer:
         return sorts
 
     def plan(self) -> _Plan:
+        if self._calls_out and self._stride < BATCH:  # Its own loops would go untimed.
+            raise Unfit
         lists, kept = self._lists, {name: self._places[name] for name in sorted(self._kept)}
         lines = [f"def loop(start, stop, {', '.join(f'k{n}' for n in range(len(self._getters)))}):"]
         for name, place in kept.items():
@@ -173,7 +191,7 @@ class _Writer:
         terms = self._row.values()
         heavy = [place for place, t in enumerate(terms) if str in t.types or t.size > _SMALL]
         stride = max(self._stride * 4 // (4 + len(code.co_code) // 200), 1)
-        return _Plan(FunctionType(code, _GLOBALS), self._getters, stride, heavy)
+        return _Plan(FunctionType(code, _GLOBALS), self._getters, stride, heavy, self._calls_out)
 
     # What a formula's code can refer to
 
@@ -211,6 +229,11 @@ class _Writer:
 
     def cells(self, column: str) -> tuple[str, Term]:
         return self._lists[column], self._sorts[column]
+
+    def call_out(self) -> Term:
+        self._calls_out = True
+        is_number = self._sort.types <= NUMBER or is_fault(self._sort)
+        return Term("", NUMBER, _SMALL) if is_number else self._sort
 
     def slow_down(self, times: int) -> None:
         if not (stride := self._stride // times):

@@ -31,7 +31,7 @@ _NOT_BY_VALUE: tuple[object, ...] = (None, object.__hash__)
 _ITEMS_SAMPLED, _LEVELS_SAMPLED = 32, 6
 # The bytes in a number or a word, near enough.
 _SLIGHT = 32
-_FLOATS, _BYTES_IN_A_FLOAT = frozenset({float}), 24
+_NUMBERS, _BYTES_IN_A_FLOAT = frozenset({int, float}), 24
 
 
 class UnwritableError(ValueError):
@@ -193,15 +193,16 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
     if id(value) in seen or id(value) in known:
         return 0
     seen.add(id(value))
+    if type(value) is tuple and (length := len(value)) > _ITEMS_SAMPLED:
+        first, middle, last = value[0], value[length // 2], value[-1]
+        # As in most columns of a table, which are weighed at every change.
+        if type(first) in _NUMBERS and type(middle) is type(last) is float and middle is not last:
+            return sys.getsizeof(value) + length * _BYTES_IN_A_FLOAT
     kind = KINDS[type(value)]
     parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
     step, inside = len(parts) // (_ITEMS_SAMPLED >> depth or 1) | 1, 0
-    if step > 1 and type(parts) is tuple:
-        parts = parts[::step]
-        if _FLOATS.issuperset(map(type, parts)):  # As in most columns of a table.
-            return kind.memory(value) + step * len(set(parts)) * _BYTES_IN_A_FLOAT
-    elif step > 1:
-        parts = list(islice(parts, 0, None, step))
+    if step > 1:
+        parts = parts[::step] if type(parts) is tuple else list(islice(parts, 0, None, step))
     for part in parts:
         if step == 1 and (type(part) in SCALARS or (type(part) is str and len(part) < _SLIGHT)):
             inside += _SLIGHT
