@@ -1,4 +1,4 @@
-"""A change to a table beside a hand-written loop, its growth, and a what-if beside a real change."""
+"""A table beside a hand-written loop, its growth, and a what-if beside a real change."""
 
 import gc
 import tracemalloc
@@ -182,18 +182,18 @@ def among_others(model):
 
 def what_ifs(make):
     """A real change; a what-if among others; and one that is the first since the model changed."""
-    real, asked = make(), make()
+    real, asked, changing = make(), make(), make()
     assert what_if(asked, rate=0.0002).total == change(real, 0.0002)
 
     def first(rate):
-        asked["aside"] = rate
-        return what_if(asked, rate=rate).total
+        changing["aside"] = rate
+        return what_if(changing, rate=rate).total
 
     *costs, aside = side_by_side(
         lambda rate: change(real, rate),
         lambda rate: what_if(asked, rate=rate).total,
         first,
-        lambda rate: asked.__setitem__("aside", rate),
+        lambda rate: changing.__setitem__("aside", rate),
     )
     return costs[0], costs[1], costs[2] - aside
 

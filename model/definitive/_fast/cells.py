@@ -73,6 +73,8 @@ def is_fault(sort: Term) -> bool:
 
 def cell_sort(cell: Any, before: Term | None) -> Term | None:
     """Code is written for a run of sound cells or for a run of faults, and never for a mixture."""
+    if before is None and type(cell) in _SIMPLE:
+        return _SIMPLE[type(cell)]
     if type(cell) in FAULTS:
         return Term("", frozenset({type(cell)}))
     return plain_sort(cell, None if before and is_fault(before) else before)
@@ -87,7 +89,8 @@ def plain_sort(value: Any, before: Term | None = None) -> Term | None:
 
 def any_sort(value: Any, depth: int = 0) -> Term | Items | Function | str | None:
     """All that code may assume of a value. It serves for any other of an equal sort."""
-    kind = type(value)
+    if (kind := type(value)) in _SIMPLE:
+        return _SIMPLE[kind]
     if kind is Lambda and depth < _DEEPEST_CALL and len(value.code.text) < _LONGEST_FUNCTION:
         return Function(value.code, tuple(any_sort(held, depth + 1) for held in value.values))
     if kind not in (list, tuple, range, dict, Flawed):

@@ -15,7 +15,6 @@ from __future__ import annotations
 
 import datetime as dt
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, NoReturn
 
@@ -86,11 +85,17 @@ class _Runner:
         plan = self._plan or self._find(row)
         while plan and row < stop:
             end = min(stop, row + plan.stride)
-            # If it raises, the careful way is about to meet the same, and knows what to do.
-            with working.meter.paused() if plan.calls_out else nullcontext(), suppress(Exception):
-                plan.function(row, end, *self._arguments)
-            for each in (working.own[place] for place in plan.heavy):
-                working.count(each, working.meter.weigh(each.cells[row:]) - len(each.cells) + row)
+            try:
+                if plan.calls_out:
+                    with working.meter.paused():
+                        plan.function(row, end, *self._arguments)
+                else:
+                    plan.function(row, end, *self._arguments)
+            except Exception:
+                pass  # The careful way is about to meet it again, and will know what to do.
+            for place in plan.heavy:
+                cells = working.own[place].cells[row:]
+                working.count(working.own[place], working.meter.weigh(cells) - len(cells))
             if (row := len(working.own[0].cells)) < end:
                 break
             working.meter.tick()
@@ -107,14 +112,18 @@ class _Runner:
             for cell in cells[row - 1 : row + 1]:
                 sorts[name] = before = cell_sort(cell, before) or sorts[name]
         key: list[object] = [*sorts.values()]
-        for each, member in zip(working.own, working.members, strict=True):
-            key += [any_sort(working.nodes[name].value) for name in member.formula.names]
-            key += [(place, any_sort(value)) for place, value in each.memo.items()]
-        if (known := tuple(key)) not in self._plans:
+        for each, member in zip(working.own, working.members):  # noqa: B905 - that is slower
+            for name in member.formula.names:
+                key.append(any_sort(working.nodes[name].value))
+            for place, value in each.memo.items():
+                key.append((place, any_sort(value)))
+        try:
+            plan = self._plans[known := tuple(key)]
+        except KeyError:
             if len(self._plans) >= _MOST_PLANS:
                 self._plans.clear()
-            self._plans[known] = _written(working, dict(sorts))
-        if plan := self._plans.get(known):
+            plan = self._plans[known] = _written(working, dict(sorts))
+        if plan:
             self._plan, self._arguments = plan, [getter(working) for getter in plan.getters]
         return plan
 

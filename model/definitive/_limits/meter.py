@@ -238,6 +238,14 @@ class Meter:
         self._require_memory()
         return thing
 
+    def hold_all(self, columns: list[Any], items: int) -> None:
+        """As `check`, for columns that have been weighed, and have this many items between them."""
+        if items >= _FEWEST_ITEMS_HELD:
+            for column in columns:
+                self.ledger.add(column)
+            self.spend(items)
+            self._require_memory()
+
     def hold_copy(self, value: T) -> T:
         """As `hold`, for a string, or a container whose items have been counted already."""
         size = getsizeof(value)

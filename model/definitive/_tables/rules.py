@@ -57,7 +57,7 @@ class Whole(_Shown):
         return self.formula
 
     def evaluate(self, graph: Workspace, node: Node) -> Rows:
-        rows, *columns = (source.need() for source in node.sources)
+        rows, *columns = map(Node.need, node.sources)
         return Rows(dict(zip(self.columns, columns, strict=True)), len(rows), self.looks)
 
     def stand_in(self, graph: Workspace, node: Node) -> Any:

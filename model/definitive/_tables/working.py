@@ -34,7 +34,7 @@ class Results:
 
 
 # Each column's own node compares its cells, and counts their memory.
-enter(Results, same=lambda *_: False, parts=lambda _: ())
+enter(Results, same=lambda *_: False, parts=lambda _: (), memory=lambda _: 0)
 
 
 def overrides_in(node: Node | None) -> dict[int, Any]:
@@ -69,24 +69,32 @@ class Working:
         self.own = [Progress(n, checks, overrides_in(nodes[n + CELLS])) for n, _, checks in members]
         # Every column whose cells are read.
         self.columns: dict[str, Sequence[Any]] = {each.name: each.cells for each in self.own}
-        for each, (_, formula, _) in zip(self.own, members, strict=True):
+        for place, each in enumerate(self.own):
+            formula, columns = members[place].formula, []
             for name in formula.facts.columns:
                 if name not in self.columns:
                     self.columns[name] = nodes[name].need()
-            sources = [nodes[name] for name in formula.names]
-            columns = [self.columns[name] for name in formula.facts.columns]
+                columns.append(self.columns[name])
+            sources = [*map(nodes.__getitem__, formula.names)]
             compute = formula.function(self.meter, sources, columns, each.memo)
             each.compute = partial(graph.tracker.part, compute) if formula.tracked else compute
 
     def finish(self, quick: Quick | None) -> Results:
-        overridden = {row for each in self.own for row in each.overrides if row < self.length}
-        row = 0
+        row, stops = 0, {self.length}
+        for each in self.own:
+            stops.update(each.overrides)
         # Generated code is left the rows that have no override, and that follow a worked one.
-        for stop in (*sorted(overridden), self.length):
-            while row < stop:
+        for stop in sorted(stops):
+            while row < stop <= self.length:
                 self.work_out(row)
                 row = quick(row + 1, stop) if quick else row + 1
-        return Results([self._column(each) for each in self.own])
+        columns, items = [], 0
+        for each in self.own:
+            columns.append(Flawed(each.cells) if each.is_flawed else tuple(each.cells))
+            items += self.length + each.size
+            each.cells.clear()
+        self.meter.hold_all(columns, items)
+        return Results(columns)
 
     def work_out(self, row: int) -> None:
         self.meter.tick()
@@ -110,12 +118,7 @@ class Working:
 
     def count(self, each: Progress, size: int) -> None:
         each.size += size
-        self.meter.require("size", len(each.cells) + each.size)
-
-    def _column(self, each: Progress) -> Cells:
-        column = Flawed(each.cells) if each.is_flawed else tuple(each.cells)
-        each.cells.clear()
-        return self.meter.check(column, len(column) + each.size)
+        self.meter.require("size", self.length + each.size)
 
 
 def _failure(column: str, row: int, cause: Exception) -> Failure:

@@ -39,29 +39,33 @@ def moment_of(graph: Workspace) -> tuple[Any, ...]:
 
 
 class Supposition:
-    """Some values that are supposed of a model, as it is at this moment."""
+    """Some values that are supposed of a model, as it is when it is first asked."""
 
     def __init__(self, real: Workspace, supposed: dict[str, Any]) -> None:
-        self.real = real
+        self.real, self.supposed, self._host = real, supposed, real
         self._fork: Fork | None = None
-        with real.changes.question():
-            self._host: Workspace = real.fork or real
-            if outer := real.fork:
-                supposed = {n: v for n, v in outer.supposed.items() if n not in supposed} | supposed
-                outer.askers.update(filter(None, [outer.running]))
-            elif settling_here.get() is not real:
-                real.tracker.warn("asks a what-if of another model", "Make that model a Part.")
-            self.supposed, self._moment = supposed, moment_of(real)
+        self._moment: object = None
+
+    def _begin(self) -> None:
+        real = self.real
+        if outer := real.fork:
+            self._host, self.supposed = outer, _merged(outer.supposed, self.supposed)
+            outer.askers.update(filter(None, [outer.running]))
+        elif settling_here.get() is not real:
+            real.tracker.warn("asks a what-if of another model", "Make that model a Part.")
+        self._moment = moment_of(real)
 
     def ask(self, work: Callable[[Fork], T], others: dict[str, Any] | None = None) -> T:
         """Work something out. `others` are further values to suppose, from now on."""
         with self.real.changes.question():
-            if moment_of(self.real) != self._moment:
+            if self._moment is None:
+                self._begin()
+            elif moment_of(self.real) != self._moment:
                 raise DefinitiveError(
                     "The model has changed since this what-if was asked. Call what_if again."
                 )
             if others:
-                self.supposed = {n: v for n, v in self.supposed.items() if n not in others} | others
+                self.supposed = _merged(self.supposed, others)
             # A fork that is stopped half-way is never used again.
             fork, self._fork = self._fork, None
             if fork is None or fork.supposed is not self.supposed:
@@ -90,6 +94,11 @@ class Supposition:
             if is_plain and not any("[-" in name for name in self.supposed):
                 return fork
         return Fork(self.real, getattr(self._host, "depth", 0) + 1)
+
+
+def _merged(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    """Values are supposed in order, so a name that is given again moves to the end."""
+    return {name: value for name, value in earlier.items() if name not in later} | later
 
 
 def value_of(name: str, fork: Fork) -> Any:

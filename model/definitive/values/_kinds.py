@@ -31,7 +31,7 @@ _NOT_BY_VALUE: tuple[object, ...] = (None, object.__hash__)
 _ITEMS_SAMPLED, _LEVELS_SAMPLED = 32, 6
 # The bytes in a number or a word, near enough.
 _SLIGHT = 32
-_NUMBERS, _BYTES_IN_A_FLOAT = frozenset({int, float}), 24
+_NUMBERS, _LONGEST_NO_COLUMN = frozenset({bool, int, float}), 16
 
 
 class UnwritableError(ValueError):
@@ -193,11 +193,11 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
     if id(value) in seen or id(value) in known:
         return 0
     seen.add(id(value))
-    if type(value) is tuple and (length := len(value)) > _ITEMS_SAMPLED:
+    if type(value) is tuple and (length := len(value)) > _LONGEST_NO_COLUMN:
+        # Most columns of a table are of numbers, and they are weighed at every change.
         first, middle, last = value[0], value[length // 2], value[-1]
-        # As in most columns of a table, which are weighed at every change.
-        if type(first) in _NUMBERS and type(middle) is type(last) is float and middle is not last:
-            return sys.getsizeof(value) + length * _BYTES_IN_A_FLOAT
+        if {type(first), type(middle), type(last)} <= _NUMBERS and abs(middle) < 1e18 > abs(last):
+            return value.__sizeof__() + (0 if middle is last else length * last.__sizeof__())
     kind = KINDS[type(value)]
     parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
     step, inside = len(parts) // (_ITEMS_SAMPLED >> depth or 1) | 1, 0

@@ -6,6 +6,7 @@ import sys
 import unicodedata
 from collections.abc import Iterator, Mapping
 from html import escape
+from itertools import repeat
 from numbers import Number
 from typing import Any, NoReturn
 
@@ -40,8 +41,9 @@ class Rows:
     _looks: Looks | None
 
     def __init__(self, columns: Mapping[str, Cells], length: int, looks: Looks | None = None):
-        for slot, value in zip(Rows.__slots__, (columns, length, looks), strict=True):
-            object.__setattr__(self, slot, value)
+        object.__setattr__(self, "_columns", columns)
+        object.__setattr__(self, "_length", length)
+        object.__setattr__(self, "_looks", looks)
 
     def __len__(self) -> int:
         return self._length
@@ -254,9 +256,11 @@ def _plain(cell: Any) -> Any:
 
 
 def _same_rows(old: Rows, new: Rows, wary: bool) -> bool:
-    if (len(old), [*old], old._looks) != (len(new), [*new], new._looks):
+    before, after = old._columns, new._columns
+    if (old._length, [*before], old._looks) != (new._length, [*after], new._looks):
         return False
-    return all(same(old[name], new[name], wary) for name in old)
+    # The last columns are the likeliest to have changed.
+    return all(map(same, reversed([*before.values()]), reversed([*after.values()]), repeat(wary)))
 
 
 def _weight(rows: Rows) -> int:
