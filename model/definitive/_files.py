@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar, overload
 
-from definitive._model import script, storage
+from definitive._model import opening, script, storage
 from definitive._model.model import Model
 from definitive._notations import NOTATIONS
 from definitive._notations.run import Run
@@ -79,10 +79,10 @@ def load_text(
     """`file` is where the text came from. A script may include the files beside it."""
     try:
         if is_saved_model(text, file):
-            saved = storage.read(text)
+            saved = opening.read(text)
             model = _new_model(saved) if into is None else into
             _check_game(saved, model)
-            storage.apply(
+            opening.apply(
                 model._definitive.require_whole("opened into"), saved, f"open {Path(file).name}"
             )
         else:
@@ -121,7 +121,7 @@ def _games() -> dict[str, type[Model]]:
     return {cls.__name__: cls for cls in (games.Mastermind, games.Pebbles, games.Wordgame)}
 
 
-def _new_model(saved: storage.Saved) -> Model:
+def _new_model(saved: opening.Saved) -> Model:
     if saved.class_name is None:
         return Model()
     if saved.shipped and saved.class_name in _games():
@@ -132,7 +132,7 @@ def _new_model(saved: storage.Saved) -> Model:
     )
 
 
-def _check_game(saved: storage.Saved, model: Model) -> None:
+def _check_game(saved: opening.Saved, model: Model) -> None:
     game = _games().get(saved.class_name or "") if saved.shipped else None
     if game and type(model) is not Model and not isinstance(model, game):
         raise ScriptError(

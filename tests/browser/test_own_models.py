@@ -7,6 +7,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from bills import Bill
+from loans import CASES
 from pages import Line, Tab
 from processes import BIN, free_port, running, serving, wait_for_port
 
@@ -189,3 +190,17 @@ def test_a_bare_model_and_why_show_as_html_with_their_text_escaped():
         assert "&lt;b&gt;x" in html
         assert "<b>" not in html
     assert "price * count" in bill._repr_html_()
+
+
+def test_a_table_is_edited_undone_and_kept_in_the_browser(visit):
+    with serving(CASES / "mortgage.def") as url:
+        tab = visit(url)
+        tab.shows(months=360, rates="<table of 3 rows: r, monthly>")
+        tab.run("plan.extra[2] = 20000")
+        tab.select("plan.extra")
+        tab.says(".inspector", "It is overridden at plan.extra[2]")
+        tab.run("plan.extra is 100")
+        tab.press("Undo")
+        tab.shows(months=303)
+        tab.page.reload()
+        tab.shows(months=303)

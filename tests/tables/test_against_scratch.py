@@ -3,6 +3,7 @@ out every cell from scratch, and a what-if equals making that change on a copy."
 
 import copy
 import re
+from contextlib import suppress
 from operator import setitem
 
 import param
@@ -11,9 +12,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from bills import state
-from definitive import UNDEFINED, CycleError, Failure, Is, Model, Part, Table, what_if
+from definitive import UNDEFINED, CycleError, Failure, Is, LimitError, Model, Part, Table, what_if
 from invariants import check
-from loans import REMAKES
+from loans import REMAKES, rerun
 
 
 class Gear(Model):
@@ -168,7 +169,7 @@ class Machine(RuleBasedStateMachine):
         before = state(self.model)
         try:
             make()
-        except CycleError:
+        except (CycleError, LimitError):  # Or a what-if that asks itself.
             assert state(self.model) == before
             return
         if len(self.model.script.history) > len(self.past):
@@ -218,9 +219,10 @@ class Machine(RuleBasedStateMachine):
 
     @rule(remake=st.sampled_from(REMAKES))
     def make_it_again(self, remake):
-        if not self.is_tangled:
-            again = remake(self.model)
-            assert held(again, self.names) == held(self.model, self.names)
+        # A script may reverse a dependency of the class before it has replaced the other end.
+        with suppress(*[CycleError] * (remake is rerun)):
+            if not self.is_tangled:
+                assert held(remake(self.model), self.names) == held(self.model, self.names)
 
     @rule(supposed=st.lists(assignments, min_size=1, max_size=2).map(dict))
     def ask_a_what_if(self, supposed):

@@ -9,6 +9,7 @@ from definitive import UNDEFINED, Failure
 from definitive._model.view import (
     CONTAINERS,
     Node,
+    Rows,
     Step,
     View,
     beginning,
@@ -50,6 +51,8 @@ def shown(value: Any) -> list[str]:
     if value is UNDEFINED:
         return ["undefined", "UNDEFINED"]
     sort = "text" if isinstance(value, str) else _SORTS.get(type(value), "other")
+    if isinstance(value, Rows):  # Its `str` is a grid, which makes no sense on one line.
+        value = repr(value)
     try:
         heavy = type(value) in _LONG and is_heavy(value)
         text = beginning(value, _LONGEST_TEXT) if heavy else str(value)

@@ -18,6 +18,7 @@ from definitive._model import bridge, building, describing
 from definitive._model.core import Core
 from definitive._model.face import Face
 from definitive._model.methods import Method
+from definitive._model.restoring import restore
 from definitive._turns import Phases, block
 from definitive._workspace import ABOUT, OfTable, owner_of
 from definitive.values import UNDEFINED
@@ -171,7 +172,7 @@ def revert(core: Core, snapshot: Snapshot, request: str) -> None:
             if isinstance(rule, building.Belonging):
                 continue
             if isinstance(rule, bool):
-                core.restore(name)
+                restore(core, name)
             elif rule is not None:
                 core.bind(name, rule)
                 if rule.scheduled:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NoReturn
@@ -15,18 +14,17 @@ from definitive._fast.plans import plan
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula
 from definitive._formula.functions import Lambda
-from definitive._model import bridge, building, describing
+from definitive._model import bridge, building, describing, shadowing
 from definitive._model.declarations import nearest, refuse_declaration
 from definitive._model.face import Face, spelled
 from definitive._model.mutation import Mutations, fingerprint
-from definitive._model.structures import Table
 from definitive._model.watchers import Watchers
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.heads import Spelt, write_name, write_path
 from definitive._notations.run import Run
 from definitive._tables import edits
-from definitive._tables.layout import dissolve, rebind
-from definitive._tables.rules import Whole, whole_of
+from definitive._tables.layout import dissolve
+from definitive._tables.rules import whole_of
 from definitive._what_if import seeking
 from definitive._what_if.questions import Supposition
 from definitive._workspace import Workspace, is_hidden
@@ -37,7 +35,6 @@ from definitive.values._rows import Rows
 
 # Values of these types cannot be param references, so an untyped observable takes them as they are.
 _PLAIN = ATOMS | {list, tuple, dict, set}
-_BUILTINS = frozenset().union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 
 
 class Core(Face):
@@ -185,55 +182,6 @@ class Core(Face):
                 self.graph.console.warn(f"{name} calls {called}, which is not defined. {advice}")
         return formula.stray_prev(self.graph)
 
-    def restore(self, name: str) -> None:
-        place = edits.locate(self.graph, spelled(name))
-        name = place.name if place else self.find(name).name
-        if not (name in self.declared or (place and place.key is not None)):
-            raise DefinitiveError(
-                f"{type(self.model).__name__} does not declare {name}, so there is nothing to "
-                "restore. Use undo to go back, or forget to remove it."
-            )
-        with self.change(f"restore {write_path(self.graph, name)}"):
-            if place and place.key is not None:
-                edits.clear(self.graph, place)
-            if name in self.graph.parts:
-                for member in [each for each in self.declared if each.startswith(name + ".")]:
-                    self.restore(member)
-            elif name in self.declared:
-                self._restore(self.find(name))
-
-    def _restore(self, node: Node) -> None:
-        name, rule = node.name, self.rules.get(node.name)
-        is_table = isinstance(self.declared[name], Table) or self.follows_own_rule(node)
-        if isinstance(node.definition, Whole) and not is_table:
-            dissolve(self.graph, node.definition)
-        if rule:
-            if not self.follows_own_rule(node):
-                self.define(name, rule)
-        elif name in self.default_rows:
-            self.assign(name, self.default_rows[name])
-        elif not bridge.is_constant(self, name):
-            default = self.defaults[name]
-            is_copied = self.declared[name].instantiate
-            bridge.unlink(self, name)
-            self.assign(name, copy.deepcopy(default) if is_copied else default)
-
-    def forget(self, name: str) -> None:
-        if (place := edits.locate(self.graph, spelled(name))) and place.row is not None:
-            raise DefinitiveError(
-                f"A cell cannot be forgotten. To take back its override, restore {name}."
-            )
-        node = self.find(name)
-        if node.role == "part":
-            self.refuse_part(node.name, "forgotten")
-        if node.name in self.declared:
-            raise DefinitiveError(
-                f"{type(self.model).__name__} declares {name}, so it cannot be forgotten. "
-                "Give it a value, or restore it."
-            )
-        with self.change(f"forget {write_path(self.graph, node.name)}"):
-            self.remove(node.name)
-
     def trigger(self, names: Iterable[str]) -> None:
         for_history = ", ".join(map(write_name, names))
         with self.change(f"trigger {for_history}"):
@@ -265,7 +213,7 @@ class Core(Face):
             self.graph.assign(node, value)
         self.watchers.marks.setdefault(name, "set")
         if not was_given:
-            self._rebind(name)
+            shadowing.reread(self, name)
 
     def _store_otherwise(self, node: Node, value: Any) -> bool:
         """Returns whether the value has gone into a table, or has made one."""
@@ -288,7 +236,7 @@ class Core(Face):
             return False
         if not node.given:
             self.graph.assign(node, node.value)  # Only now does it have a param.
-            self._rebind(node.name)
+            shadowing.reread(self, node.name)
         return self.is_param(node.name)
 
     def admit(self, name: str, value: Any) -> Any:
@@ -308,7 +256,7 @@ class Core(Face):
         was_given = node.given
         self.put_definition(name, definition.defining(name), adopting=self.is_replacing)
         if not was_given:
-            self._rebind(name)
+            shadowing.reread(self, name)
         bridge.unlink(self, name)
 
     def put_definition(self, name: str, definition: Definition, *, adopting: bool) -> None:
@@ -348,7 +296,7 @@ class Core(Face):
             if place:
                 dissolve(graph, whole_of(graph, name) or place.whole)
             graph.forget(graph.nodes[name])
-            self._rebind(name)
+            shadowing.reread(self, name)
             bridge.unlink(self, name)
         return name not in self.declared
 
@@ -370,29 +318,6 @@ class Core(Face):
             raise
         finally:
             run.file, run.model = outer
-
-    def _rebind(self, name: str) -> None:
-        """`name` has come or gone. If it is a built-in's too, formulas change their meaning."""
-        if (word := self.face_of(name)[1]) not in _BUILTINS:
-            return
-        graph = self.graph
-        nodes = graph.in_order(hidden=True)
-        users = [n for n in nodes if n.definition and word in n.definition.builtins]
-        rebind(graph, users)
-        for node in nodes if word == "table" else ():
-            rule = node.written
-            if node.role == "table" and rule and self._is_only_a_call(node, name):
-                dissolve(graph, node.definition)  # type: ignore[arg-type]
-                self.bind(node.name, rule.placed(table="", itself=""))  # type: ignore[attr-defined]
-            elif node in users and not node.role and rule:
-                self.bind(node.name, rule)
-
-    def _is_only_a_call(self, node: Node, function: str) -> bool:
-        """Whether `x is table(...)` was a call of a function that has only now been given."""
-        formula, is_bare = node.written, not any(column.written for column in node.sources[1:])
-        is_read_there = isinstance(formula, Formula) and formula.scope.home + "table" == function
-        is_plain = node.name not in self.declared and node.name != function
-        return is_read_there and is_plain and is_bare and self.graph.given(function)
 
     # What formulas and what-ifs ask of a model
 

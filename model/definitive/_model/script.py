@@ -14,6 +14,7 @@ from definitive._limits.limits import Limits
 from definitive._model.core import Core
 from definitive._model.face import Face
 from definitive._model.listing import as_script
+from definitive._model.restoring import forget, restore
 from definitive._model.trace import Recomputation, trace
 from definitive._notations import run_script
 from definitive._notations.heads import write_name, write_path
@@ -95,7 +96,7 @@ class Script:
 
         For a cell, take back its override; for a column, all of them.
         """
-        self._core.restore(self._face.in_full(name))
+        restore(self._core, self._face.in_full(name))
 
     def describe(
         self,
@@ -119,7 +120,7 @@ class Script:
 
     def forget(self, name: str) -> None:
         """Remove an observable that was added at run time. What reads it becomes UNDEFINED."""
-        self._core.forget(self._face.in_full(name))
+        forget(self._core, self._face.in_full(name))
 
     def formula(self, name: str) -> str | None:
         """The text of a definition; None for a value, or for a definition written in Python."""

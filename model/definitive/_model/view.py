@@ -25,7 +25,7 @@ from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.parse import parse, place, span_of
 from definitive._limits.limits import Limits
 from definitive._limits.meter import give_way
-from definitive._model import copying, listing, renaming, script, storage, trace, why
+from definitive._model import copying, listing, opening, renaming, script, storage, trace, why
 from definitive._model.copying import Snapshot
 from definitive._model.model import Model
 from definitive._model.script import text_of
@@ -261,10 +261,10 @@ class View:
         agenda = self._graph.agenda
         return {*agenda.stale, *agenda.definitions, *agenda.actions}
 
-    def read_saved(self, text: str) -> storage.Saved:
+    def read_saved(self, text: str) -> opening.Saved:
         """Read a saved model as a stranger's: under this model's limits."""
-        return storage.read(text, self._graph.meter)
+        return opening.read(text, self._graph.meter)
 
-    def open(self, saved: storage.Saved, request: str, *, seconds: float | None = None) -> None:
+    def open(self, saved: opening.Saved, request: str, *, seconds: float | None = None) -> None:
         """Given `seconds` in all, each definition has the limit on time to itself."""
-        storage.apply(self._core, saved, request, seconds=seconds)
+        opening.apply(self._core, saved, request, seconds=seconds)

@@ -200,13 +200,15 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
             return value.__sizeof__() + (0 if middle is last else length * last.__sizeof__())
     kind = KINDS[type(value)]
     parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
+    if not parts:
+        return kind.memory(value)
     step, inside = len(parts) // (_ITEMS_SAMPLED >> depth or 1) | 1, 0
     if step > 1:
-        parts = parts[::step] if type(parts) is tuple else list(islice(parts, 0, None, step))
+        parts = parts[::step] if isinstance(parts, tuple) else list(islice(parts, 0, None, step))
     for part in parts:
         if step == 1 and (type(part) in SCALARS or (type(part) is str and len(part) < _SLIGHT)):
             inside += _SLIGHT
-        else:
+        elif id(part) not in seen:
             inside += footprint(part, seen, known, depth + 1)
     return kind.memory(value) + step * inside
 
