@@ -83,6 +83,10 @@ class _MissingError(DefinitiveError, KeyError, IndexError, ValueError):
         return str(self.args[0])
 
 
+# A `Failure` shows the name of its cause, and a private name would tell users nothing.
+_RefusedError.__name__ = _MissingError.__name__ = DefinitiveError.__name__
+
+
 def _warn(message: str) -> None:
     """Give a warning, at the line of the user's code that led to it."""
     level, frame = 1, sys._getframe()

@@ -26,6 +26,7 @@ from definitive import (
     ScriptError,
     load,
     save,
+    what_if,
 )
 from invariants import check
 
@@ -216,6 +217,16 @@ class Machine(RuleBasedStateMachine):
         if fresh:
             self.past, self.future = [], []
         self.commit(self.rules)
+
+    @rule(supposed=st.dictionaries(names, st.sampled_from([0, 1, 2]), min_size=1, max_size=2))
+    def ask_a_what_if(self, supposed):
+        supposed = {name: value for name, value in supposed.items() if name in self.rules}
+        rules = self.rules | {name: ("value", value) for name, value in supposed.items()}
+        before, view = state(self.model), what_if(self.model, **supposed)
+        for name in rules:
+            if not is_cyclic(rules, name):
+                assert repr(view[name]) == repr(from_scratch(rules, name))
+        assert state(self.model) == before
 
     @invariant()
     def agrees_with_the_oracle(self):

@@ -344,3 +344,36 @@ def test_a_subclass_and_each_instance_have_tables_of_their_own():
     first["plan.extra[0]"] = 1
     assert (first.final, second.final, Longer().final) == (804, 400, 5)
     assert list(Longer().plan) == ["year", "closing"]
+
+
+def test_a_column_may_have_the_name_of_its_table():
+    model = scripted("n is table(n in [1, 3])\nn.x is n * 2\nn.share is x / sum(n.x)")
+    assert model.n.share == (0.25, 0.75)
+
+
+@pytest.mark.parametrize(
+    ("deed", "advice"),
+    [
+        (lambda m: m.define("plan.x", "plan.x[year - 1]"), r"prev\(x, first\)"),
+        (lambda m: m.define("t", Table("n in [1]")), r"table\(n in"),
+        (lambda m: m.define("t", "table((a, b) in [(1, 2)])"), "Only one name"),
+        (lambda m: m.define("x", "what_if(final, plan.extra[0]=1)"), r'\*\*\{"plan'),
+        (lambda m: m.__setitem__("plan.extra[0]", Is("start")), r"define\('plan.extra', "),
+        (lambda m: m.__setitem__("plan.extra[0]", Savings().param.start), "Link an observable"),
+        (lambda m: m.param.update({"plan.extra[0]": 1}), "A cell is no param"),
+    ],
+)
+def test_a_likely_slip_is_refused_with_the_way_to_do_it(m, deed, advice):
+    with pytest.raises((TypeError, ValueError), match=advice):
+        deed(m)
+
+
+def test_what_is_allowed_but_seldom_meant_gets_a_warning(m, capsys):
+    m.script.run("x is plan.year * 2")
+    assert "plan.year is a whole column" in capsys.readouterr().err
+    with pytest.warns(UserWarning, match="Did you mean plan"):
+        m.define("pln.tax", "1")
+    with pytest.warns(UserWarning, match=r"t\.y reads yaer, .* Did you mean year"):
+        type("M", (Model,), {"t": Table("year in [1]", y="yaer")})
+    m.define("plan.year", "year + 1")
+    assert "Give the column another name" in str(m.why("plan.year"))

@@ -3,6 +3,7 @@
 import datetime as dt
 import subprocess
 import sys
+from io import StringIO
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ import pytest
 from bills import scripted, state, watch
 from definitive import UNDEFINED, DefinitiveError, Failure, Is, Model, Table
 from invariants import check
-from loans import REMAKES, Mortgage, Savings, contents, reloaded
+from loans import REMAKES, Mortgage, Savings, contents, reloaded, rerun
 
 DATA = {"item": ["tea", "jam"], "price": [2.5, 4.0], "count": [4, 1]}
 FORMS = [DATA, pd.DataFrame(DATA), pd.DataFrame(DATA).to_dict("records")]
@@ -98,7 +99,7 @@ def test_a_frames_named_index_dates_and_gaps_come_as_plain_values():
     frame = pd.DataFrame({"day": days, "n": pd.array([1, None], "Int64"), "key": ["a", "b"]})
     items = Followed(data=frame.set_index("key")).items
     assert (items.key, items.n) == (("a", "b"), (1, None))
-    assert repr(items.day) == repr((dt.datetime(2030, 1, 2), None))
+    assert repr(items.day) == repr((dt.date(2030, 1, 2), None))
 
 
 @pytest.mark.parametrize("remake", REMAKES)
@@ -164,3 +165,42 @@ def test_tables_need_no_pandas():
     code = "import sys, definitive as d; m = d.Model(); m.script.run('t = table({\"a\": [1]})');"
     code += "str(m.t), m.why('t'); print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_new_data_replaces_values_that_a_column_was_given():
+    model = scripted("t = table({'k': ['a', 'b']})\nt.n = [1, 2]")
+    model.t = {"k": ["b", "a", "c"], "n": [20, 10, 30]}
+    assert model.t.n == (20, 10, 30)
+
+
+CSV = "Unit Price,day,note\n2.5,2030-01-02,a\n4,2030-01-03,\n"
+
+
+@pytest.mark.parametrize("remake", REMAKES)
+@pytest.mark.parametrize("as_records", [False, True])
+def test_a_csv_has_dates_and_headings_that_formulas_can_use(as_records, remake):
+    frame, model = pd.read_csv(StringIO(CSV), parse_dates=["day"]), scripted("t = table([])")
+    model.t = frame.to_dict("records") if as_records else frame
+    model["t.Unit Price[1]"] = frame["Unit Price"].min()
+    model.define("t.x", "Unit_Price * (day == date(2030, 1, 2)) + prev(Unit_Price, 0) * 2")
+    assert (remake(model).t.x, as_records or model.t.note) == ((2.5, 5), as_records or ("a", None))
+
+
+def test_times_of_day_are_kept():
+    model = Followed(
+        data=pd.DataFrame({"at": pd.to_datetime(["2030-01-02 00:00", "2030-01-02 09:00"])})
+    )
+    model.define("items.x", "at.date().day, at.hour")
+    assert model.items.x == ((2, 0), (2, 9))
+
+
+def test_the_script_of_much_data_rebuilds_it():
+    model = scripted("t = table([])\nt.x is a + 1")
+    model.t = {"a": [-n / 7 for n in range(6000)], "b c": [dt.date(2030, 1, 2)] * 6000}
+    assert rerun(model).t == model.t
+
+
+def test_the_script_of_data_that_has_failed_still_runs():
+    model = scripted("n = 1\nt is table({'x': [1 / n]})\nu is table(k in [2 - n])")
+    model.script.run("describe(t.x, label='X')\ndescribe(u.k, bounds=(0, 1))\nn = 0")
+    assert (rerun(model).t.origin, rerun(model).u.k) == ("t", (2,))

@@ -1,6 +1,7 @@
 """A goal seek finds what SciPy finds, and never passes off a near miss as an answer."""
 
 import math
+from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
@@ -127,3 +128,14 @@ def test_bad_input_is_refused(arguments, message):
     given = {"target": "payment", "goal": 1500, "by": "rate"} | arguments
     with pytest.raises(DefinitiveError, match=message):
         goal_seek(Mortgage(), given.pop("target"), given.pop("goal"), **given)
+
+
+def test_where_it_stays_at_the_goal_the_answer_is_the_nearer_edge():
+    assert goal_seek(curve("max(0, 888.5 - x)", 100), "y", 0, by="x") == pytest.approx(888.5)
+    assert goal_seek(Mortgage(years=1), "months", 360, by="years") == 30
+
+
+def test_it_varies_a_decimal_as_a_decimal():
+    model = curve("x * k")
+    model["x"], model["k"] = Decimal(1), Decimal("2.5")
+    assert goal_seek(model, "y", 10, by="x") == Decimal(4)

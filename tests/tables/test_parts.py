@@ -194,3 +194,8 @@ def test_an_owner_can_be_made_again_with_its_parts_changes(remake):
     }
     assert (again.south.upper.param.leak.label, again.north is site.north) == ("Loss", False)
     check(again)
+
+
+def test_a_formula_that_names_a_plain_method_is_told_why_it_waits(plant):
+    plant.define("x", "lower.shut()")
+    assert "Make it a @definition" in str(plant.why("x"))

@@ -197,3 +197,10 @@ def test_another_thread_never_sees_a_supposed_value():
     assert what_if(m, a=2).b == 2
     threads[0].join()
     assert seen == [1]
+
+
+def test_it_may_open_a_cycle_that_only_running_had_found():
+    m = Model()
+    m.define("a", lambda model: model.b + 1)
+    m.define("b", lambda model: model.a + 1)
+    assert (what_if(m, a=1).b, what_if(m, b=5).a) == (2, 6)

@@ -52,7 +52,9 @@ def run(
     model = load_text(text, str(file), ask=ask, output=output, strict=True, seconds=SECONDS)
     _stop_at_failure(model, str(file))
     for name, value in assignments:
-        if name not in model:
+        if (
+            name.partition("[")[0] not in model and name not in model
+        ):  # A cell may wait for its row.
             raise DefinitiveError(f"--set {name}: {View(model).unknown(name)}")
         try:
             with View(model).runner(Run, output=output, strict=True).listening():

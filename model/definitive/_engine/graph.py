@@ -64,7 +64,7 @@ class Graph:
         self._following = False
         # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
         # graph, so nothing would tell them when it opens: they run again after every edit.
-        self._cyclic: set[Node] = set()
+        self.cyclic: set[Node] = set()
         self._serials = count()
 
     def node(self, name: str, admit: Callable[[Any], Any] | None = None) -> Node:
@@ -92,6 +92,9 @@ class Graph:
             if source.height >= twin.height:
                 self.place_above(twin, source)
             source.dependents[twin], self.nodes[source.name] = None, source
+        if _is_cyclic(twin):
+            self.cyclic.add(twin)
+            self.make_due((twin,))
 
     def fork_here(self) -> Any:
         """The fork, if this is the thread that is working it out."""
@@ -175,9 +178,9 @@ class Graph:
     def _was_edited(self, node: Node, *, changed: bool) -> None:
         if changed:
             self.edited[node] = None
-        if self._cyclic:
-            self._cyclic = set(filter(_is_cyclic, self._cyclic))
-            self.make_due(self._cyclic)
+        if self.cyclic:
+            self.cyclic = set(filter(_is_cyclic, self.cyclic))
+            self.make_due(self.cyclic)
         if self.scheduler:
             self.scheduler.edited(node)
             self.scheduler.announce(node)
@@ -219,7 +222,7 @@ class Graph:
         if type(old) not in SCALARS or type(value) not in SCALARS:
             self.meter.replaced(old, self.in_place.see(node))
         if type(value) is Failure and _is_cyclic(node):
-            self._cyclic.add(node)
+            self.cyclic.add(node)
 
     def place_above(self, node: Node, source: Node) -> list[Node] | None:
         """Make `node` higher than `source`, or else return the cycle that forbids it."""

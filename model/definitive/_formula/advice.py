@@ -33,6 +33,7 @@ _WAYS = {
     "CONCATENATE": 'f"{a}{b}"',
 }
 _CALL = re.compile(r"\b([A-Z][A-Za-z0-9]+|if)\s*\(")
+_DOTTED_KEYWORD = re.compile(r"what_if\([^=]{1,200}(\.\w{1,99}|\]) ?=(?!=)")
 
 
 def advice_on(name: str) -> str | None:
@@ -43,5 +44,7 @@ def advice_on(name: str) -> str | None:
 
 def advice_in(text: str) -> str | None:
     """The same for the first such call in a text that could not be read."""
+    if _DOTTED_KEYWORD.search(text):
+        return 'To suppose a cell or a dotted name, write what_if(cost, **{"plan.extra[11]": 5}).'
     calls = (m for m in _CALL.finditer(text) if m[1] != "if" or not text[: m.start()].strip("= "))
     return next(filter(None, (advice_on(call[1]) for call in calls)), None)

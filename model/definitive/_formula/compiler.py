@@ -44,6 +44,8 @@ class Compiler(Names):
         self.called: dict[str, ast.expr] = {}
         # Each `a.b(...)` that is to be refused, and why, unless `a` turns out to be a part.
         self.doubts: list[tuple[ast.expr, str]] = []
+        # A whole column that it adds or multiplies, which is seldom what was meant.
+        self.repeated = ""
         # Whether it uses anything that the first format of saved models did not have.
         self.is_newer = False
 
@@ -142,6 +144,9 @@ class Compiler(Names):
         while isinstance(tree, ast.BinOp):
             links.append((tree.op, tree.right))
             tree = tree.left
+        for op, operand in [(links[-1][0], tree), *links]:
+            if isinstance(op, ast.Add | ast.Mult) and (self._path(operand) or ("", ""))[1]:
+                self.repeated = ast.unparse(operand)
         result = self._translate(tree)
         steps = [(op, self._translate(right)) for op, right in reversed(links)]
         if len(steps) > _SHORT_CHAIN:

@@ -51,6 +51,7 @@ class Facts:
     targets: frozenset[str] = frozenset()
     called: Mapping[str, int] = field(default_factory=dict)
     doubts: tuple[tuple[int, str], ...] = ()
+    repeated: str = ""
     is_newer: bool = False
     # If it is all one call of `table`: the name of its one given column, or "" if it takes data.
     table_of: str | None = None
@@ -105,6 +106,7 @@ class Translation(Compiler):
             frozenset(self.targets),
             {name: span_of(self._text, tree)[0] for name, tree in self.called.items()},
             tuple((span_of(self._text, tree)[0], message) for tree, message in self.doubts[:1]),
+            self.repeated,
             self.is_newer,
             self.table_of,
         )
@@ -185,7 +187,7 @@ class Translation(Compiler):
         named, first, by = self._arguments(tree, "column first", "by")
         column, table = self._path(named) or ("", "")
         if isinstance(named, ast.Name):
-            column = f"{self._scope.table}.{named.id}"
+            column = self._column_called(named.id)
         elif table == self._scope.table:
             self._note_root(named)
         else:  # Unless it is `plan.closing`, and `plan` is yet to be known as this table.
@@ -209,6 +211,8 @@ class Translation(Compiler):
             self._misused(tree)
         [given] = self._arguments(tree, "rows")
         name, values = _named_values(given)
+        if isinstance(given, ast.Compare) and not name:
+            self._refuse(given, "Only one name goes before `in`. For more columns, give it data.")
         if tree is self._tree:
             self.table_of = name
         if not name:

@@ -104,6 +104,12 @@ def _of_array(name: str) -> Function:
     return method
 
 
+def _date(meter: Meter, subject: Any) -> dt.date:
+    if not isinstance(subject, dt.date):
+        raise _needs("date", "a date", subject)
+    return dt.date(subject.year, subject.month, subject.day)
+
+
 def _weekday(meter: Meter, subject: Any) -> int:
     if not isinstance(subject, dt.date):
         raise _needs("weekday", "a date", subject)
@@ -115,7 +121,7 @@ METHODS = (
     OF_TEXT
     | {name: _of_dict(name) for name in ("get", "items", "keys", "values")}
     | {name: _of_array(name) for name in ("max", "mean", "min", "sum")}
-    | {"weekday": _weekday}
+    | {"date": _date, "weekday": _weekday}
 )
 _PARTS: dict[type, tuple[str, ...]] = {
     dt.date: ("year", "month", "day"),

@@ -90,9 +90,15 @@ class Names:
 
     def _column_for(self, name: str) -> str | None:
         """The column whose cell a bare name is."""
-        path = f"{self._scope.table}.{name}"
-        is_cell = self._scope.is_column and not self._is_local(name) and path != self._scope.itself
-        return path if is_cell and self._role(path) == "column" else None
+        if not self._scope.is_column or self._is_local(name):
+            return None
+        path = self._column_called(name)
+        return path if path != self._scope.itself and self._role(path) == "column" else None
+
+    def _column_called(self, word: str) -> str:
+        """A heading such as "unit price" is spelt `unit_price`, unless a column has that name."""
+        path, spaced = (f"{self._scope.table}.{key}" for key in (word, word.replace("_", " ")))
+        return spaced if not self._role(path) and self._role(spaced) else path
 
     def _path(self, tree: ast.expr) -> tuple[str, str] | None:
         """The observable that a tree names, if it names one; and its table, if it has one."""
@@ -106,9 +112,12 @@ class Names:
                 case _:
                     return None
             tree = holder
-        if self._is_local(tree.id) or self._column_for(tree.id) or tree.id.startswith("__"):
-            return None
         path, table = self._scope.home + tree.id, ""
+        if self._is_local(tree.id) or tree.id.startswith("__"):
+            return None
+        # With `month is table(month in ...)`, `month` is a cell, and `month.sales` a column.
+        if self._column_for(tree.id) and not (keys and self._role(f"{path}.{keys[-1]}")):
+            return None
         for key in reversed(keys):
             if table or not key or (role := self._role(path)) not in ("table", "part"):
                 return None

@@ -119,7 +119,7 @@ def trial(core: Core, name: str, value: Any) -> Any:
         return value
     parameter, private = face.namespace[name], face.private
     setter, check = _ways_to_set(cast("Any", type(parameter)))
-    if parameter.allow_refs and type(value) not in ATOMS and resolve_ref(value):
+    if parameter.allow_refs and is_reference(value):
         raise TypeError(f"A what-if supposes a value for {name}, and not a link to one.")
     if not getattr(parameter, "check_on_set", True):
         return value
@@ -163,6 +163,10 @@ def _validate_number(parameter: Any, value: Any) -> None:
     fits = type(value) is int or (type(value) is float and type(parameter) is param.Number)
     if not (fits and (low is None or value > low) and (high is None or value < high)):
         parameter._validate(value)
+
+
+def is_reference(value: Any) -> bool:
+    return type(value) not in ATOMS and bool(resolve_ref(value))
 
 
 def is_customised(core: Core, name: str) -> bool:

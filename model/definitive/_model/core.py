@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import islice
 from typing import Any, NoReturn
 
 import param
@@ -28,13 +29,14 @@ from definitive._tables.rules import whole_of
 from definitive._what_if import seeking
 from definitive._what_if.questions import Supposition
 from definitive._workspace import Workspace, is_hidden
-from definitive.errors import DefinitiveError, LimitError, ScriptError, _MisuseError
+from definitive.errors import DefinitiveError, LimitError, ScriptError, _MisuseError, _warn
 from definitive.values._descriptions import Description
-from definitive.values._kinds import ATOMS, same
+from definitive.values._kinds import ATOMS, is_a, same
 from definitive.values._rows import Rows
 
 # Values of these types cannot be param references, so an untyped observable takes them as they are.
 _PLAIN = ATOMS | {list, tuple, dict, set}
+_MOST_NAMES_SEARCHED = 500
 
 
 class Core(Face):
@@ -171,6 +173,23 @@ class Core(Face):
             self.bind(name, definition)
             if error := self.review(name):
                 raise error
+            self._review_name(name)
+
+    def _review_name(self, name: str) -> None:
+        """Any name may hold a dot, so a column of a table that is not there gets only a warning."""
+        graph, holder = self.graph, name.rpartition(".")[0]
+        if not holder.isidentifier() or graph.role_of(holder):
+            return
+        nodes = islice(graph.nodes.values(), _MOST_NAMES_SEARCHED)
+        tables = (node.name for node in nodes if node.role in ("table", "part"))
+        value = graph.node(holder).value
+        if isinstance(value, dict | list) or is_a(value, "pandas.DataFrame"):
+            remedy = f"Make one of its data: define('t', 'table({holder})')."
+        elif close := nearest(holder, tables, cutoff=0.6):
+            remedy = f"Did you mean {close}?"
+        else:
+            return
+        _warn(f"{holder} is no table or part, so {name} is an observable by itself. {remedy}")
 
     def review(self, name: str) -> ScriptError | None:
         """A formula may call a function that is yet to come, so this waits for a change's end."""
@@ -180,6 +199,12 @@ class Core(Face):
         for called in formula.facts.called:
             if not self.graph.given(called) and (advice := advice_on(called)):
                 self.graph.console.warn(f"{name} calls {called}, which is not defined. {advice}")
+        if column := formula.facts.repeated:
+            self.graph.console.warn(
+                f"In {name}, {column} is a whole column, which + joins and * repeats. "
+                "To work row by row, define a column with bare names, as in price * count. "
+                "Write _ for a space in a name."
+            )
         return formula.stray_prev(self.graph)
 
     def trigger(self, names: Iterable[str]) -> None:
@@ -217,13 +242,18 @@ class Core(Face):
 
     def _store_otherwise(self, node: Node, value: Any) -> bool:
         """Returns whether the value has gone into a table, or has made one."""
-        name = spelled(node.name)
-        refuse_declaration(name, value)
+        place = edits.locate(self.graph, name := spelled(node.name))
+        refuse_declaration(place.column if place and place.key else name, value)
         if node.role == "part":
             self.refuse_part(name, "assigned")
         if type(value) is Lambda:
             value.meter = value.meter or self.graph.meter
-        if place := edits.locate(self.graph, name):
+        if place and bridge.is_reference(value):
+            raise _MisuseError(
+                f"{name} cannot follow a reference. Link an observable to it, as in "
+                "model['data'] = reference, and read that in a formula."
+            )
+        if place:
             edits.assign(self.graph, place, value)
         elif isinstance(value, Rows) and self._may_be_table(name):
             self._make_table(name, edits.data_for(value))

@@ -39,6 +39,11 @@ def definition_of(formula: object) -> Definition:
         return read_formula(formula)
     if isinstance(formula, MethodWithArguments):
         return formula
+    if isinstance(formula, Observable) and formula.name is None:
+        raise _MisuseError(
+            f"{type(formula).__name__} belongs in the body of a class. Give define the text of a "
+            'formula, such as "price * count" or "table(n in range(12))".'
+        )
     if resolve_ref(formula):
         raise _MisuseError(
             "This is a param reference. To follow it, write model[name] = reference."
@@ -100,6 +105,10 @@ class Observable(param.Parameter[T]):
             return super().__get__(model, owner)
         value: T = model[self.name]
         return value
+
+    def columns(self) -> dict[str, Definition | None]:
+        """If it is a table whose columns are all known: each one, with its formula."""
+        return {}
 
     def schema(self, *_: Any, **__: Any) -> dict[str, Any]:
         return {}  # Any JSON at all.
@@ -285,6 +294,11 @@ def warn_of_misspellings(cls: type, declared: dict[str, Any]) -> None:
     """A formula may read a name that comes later, so only a near miss is suspect."""
     rules = {name: each.rule for name, each in vars(cls).items() if isinstance(each, Is)}
     readers = {read: name for name, rule in rules.items() if rule for read in rule.names}
+    for name, each in vars(cls).items():
+        if isinstance(each, Observable) and (columns := each.columns()):
+            for key, rule in columns.items():
+                readers |= dict.fromkeys(rule.names if rule else (), f"{name}.{key}")
+            declared = {**columns, **declared}
     missing = (read for read in readers if read not in declared)
     for read in islice(missing, _MOST_NAMES_COMPARED // 100):
         stem = read.rstrip(digits)  # `rate2` is no slip for `rate1`.

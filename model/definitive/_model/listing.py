@@ -20,9 +20,12 @@ from definitive._tables.rules import Column, Stored
 from definitive._workspace import Container, is_hidden, owner_of
 from definitive.values import Failure
 from definitive.values._faults import FAULTS
+from definitive.values._kinds import literal
 from definitive.values._rows import Rows
 from definitive.values._text import brief
 
+# Half of what a statement may hold, were every character a word.
+_LONGEST_DATA = 10_000
 _SETTING = re.compile(r"((@\w+(?= = )|viewport(?= \w+\n)).*)\n?")
 
 
@@ -53,7 +56,7 @@ class _Listing:
         # Until a column is there, its name means the observable, which might close a cycle. And
         # an observable called `table` would shadow the built-in.
         columns = [n for n in self._nodes if isinstance(n.definition, Column)]
-        self._late = {column.name.rpartition(".")[2] for column in columns}
+        self._late = {column.name.rpartition(".")[2].replace(" ", "_") for column in columns}
         self._has_tables = any(node.role == "table" for node in self._nodes)
 
     def statements(self) -> Iterator[tuple[str, str]]:
@@ -104,6 +107,8 @@ class _Listing:
             rows = node.sources[0].value
             if (whole := self._python(path, rows)).startswith("#"):
                 whole += "\n" + self._python(path, Rows(dict.fromkeys(rows, ()), 0))
+            elif len(whole) > _LONGEST_DATA:
+                whole = "\n".join(self._in_pieces(node.name, rows))
             return "python", whole
         if isinstance(column := node.definition, Stored):
             line = self._python(path, column.content) if self._fits_at_once(node) else "#"
@@ -117,6 +122,18 @@ class _Listing:
             ) is not None:
                 return notation, statement
         return "python", self._python(path, node.value)
+
+    def _in_pieces(self, table: str, rows: Rows) -> Iterator[str]:
+        """Data that is too long for one statement: the rows, and then some cells at a time."""
+        blanks = ", ".join(f"{literal(key)}: [None] * {len(rows)}" for key in rows)
+        yield f"{write_path(self._graph, table)} = table({{{blanks}}})"
+        for key in rows:
+            path, cells = write_path(self._graph, f"{table}.{key}"), rows[key]
+            step = max(len(cells) * _LONGEST_DATA // len(literal(tuple(cells))), 1)
+            for start in range(0, len(cells), step):
+                piece = literal(tuple(cells[start : start + step]))
+                whole = f"{path}[:{start}] + {piece} + {path}[{start + step}:]"
+                yield f"{path} = {whole if step < len(cells) else piece}"
 
     def _python(self, path: str, value: Any) -> str:
         statement = NOTATIONS["python"].write_assignment(Spelt(path, path), value)
@@ -181,4 +198,15 @@ class _Listing:
 
     def _description(self, node: Node) -> Iterator[str]:
         if (details := said(self._core, node.name)) and not self._breaks_its_checks(node):
-            yield write_description(write_path(self._graph, node.name), details)
+            line = write_description(write_path(self._graph, node.name), details)
+            yield "# " * self._is_unsound_data(node) + line
+
+    def _is_unsound_data(self, node: Node) -> bool:
+        """Whether it is a column of data that has a failure, so that `describe` may refuse."""
+        if not isinstance(node.definition, Stored):
+            return False
+        if type(node.value) in FAULTS:
+            return node.definition.content is None
+        return any(
+            isinstance(c, Failure) and c.origin.startswith(node.name + "[") for c in node.value
+        )

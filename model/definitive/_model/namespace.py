@@ -108,6 +108,8 @@ class Namespace(Parameters):
         if core is None:
             return dict(super()._update(changes))
         for name in changes:
+            if name not in self_ and name in self_.self and name.endswith("]"):
+                raise ValueError(f"A cell is no param. In a batch, write model[{name!r}] = value.")
             if name not in self_:
                 raise ValueError(core.unknown(name))
         ours = {name: changes.pop(name) for name in list(changes) if self_._observes(name)}

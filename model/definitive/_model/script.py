@@ -169,8 +169,8 @@ def run(core: Core, text: str, notation: str, run: Run) -> str:
             core.graph.meter.hold_copy(request)  # The history holds it.
             run.notation = run_script(text, notation, run)
             core.graph.agenda.finish()
-            while run.doubts:
-                placed = run.doubts.pop(name := next(iter(run.doubts)))
+            doubts, run.doubts = run.doubts, {}
+            for name, placed in doubts.items():
                 if error := core.review(core.true_name(name)):
                     raise placed(error)
     except ScriptError as refusal:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import param
 
+from definitive._engine.node import Definition
 from definitive._formula.formula import Formula, read_formula
 from definitive._model.declarations import Is, Observable, declarations_of, nearest
 from definitive.errors import ScriptError, _MisuseError, _RefusedError
@@ -53,6 +54,10 @@ class Table(_Structure[Rows]):  # type: ignore[type-var]
         super().__init__(doc=doc, label=label, precedence=precedence, format=format)
         self.subject = _rows_formula(rows) if isinstance(rows, str) else _data(rows)
         self.keywords = {key: _column(key, column) for key, column in columns.items()}
+
+    def columns(self) -> dict[str, Definition | None]:
+        given = dict.fromkeys(key.replace(" ", "_") for key in self.given())
+        return given and given | {key: each.rule for key, each in self.keywords.items()}
 
     def given(self) -> Iterator[str]:
         """The columns that its rows are known to bring."""

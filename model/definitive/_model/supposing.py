@@ -115,7 +115,9 @@ class WhatIf:
         try:
             return self[name]
         except _MissingError as missing:
-            raise AttributeError(str(missing)) from None
+            is_method = hasattr(type(self._face.model), name)
+            words = f"A what-if has only observables, and no {name}." if is_method else missing
+            raise AttributeError(str(words)) from None
 
     def __contains__(self, name: object) -> bool:
         return name in self._face.model

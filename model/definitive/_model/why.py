@@ -186,6 +186,11 @@ def _guess(core: Core, name: str) -> str | None:
     formulas = [rule for n in missing.dependents if isinstance(rule := n.written, Formula)]
     if any(name in rule.facts.called for rule in formulas) and (advice := advice_on(name)):
         return advice
+    face, word = core.face_of(name)
+    if hasattr(type(face.model), word) and face is not core:
+        return f"{name} is plain Python, which a formula cannot use. Make it a @definition."
+    if any(rule.scope.is_column and rule.scope.itself.endswith(f".{word}") for rule in formulas):
+        return f"In its own column, {word} means an observable. Give the column another name."
     nodes = core.graph.nodes.values()
     known = (
         n.name for n in nodes if n.given and n not in missing.dependents and not is_hidden(n.name)
@@ -193,7 +198,11 @@ def _guess(core: Core, name: str) -> str | None:
     # In a column, a bare name may have been meant for a cell.
     tables = {rule.scope.table for rule in formulas if rule.scope.is_column}
     cells = (
-        [n.name.rpartition(".")[2] for n in nodes if n.name.rpartition(".")[0] in tables]
+        [
+            n.name.rpartition(".")[2].replace(" ", "_")
+            for n in nodes
+            if n.name.rpartition(".")[0] in tables
+        ]
         if tables
         else []
     )

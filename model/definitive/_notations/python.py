@@ -108,7 +108,7 @@ def _placed(offset: int, text: str, first: int, error: ScriptError) -> ScriptErr
 
 
 def _execute(statement: str, run: Run) -> tuple[str, int] | None:
-    """If it defines a formula that calls an observable, returns its name and where that starts."""
+    """If it defines a formula that is to be reviewed, returns its name and where that starts."""
     call = _CALL.match(statement)
     head = None if call and call[1] == "print" else head_of(statement)
     if head is None and call:
@@ -129,7 +129,7 @@ def _execute(statement: str, run: Run) -> tuple[str, int] | None:
         raise
     except Exception as refusal:  # The observable's own checks may raise anything.
         raise error_at(statement, head.end, str(refusal)) from refusal
-    is_doubtful = formula.facts.called and not head.is_assignment
+    is_doubtful = not head.is_assignment and (formula.facts.called or formula.facts.paths)
     return (run.model.home + name, start) if is_doubtful else None
 
 

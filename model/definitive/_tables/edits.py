@@ -16,7 +16,7 @@ from definitive._tables.layout import arrange, given_by, wake
 from definitive._tables.rules import Content, Stored, Whole, whole_of
 from definitive._tables.working import overrides_in
 from definitive._workspace import CELLS, ROWS, Workspace, is_hidden
-from definitive.errors import DefinitiveError, _MissingError, _RefusedError
+from definitive.errors import CycleError, DefinitiveError, _MissingError, _RefusedError
 from definitive.values._faults import FAULTS, UNDEFINED, as_column
 from definitive.values._rows import Cells, Rows, as_rows, cells_of, column_name, is_sequence
 from definitive.values._text import brief, quoted
@@ -220,7 +220,12 @@ def define(graph: Workspace, place: Place, definition: Definition) -> None:
             f'define("{place.column}", "f(x)").'
         )
     formula = definition.placed(table=table, itself=place.column)
-    arrange(graph, place.whole, {place.key: formula})
+    try:
+        arrange(graph, place.whole, {place.key: formula})
+    except CycleError as cycle:
+        if cycle.path == (place.column, place.column):
+            cycle.message += f" To read the row above, write prev({place.key}, first)."
+        raise
     graph.meter.hold_code(graph.node(place.column).written)
 
 
@@ -229,7 +234,10 @@ def define(graph: Workspace, place: Place, definition: Definition) -> None:
 
 def assign(graph: Workspace, place: Place, value: Any) -> None:
     if place.key is None:
-        make(graph, place.name, data_for(value))
+        rows = data_for(value)
+        # A column's own values would hide the new ones. Only a formula should do that.
+        stored = (k for k in rows if isinstance(graph.definition_of(f"{place.name}.{k}"), Stored))
+        make(graph, place.name, rows, dict.fromkeys(stored))
     elif place.row is None:
         _assign_column(graph, place, value)
     else:
@@ -276,6 +284,7 @@ def set_column(graph: Workspace, place: Place, cells: Cells) -> None:
 
 def _assign_cell(graph: Workspace, place: Place, value: Any) -> None:
     row, is_held = place.row or 0, _is_held(graph, place)
+    [value] = cells_of(place.name, [value])
     if place.whole.formula and place.key not in place.whole.columns:
         place, _ = _rows_now(graph, place)  # Its data may be about to bring that column.
     require_column(graph, place)

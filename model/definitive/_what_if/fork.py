@@ -95,9 +95,10 @@ class Fork(Workspace):
         self._copied: dict[str, Node] = {}
         self._originals: dict[Node, Node] = {}
         self._frozen: dict[Node, None] = {}
-        # The real nodes whose copies have been edited; whether others are affected by that, as far
-        # as is known; and the search for those that are, unless it has ended.
-        self._causes: list[Node] = []
+        # The real nodes whose copies have been edited, or which any edit may free from a cycle;
+        # whether others are affected by that, as far as is known; and the search for those that
+        # are, unless it has ended.
+        self._causes = [*real.cyclic]
         self._verdicts: dict[Node, bool] = {}
         self._search: Iterator[Node] | None = None
         self._is_reshaped = False

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from numbers import Number
 from typing import Any
 
@@ -38,6 +40,10 @@ def goal_seek(
         # The first thing that it gave in place of a number.
         excuses: list[Any] = []
 
+        def like(x: Any) -> Any:
+            is_exact = isinstance(start, Decimal | Fraction)  # A float would not mix with others.
+            return type(start)(str(x)) if is_exact else x
+
         def attempt(fork: Fork) -> Any:
             try:
                 return ask(fork)
@@ -46,7 +52,7 @@ def goal_seek(
 
         def miss(x: Any) -> float | None:
             try:
-                value = trial.ask(attempt, {by: x})
+                value = trial.ask(attempt, {by: like(x)})
             except LimitError:
                 raise
             except Exception as error:  # It was refused, or the target has no value there.
@@ -65,7 +71,7 @@ def goal_seek(
                 c for c in about.choices if _as_number(c) is not None and low <= c <= high
             )
     if root is not None:
-        return root
+        return like(root)
     if search.nearest is None and type(excuses and excuses[0]) in FAULTS and real.running:
         raise FaultRead(excuses[0])
     raise DefinitiveError(_apology(search, str(ask), float(goal), by, (low, high), about, excuses))

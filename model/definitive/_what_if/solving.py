@@ -48,8 +48,18 @@ class Search:
             self._try_the_edges()
             self._try_the_dips()
         except _FoundError as found:
-            return found.root
+            return self._edge_of(found.root, min(max(start, low), high))
         return None
+
+    def _edge_of(self, root: Number, start: Number) -> Number:
+        """If it stays at the goal for a stretch, as a debt does at 0: the end nearer to `start`."""
+        outside, width = self._fit(start), abs(root - start)
+        step = 1 if self._whole else width * 1e-3
+        if not width or self._miss(root + (step if start > root else -step)) != 0:
+            return root
+        while (x := self._middle(root, outside, width)) is not None:
+            root, outside = (x, outside) if self._miss(x) == 0 else (root, x)
+        return root
 
     def among(self, choices: Iterable[Number]) -> Number | None:
         for x in choices:

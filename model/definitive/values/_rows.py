@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime as dt
 import sys
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -239,20 +240,36 @@ def cells_of(name: str, values: Any) -> Cells:
     """A sequence as a column of plain Python values."""
     if not is_sequence(values):
         raise TypeError(f"{name} needs a list with a value for each row, not {brief(values, 40)}.")
-    if not hasattr(values, "dtype"):
-        return tuple(values) if type(values) is range else as_column(values)
+    if type(values) is range:
+        return tuple(values)
     if is_a(values, "numpy.ndarray") and values.dtype.kind in "mM":
         values = values.astype(f"{values.dtype.kind}8[us]")  # A finer unit would give integers.
-    is_plain = is_a(values.dtype, "numpy.dtype") and values.dtype.kind in "biufcU"
-    return tuple(values.tolist()) if is_plain else as_column(map(_plain, values.tolist()))
+    cells = values.tolist() if hasattr(values, "dtype") else values
+    kinds = set(map(type, cells))
+    # Among text, pandas marks a blank with NaN.
+    if str in kinds and float in kinds and is_a(values, "pandas.Series", "pandas.Index"):
+        cells = [None if type(cell) is float and cell != cell else cell for cell in cells]
+    if any(kind.__module__.partition(".")[0] in ("numpy", "pandas") for kind in kinds):
+        is_dated = all(map(_is_a_day, cells))
+        cells = [_plain(cell, is_dated) for cell in cells]
+    return as_column(cells)
 
 
-def _plain(cell: Any) -> Any:
+def _is_a_day(cell: Any) -> bool:
+    """pandas has no dates: it reads each as a midnight."""
+    if is_a(cell, "pandas.Timestamp"):
+        return cell.tzinfo is None and cell.time() == dt.time()
+    return cell is None or is_a(cell, "pandas.NaTType")
+
+
+def _plain(cell: Any, is_dated: bool) -> Any:
     if is_a(cell, "pandas.NaTType", "pandas.NAType"):
         return None
     if is_a(cell, "pandas.Timestamp"):
-        return cell.to_pydatetime(warn=False)
-    return cell.to_pytimedelta() if is_a(cell, "pandas.Timedelta") else cell
+        return cell.date() if is_dated else cell.to_pydatetime(warn=False)
+    if is_a(cell, "pandas.Timedelta"):
+        return cell.to_pytimedelta()
+    return cell.item() if is_a(cell, "numpy.generic") and cell.dtype.kind in "biufcU" else cell
 
 
 def _same_rows(old: Rows, new: Rows, wary: bool) -> bool:
