@@ -96,6 +96,7 @@ RECURRENCES = {
     "A function in Python": variant(
         "plan.interest is charge(opening, rate)", interest="charge(opening, rate)"
     ),
+    "A list in each row": both("interest", "opening * rate * len([x for x in [month] if x >= 0])"),
     "Three overrides": variant(
         "plan.interest[5] = 0.0\nplan.interest[100] = 0.0\nplan.interest[300] = 0.0",
         interest="0.0 if month in (5, 100, 300) else opening * rate",

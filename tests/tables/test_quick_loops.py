@@ -17,6 +17,8 @@ ATOMS = """a|b|n|n|1|0.5|0|prev(x, a)|prev(y, b)|prev(z, 0)|prev(x, 1, by=b)|pre
 FORMS = """{} + {}|{} - {}|{} * {}|{} / {}|{} // {}|{} % {}|{} ** 2|-{}|min({}, {})|abs({})|f({})
     |{} if n % 7 else {}|{} if {} > 3 else 0|{} and {}|{} < {}|round({}, 1)|int({})|sqrt({})
     |g({})|defined({})|{} == {}|1 / (n - 9)
+    |pow({}, 2)|pow({}, 0.5)|mean({}, {})|isnan({})|book.get({}, {})|{} in book|{} not in words
+    |(day + timedelta(days={})).day|date(2030, {}, 1).month
     |f'{{n}}'|sum(k * {} for k in range(3))|any(prev(x, 0, by=k) > {} for k in range(1, 3))"""
 CHANGES = """a = 0|a = -2|a = 1e308|a = 10 ** 30|a = 'text'|a = float('nan')|b = 1|b = 0|b = 2.0
     |t.x[5] = 7|t.y[20] = 0.25|t.x[39] = 'odd'|f(v) is v / a|book = {0: 1, 1: 1, 2: 'c'}

@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import ast
 import datetime as dt
+import math
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from itertools import islice
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from definitive._fast.inline import Inliner
+from definitive._fast.sorts import (
+    DATE,
+    PYTHON,
+    SHORT,
+    SPAN,
+    Function,
+    Items,
+    any_sort,
+    is_fault,
+    is_unlike,
+)
 from definitive._fast.terms import (
     BOOL,
     FLOAT,
@@ -20,24 +31,20 @@ from definitive._fast.terms import (
     Scope,
     Term,
     Unfit,
-    sort_of,
+    one_of,
     term,
 )
 from definitive._formula.forms import Translation, place_of
 from definitive._formula.formula import Formula, tree_of
-from definitive._formula.functions import Code, Lambda
+from definitive._formula.functions import Code
 from definitive._formula.names import BOUND
 from definitive._tables.working import Working
-from definitive.values._faults import FAULTS, Flawed
-from definitive.values._kinds import Foreign
 
 # Finds a value in a loop that is running. It is the same in every row.
 Getter = Callable[[Working], Any]
 
-DATE, SPAN = frozenset({dt.date}), frozenset({dt.timedelta})
 # What is not known is left to the careful way, by raising.
 BAIL = Term("bail()", frozenset())
-_SIMPLE = {float: Term("", FLOAT), dt.date: Term("", DATE), dt.timedelta: Term("", SPAN)}
 _WITH_DATES = {
     (DATE, ast.Add, SPAN): DATE,
     (DATE, ast.Sub, SPAN): DATE,
@@ -47,77 +54,8 @@ _WITH_DATES = {
     (INT, ast.Mult, SPAN): SPAN,
 }
 _PARTS = {"year": DATE, "month": DATE, "day": DATE, "days": SPAN}
-_SHORT, _DEEPEST_CALL, _LONGEST_FUNCTION = 32, 3, 500
-
-
-class Items(NamedTuple):
-    """The sort of a list or the like. If it is short, `item` covers every item."""
-
-    item: Term
-    is_short: bool
-    is_dict: bool
-
-
-class Function(NamedTuple):
-    code: Code
-    holds: tuple[object, ...]
-
-
-# The sort of a function that is written in Python.
-PYTHON = "Python"
-
-
-def is_fault(sort: Term) -> bool:
-    return not sort.types.isdisjoint(FAULTS)
-
-
-def cell_sort(cell: Any, before: Term | None) -> Term | None:
-    """Code is written for a run of sound cells or for a run of faults, and never for a mixture."""
-    if before is None and type(cell) in _SIMPLE:
-        return _SIMPLE[type(cell)]
-    if type(cell) in FAULTS:
-        return Term("", frozenset({type(cell)}))
-    return plain_sort(cell, None if before and is_fault(before) else before)
-
-
-def plain_sort(value: Any, before: Term | None = None) -> Term | None:
-    """As `sort_of`, with dates."""
-    if simple := _SIMPLE.get(type(value)):
-        return simple if before is None else before._replace(types=before.types | simple.types)
-    return sort_of(value, before)
-
-
-def any_sort(value: Any, depth: int = 0) -> Term | Items | Function | str | None:
-    """All that code may assume of a value. It serves for any other of an equal sort."""
-    if (kind := type(value)) in _SIMPLE:
-        return _SIMPLE[kind]
-    if kind is Lambda and depth < _DEEPEST_CALL and len(value.code.text) < _LONGEST_FUNCTION:
-        return Function(value.code, tuple(any_sort(held, depth + 1) for held in value.values))
-    if kind not in (list, tuple, range, dict, Flawed):
-        is_python = callable(value) and not isinstance(value, Lambda | Foreign)
-        return PYTHON if is_python else plain_sort(value)
-    item, is_short = None, len(value[: _SHORT + 1] if kind is range else value) <= _SHORT
-    for each in islice(value.values() if kind is dict else value, _SHORT if is_short else 4):
-        wider = plain_sort(each, item)
-        item, is_short = wider or item, is_short and wider is not None
-    return item and Items(item, is_short, kind is dict)
-
-
-def is_unlike(name: str, sort: Term) -> str:
-    """Code that is true unless a variable is of this sort."""
-    tests = " and ".join(sorted(f"type({name}) is not {each.__name__}" for each in sort.types))
-    return " or ".join(filter(None, [tests or "True", is_larger(name, sort)]))
-
-
-def is_larger(name: str, sort: Term) -> str:
-    if not sort.types & (INT | TEXT):
-        return ""
-    if sort.types == TEXT:
-        return f"len({name}) > {sort.size}"
-    if not sort.types <= NUMBER:
-        return f"size_of({name}) > {sort.size}"
-    test = f"{name}.bit_length() > {sort.size}"
-    return f"(type({name}) is int and {test})" if float in sort.types else test
+_MORE = frozenset({"date", "defined", "isfinite", "isinf", "isnan", "mean", "pow", "timedelta"})
+_UNITS = frozenset({"year", "month", "day", "weeks", "days", "hours", "minutes", "seconds"})
 
 
 class Loop(Scope, Protocol):
@@ -180,9 +118,50 @@ class _Values(Inliner):
             case ast.Call(ast.Name(name), [ast.GeneratorExp() as over], []):
                 if name in ("all", "any", "max", "min", "sum") and name not in self._sources:
                     return self._over(name, over)
+            case ast.Call(ast.Name(name), given, options) if (
+                name in _MORE and name not in self._sources
+            ):
+                return self._more(name, given, options)
+            case ast.Call(ast.Attribute(of, "get"), [key, default], []):
+                book, sort = self._searched(of)
+                other = self.write(default)
+                call = f"{book}.get({self.write(key).of(WHOLE | TEXT).code}, {other.code})"
+                return self._checked(call, one_of("", [sort.item, other]))
+            case ast.Compare(item, [ast.In() | ast.NotIn() as op], [of]) if (
+                type(self._sorted(of)[1]) is Items
+            ):
+                mark = "in" if isinstance(op, ast.In) else "not in"
+                return Term(f"({self.write(item).code} {mark} {self._searched(of)[0]})", BOOL, 1)
             case ast.Attribute(of, name) if name in _PARTS:
                 return Term(f"{self.write(of).of(_PARTS[name]).code}.{name}", INT, 32)
         return super().write(tree)
+
+    def _searched(self, tree: ast.expr) -> tuple[str, Items]:
+        """A name for a value in which it is quick to look for something."""
+        getter, sort = self._sorted(tree)
+        if type(sort) is not Items or not (sort.is_short or sort.is_dict):
+            raise Unfit
+        return self._loop.given(getter), sort
+
+    def _more(self, name: str, trees: list[ast.expr], options: list[ast.keyword]) -> Term:
+        """The built-ins that are common in columns, and that `Inliner` does not have."""
+        refer, given = self._loop.refer, [self.write(tree) for tree in trees]
+        listed = "".join(f"{each.code}, " for each in given)
+        match name, given, options:
+            case "date" | "timedelta", _, _ if {option.arg for option in options} <= _UNITS:
+                listed += "".join(f"{o.arg}={self.write(o.value).code}, " for o in options)
+                kind = getattr(dt, name)
+                return Term(f"{refer(kind)}({listed})", frozenset({kind}))
+            case "defined", [_], []:  # If it is not, the row is left to the careful way.
+                return Term(f"({listed}True)[-1]", BOOL, 1)
+            case "isnan" | "isinf" | "isfinite", [_], []:
+                return Term(f"{refer(getattr(math, name))}({listed})", BOOL, 1)
+            case "mean", [_, _, *_], []:
+                one_of("", given).of(INT | FLOAT)
+                return Term(f"({refer(math.fsum)}(({listed})) / {len(given)})", FLOAT)
+            case "pow", [base, power], []:
+                return self._binary(base, ast.Pow(), power, trees[1])
+        raise Unfit
 
     def _or_bail(self, tree: ast.expr) -> Term:
         with suppress(Unfit):
@@ -220,7 +199,7 @@ class _Values(Inliner):
         is_fit = type(sort) is Items and sort.is_short and not sort.is_dict and not others
         if not is_fit or not isinstance(clause.target, ast.Name):
             raise Unfit
-        self._loop.slow_down(_SHORT)
+        self._loop.slow_down(SHORT)
         try:
             variable = self._loop.fresh()
             self._locals = outer | {clause.target.id: sort.item._replace(code=variable)}

@@ -18,16 +18,8 @@ from collections.abc import Callable
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, NoReturn
 
-from definitive._fast.cells import (
-    BAIL,
-    Cell,
-    Getter,
-    any_sort,
-    cell_sort,
-    is_fault,
-    is_larger,
-    is_unlike,
-)
+from definitive._fast.cells import BAIL, Cell, Getter
+from definitive._fast.sorts import any_sort, cell_sort, is_fault, is_larger, is_unlike
 from definitive._fast.terms import INT, NUMBER, TEXT, Term, Unfit, allows_generated_code, size_of
 from definitive._tables.working import Quick, Working
 from definitive.values._faults import FAULTS

@@ -87,9 +87,9 @@ class Formula(Definition):
 
     def text_in_owner(self) -> str:
         """A text that means the same in the whole model as this does in its part."""
-        home, tree = self.scope.home, parse(self.text)
-        if not home:
+        if not (home := self.scope.home):
             return self.text
+        tree = parse(self.text)
         for root in Translation(self.text, self.shadowed, self.scope, tree).roots:
             match root:
                 case ast.Name(name):

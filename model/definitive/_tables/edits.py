@@ -60,6 +60,8 @@ def locate(graph: Workspace, name: str) -> Place | None:
     """Where a name is, if it is a table's or is under one."""
     if whole := whole_of(graph, name):
         return Place(whole)
+    if name.isidentifier():
+        return None
     for joint in _JOINT.finditer(name):
         if whole := whole_of(graph, name[: joint.start()]):
             return _within(whole, name[joint.start() :])

@@ -199,8 +199,8 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
         if {type(first), type(middle), type(last)} <= _NUMBERS and abs(middle) < 1e18 > abs(last):
             return value.__sizeof__() + (0 if middle is last else length * last.__sizeof__())
     kind = KINDS[type(value)]
-    parts = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
-    if not parts:
+    parts: Any = kind.parts(value) if depth < _LEVELS_SAMPLED else ()
+    if len(parts) == 0:
         return kind.memory(value)
     step, inside = len(parts) // (_ITEMS_SAMPLED >> depth or 1) | 1, 0
     if step > 1:
@@ -208,6 +208,8 @@ def footprint(value: Any, seen: set[int], known: Container[int] = (), depth: int
     for part in parts:
         if step == 1 and (type(part) in SCALARS or (type(part) is str and len(part) < _SLIGHT)):
             inside += _SLIGHT
+        elif type(part) is float:
+            inside += 0 if part is parts[-1] else part.__sizeof__()
         elif id(part) not in seen:
             inside += footprint(part, seen, known, depth + 1)
     return kind.memory(value) + step * inside

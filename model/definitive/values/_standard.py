@@ -303,6 +303,8 @@ enter(
 enter(
     Failure,
     same=lambda old, new, _: old == new,
+    parts=lambda _: (),
+    memory=lambda _: 500,  # With its cause, whose message has been cut short.
     tag="failure",
     write=lambda failure: [failure.origin, type(failure.cause).__name__, str(failure.cause)],
     read=lambda parts: _failure_like(*(part[:_LONGEST_MESSAGE] for part in items_of(parts, str))),
