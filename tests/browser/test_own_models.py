@@ -115,6 +115,8 @@ CELLS = [
     "game.guess = 'tree'",
     "print('target is', game.target, game.extra)",
     "game",
+    f"from definitive import load\nloan = load({str(CASES / 'mortgage.def')!r})\n"
+    "display(loan.plan, loan.owed)",
 ]
 
 
@@ -179,6 +181,10 @@ def test_in_jupyterlab_the_view_is_live_both_ways(context, tmp_path):
         expect(tab.node("opened")).to_be_attached(timeout=90_000)
         run_cell(3)
         expect(page.get_by_role("cell", name="numsame * 2")).to_be_attached()
+        run_cell(4)
+        expect(page.get_by_role("cell", name="£299,701.35").first).to_be_attached()
+        chart = page.frame_locator("iframe[title='A line chart of closing by month']")
+        expect(chart.locator("canvas").first).to_be_visible()
         page.screenshot(path=tmp_path / "notebook.png")
         page.close()
 

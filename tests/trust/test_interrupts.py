@@ -14,8 +14,9 @@ import param
 import pytest
 
 from bills import Bill, scripted, state, values, watch
-from definitive import DefinitiveError, load, save
+from definitive import DefinitiveError, load, save, what_if
 from invariants import check
+from loans import Savings
 
 EDEN = "e is count + 1; seen = []; func f { return $1 + e; } proc p : e { append seen, f(e); }"
 
@@ -126,6 +127,37 @@ def test_an_interrupt_that_is_caught_inside_a_batch_leaves_the_rest_of_it_sound(
         assert (bill.total, bill.share2, bill.label, bill.choice) == (70, 35, "70.00", 105)
         if stop is None:
             break
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "start = 1\nplan.extra[1] = 5",
+        "plan.start is year\ndescribe(plan.closing, bounds=(0, 900))",
+        "plan = {'start': [1, 2]}",
+        "print(what_if(final, years=2))",
+    ],
+)
+def test_while_a_table_is_changed_or_a_what_if_is_asked(script):
+    def savings():
+        model = Savings()
+        model.define("asked", "what_if(final, years=1)")
+        return model
+
+    whole = savings()
+    before = state(whole)[:4]
+    whole.script.run(script)
+    for instant in count(0, 41):
+        model = savings()
+        if interrupted(lambda model=model: model.script.run(script), instant) is None:
+            break
+        check(model)
+        assert state(model)[:4] in (before, state(whole)[:4])
+        if len(model.script.history) > 1:
+            model.script.undo()
+        model.start = 2
+        assert (model.final, model.asked, what_if(model, years=2).final) == (16, 4, 8)
+    assert instant > 200
 
 
 def test_while_a_saved_model_is_opened(tmp_path):
