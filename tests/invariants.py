@@ -7,7 +7,7 @@ from definitive.values._faults import contagious
 def check(model):
     core = model._definitive
     graph, changes = core.graph, core.changes
-    assert (changes.open, changes.lock.holder, graph.running) == (None, None, None)
+    assert (changes.open, changes.lock.holder, graph.running, graph.fork) == (None,) * 4
     assert not any((graph.busy, graph.settling, graph.journal.nodes, graph.journal.olds))
     assert graph.is_settled
     assert (settling_here.get(), contagious.get(), core.namespace._telling) == (None, None, ())

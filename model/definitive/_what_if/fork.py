@@ -116,8 +116,9 @@ class Fork(Workspace):
         except _Stop as stop:
             raise stop if outer else stop.args[0] from None
         finally:
-            real.fork, meter.graph, self.journal = outer, graph, Journal()
+            real.fork, meter.graph = outer, graph  # This has no call, so no interrupt stops it.
             settling_here.set(running)
+            self.journal = Journal()
 
     # Supposing
 

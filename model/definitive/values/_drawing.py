@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime as dt
+import json
 import math
 from collections.abc import Sequence
 from html import escape
@@ -12,11 +13,11 @@ from string import Formatter
 from typing import Any
 
 from bokeh.core.properties import value as literally
-from bokeh.embed import file_html
+from bokeh.embed import json_item
 from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, PlainText
 from bokeh.models.annotations.legends import Legend, LegendItem
 from bokeh.plotting import figure
-from bokeh.resources import INLINE
+from bokeh.resources import Resources
 from bokeh.transform import dodge
 
 from definitive.values._faults import FAULTS
@@ -37,7 +38,13 @@ return before + tick.toLocaleString("en", options) + after;
 
 def framed(kind: str, x: Series, series: Sequence[Series]) -> str:
     """A page of its own, in a frame: it needs no network, and no extension in the notebook."""
-    page = file_html(draw(kind, x, series), INLINE, "Chart")
+    # Bokeh's own `file_html` would link to the scripts of every Panel model that is imported.
+    library = Resources("inline", components=["bokeh"]).js_raw[0]
+    item = json.dumps(json_item(draw(kind, x, series))).replace("<", "\\u003c")
+    page = (
+        f'<!doctype html><body style="margin: 0"><div id="chart"></div><script>{library}</script>'
+        f'<script>Bokeh.embed.embed_item({item}, "chart")</script>'
+    )
     title = f"A {kind} chart of {', '.join(name for name, _, _ in series)} by {x[0]}"
     return (
         f'<iframe title="{escape(title)}" sandbox="allow-scripts" srcdoc="{escape(page)}" '
