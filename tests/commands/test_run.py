@@ -51,6 +51,7 @@ def test_it_runs_a_saved_game(tmp_path):
         ("b is a\na is b", [], "line 4, column 1: Circular definition: a -> b -> a"),
         ("b is 9 ** 9 ** 9", [], "line 3, column 1: An integer would have more"),
         ("b is 1 / a", ["--set", "a=0"], "--set a: The definition of b fails"),
+        ("", ["--set", "a[0]=2"], "no observable 'a[0]'"),
         ("total is a", ["--set", "totl=0"], "Did you mean 'total'"),
     ],
 )

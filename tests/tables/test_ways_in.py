@@ -16,7 +16,8 @@ SAMPLE = Path(__file__).parent.parent / "formats/2-tables.json"
 
 
 def test_json_gives_a_column_as_a_list_and_set_reaches_a_cell():
-    done = definitive("run", CASES / "invoice.def", "--set", "items.count[1]=3", "--json")
+    settings = "--set", "items.count[1]=3", "--set", "items.net[9]=1"
+    done = definitive("run", CASES / "invoice.def", *settings, "--json")
     values = json.loads(done.stdout)
     assert (values["items.count"], values["total"]) == ([4, 3, 1], pytest.approx(30.3))
     assert not {"items", "items.count[1]"} & set(values)

@@ -52,9 +52,9 @@ def run(
     model = load_text(text, str(file), ask=ask, output=output, strict=True, seconds=SECONDS)
     _stop_at_failure(model, str(file))
     for name, value in assignments:
-        if (
-            name.partition("[")[0] not in model and name not in model
-        ):  # A cell may wait for its row.
+        # A cell that is past the end waits for its row.
+        is_cell = View(model).node(name.partition("[")[0]).role == "column"
+        if not is_cell and name not in model:
             raise DefinitiveError(f"--set {name}: {View(model).unknown(name)}")
         try:
             with View(model).runner(Run, output=output, strict=True).listening():

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from definitive._formula import asking, cells, library
 from definitive._formula.compiler import Compiler
-from definitive._formula.functions import HEAVIEST, Code, Lambda
+from definitive._formula.functions import Code, Lambda
 from definitive._formula.names import BOUND, ROW, Scope
 from definitive._formula.parse import parse, span_of, tidy, too_deep
 from definitive._formula.trees import (
@@ -24,7 +24,6 @@ from definitive._formula.trees import (
 )
 from definitive._workspace import ABOUT
 from definitive.values._charts import KINDS
-from definitive.values._kinds import UnwritableError, decode, encode, enter
 
 # It would take longer to remember one of these than to work it out again.
 _SLIGHT = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.FormattedValue)
@@ -416,39 +415,10 @@ def _named_values(tree: ast.expr) -> tuple[str, ast.expr]:
     return "", tree
 
 
-# Saving a function
-
-
 def code_of(text: str, shadowed: frozenset[str], scope: Scope, parameters: tuple[str, ...]) -> Code:
+    """The body of a lambda that has been saved or pickled, compiled again."""
     text = tidy(text)
     return _Function(text, shadowed, scope, parse(text), parameters).code()
 
 
-def _write(function: Lambda) -> Any:
-    if function.weight > HEAVIEST:
-        raise UnwritableError("function that holds very large values")
-    code = function.code
-    parts = code.text, code.shadowed, astuple(code.scope), code.parameters
-    return encode([*parts, function.values, function.defaults])
-
-
-def _read(data: Any) -> Lambda:
-    text, shadowed, scope, parameters, values, defaults = decode(data)
-    code = code_of(text, frozenset(shadowed), Scope(*scope), tuple(map(str, parameters)))
-    if len(values) != len(code.names) or len(defaults) > len(parameters):
-        raise ValueError("a function does not hold the values that it needs")
-    return Lambda(None, code, values, tuple(defaults))
-
-
 Code.compiler = code_of
-enter(
-    Lambda,
-    same=Lambda.is_like,
-    parts=lambda function: [*function.values, *function.defaults],
-    weight=lambda function: function.weight,
-    tag="function",
-    write=_write,
-    read=_read,
-    literal=Lambda.literal,
-    short=repr,
-)

@@ -12,6 +12,7 @@ from keyword import iskeyword
 from typing import Any
 
 from definitive._engine.node import Definition, FaultRead, Node
+from definitive._formula import saving  # noqa: F401 - it enters a kind of value
 from definitive._formula.forms import Facts, Translation
 from definitive._formula.library import CONSTANTS, NEWER
 from definitive._formula.names import Scope

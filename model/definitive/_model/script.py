@@ -129,29 +129,25 @@ class Script:
 
     def sources(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
         """The names that an observable reads, or all that it depends on, nearest first."""
-        return self._neighbours(
-            name, relations.sources_of, order.sources_of if transitive else None
-        )
+        return self._neighbours(name, relations.sources_of, order.sources_of, transitive)
 
     def dependents(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
         """The names that read an observable, or all that depend on it, nearest first."""
-        return self._neighbours(
-            name, relations.dependents_of, order.dependents_of if transitive else None
-        )
+        return self._neighbours(name, relations.dependents_of, order.dependents_of, transitive)
 
     def _neighbours(
         self,
         name: str,
         relation: Callable[[Workspace, Node], list[Node]],
-        edges: order.Neighbours | None,
+        edges: order.Neighbours,
+        transitive: bool,
     ) -> tuple[str, ...]:
-        """With the graph's own `edges` it goes all the way, as from a table's rows to a column."""
+        """To go all the way takes the graph's own `edges` too, as from rows to their columns."""
         with self._core.graph.changes.lock.held():
             self._core.changes.settle()
             node, step = self._face.find(name), partial(relation, self._core.graph)
-            found = (
-                order.reachable([node], lambda n: [*step(n), *edges(n)]) if edges else step(node)
-            )
+            everything = order.reachable([node], lambda n: [*step(n), *edges(n)])
+            found = everything if transitive else step(node)
             names = (neighbour.name for neighbour in found if not is_hidden(neighbour.name))
             return tuple(name.removeprefix(self._face.home) for name in names)
 
