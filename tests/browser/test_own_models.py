@@ -210,3 +210,6 @@ def test_a_table_is_edited_undone_and_kept_in_the_browser(visit):
         tab.shows(months=303)
         tab.page.reload()
         tab.shows(months=303)
+        tab.select("plan.extra")
+        tab.press("Restore")
+        tab.shows(months=360)

@@ -102,3 +102,17 @@ def test_renaming_rewrites_columns_functions_and_what_ifs():
     assert ("error" in reply, "start" in str(model.script), model.x) == (False, False, 108)
     with pytest.raises(ValueError, match="from 0 to 200"):
         model.first = 300
+
+
+def test_the_inspector_offers_nothing_that_would_freeze_a_formula_unseen_or_be_refused():
+    desk = Desk(scripted(SAVINGS + "f(a) is a + start"))
+
+    def facts(name):
+        desk.carry_out({"do": "select", "name": name})
+        return desk.frame()["inspector"]
+
+    names = "plan", "plan.extra", "f", "final"
+    assert [facts(name)["literal"] for name in names] == ["", "", "", "800"]
+    assert (facts("plan.year")["forgettable"], facts("plan.extra")["forgettable"]) == (False, True)
+    assert "error" in desk.carry_out({"do": "set", "name": "plan", "text": ""})
+    assert "20000" in desk.carry_out({"do": "run", "text": "plan.extra[1] = 20,000"})["hints"][0]

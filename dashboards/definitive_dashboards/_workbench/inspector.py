@@ -19,16 +19,17 @@ def inspect(view: View, node: Node, mask: Mask) -> dict[str, Any]:
     masked = node.name in mask.values
     origin = node.value.origin if isinstance(node.value, Failure) and not masked else None
     parameter = view.declared(node.name)
+    is_changed = parameter is not None and not view.is_as_declared(node)
+    # To set one of these to what it holds now would change nothing in sight, and yet freeze it.
+    is_live = node.written is not None and (bool(node.role) or callable(node.value))
     return {
         "name": node.name,
         "notation": node.written.notation if node.written else None,
         "doc": view.description(node.name).doc,
-        "restorable": parameter is not None
-        and not view.is_as_declared(node)
-        and node.name not in mask.origins,
+        "restorable": (is_changed or view.has_overrides(node)) and node.name not in mask.origins,
         "renamable": parameter is None and not masked and not node.role,
-        "forgettable": parameter is None and node.given,
-        "literal": "" if masked else editable(view.contents(node)),
+        "forgettable": parameter is None and node.given and not view.comes_with_the_rows(node),
+        "literal": "" if masked or is_live else editable(view.contents(node)),
         "working": [] if node.name in mask.origins else _working(view, node, mask),
         "remarks": ["This is hidden while the game is being played."]
         if masked

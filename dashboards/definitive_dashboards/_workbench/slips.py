@@ -22,7 +22,8 @@ _MOST_SEARCHES = 6
 
 _BUILTINS = NOTATIONS["python"].BUILTINS
 _KEYWORDS = {"true": "True", "false": "False", "none": "None"}
-_HEAD = re.compile(r"(?P<name>\w+|`[^`\n]+`)(?:\s*=(?!=)|\s*\b(?P<defines>is)\b)\s*")
+_NAME = r"\w+(?:\.\w+\[-?\d+\])?|`[^`\n]+`"
+_HEAD = re.compile(rf"(?P<name>{_NAME})(?:\s*=(?!=)|\s*\b(?P<defines>is)\b)\s*")
 _YEAR = r"(?:19|20|21)\d\d"
 _DATE = re.compile(rf"{_YEAR}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2{_YEAR}")
 _WITH_COMMAS = re.compile(r"(?<![\w.])\d[\d.]*(?:,\d[\d.]*)+")

@@ -40,7 +40,7 @@ from definitive._notations.run import Run, describe, failing, failure_in
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
 from definitive._tables import relations
-from definitive._tables.rules import Worked
+from definitive._tables.rules import Stored, Worked
 from definitive._workspace import ABOUT, CELLS, Container, is_hidden, owner_of
 from definitive.errors import ScriptError
 from definitive.games._scoring import LONGEST, MOST_LETTERS
@@ -109,6 +109,12 @@ class View:
         """What is written with it, besides its value or formula: overrides and a description."""
         records = (self._graph.nodes.get(node.name + ending) for ending in (CELLS, ABOUT))
         return [record.value for record in records if record and record.given]
+
+    def has_overrides(self, node: Node) -> bool:
+        return self._graph.given(node.name + CELLS)
+
+    def comes_with_the_rows(self, node: Node) -> bool:
+        return isinstance(node.definition, Stored) and node.definition.content is None
 
     def description(self, name: str) -> Description:
         return self._core.description(name)
