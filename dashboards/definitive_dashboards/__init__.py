@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from definitive import Model
+
 if TYPE_CHECKING:
     from panel.viewable import Viewable
 
-    from definitive import Model
-
-__all__ = ["workbench"]
+__all__ = ["dashboard", "workbench"]
 
 
 def workbench(model: Model, *, board: object = None) -> Viewable:
@@ -20,4 +20,22 @@ def workbench(model: Model, *, board: object = None) -> Viewable:
     # Imported here, so that the commands that need no Panel do not wait for it.
     from definitive_dashboards._workbench.component import Workbench
 
-    return Workbench(model, board=board)
+    return Workbench(_require_model("workbench", model), board=board)
+
+
+def dashboard(model: Model) -> Viewable:
+    """A model's inputs and results, for a notebook or for `panel serve`.
+
+    Visitors can change its inputs and cells, and read every formula, but can redefine nothing.
+    """
+    from definitive_dashboards._workbench.component import Workbench
+    from definitive_dashboards._workbench.locked import LockedDesk
+
+    return Workbench(model, desk=LockedDesk(_require_model("dashboard", model)))
+
+
+def _require_model(function: str, model: object) -> Model:
+    if not isinstance(model, Model):
+        hint = f" Write {model.__name__}()." if isinstance(model, type) else ""
+        raise TypeError(f"{function} needs a Model, not {model!r}.{hint}")
+    return model

@@ -97,6 +97,7 @@ def load_text(
         raise
     if into is None:
         model._definitive.changes.restart()
+        model._definitive.core.file = Path(file).name
     return model
 
 

@@ -10,7 +10,7 @@ from definitive import Model
 from definitive._model.view import Node, View
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.mask import Mask, Secret
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._workbench.structure import Json, Structure
 from definitive_dashboards._workbench.typed import read_number
 
 # No board could draw a larger game, though a model may have one.
@@ -29,11 +29,13 @@ class Board(ABC):
         self.model, self.inside = model, View(model)
         # The observables for which it has controls.
         self.inputs: list[Node] = []
+        # Whether it is on a dashboard, where labels stand in for names.
+        self.for_visitors = False
 
-    def survey(self, nodes: list[Node]) -> None:
+    def survey(self, structure: Structure) -> None:
         """Take note of the observables, whose structure has changed."""
         declared, ruled = self.inside.declared, self.inside.has_class_definition
-        self.inputs = [node for node in nodes if declared(node.name) and not ruled(node)]
+        self.inputs = [n for n in structure.nodes if declared(n.name) and not ruled(n)]
 
     def secret(self) -> Secret | None:
         """What the game is hiding at the moment."""

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
-
 import param
 
 from definitive import Model
-from definitive._model.view import Container, Node
+from definitive._model.view import Node
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._workbench.controls import Control
+from definitive_dashboards._workbench.labels import full_label, own_label
 from definitive_dashboards._workbench.mask import Mask
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._workbench.structure import Json, Structure
 
 _MOST_LISTED = 40
-_PLUMBING = re.compile(r"A_\w+|eden\..+|\w+_(mouse(Pos|Enter|Leave)?|key|TEXT)(_\d+)?")
 
 
 class InputsBoard(Board):
@@ -29,31 +27,32 @@ class InputsBoard(Board):
             if isinstance(parameter, param.Action | param.Event)
         ]
 
-    def survey(self, nodes: list[Node]) -> None:
-        ruled = self.inside.has_class_definition
-        offered = [node for node in nodes if self._is_offered(node)]
-        inputs = [node for node in offered if node.definition is None and not ruled(node)]
-        computed = [n for n in offered if _is_formula(n) or (n.definition is None and ruled(n))]
-        results = [n.name for n in computed if not any(map(_is_formula, n.dependents))]
-        steps = [n.name for n in computed if any(map(_is_formula, n.dependents))]
-        self.inputs = inputs[:_MOST_LISTED]
+    def survey(self, structure: Structure) -> None:
+        outline = structure.outline
+        results = [node for node in outline.results if node.role != "table"]
+        lists = outline.inputs, results, outline.steps
+        self.inputs = outline.inputs[:_MOST_LISTED]
         self._lists = {
-            "results": results[:_MOST_LISTED],
-            "steps": steps[:_MOST_LISTED],
-            "more": [max(0, len(each) - _MOST_LISTED) for each in (inputs, results, steps)],
+            "results": [self._listed(node) for node in results[:_MOST_LISTED]],
+            "steps": [self._listed(node) for node in outline.steps[:_MOST_LISTED]],
+            "more": [max(0, len(each) - _MOST_LISTED) for each in lists],
         }
 
+    def _listed(self, node: Node) -> list[str]:
+        is_labelled = self.inside.description(node.name).label
+        return [node.name, full_label(self.inside, node.name) if is_labelled else node.name]
+
     def view(self, mask: Mask) -> Json:
-        controls = [Control(self.model, node.name).describe() for node in self.inputs]
+        controls = [self._control(node) for node in self.inputs]
         return {"controls": controls, "buttons": self._buttons, **self._lists}
 
-    def _is_offered(self, node: Node) -> bool:
-        is_wanted = (self.inside.description(node.name).precedence or 0) >= 0
-        if not is_wanted or self.inside.declared(node.name):
-            return is_wanted
-        # What is on a screen, or comes from one, needs no second place on the board.
-        drawn = node.definition is not None and node.definition.notation in ("scout", "donald")
-        return not (drawn or isinstance(node.value, Container) or _PLUMBING.fullmatch(node.name))
+    def _control(self, node: Node) -> Json:
+        """In Workings, what nobody has described goes by the name that formulas use."""
+        view, name = self.inside, node.name
+        label = own_label(view, name) if self.for_visitors or view.is_described(name) else name
+        parts = view.holders(name)
+        part = full_label(view, parts[-1].name) if parts else None
+        return Control(self.model, name, label).describe() | {"part": part}
 
     def do_press(self, name: str) -> None:
         parameter = self.model.param[name]
@@ -61,7 +60,3 @@ class InputsBoard(Board):
             self.model.param.trigger(name)
         elif isinstance(parameter, param.Action):
             getattr(self.model, name)(self.model)
-
-
-def _is_formula(node: Node) -> bool:
-    return node.definition is not None and not node.definition.is_statement

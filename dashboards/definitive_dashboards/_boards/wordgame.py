@@ -21,7 +21,7 @@ from definitive._model.view import (
 )
 from definitive.games import score
 from definitive_dashboards._boards.board import Board
-from definitive_dashboards._workbench.frame import shown
+from definitive_dashboards._workbench.looks import look_of
 from definitive_dashboards._workbench.mask import HIDDEN, Mask, Secret
 from definitive_dashboards._workbench.structure import Json
 
@@ -79,7 +79,7 @@ class WordgameBoard(Board):
         if not guesses:
             return []
         rules = [
-            (node.name, node.definition or shown(node.value))
+            (node.name, node.definition or look_of(node.value))
             for node in self.inside.nodes()
             if node.name not in ("guess", "guesses")
         ]
@@ -93,7 +93,7 @@ class WordgameBoard(Board):
                 # What an action prints in a trial is dropped.
                 with suppress(ValueError, DefinitiveError), View(trial).runner(Run).listening():
                     trial["guess"] = guess
-                    self._panels[guess] = [shown(trial[name]) for name in _PANELS]
+                    self._panels[guess] = [look_of(trial[name]) for name in _PANELS]
         hidden = ["hidden", HIDDEN]
         return [
             {

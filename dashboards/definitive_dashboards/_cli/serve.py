@@ -24,10 +24,20 @@ def serve(
         typer.Option(envvar="DEFINITIVE_PASSWORD", help="Ask every visitor for this."),
     ] = None,
     workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes serve.")] = 1,
+    dashboard: Annotated[
+        bool,
+        typer.Option("--dashboard", help="Serve only FILE's dashboard, and refuse redefinitions."),
+    ] = False,
 ) -> None:
-    """Serve the games, the workbench and the lessons."""
+    """Serve the games, the workbench and the lessons, or one model's dashboard."""
     if password is not None and not password.strip():
         raise typer.BadParameter("it is empty. Give one, or leave it out.", param_hint="--password")
+    if dashboard and file is None:
+        raise typer.BadParameter(
+            "name the FILE whose dashboard to serve.", param_hint="--dashboard"
+        )
+    if dashboard and lessons is not None:
+        raise typer.BadParameter("a dashboard has no lessons. Drop one.", param_hint="--lessons")
     from definitive_dashboards import _server  # No other command needs Panel.
 
     _server.serve(
@@ -38,4 +48,5 @@ def serve(
         lessons=lessons,
         password=password,
         workers=workers,
+        dashboard=dashboard,
     )

@@ -10,7 +10,7 @@ from definitive._model.view import Program, Run, View
 from definitive_dashboards._lessons.checks import agree, counter_example, foretells, in_words
 from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, quiet
 from definitive_dashboards._workbench.desk import Desk
-from definitive_dashboards._workbench.frame import Label, value_of
+from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.structure import Json
 
 # Where a program has got to is an observable, so that it is undone and kept with the rest.
@@ -188,7 +188,7 @@ class LessonDesk(Desk):
             variable, truth = map(self.view.node, names)
             stale = variable.given and not agree(variable.value, truth.value)
             gauges = [
-                {"value": value_of(node, mask), "defined": node.definition is not None}
+                {"value": self.framer.looks.now(node, mask), "defined": node.definition is not None}
                 for node in (variable, truth)
             ]
             pairs.append({"gauges": gauges, "stale": stale})

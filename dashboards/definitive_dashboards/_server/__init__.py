@@ -17,7 +17,7 @@ from tornado.process import task_id
 
 from definitive import DefinitiveError
 from definitive_dashboards._server import network, routing
-from definitive_dashboards._server.pages import routes
+from definitive_dashboards._server.pages import dashboard_routes, routes
 from definitive_dashboards._server.password import Password
 
 # How long a busy thread may keep the others waiting, each time that they need Python's lock.
@@ -37,10 +37,11 @@ def serve(
     lessons: Path | None,
     password: str | None,
     workers: int,
+    dashboard: bool = False,
 ) -> None:
     if workers > 1 and not hasattr(os, "fork"):
         raise DefinitiveError("This system cannot run several workers. Leave out --workers.")
-    pages: dict[str, Any] = routes(file, lessons)
+    pages: dict[str, Any] = dashboard_routes(file) if dashboard and file else routes(file, lessons)
     port = network.claim(host, port)
     options: dict[str, Any] = {"auth_provider": Password(password, port)} if password else {}
     sys.setswitchinterval(_SECONDS_A_TURN)

@@ -16,9 +16,11 @@ from panel.io.resources import LOCAL_DIST
 from definitive import DefinitiveError, Model
 from definitive._model.view import decode_text, load_text
 from definitive.games import Mastermind, Pebbles, Wordgame
+from definitive_dashboards._examples.waterworks import Waterworks
 from definitive_dashboards._lessons.page import lessons_page
 from definitive_dashboards._workbench.component import Workbench
-from definitive_dashboards._workbench.examples import EXAMPLES, opening_comment
+from definitive_dashboards._workbench.examples import EXAMPLES
+from definitive_dashboards._workbench.locked import LockedDesk
 
 _PAGES: dict[str, Callable[[], Model]] = {
     "Wordgame": Wordgame,
@@ -26,36 +28,58 @@ _PAGES: dict[str, Callable[[], Model]] = {
     "Pebbles": Pebbles,
     "Workbench": Model,
 }
+# Examples that are classes. The Examples menu leads to them.
+_EXAMPLE_PAGES: dict[str, Callable[[], Model]] = {"Waterworks": Waterworks}
 
 
 def routes(file: str | None, lessons: Path | None) -> dict[str, Callable[[], Workbench]]:
     """For each path, a function that makes one visitor's page. A faulty file raises now."""
     # Every page is at the top level and its links are relative, so a proxy may add a prefix.
     links = {title: f"./{title.lower()}" for title in _PAGES}
-    makers, edition, about = dict(_PAGES), None, ""
-    home = "Wordgame"
+    examples = {title: f"./{title.lower()}" for title in _EXAMPLE_PAGES}
+    makers, edition, home = _PAGES | _EXAMPLE_PAGES, None, "Wordgame"
     printed: list[str] = []
     if file is not None:
         home = Path(file).name
-        makers[home], edition, about = _model_in(file, printed.append)
+        makers[home], edition = _model_in(file, printed.append)
         links = {home: "./", **links}
 
     def page(title: str) -> Callable[[], Workbench]:
+        is_file = file is not None and title == home
         description = {
             "title": title,
             "links": links,
             # Work is kept under the title, and resumed only if it began from the same edition.
-            "edition": None if title in _PAGES else edition,
-            "output": "" if title in _PAGES else "".join(printed),
-            "about": "" if title in _PAGES else about,
+            "edition": edition if is_file else None,
+            "output": "".join(printed) if is_file else "",
             "examples": list(EXAMPLES) if title == "Workbench" else [],
+            "elsewhere": examples if title == "Workbench" else {},
         }
         return lambda: Workbench(makers[title](), page=description, start=makers[title])
 
-    found = {"./": page(home), **{links[title]: page(title) for title in links}}
+    found = {"./": page(home), **{link: page(title) for title, link in (links | examples).items()}}
     links["Lessons"] = "./lessons"
     found["./lessons"] = lessons_page(lessons, links)
     return {link.removeprefix("."): _offline(make) for link, make in found.items()}
+
+
+def dashboard_routes(file: str) -> dict[str, Callable[[], Workbench]]:
+    """Only the dashboard: any other page would let its visitors define things."""
+    printed: list[str] = []
+    make, edition = _model_in(file, printed.append)
+    description = {
+        "title": f"{Path(file).name} dashboard",
+        "links": {},
+        "edition": edition,
+        "output": "".join(printed),
+        "examples": [],
+    }
+
+    def page() -> Workbench:
+        desk = LockedDesk(make(), make)
+        return Workbench(desk.model, page=description, desk=desk)
+
+    return {"/": _offline(page)}
 
 
 def _offline(make: Callable[[], Workbench]) -> Callable[[], Workbench]:
@@ -74,8 +98,8 @@ def _offline(make: Callable[[], Workbench]) -> Callable[[], Workbench]:
     return page
 
 
-def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], Model], str, str]:
-    """A way to make the model that `file` names, a fingerprint of the file, and what it is about.
+def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], Model], str]:
+    """A way to make the model that `file` names, and a fingerprint of the file.
 
     `output` takes what a script prints as it loads.
     """
@@ -84,15 +108,14 @@ def _model_in(file: str, output: Callable[[str], object]) -> tuple[Callable[[], 
         path, class_name = file, ""
     data = Path(path).read_bytes()
     make: Callable[[], Model]
-    about = ""
     if path.lower().endswith(".py"):
         make = _class_in(Path(path), class_name)
     else:
         text = decode_text(data)
-        make, about = partial(load_text, text, path), opening_comment(text)
+        make = partial(load_text, text, path)
         # A fault belongs in the terminal, now, and not in every page.
         load_text(text, path, output=output)
-    return make, hashlib.sha256(data).hexdigest(), about
+    return make, hashlib.sha256(data).hexdigest()
 
 
 def _class_in(path: Path, name: str) -> type[Model]:

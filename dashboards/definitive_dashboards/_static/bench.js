@@ -19,6 +19,7 @@ export class Bench {
   // While a change is being replayed, how many of its events have happened; otherwise null.
   replayed = null;
   chosenNotation = null;
+  theme = "light";
   // The observables that a lesson's step is about.
   subjects = [];
   // How many jumps there have been. A draft from before one is out of date.
@@ -43,6 +44,8 @@ export class Bench {
   #complaints = new Set();
   #paused = null;
   #work = [];
+  // For each grid, the request for the rows that it has in sight.
+  #sights = new Map();
 
   constructor(connection) {
     this.#connection = connection;
@@ -52,6 +55,7 @@ export class Bench {
     connection.listener = {
       hear: (news) => this.#whenFree(() => this.#hear(news)),
       opened: () => this.#whenFree(() => this.#reopen()),
+      exhibited: () => this.draw(),
       lost: () => this.#whenFree(() => this.#report("lost")),
     };
     // A notebook drops what is sent before a view is drawn.
@@ -128,11 +132,33 @@ export class Bench {
   }
 
   select(name) {
-    return this.send("select", { name });
+    return this.send("select", { name }, "select");
   }
 
+  /** Ask for some rows of a grid: the first, and how many. */
+  look(name, rows) {
+    this.#sights.set(name, { do: "table", action: "look", name, rows });
+    return this.send("table", { action: "look", name, rows }, `look ${name}`);
+  }
+
+  /** Put Panel's view of that observable in an element. */
+  exhibit(name, holder) {
+    this.#connection.exhibit(name, holder);
+  }
+
+  /** Resolves when all that has been asked so far is answered. */
+  quiet() {
+    return this.#requests.answered();
+  }
+
+  /** The place of the selected observable, or of the selected cell's column. */
   get selected() {
-    return this.index.get(this.frame.inspector?.name);
+    const facts = this.frame.inspector;
+    return this.index.get(facts?.cell?.column ?? facts?.name);
+  }
+
+  get isDashboard() {
+    return this.frame.showing === "dashboard";
   }
 
   /** The notation of what the user types: the model's own, until they choose one. */
@@ -213,14 +239,16 @@ export class Bench {
 
   /** Whatever the old desk did after its last answer has gone with it, so nothing is done twice. */
   #prepareRecovery() {
-    const { inspector, script } = this.frame;
+    const { inspector, script, showing } = this.frame;
     const resumption = this.resumption?.();
     if (resumption) this.#requests.startOver();
     else this.#requests.refuseAll(NEVER_APPLIED);
     this.#recovery = new Requests();
     const select = { do: "select", name: inspector?.name ?? null };
     const watch = { do: "watch_script", wanted: script !== null };
-    [resumption, select, watch].forEach((request) => request && this.#recovery.add(() => request));
+    const requests = [resumption, { do: "show", view: showing }, select, watch];
+    for (const request of [...requests, ...this.#sights.values()])
+      if (request) this.#recovery.add(() => request);
     this.restarted = resumption ? "kept" : "dropped";
   }
 

@@ -1,7 +1,8 @@
 // The page's connection to its desk, by way of Panel. No other module knows what carries it.
 //
-// A connection has the desk's `setup` and `opening` frame, and a `send`. It calls its `listener`:
-// `hear(news)`; `lost()`; and `opened()`, after which `setup` and `opening` may be a new desk's.
+// A connection has the desk's `setup` and `opening` frame, a `send` and an `exhibit`. It calls its
+// `listener`: `hear(news)`; `exhibited()`, when there are other things to exhibit; `lost()`; and
+// `opened()`, after which `setup` and `opening` may be a new desk's.
 
 const RETRY_TIME = 1000;
 const TOKEN = /"token":\s*"([^"]+)"/;
@@ -20,14 +21,16 @@ export class PanelConnection {
   listener = null;
   isLost = false;
   #timer = null;
+  #view = null;
 
   /** Panel draws a component afresh each time that it connects. */
   attach(component, view) {
-    this.component = component;
+    [this.component, this.#view] = [component, view];
     this.setup = JSON.parse(component.setup);
     this.opening = JSON.parse(component.opening);
     const isCurrent = () => this.component === component;
     component.on("news", () => isCurrent() && this.listener.hear(JSON.parse(component.news)));
+    component.on("exhibits", () => isCurrent() && this.listener.exhibited());
     view.model.document.on_event("connection_lost", (_, event) => isCurrent() && this.#lose(event));
     this.isLost = false;
     this.listener?.opened();
@@ -35,6 +38,15 @@ export class PanelConnection {
 
   send(request) {
     if (!this.isLost) this.component.send_msg(request);
+  }
+
+  /** Panel's view of a value may arrive after the news of it. It is drawn once it has a place. */
+  exhibit(name, holder) {
+    const place = this.component.exhibits.findIndex((model) => model.name === name);
+    const el = this.component.get_child("exhibits")[place];
+    if (!el || el.parentNode === holder) return;
+    holder.replaceChildren(el);
+    this.#view.render_children();
   }
 
   /** Bokeh gives up after five tries, and a server that has restarted refuses its token. */

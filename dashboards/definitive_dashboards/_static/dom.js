@@ -32,7 +32,7 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Mark an element as showing an observable. A value is a pair: its sort, and its text. */
+/** Mark an element as showing an observable. A value is its sort, its text, and how it reads. */
 export function observe(element, name, value) {
   if (element.dataset.observable !== name) element.dataset.observable = name;
   if (element.dataset.value !== value[1]) element.dataset.value = value[1];
@@ -40,9 +40,14 @@ export function observe(element, name, value) {
   return element;
 }
 
-/** A value as it would be typed, so that "1" and 1 look different. */
-export function quoted([sort, text]) {
-  return sort === "text" ? JSON.stringify(text) : text;
+/** A value in its format, or else as it would be typed, so that "1" and 1 look different. */
+export function quoted([sort, text, formatted]) {
+  return formatted ?? (sort === "text" ? JSON.stringify(text) : text);
+}
+
+/** A value as a visitor reads it. */
+export function reading([sort, text, formatted = text]) {
+  return { failed: "⚠ failed", undefined: "?" }[sort] ?? formatted;
 }
 
 /** "func" or "proc", from a function's value. */
@@ -109,6 +114,25 @@ export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/** Returns whether the browser allowed it. */
+export async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Browsers keep the clipboard from a page that is neither local nor HTTPS.
+    const supply = (event) => {
+      event.clipboardData.setData("text/plain", text);
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    addEventListener("copy", supply, true);
+    const isCopied = document.execCommand("copy");
+    removeEventListener("copy", supply, true);
+    return isCopied;
+  }
 }
 
 export const CODE_FIELD = { spellcheck: "false", autocomplete: "off", autocapitalize: "off" };

@@ -134,7 +134,12 @@ export function createGraph(bench) {
     const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(
       parseFloat,
     );
-    return { x, y, width, height: stop.matches(".fold") ? 24 : height };
+    return {
+      x,
+      y,
+      width: stop.matches(".beside") ? 24 : width,
+      height: stop.matches(".fold") ? 24 : height,
+    };
   }
 
   picture.el.addEventListener("keydown", (event) => {

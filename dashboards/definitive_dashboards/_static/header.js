@@ -1,6 +1,6 @@
-// The bar at the top: pages, undo, files and the theme.
+// The bar at the top: views, pages, undo, files and the theme.
 
-import { button, download, fill, h, openOnKeys } from "./dom.js";
+import { button, download, fill, h, openOnKeys, setText } from "./dom.js";
 import { quietly } from "./keeping/store.js";
 
 const THEME_KEY = "definitive-theme";
@@ -8,19 +8,41 @@ const HANDOVER_KEY = "definitive-handover";
 // The longest that Save waits for the changes that are on their way.
 const PATIENCE = 3000;
 
-function themeButton(root) {
+function themeButton(bench, root) {
   const lab = document.body.dataset.jpThemeLight;
   const prefersDark = lab ? lab === "false" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme =
+  root.dataset.theme = bench.theme =
     quietly(() => localStorage.getItem(THEME_KEY)) ?? (prefersDark ? "dark" : "light");
   const flip = () => {
-    root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
+    root.dataset.theme = bench.theme = bench.theme === "dark" ? "light" : "dark";
+    bench.draw();
     quietly(() => localStorage.setItem(THEME_KEY, root.dataset.theme));
   };
   return button("◐", flip, "plain.square", {
     "aria-label": "Switch theme",
     title: "Light or dark theme",
   });
+}
+
+const viewKey = ({ page }) => `definitive-view:${page.title}`;
+
+/** A tab that is reloaded comes back to the view that it had. */
+export async function resumeView(bench) {
+  const view = quietly(() => sessionStorage.getItem(viewKey(bench.setup)));
+  if (view && view !== bench.frame.showing) await bench.send("show", { view });
+}
+
+function createSwitch(bench) {
+  function choose(view) {
+    if (bench.setup.page) quietly(() => sessionStorage.setItem(viewKey(bench.setup), view));
+    bench.send("show", { view });
+  }
+  const buttons = ["Dashboard", "Workings"].map((title) =>
+    button(title, () => choose(title.toLowerCase())),
+  );
+  const draw = () =>
+    buttons.forEach((each, n) => each.setAttribute("aria-pressed", bench.isDashboard === !n));
+  return { el: h("div.switch", { role: "group", "aria-label": "View" }, buttons), draw };
 }
 
 function encoded(file) {
@@ -34,7 +56,7 @@ function encoded(file) {
 
 /** `act` sends a request and reports a refusal. */
 export function createHeader(bench, root, { act, notices, earlier }) {
-  const { page, title, endings, largest } = bench.setup;
+  const { page, title, endings, largest, locked } = bench.setup;
 
   /** The page's own copy serves when the desk cannot be reached. */
   async function save() {
@@ -86,10 +108,14 @@ export function createHeader(bench, root, { act, notices, earlier }) {
   fill(
     examples,
     h("option", { value: "" }, "Examples"),
-    page?.examples.map((name) => h("option", {}, name)),
+    [...(page?.examples ?? []), ...Object.keys(page?.elsewhere ?? {})].map((name) =>
+      h("option", {}, name),
+    ),
   );
   examples.onchange = async () => {
-    if (examples.value) await act("example", { title: examples.value });
+    const elsewhere = page.elsewhere[examples.value];
+    if (elsewhere) location.assign(elsewhere);
+    else if (examples.value) await act("example", { title: examples.value });
     examples.value = "";
   };
 
@@ -99,23 +125,29 @@ export function createHeader(bench, root, { act, notices, earlier }) {
     h("a", { href, "aria-current": name === page.title && "page" }, name);
   const [undo, redo] = [button("Undo", () => act("undo")), button("Redo", () => act("redo"))];
   const reset = button("Reset", () => act("reset"), "plain", { "data-once": true });
+  const [heading, views] = [h("h1"), createSwitch(bench)];
+  const links = Object.entries(page?.links ?? {});
   const el = h(
     "header",
     {},
-    h("h1", {}, "Definitive"),
-    page ? h("nav", {}, Object.entries(page.links).map(link)) : h("span.subject", {}, title),
+    heading,
+    !page?.lesson && views.el,
+    links.length > 0 && h("nav", {}, links.map(link)),
     h(
       "div.commands",
       {},
       [earlier?.el, examples, undo, redo, reset],
-      [button("Open", () => chooser.click()), button("Save", save), themeButton(root), chooser],
+      !locked && [button("Open", () => chooser.click()), chooser],
+      [button("Save", save), themeButton(bench, root)],
     ),
   );
 
   function draw() {
-    const { steps, done } = bench.frame;
+    const { steps, done, floor = 0 } = bench.frame;
+    setText(heading, bench.isDashboard || !links.length ? bench.frame.title : "Definitive");
+    views.draw();
     // Not `disabled`, which would drop the focus from the button that was just pressed.
-    undo.setAttribute("aria-disabled", String(done === 0));
+    undo.setAttribute("aria-disabled", String(done <= floor));
     redo.setAttribute("aria-disabled", String(done === steps.length));
   }
 

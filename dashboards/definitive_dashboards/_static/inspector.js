@@ -1,4 +1,4 @@
-// The inspector: one observable, why it has its value, and the means to change it.
+// The inspector: one observable or cell, why it has its value, and the means to change it.
 
 import {
   button,
@@ -14,7 +14,7 @@ import {
   whenChanged,
 } from "./dom.js";
 import { createField, textBox } from "./field.js";
-import { asCases } from "./notations.js";
+import { neighboursOf, sourceOf, workingOf } from "./working.js";
 
 const MOST_LINKS = 60;
 
@@ -53,6 +53,7 @@ export function createInspector(bench) {
   }
 
   const formula = draftField("Formula", 3, "define", (text) => ({
+    name: bench.nodes[bench.selected].name, // A cell's formula is its column's.
     formula: text,
     notation: bench.notation,
   }));
@@ -64,11 +65,12 @@ export function createInspector(bench) {
   const restore = button("Restore", command("restore"), "outlined");
   const forget = button("Forget", command("forget"), "outlined");
 
-  function link(place) {
-    const { name } = bench.nodes[place];
-    const held = bench.frame.values[place];
+  function link({ name, kind, value: held }) {
     const words = held[0] === "failed" ? "⚠ failed" : quoted(held);
-    const text = bench.nodes[place].kind === "function" ? `ƒ ${name}` : `${name} = ${words}`;
+    // Within a table, its other columns go by their own names.
+    const table = bench.frame.inspector.cell?.column.replace(/[^.]*$/, "");
+    const short = table && name.startsWith(table) ? name.slice(table.length) : name;
+    const text = kind === "function" ? `ƒ ${name}` : `${short} = ${words}`;
     return observe(
       button(text, () => bench.select(name), "chip", { "data-key": name }),
       name,
@@ -76,31 +78,29 @@ export function createInspector(bench) {
     );
   }
 
-  function links(heading, places, otherwise) {
-    const more =
-      places.length > MOST_LINKS && h("span.faint", {}, `and ${places.length - MOST_LINKS} more`);
-    const list = h("div.chips", {}, places.slice(0, MOST_LINKS).map(link), more);
-    return [h("h3", {}, heading), places.length ? list : h("p.faint", {}, otherwise)];
+  function chips(heading, { links, more }, otherwise) {
+    const list = h(
+      "div.chips",
+      {},
+      links.map(link),
+      more > 0 && h("span.faint", {}, `and ${more} more`),
+    );
+    return [h("h3", {}, heading), links.length ? list : h("p.faint", {}, otherwise)];
   }
 
-  function working({ working: pieces, notation }) {
-    return pieces.map(({ text, name, untaken }) => {
-      const content = name ? h("mark", { title: name }, text) : asCases(text, notation);
-      return untaken ? h("s", { title: "not taken" }, content) : content;
-    });
-  }
-
-  function drawTitle(name, place) {
-    const now = bench.frame.values[place];
-    const old = bench.frame.events.find(([other]) => other === place)?.[2];
+  function drawTitle({ name, cell, value }, place) {
+    const now = value ?? bench.frame.values[place];
+    const old = !cell && bench.frame.events.find(([other]) => other === place)?.[2];
     const changed = old && old[0] !== "hidden" && quoted(old) !== quoted(now);
     const words = (held) => (held[0] === "failed" ? "⚠ failed" : quoted(held));
-    const was = changed && old[0] !== "undefined" && [h("del", {}, words(old)), " → "];
+    const isBrief = old && !["undefined", "column"].includes(old[0]);
+    const was = changed && isBrief && [h("del", {}, words(old)), " → "];
     const held = bench.nodes[place].kind === "function" ? keywordOf(now) : words(now);
+    const where = cell && h("span.faint", {}, `${cell.place} · `);
     fill(
       title,
       h("code.name", { title: name }, name),
-      h("code.change", {}, was, observe(h("b", { title: now[1] }, held), name, now)),
+      h("code.change", {}, where, was, observe(h("b", { title: now[1] }, held), name, now)),
     );
   }
 
@@ -117,54 +117,59 @@ export function createInspector(bench) {
     const { name, remarks, origin } = facts;
     const node = bench.nodes[bench.selected];
     forgetRefusal(name);
-    drawTitle(name, bench.selected);
+    drawTitle(facts, bench.selected);
+    setText(heading, facts.cell ? "Cell" : "Observable");
+    setText(redefine, facts.cell ? "Redefine the column" : "Redefine");
+    setText(set, facts.cell ? "Set this cell" : "Set a value");
     setText(about, facts.doc ?? "");
     formula.show(node.formula ?? "");
     formula.control.classList.toggle("program", node.kind === "function");
-    setter.hidden = node.kind === "function";
+    const isFixed = locked && !facts.cell && node.kind !== "input";
+    setter.hidden = node.kind === "function" || isFixed;
     formula.control.placeholder =
       node.formula === "" ? "Defined in Python" : "No formula: it holds a value";
     value.show(facts.literal);
     naming.show(name);
-    renamer.hidden = !facts.renamable;
-    restore.hidden = !facts.restorable;
-    forget.hidden = !facts.forgettable;
-    details.hidden = !facts.working.length && !remarks.length;
+    renamer.hidden = !facts.renamable || locked;
+    restore.hidden = !facts.restorable || isFixed;
+    forget.hidden = !facts.forgettable || locked;
+    details.hidden = !facts.working.length && !remarks.length && !facts.source;
     const toOrigin = () => bench.select(origin);
     refill(
       details,
       h("h3", {}, "Why"),
-      facts.working.length > 0 && h("code.working", {}, working(facts)),
+      sourceOf(facts),
+      workingOf(bench, facts),
       remarks.map((remark) => h("p.remark", {}, remark)),
       origin && button(`Go to ${origin}`, toOrigin, "outlined", { "data-key": "origin" }),
     );
+    const [reads, readers] = neighboursOf(bench, MOST_LINKS);
     refill(
       neighbours,
       node.kind === "function"
-        ? node.sources.length > 0 && links("Triggered by", node.sources)
-        : links("Reads", node.sources, "nothing"),
-      links("Read by", node.dependents, "no definition"),
+        ? reads.links.length > 0 && chips("Triggered by", reads)
+        : chips("Reads", reads, "nothing"),
+      chips("Read by", readers, "no definition"),
     );
   }
 
+  const { locked } = bench.setup;
+  formula.control.readOnly = locked;
+  const set = button("Set a value", value.apply, "outlined");
+  const redefine = button("Redefine", formula.apply, "outlined", { hidden: locked });
   const hint = h(
     "p.faint",
     {},
     "Choose an observable to see why it has its value, and to change it.",
   );
-  const setter = h(
-    "div.row.tight",
-    {},
-    value.control,
-    button("Set a value", value.apply, "outlined"),
-  );
+  const setter = h("div.row.tight", {}, value.control, set);
   const renamer = h(
     "div.row.tight",
     {},
     naming.control,
     button("Rename", naming.apply, "outlined"),
   );
-  const commands = h("div.row", {}, button("Redefine", formula.apply, "outlined"), restore, forget);
+  const commands = h("div.row", {}, redefine, restore, forget);
   const body = h(
     "div.scrolls.stack",
     {},
@@ -178,5 +183,7 @@ export function createInspector(bench) {
     neighbours,
     renamer,
   );
-  return { el: card("Observable", "inspector", hint, body), draw };
+  const el = card("Observable", "inspector", hint, body);
+  const heading = el.firstChild;
+  return { el, draw };
 }

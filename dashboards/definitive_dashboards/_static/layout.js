@@ -1,11 +1,12 @@
-// Where each node goes: columns by depth, families as grids. It is redone only when the
-// model's structure changes, so values never move it.
+// Where each node goes: columns by depth, families as grids, and tables and parts as lists.
+// It is redone only when the model's structure changes, so values never move it.
 
 const NODE_HEIGHT = 46;
 const ROOMY_WIDTH = 112;
 const CHARACTER = 7.6;
 const GRID_CELL = { width: 31, height: 32 };
 const LIST_CELL = { width: 66, height: 40 };
+const LINE = { height: 23, gap: 2, value: 92, indent: 12 };
 const CELL_GAP = 3;
 const PADDING = 7;
 const TITLE = 24;
@@ -29,29 +30,85 @@ export function layOut(structure, values, isFolded, only) {
   };
   for (const family of structure.families) {
     const members = family.cells.flat().filter((cell) => cell !== null);
-    if (only && members.filter((member) => only.has(member)).length < SMALLEST_FAMILY) continue;
-    add(familyBox(structure.nodes, family, members, isFolded(family, members)));
+    const fewest = family.group ? 1 : SMALLEST_FAMILY;
+    if (only && members.filter((member) => only.has(member)).length < fewest) continue;
+    const create = family.group ? groupBox : familyBox;
+    add(create(structure.nodes, family, members, isFolded(family, members)));
   }
   structure.nodes.forEach((node, place) => {
     if (boxOf.has(place) || (only && !only.has(place))) return;
     // A list or a phrase gets room to grow into.
-    const roomy =
-      /^[[({]|^.{9}/.test(values[place][1]) && ["text", "other"].includes(values[place][0]);
+    const [sort, text, formatted = text] = values[place];
+    const isLong = formatted === text ? /^[[({]|^.{9}/.test(text) : formatted.length > 5;
+    const roomy = isLong && ["text", "other"].includes(sort);
+    const needed = ["rows", "exhibit"].includes(sort) ? widthFor(`${formatted}  `) : 0;
     add({
       members: [place],
-      width: Math.max(widthFor(node.name), roomy ? ROOMY_WIDTH : 0),
+      width: Math.max(widthFor(node.name), roomy ? ROOMY_WIDTH : 0, needed),
       height: NODE_HEIGHT,
     });
   });
 
   for (const box of boxes) {
     const sources = box.members.flatMap((member) => structure.nodes[member].sources);
-    box.sources = new Set(sources.map((source) => boxOf.get(source)).filter(Boolean));
+    const others = sources.map((source) => boxOf.get(source));
+    box.sources = new Set(others.filter((other) => other && other.depth < box.depth));
   }
   const size = arrange(boxes);
   const places = new Map(boxes.flatMap(placesIn));
-  const wires = boxes.flatMap((box) => [...box.sources].map((source) => [source, box]));
-  return { boxes, boxOf, places, wires, ...size };
+  // A wire stops at a family's frame, but goes to the very line of a table or a part.
+  const ends = new Map();
+  for (const [place, box] of boxOf) {
+    const { y, height } = places.get(place);
+    ends.set(place, box.family?.group && !box.folded ? { ...box, y, height } : box);
+  }
+  const wireOf = (from, to) =>
+    ends.has(from) && ends.has(to) && boxOf.get(from) !== boxOf.get(to)
+      ? [[ends.get(from), ends.get(to)]]
+      : [];
+  const joined = new Map();
+  for (const place of boxOf.keys()) {
+    for (const [from, to] of structure.nodes[place].sources.flatMap((s) => wireOf(s, place)))
+      joined.set(to, (joined.get(to) ?? new Set()).add(from));
+  }
+  const wires = [...joined].flatMap(([to, sources]) => [...sources].map((from) => [from, to]));
+  return { boxes, boxOf, places, wires, wireOf, ...size };
+}
+
+/** A table's own node shares the top line with the fold. Within a part, its columns are indented. */
+function groupBox(nodes, family, members, folded) {
+  const box = { family, members, title: family.group, folded };
+  if (folded)
+    return { ...box, width: widthFor(`> ${box.title.padEnd(12)}`), height: NODE_HEIGHT + 6 };
+  const names = new Set(members.map((member) => nodes[member].name));
+  const lines = new Map(
+    members.map((member) => {
+      const { name } = nodes[member];
+      const table = [...names].find((other) => name.startsWith(`${other}.`));
+      const label = name === family.group ? name : name.slice((table ?? family.group).length + 1);
+      return [member, { label, indent: table && table !== family.group ? LINE.indent : 0 }];
+    }),
+  );
+  const widest = Math.max(
+    ...[...lines.values()].map(({ label, indent }) => widthFor(label) + indent),
+  );
+  const top = family.role === "table" ? 2 : TITLE + 2;
+  const height = top + members.length * (LINE.height + LINE.gap) + 3;
+  return {
+    ...box,
+    lines,
+    top,
+    width: Math.max(widest + LINE.value, widthFor(`> ${box.title}`)),
+    height,
+  };
+}
+
+function linesIn({ x, y, width, top, lines, family }) {
+  return [...lines].map(([member, { indent }], n) => {
+    const inset = 5 + (n === 0 && family.role === "table" ? TITLE - 4 : indent);
+    const level = y + top + n * (LINE.height + LINE.gap);
+    return [member, { x: x + inset, y: level, width: width - inset - 5, height: LINE.height }];
+  });
 }
 
 function widthFor(label) {
@@ -122,6 +179,7 @@ function mean(numbers) {
 
 function placesIn(box) {
   if (!box.family || box.folded) return box.members.map((member) => [member, box]);
+  if (box.lines) return linesIn(box);
   return box.family.cells.flatMap((row, r) =>
     row.flatMap((member, c) => (member === null ? [] : [[member, cellAt(box, r, c)]])),
   );
@@ -141,6 +199,12 @@ export function cellAt(box, row, column) {
 /** The rectangles that a wire passes through: in each column on its way, the nearest gap. */
 export function route(columns, from, to) {
   const [start, end] = [from, to].map(({ y, height }) => y + height / 2);
+  // A table may read what reads it. Such a wire runs back, over the top of both.
+  if (to.column <= from.column) {
+    const y = Math.min(...columns.slice(to.column, from.column + 1).map(({ boxes }) => boxes[0].y));
+    const [right, left] = [from.x + from.width + CLEARANCE, to.x - CLEARANCE];
+    return [from, { x: right, y: y - CLEARANCE / 2, width: left - right, height: 0 }, to];
+  }
   const between =
     to.column - from.column > LONGEST_ROUTED ? [] : columns.slice(from.column + 1, to.column);
   let y = start;

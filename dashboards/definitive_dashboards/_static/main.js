@@ -1,32 +1,28 @@
 // The workbench: it puts the parts of the page together.
 
 import { Bench } from "./bench.js";
-import { createBoard } from "./boards/board.js";
+import { createCards } from "./cards.js";
 import { PanelConnection } from "./connection.js";
 import { fill, h, isTyping } from "./dom.js";
-import { createHeader } from "./header.js";
-import { createHistory } from "./history.js";
-import { createInput } from "./input.js";
-import { createInspector } from "./inspector.js";
+import { createHeader, resumeView } from "./header.js";
 import { createEarlier } from "./keeping/earlier.js";
 import { createKeeper, resumeWork } from "./keeping/keeper.js";
 import { createLesson } from "./lessons/lesson.js";
 import { createBusyMark, createNotices, watchConnection } from "./notices.js";
 import { historyKey, separateUndo } from "./typing.js";
-import { createViews } from "./views.js";
 
 // The workbenches that Panel has served to this page. Each outlives a lost connection.
 const served = [];
 
 /** Panel's page leaves out what a phone and a screen reader need. */
-function completeDocument({ page }) {
+function completeDocument({ setup: { page, locked }, frame }) {
   document.documentElement.lang ||= "en";
   if (!document.querySelector("meta[name=viewport]")) {
     document.head.append(
       h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
     );
   }
-  if (page) document.title = `${page.title} · Definitive`;
+  if (page) document.title = `${locked ? frame.title : page.title} · Definitive`;
 }
 
 function listenToKeys(bench, root, act) {
@@ -87,26 +83,18 @@ async function assemble(bench, connection, root) {
   // Nothing else is drawn until the kept work is back, so nothing typed can be lost to it.
   const lesson = page?.lesson && (await createLesson(bench, notices, keeper));
   if (page && !lesson) await resumeWork(bench, keeper);
+  if (page && !lesson) await resumeView(bench);
   const earlier = page && createEarlier(bench, keeper, { act, notices, ...lesson?.places });
   if (earlier) keeper.onOffer = earlier.show;
   const header = createHeader(bench, root, { act, notices, earlier });
-  const parts = [
-    ...(lesson ? [lesson] : []),
-    createBoard(bench, act, () => connection.component),
-    createViews(bench),
-    createInspector(bench),
-    createInput(bench),
-    createHistory(bench, act),
-  ];
-  const cards = h(
-    bench.setup.served ? "main.cards" : "div.cards",
-    {},
-    parts.map((part) => bench.add(part)),
-  );
-  cards.classList.toggle("wide-board", bench.setup.board === "custom");
-  cards.classList.toggle("with-lesson", Boolean(lesson));
+  const cards = createCards(bench, { act, lesson, component: () => connection.component });
   notices.el.before(bench.add(header));
-  root.append(cards);
+  root.append(bench.add(cards));
+  // With no Input in sight, what the model prints needs another place.
+  bench.onReply(({ output }) => {
+    if (output && (bench.isDashboard || bench.setup.locked))
+      notices.show("output", output.trim(), [], { untilChange: true });
+  });
   bench.draw();
   header.takeOver();
   listenToKeys(bench, root, act);
@@ -119,7 +107,7 @@ function createWorkbench(connection, looks) {
   // The last two keep JupyterLab from taking our keys as its own shortcuts, and our text as TeX.
   const root = h("div.bench.mathjax_ignore", { "data-lm-suppress-shortcuts": true });
   const frame = h("div.frame", {}, h("style", {}, looks), root);
-  if (bench.setup.served) completeDocument(bench.setup);
+  if (bench.setup.served) completeDocument(bench);
   assemble(bench, connection, root);
   if (!bench.setup.page) return frame;
   // A whole page stands outside Panel's view, which is taken down each time that it reconnects.

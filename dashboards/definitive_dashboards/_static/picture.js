@@ -1,6 +1,6 @@
 // The graph's nodes and wires: built when the layout changes, and painted when values do.
 
-import { fill, h, keywordOf, observe, setText } from "./dom.js";
+import { fill, h, keywordOf, observe, quoted, setText } from "./dom.js";
 import { cellAt, route } from "./layout.js";
 import { fitted } from "./numbers.js";
 
@@ -55,7 +55,15 @@ function drawing(look, trace) {
   return { svg, show };
 }
 
-function brief([sort, text], small, room) {
+function sparkline(heights) {
+  const { svg, show } = drawing("spark", (y, n) => `${n ? "L" : "M"}${n} ${-y}`);
+  svg.setAttribute("viewBox", `0 -15 ${heights.length - 1} 16`);
+  svg.setAttribute("preserveAspectRatio", "none");
+  show(heights);
+  return svg;
+}
+
+function brief([sort, plain, text = plain], small, room) {
   if (sort === "truth" && small) return text === "True" ? "✓" : "·";
   if (sort === "undefined") return "?";
   if (sort === "failed") return small ? "⚠" : "⚠ failed";
@@ -84,29 +92,30 @@ export function createPicture(bench, onFold) {
     const node = bench.nodes[place];
     const small = Boolean(box.family?.rows);
     const [value, words] = [h("span.value"), h("span.unseen")];
+    const line = box.lines?.get(place);
     const element = h(
-      `button.node${small ? ".small" : box.family ? ".listed" : ""}`,
+      `button.node${line ? ".line" : small ? ".small" : box.family ? ".listed" : ""}`,
       { type: "button", tabindex: -1, "data-kind": node.kind, "data-key": node.name },
-      h(small ? "span.unseen" : "span.name", {}, node.name),
+      h(small ? "span.unseen" : "span.name", {}, line?.label ?? node.name, node.recurs && " ↺"),
       value,
       words,
     );
     element.onclick = () => bench.select(node.name);
     const rectangle = layout.places.get(place);
     // How many characters of its value fit, by the padding and the font in graph.css.
-    const room = Math.floor(
-      box.family ? (rectangle.width - 8) / 7.8 : (rectangle.width - 16) / 8.4,
-    );
+    const across = line ? rectangle.width - 7.6 * (line.label.length + 2) : rectangle.width;
+    const room = Math.floor(box.family ? (across - 8) / 7.8 : (across - 16) / 8.4);
     drawn.set(place, { element, value, words, small, room });
     el.append(placed(element, rectangle));
   }
 
   function familyElements(box) {
     const { family } = box;
+    const isBesideName = family.role === "table" && !box.folded;
     const toggle = h(
-      "button.fold",
+      isBesideName ? "button.fold.beside" : "button.fold",
       { type: "button", tabindex: -1, "aria-expanded": String(!box.folded), "data-key": family.id },
-      box.title,
+      isBesideName ? h("span.unseen", {}, box.title) : box.title,
     );
     toggle.onclick = () => onFold(family, !box.folded);
     const frame = placed(h(box.folded ? "div.family.folded" : "div.family", {}, toggle), box);
@@ -178,13 +187,12 @@ export function createPicture(bench, onFold) {
       if (look === element.look) continue;
       element.look = look;
       observe(element, name, values[place]).dataset.state = states[place];
-      element.title = `${name} = ${values[place][1]}`;
+      element.title = `${name} = ${values[place][0] === "other" ? values[place][1] : quoted(values[place])}`;
       element.classList.toggle("selected", place === centre);
       element.classList.toggle("near", near.has(place));
-      setText(
-        value,
-        kind === "function" ? keywordOf(values[place]) : brief(values[place], small, room),
-      );
+      const [held, spark] = [values[place], values[place][3]];
+      if (spark) fill(value, sparkline(spark), h("span.unseen", {}, held[2]));
+      else fill(value, kind === "function" ? keywordOf(held) : brief(held, small, room));
       setText(words, ` (${kind}, ${STATE_WORDS[states[place]] ?? "hidden"})`);
     }
     for (const { box, frame, summary } of folded) {
@@ -200,17 +208,7 @@ export function createPicture(bench, onFold) {
       setText(element, bench.frame.board.headings?.[stem]?.[axis][label - 1] ?? label);
     }
     const pairs = [...sources.map((s) => [s, centre]), ...dependents.map((d) => [centre, d])];
-    chosenWires.show(
-      pairs
-        .map(ends)
-        .filter(([from, to]) => from && to)
-        .map(routed),
-    );
-  }
-
-  /** A wire stops at a family's frame, and the cell that it means is outlined instead. */
-  function ends(pair) {
-    return pair.map((place) => layout.boxOf.get(place));
+    chosenWires.show(pairs.flatMap((pair) => layout.wireOf(...pair)).map(routed));
   }
 
   function routed([from, to]) {

@@ -91,7 +91,8 @@ export function createReplay(bench) {
     }
     const { states } = moment(bench);
     const changed = count(
-      ([place, verdict]) => verdict === "changed" && states[place] === "changed",
+      ([place, verdict]) =>
+        verdict === "changed" && states[place] === "changed" && visible.has(bench.nodes[place]),
     );
     return `${ran} of ${visible.size} recomputed, ${changed} changed`;
   }

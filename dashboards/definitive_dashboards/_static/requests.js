@@ -21,6 +21,7 @@ function messagesOf(request) {
 
 export class Requests {
   #waiting = [];
+  #last = null;
 
   get length() {
     return this.#waiting.length;
@@ -38,9 +39,16 @@ export class Requests {
   add(make, slot) {
     if (slot && this.length > 1 && this.#waiting.at(-1).slot === slot)
       this.#waiting.pop().resolve({ superseded: true });
-    return new Promise((resolve) =>
+    this.#last = new Promise((resolve) =>
       this.#waiting.push({ make, slot, resolve, sent: 0, asked: performance.now() }),
     );
+    return this.#last;
+  }
+
+  /** Resolves when the latest of them has been answered. */
+  async answered() {
+    let reply = await this.#last;
+    while (reply?.superseded) reply = await this.#last;
   }
 
   /** The message whose answer is awaited. */

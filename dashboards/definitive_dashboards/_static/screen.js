@@ -114,7 +114,6 @@ export function createScreen(bench) {
 
   function draw() {
     el.hidden = !bench.frame.screen;
-    el.closest(".cards").classList.toggle("with-screen", !el.hidden);
     if (el.hidden) return;
     picture = patched(picture, bench.frame.screen);
     if (!picture.parentNode) glass.prepend(picture);

@@ -114,7 +114,7 @@ export function createSheet(bench) {
     const cell = (column, text, onclick) =>
       button(text, onclick, "cell", { "data-key": `${column} ${name}` });
     const formulaCell = cell("formula", formula || h("span.faint", {}, "none"), () =>
-      edit(name, "formula"),
+      bench.setup.locked ? bench.select(name) : edit(name, "formula"),
     );
     const valueCell =
       bench.nodes[place].kind === "function"

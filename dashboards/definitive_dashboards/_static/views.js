@@ -1,22 +1,18 @@
 // The middle card: the model as a graph, a sheet or a script.
 
-import { button, fill, h, setText, uniqueId } from "./dom.js";
+import { button, copyText, fill, h, setText, uniqueId } from "./dom.js";
 import { createGraph } from "./graph.js";
 import { createSheet } from "./sheet.js";
+import { createTableForm } from "./tables/forms.js";
 
 function createScript(bench) {
   const el = h("pre.script.scrolls", { tabindex: 0 });
   const copied = h("span.faint", { role: "status" });
 
   async function copy() {
-    try {
-      await navigator.clipboard.writeText(el.textContent);
-      setText(copied, "Copied");
-    } catch {
-      // Browsers keep the clipboard from a page that is neither local nor HTTPS.
-      getSelection().selectAllChildren(el);
-      setText(copied, document.execCommand("copy") ? "Copied" : "Press Ctrl+C to copy");
-    }
+    const isCopied = await copyText(el.textContent);
+    if (!isCopied) getSelection().selectAllChildren(el);
+    setText(copied, isCopied ? "Copied" : "Press Ctrl+C to copy");
   }
 
   function draw() {
@@ -70,6 +66,7 @@ export function createViews(bench) {
   }
 
   choose(current);
-  const bar = h("div.bar", {}, h("div.tabs", { role: "tablist", onkeydown }, tabs), tools);
+  const adder = !bench.setup.locked && !bench.setup.page?.lesson && createTableForm(bench);
+  const bar = h("div.bar", {}, h("div.tabs", { role: "tablist", onkeydown }, tabs), adder, tools);
   return { el: h("section.card.views", {}, bar, panel), draw: () => views[current].draw() };
 }

@@ -1,4 +1,4 @@
-"""The workbench's Python side. Only `component`, `channel` and `worker` know Panel.
+"""The workbench's Python side. Only `component`, `channel`, `exhibits` and `worker` know Panel.
 
 `../_static` draws the page.
 """

@@ -15,8 +15,11 @@ _EXPORT = re.compile(r"^export (?=(?:async function|function|class|const) (\w+))
 _OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
-def bundle(folder: Traversable, entry: str) -> str:
-    """A module that exports the `render` of `entry`. A form that cannot be joined raises."""
+def bundle(folder: Traversable, entry: str, elsewhere: dict[str, Traversable] | None = None) -> str:
+    """A module that exports the `render` of `entry`. A form that cannot be joined raises.
+
+    `elsewhere` has the modules that are imported as if they were in the folder, but are not.
+    """
     scopes: dict[str, str] = {}
 
     def add(name: str, importers: tuple[str, ...]) -> str:
@@ -28,7 +31,8 @@ def bundle(folder: Traversable, entry: str) -> str:
             raise ValueError(f"{name} imports itself, by way of {importers[-1]}.")
         module = f"modules[{json.dumps(name)}]"
         if name not in scopes:
-            source = _IMPORT.sub(imported, folder.joinpath(name).read_text(encoding="utf-8"))
+            file = (elsewhere or {}).get(name) or folder.joinpath(name)
+            source = _IMPORT.sub(imported, file.read_text(encoding="utf-8"))
             exports, body = ", ".join(_EXPORT.findall(source)), _EXPORT.sub("", source)
             if other := _OTHER_FORM.search(body):
                 raise ValueError(f"{name} has a form that cannot be joined: {other[0]}")

@@ -13,18 +13,23 @@ from typing import Any
 
 import panel as pn
 import param
-from panel.viewable import Child
+from panel.viewable import Child, Children
 
 from definitive import Model
+from definitive._model.view import DRAWING
 from definitive_dashboards._workbench.bundle import bundle
 from definitive_dashboards._workbench.channel import Channel
 from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._workbench.exhibits import Exhibits, can_exhibit
 from definitive_dashboards._workbench.line import Line
 from definitive_dashboards._workbench.structure import Json
 from definitive_dashboards._workbench.worker import Worker
 
 _STATIC = files("definitive_dashboards").joinpath("_static")
-_STYLES = "page", "arrangement", "graph", "cards", "boards/boards", "lessons/lessons"
+_STYLES = (
+    *("page", "arrangement", "graph", "cards", "boards/boards", "lessons/lessons"),
+    *("tables/tables", "dashboard/dashboard"),
+)
 _NOTEBOOK_HEIGHT = 720
 
 
@@ -35,8 +40,10 @@ class Workbench(Channel):
         doc="CSS. The page takes it along when it stands outside this component.",
     )
     custom_board = Child(doc="A Panel object to show in place of the model's own board.")
+    exhibits = Children(doc="For each value that Panel shows, a holder with its name.")
 
-    _esm = bundle(_STATIC, "main.js")
+    _esm = bundle(_STATIC, "main.js", {"drawing.js": DRAWING})
+    _render_policy = "manual"  # Or the whole page would be drawn again for each new exhibit.
 
     def __init__(
         self,
@@ -48,23 +55,24 @@ class Workbench(Channel):
         desk: Desk | None = None,
     ) -> None:
         """`page` describes a page of `definitive serve`, whose work is kept in the browser."""
-        if not isinstance(model, Model):
-            hint = f" Write {model.__name__}()." if isinstance(model, type) else ""
-            raise TypeError(f"workbench needs a Model, not {model!r}.{hint}")
         served = pn.state.curdoc is not None and pn.state.curdoc.session_context is not None
         size: Json = {"sizing_mode": "stretch_both", "min_height": 480}
         if not served:
             size = {"sizing_mode": "stretch_width", "height": _NOTEBOOK_HEIGHT}
         custom_board = None if board is None else pn.panel(board)
         super().__init__(custom_board=custom_board, margin=0, **size)  # type: ignore[no-untyped-call]
-        self._line = Line(desk or Desk(model, start), page, self._show)
+        self._desk = desk = desk or Desk(model, start)
+        desk.framer.looks.can_exhibit = can_exhibit
+        self._line, self._exhibits = Line(desk, page, self._show), Exhibits()
         # Any other page may have a board of the user's, which expects to be on Panel's thread.
         self._worker = Worker() if page and served else None
         own_board = {} if board is None else {"board": "custom"}
         self.setup = json.dumps(self._line.setup() | own_board | {"served": served})
 
     def _whole(self) -> str:
-        return self._line.opening()
+        opening = self._line.opening()
+        self._exhibit()
+        return opening
 
     def _handle_msg(self, data: Any) -> None:
         answer = partial(self._line.answer, data)
@@ -74,4 +82,9 @@ class Workbench(Channel):
             self._worker.submit(answer, self._show, quick=self._line.is_quick(data))
 
     def _show(self, news: str) -> None:
+        self._exhibit()
         self.news = news
+
+    def _exhibit(self) -> None:
+        if self._exhibits.show(self._desk.framer.displays.exhibits):
+            self.exhibits = list(self._exhibits.holders.values())

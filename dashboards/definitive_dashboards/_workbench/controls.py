@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import keyword
+import math
 import re
 import sys
 from contextlib import suppress
 from datetime import date, datetime, time
 from enum import Enum
+from itertools import chain
 from typing import Any
 
 import param
 
 from definitive import UNDEFINED, Model
-from definitive._model.view import View
+from definitive._model.view import View, formatted, pieces_of, shown
 from definitive_dashboards._workbench.inspector import editable
+from definitive_dashboards._workbench.labels import own_label
 from definitive_dashboards._workbench.structure import Json
 from definitive_dashboards._workbench.typed import (
     NOT_READ,
@@ -27,6 +30,8 @@ from definitive_dashboards._workbench.typed import (
 _LONGEST_TEXT = 2_000
 # The page's numbers are floats, which are exact only so far.
 _LARGEST = 1e15
+# A field shows a number to about seven significant digits, if its format has fewer.
+_MOST_DECIMALS, _NEAR_ENOUGH = 10, 1e-7
 # The first that fits is taken, and each of param's dates is also a Number or a Range.
 _SORTS: tuple[tuple[Any, str], ...] = (
     (param.Date | param.CalendarDate, "date"),
@@ -44,15 +49,15 @@ _UNDECLARED |= {date: "date", datetime: "date"}
 class Control:
     """One observable, as a field sees it."""
 
-    def __init__(self, model: Model, name: str) -> None:
+    def __init__(self, model: Model, name: str, label: str | None = None) -> None:
         view = View(model)
         self._model, self._name, self._value = model, name, view.node(name).value
-        self._parameter: Any = model.param[name] if view.declared(name) else None
-        self._label = self._parameter.label if self._parameter else name
+        self._parameter, self._about = view.parameter(name), view.description(name)
+        self._label = label or (own_label(view, name) if view.is_described(name) else name)
 
     def _options(self) -> dict[str, Any]:
         if not isinstance(self._parameter, param.Selector):
-            return {}
+            return {shown(each, self._about.format): each for each in self._about.choices or ()}
         return {
             option.name if isinstance(option, Enum) and label == str(option) else str(label): option
             for label, option in self._parameter.get_range().items()
@@ -72,14 +77,15 @@ class Control:
             if len(text) > _LONGEST_TEXT or not (text or self._value is UNDEFINED):
                 sort, text = "other", ""
         control: Json = {"name": self._name, "label": self._label, "sort": sort, "text": text}
-        if parameter is not None:
-            control |= {"doc": parameter.doc, "fixed": parameter.constant}
+        control |= {"doc": self._about.doc, "fixed": bool(parameter and parameter.constant)}
         if sort in ("choice", "choices"):
             control["options"] = list(self._options())
-        if sort == "number" and parameter is not None:
-            low, high = (b if _is_plain(b) else None for b in parameter.get_soft_bounds())
-            step = parameter.step or (1 if isinstance(parameter, param.Integer) else None)
-            control |= {"low": low, "high": high, "step": step}
+        if sort == "number":
+            is_own = isinstance(parameter, param.Number)
+            bounds = parameter.get_soft_bounds() if is_own else self._about.bounds or (None, None)
+            low, high = (bound if _is_plain(bound) else None for bound in bounds)
+            step = self._about.step or (1 if self._about.whole else None)
+            control |= {"low": low, "high": high, "step": step if _is_plain(step) else None}
         return control
 
     def _text(self, sort: str) -> str | list[str] | None:
@@ -96,6 +102,8 @@ class Control:
         if isinstance(value, str):
             return value if len(value) <= _LONGEST_TEXT and "\n" not in value else None
         is_short = isinstance(value, int | float) and abs(value) <= sys.float_info.max
+        if sort == "number" and is_short:
+            return field_text(value, self._about.format)
         return _written(value) if isinstance(value, date) or is_short else None
 
     def read(self, sort: str, text: Any) -> Any:
@@ -122,7 +130,9 @@ class Control:
             raise ValueError(f"Type a {sort}{or_none}.")
         if sort == "colour":
             return text.strip().lower()
-        return self._fitted(read_number(text) if sort == "number" else read_date(text), like)
+        if sort == "date":
+            return self._fitted(read_date(text), like)
+        return self._fitted(read_number(without_units(text, self._about.format)), like)
 
     def _read_range(self, sort: str, texts: list[str]) -> Any:
         if any(map(self._means_none, texts)):
@@ -176,26 +186,54 @@ class Control:
         is_calendar = isinstance(parameter, param.CalendarDate | param.CalendarDateRange)
         if is_calendar and isinstance(value, datetime):
             raise ValueError(f"{self._label} takes a date with no time of day.")
-        if isinstance(parameter, param.Integer) and isinstance(value, float):
+        if self._about.whole and isinstance(value, float):
             if not value.is_integer():
                 raise ValueError(f"{self._label} must be a whole number.")
             value = int(value)
-        if isinstance(parameter, param.Number | param.Range) and parameter.bounds:
-            with suppress(TypeError):  # Then param has the last word.
-                self._require_within(value, *parameter.bounds, *parameter.inclusive_bounds)
+        is_own = isinstance(parameter, param.Number | param.Range)
+        if bounds := parameter.bounds if is_own else self._about.bounds:
+            inclusive = parameter.inclusive_bounds if is_own else (True, True)
+            with suppress(TypeError):  # Then the model has the last word.
+                self._require_within(value, *bounds, *inclusive)
         return value
 
     def _require_within(
         self, value: Any, low: Any, high: Any, from_low: bool, to_high: bool
     ) -> None:
         at, least, most = map(_with_time, (value, low, high))
+        form = self._about.format
         if low is not None and (at < least if from_low else at <= least):
-            limit = f"{'at least' if from_low else 'more than'} {_written(low)}"
+            limit = f"{'at least' if from_low else 'more than'} {field_text(low, form)}"
         elif high is not None and (at > most if to_high else at >= most):
-            limit = f"{'at most' if to_high else 'less than'} {_written(high)}"
+            limit = f"{'at most' if to_high else 'less than'} {field_text(high, form)}"
         else:
             return
-        raise ValueError(f"{self._label} must be {limit.removesuffix('.0')}.")
+        lacks_sign = pieces_of(form).spec.endswith("%") and high and high < value <= 100 * high
+        hint = f" For {value} per cent, type {value}%." if lacks_sign else ""
+        raise ValueError(f"{self._label} must be {limit.removesuffix('.0')}.{hint}")
+
+
+def field_text(value: Any, form: str | None) -> str:
+    """A number in its format, with more decimals if it needs them: a field must not mislead."""
+    if form is None or isinstance(value, date):
+        return _written(value)
+    before, spec, after = pieces_of(form)
+    texts = [formatted(value, form) or ""]
+    if (ending := spec[-1:]) in ("f", "F", "%"):
+        grouping = "," * ("," in spec)
+        widened = (format(value, f"{grouping}.{n}{ending}") for n in range(1, _MOST_DECIMALS))
+        texts = chain(texts, (before + digits + after for digits in widened))  # type: ignore[assignment]
+    for text in texts:
+        with suppress(ValueError):
+            if math.isclose(read_number(without_units(text, form)), value, rel_tol=_NEAR_ENOUGH):
+                return text
+    return _written(value)
+
+
+def without_units(text: str, form: str | None) -> str:
+    """Less the words that a format puts round a number, such as "kg"."""
+    before, _, after = (piece.strip() for piece in pieces_of(form))
+    return text.strip().removeprefix(before).removesuffix(after).strip()
 
 
 def _is_plain(number: Any) -> bool:

@@ -18,16 +18,18 @@ from definitive._model.view import (
     is_saved_model,
     load_text,
     notation_of,
-    write_name,
 )
 from definitive_dashboards._boards import board_for
 from definitive_dashboards._workbench.controls import Control
 from definitive_dashboards._workbench.edits import Edits
-from definitive_dashboards._workbench.examples import ABOUT, EXAMPLES, Origin
+from definitive_dashboards._workbench.examples import EXAMPLES, Origin
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.framer import Framer
+from definitive_dashboards._workbench.pin import Pin
+from definitive_dashboards._workbench.seeking import seek
 from definitive_dashboards._workbench.slips import hints
 from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._workbench.tables import Tables
 from definitive_dashboards._workbench.typed import NOT_READ, AmbiguousError
 
 _LONGEST_OUTPUT = 20_000
@@ -76,6 +78,8 @@ class _Given(Collection[str]):
 class Desk:
     """Each method called `do_something` is a request that the page may make."""
 
+    is_locked = False
+
     def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
         """`start` makes the model that Reset goes back to. By default that is `model` as it is."""
         self.model = model
@@ -83,6 +87,8 @@ class Desk:
         self.board = board_for(model)
         self.framer = Framer(model, self.board)
         self._edits = Edits(self.view, self.framer)
+        self._tables = Tables(model, self.framer)
+        self._own_words = {"title": self.view.title(), "about": self.view.introduction()}
         self._start = start
         self._first = None if start else self.view.snapshot()
         # Takes what is printed while a request is carried out.
@@ -97,8 +103,8 @@ class Desk:
     def frame(self) -> Json:
         """All that the page shows."""
         origin = self._origin
-        about = ABOUT[origin.name] if origin.name and origin.example else None
-        return self.framer.frame() | {"origin": vars(origin), "about": about}
+        words = origin.words() if origin.name else self._own_words
+        return self.framer.frame() | {"origin": vars(origin), **words}
 
     def carry_out(self, request: Json) -> Json:
         """Do what the page asks.
@@ -118,14 +124,17 @@ class Desk:
                     grouping.enter_context(self._edits.replacing(edit))
                 if gesture := request.get("gesture"):
                     grouping.enter_context(self._edits.joining(gesture))
-                reply: Json | None = getattr(self, f"do_{request['do']}")(**arguments)
-                return reply
+                return self._act(request["do"], arguments)
 
         with run.listening():
             reply = self._reply_to(act)
         steps = [None, *self.view.steps]
         self._origins = {step: self._origins.get(step, origin) for step in steps}
         return reply | {"output": "".join(run.printed)[-_LONGEST_OUTPUT:]}
+
+    def _act(self, request: str, arguments: Json) -> Json | None:
+        reply: Json | None = getattr(self, f"do_{request}")(**arguments)
+        return reply
 
     def _reply_to(self, act: Callable[[], Json | None]) -> Json:
         try:
@@ -145,6 +154,17 @@ class Desk:
 
     def do_watch_script(self, wanted: bool) -> None:
         self.framer.wants_script = wanted
+
+    def do_show(self, view: str) -> None:
+        self.framer.showing = "dashboard" if view == "dashboard" else "workings"
+
+    def do_pin(self, pinned: bool) -> None:
+        self.framer.results.pin = Pin(self.view, self.framer.mask()) if pinned else None
+
+    def do_seek(self, name: str, text: str, by: str) -> Json:
+        if self.framer.mask().values:
+            raise ValueError("Goal seek could give the secret away. Finish the game first.")
+        return seek(self.model, name, text, by)
 
     # Editing
 
@@ -166,12 +186,16 @@ class Desk:
 
     def do_set(self, name: str, text: Any, sort: str = "value") -> None:
         """`sort` is that of the control in which the text was typed or chosen."""
-        value = Control(self.model, name).read(sort, text)
-        if value is not NOT_READ:
+        if cell := self.view.cell(name):
+            self._tables.set_cell(*cell, text)
+        elif (value := Control(self.model, name).read(sort, text)) is NOT_READ:
+            self._assign_formula(name, text.strip())
+        else:
             self.model[name] = value
-            return
+
+    def _assign_formula(self, name: str, text: str) -> None:
         try:
-            self.view.run(f"{write_name(name)} = {text.strip()}", "python", self._run)
+            self.view.run(f"{self.view.spelling(name)} = {text}", "python", self._run)
         except ScriptError as error:
             raise ScriptError(error.message) from None
 
@@ -188,6 +212,10 @@ class Desk:
 
     def do_board(self, action: str, **details: Any) -> Json | None:
         reply: Json | None = getattr(self.board, f"do_{action}")(**details)
+        return reply
+
+    def do_table(self, action: str, **details: Any) -> Json | None:
+        reply: Json | None = getattr(self._tables, f"do_{action}")(**details)
         return reply
 
     # History
@@ -236,6 +264,8 @@ class Desk:
         return self._replaced(Origin(title, example=True)) | {"fresh": True}
 
     def _replaced(self, origin: Origin) -> Json:
+        if origin != self._origin:  # It is another model, whose names may mean other things.
+            self.framer.results.pin = None
         self._origins[self._edits.last_step()] = origin
         return {"replaced": True}
 

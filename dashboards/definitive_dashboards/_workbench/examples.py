@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from importlib.resources import files
 
-from definitive._model.view import NOTATIONS
-
-_OPENING_COMMENT = re.compile(r"\s*(?:#.*\n)+")
-_LONGEST_COMMENT = 1_000
+from definitive._model.view import NOTATIONS, opening_comment
+from definitive_dashboards._workbench.labels import in_words
 
 
 def _title(file_name: str) -> str:
@@ -20,16 +17,11 @@ def _title(file_name: str) -> str:
 EXAMPLES = {
     _title(file.name): file
     for file in sorted(files("definitive_dashboards").joinpath("_examples").iterdir(), key=str)
+    if file.is_file() and not file.name.endswith(".py")  # A class needs a page of its own.
 }
 
 
-def opening_comment(script: str) -> str:
-    """The comment with which a script begins, as one paragraph."""
-    found = _OPENING_COMMENT.match(script[:_LONGEST_COMMENT])
-    return " ".join(line.strip("# \t") for line in found[0].strip().splitlines()) if found else ""
-
-
-ABOUT = {
+_ABOUT = {
     title: opening_comment(file.read_text(encoding="utf-8")) for title, file in EXAMPLES.items()
 }
 
@@ -40,3 +32,10 @@ class Origin:
 
     name: str | None = None
     example: bool = False
+
+    def words(self) -> dict[str, str]:
+        """The title and the introduction of an example or a file."""
+        name = self.name or ""
+        if self.example:
+            return {"title": name, "about": _ABOUT[name]}
+        return {"title": in_words(name.rpartition(".")[0] or name), "about": ""}

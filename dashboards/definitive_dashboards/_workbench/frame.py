@@ -1,20 +1,14 @@
-"""What the page shows of a model at one moment: values, the last change and the history."""
+"""What the page shows of a model at one moment: the last change, the history and the script."""
 
 from __future__ import annotations
 
 import re
 from typing import Any
 
-from definitive import UNDEFINED, Failure
 from definitive._model.view import (
-    CONTAINERS,
     Node,
-    Rows,
     Step,
     View,
-    beginning,
-    brief,
-    is_heavy,
     is_hidden,
     owner_of,
     same,
@@ -22,6 +16,7 @@ from definitive._model.view import (
     weight,
     write_name,
 )
+from definitive_dashboards._workbench.looks import Looks
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
 from definitive_dashboards._workbench.past import Past
 
@@ -30,8 +25,6 @@ _LONGEST_TEXT = 200
 _FEWEST_EVENTS_KEPT = 10_000
 # In items and characters: the most that the Script view shows of one observable, and of all.
 _HEAVIEST_STATEMENT, _HEAVIEST_SCRIPT = 100_000, 1_000_000
-_LONG = CONTAINERS | {bytes, int}
-_SORTS = {bool: "truth", Failure: "failed"}
 # The model's advice is for whoever owns it, in Python. A visitor to a page can follow this.
 _ADVICE = {
     r",? or raise model\.script\.limits\.\w+": ": the limits of this page are fixed",
@@ -46,27 +39,13 @@ class Label(str):
     __slots__ = ()
 
 
-def shown(value: Any) -> list[str]:
-    """A value as the page takes it: what sort it is, and `str(value)`, cut if long."""
-    if value is UNDEFINED:
-        return ["undefined", "UNDEFINED"]
-    sort = "text" if isinstance(value, str) else _SORTS.get(type(value), "other")
-    if isinstance(value, Rows):  # Its `str` is a grid, which makes no sense on one line.
-        value = repr(value)
-    try:
-        heavy = type(value) in _LONG and is_heavy(value)
-        text = beginning(value, _LONGEST_TEXT) if heavy else str(value)
-    except Exception:  # An object of the user's that cannot be printed, or a vast integer.
-        text = brief(value) if type(value) is int else f"<{type(value).__name__}>"
-    return [sort, text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"]
+def last_change(
+    view: View, index: dict[Node, int], mask: Mask, past: Past, looks: Looks, *, in_full: bool
+) -> list[list[Any]]:
+    """Each thing that happened, in order: the node, what befell it, and its old and new values.
 
-
-def value_of(node: Node, mask: Mask) -> list[str]:
-    return ["hidden", HIDDEN] if node.name in mask.values else shown(node.value)
-
-
-def last_change(view: View, index: dict[Node, int], mask: Mask, past: Past) -> list[list[Any]]:
-    """Each thing that happened, in order: the node, what befell it, and its old and new values."""
+    Unless it is wanted `in_full`, what was only recomputed is left out.
+    """
     # While definitions were being edited, any node may have held the secret for a moment.
     wary = bool(mask.values) and view.has_just_redefined()
     masked = mask.values
@@ -76,12 +55,14 @@ def last_change(view: View, index: dict[Node, int], mask: Mask, past: Past) -> l
     # What is masked must not decide which of the rest are kept.
     visible = [h for h in view.happenings() if h.node in index and h.node.name not in masked]
     for node, old, new, recomputed in visible[-(_FEWEST_EVENTS_KEPT + 2 * len(index)) :]:
+        if recomputed and not in_full:
+            continue
         is_same = same(old, new)
         if is_same and not recomputed:
             continue
         verdict = "set" if not recomputed else "same" if is_same else "changed"
-        values = [["hidden", HIDDEN], shown(node.value)] if wary else [shown(old), shown(new)]
-        events.append([index[node], verdict, *values])
+        then = ["hidden", HIDDEN] if wary else looks.of(node, old)
+        events.append([index[node], verdict, then, looks.of(node, node.value if wary else new)])
     return events
 
 

@@ -6,10 +6,13 @@ from definitive import Model
 from definitive._model.view import Journal, Node, View
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._workbench import frame
-from definitive_dashboards._workbench.inspector import inspect
+from definitive_dashboards._workbench.displays import Displays
+from definitive_dashboards._workbench.inspector import inspect, inspect_cell
 from definitive_dashboards._workbench.listing import Listing
+from definitive_dashboards._workbench.looks import LARGE, Look, Looks
 from definitive_dashboards._workbench.mask import Mask, mask_of, redefinitions
 from definitive_dashboards._workbench.past import Past
+from definitive_dashboards._workbench.results import Results
 from definitive_dashboards._workbench.structure import Json, Structure
 from definitive_dashboards._workbench.work import Work
 
@@ -18,12 +21,19 @@ class Framer:
     def __init__(self, model: Model, board: Board) -> None:
         self._view, self._board = View(model), board
         self.structure, self.past = Structure(self._view), Past(self._view)
+        self.looks = Looks(lambda node: self.structure.formats.get(node))
+        self.displays, self.results = Displays(self._view), Results(self._view, self.structure)
         self.work: Work | None = None
+        # Which of the page's two views is on show, and which the last frame was for.
+        self.showing = self._showed = "workings"
         self.selected = board.first_selected
         self.wants_script = False
         # The last change that did something, and whether it was an undo. Replay shows it.
         self.replayed = self._view.latest, self._view.went_back
-        self._values: Listing[list[str]] = Listing()
+        self._values: Listing[Look] = Listing()
+        # The sort of each value that needs a card, and the one whose card Workings shows.
+        self._large: dict[Node, str] = {}
+        self._subject: Node | None = None
         self._steps: Listing[str] = Listing()
         self._events: list[list[object]] = []
         self._screen: object = None
@@ -60,23 +70,25 @@ class Framer:
         # The owner's code may alter an input in place, or its bounds, and tell nobody.
         touched, self._touched = self._touched.union(board.inputs), set()
         is_rebuilt = structure.refresh(mask, touched)
-        is_all_new, self._mask = is_rebuilt or mask != self._mask, mask
+        is_all_new = is_rebuilt or (mask, self.showing) != (self._mask, self._showed)
+        self._mask, self._showed, is_dashboard = mask, self.showing, self.showing == "dashboard"
         if is_rebuilt:
-            board.survey(structure.nodes)
-        if is_all_new:
-            self._values.become(frame.value_of(node, mask) for node in structure.nodes)
-        else:
-            for node in touched & structure.index.keys():
-                self._values.put(structure.index[node], frame.value_of(node, mask))
+            board.survey(structure)
+        self._refresh_values(None if is_all_new else touched, mask)
         # A change that did nothing, such as a `print`, leaves the last real one on show.
         if is_all_new or (view.latest.nodes and view.latest is not self.replayed[0]):
-            self._events = frame.last_change(view, structure.index, mask, self.past)
+            self._events = frame.last_change(
+                view, structure.index, mask, self.past, self.looks, in_full=not is_dashboard
+            )
             self.replayed = view.latest, view.went_back
         # A model with no screen can come by one only through its structure, or by that name.
         if is_all_new or self._screen or view.has(view.node("screen")):
             self._screen = view.screen(cropped=True, hidden=mask.values)
         self._steps.become(frame.step_in_words(step, self.past) for step in view.steps)
-        selected, secret = view.node(self.selected or ""), board.secret()
+        (selected, row), secret = self._selection(mask), board.secret()
+        displayed = self._displayed(selected)
+        pin = self.results.pin if is_dashboard else None
+        self.displays.show(displayed, for_visitors=is_dashboard, pin=pin)
         return {
             **structure.json,
             "values": self._values,
@@ -84,7 +96,13 @@ class Framer:
             "steps": self._steps,
             "done": view.done,
             "changes": self._changes,
-            "inspector": inspect(view, selected, mask) if selected in structure.index else None,
+            "inspector": self._inspect(selected, row, mask)
+            if selected in structure.index
+            else None,
+            "showing": self.showing,
+            "results": self.results.frame(self._large, displayed, mask) if is_dashboard else None,
+            "displays": self.displays.listing,
+            "pinned": self.displays.pinned,
             "script": frame.script(view, mask) if self.wants_script else None,
             "board": self._board_view(mask),
             "screen": self._screen,
@@ -93,8 +111,54 @@ class Framer:
             **self._work(touched),
         }
 
+    def _refresh_values(self, touched: set[Node] | None, mask: Mask) -> None:
+        """With None, all of them."""
+        index = self.structure.index
+        if touched is None:
+            self._values.become(self.looks.now(node, mask) for node in index)
+            self._large = {}
+        for node in index if touched is None else touched & index.keys():
+            if touched is not None:
+                self._values.put(index[node], self.looks.now(node, mask))
+            if (sort := self._values[index[node]][0]) in LARGE:
+                self._large[node] = sort
+            else:
+                self._large.pop(node, None)
+        # An override that equals the cell's value changes no table, and yet is marked in its grid.
+        tables = {t for n in touched or () if "." in n.name for t in self._view.holders(n.name)}
+        self.displays.forget(None if touched is None else touched | tables)
+
+    def _selection(self, mask: Mask) -> tuple[Node, int | None]:
+        """A cell that has gone, or is masked, gives way to its column."""
+        view, name = self._view, self.selected or ""
+        if (cell := view.cell(name)) and cell[0].name not in mask.values:
+            return cell
+        column = view.node(name.rpartition("[")[0])
+        is_cell = column.role == "column" and not view.has(view.node(name))
+        return column if is_cell else view.node(name), None
+
+    def _displayed(self, selected: Node) -> dict[Node, str]:
+        large = self._large
+        chosen = self._view.holders(selected.name)[-1] if selected.role == "column" else selected
+        if self.showing == "dashboard":
+            return self.results.displayed(large, chosen)
+        tables = (node for node in large if node.role == "table")
+        candidates = (chosen, self._subject, min(tables, key=lambda n: n.serial, default=None))
+        self._subject = next((node for node in candidates if node in large), None)
+        return {self._subject: large[self._subject]} if self._subject else {}
+
+    def _inspect(self, node: Node, row: int | None, mask: Mask) -> Json:
+        view = self._view
+        if row is None:
+            facts = inspect(view, node, mask)
+        else:
+            facts = inspect_cell(view, node, row, mask, self.looks)
+        is_dashboard = self.showing == "dashboard"
+        return facts | self.results.explanation(node, row, mask) if is_dashboard else facts
+
     def _board_view(self, mask: Mask) -> Json:
         try:
+            self._board.for_visitors = self.showing == "dashboard"
             return self._board.view(mask)
         except Exception:
             # Any observable can be redefined to hold anything, and the rest of the page goes on.

@@ -1,4 +1,4 @@
-"""What the inspector says of one observable."""
+"""What the page says of the observable or the cell that is selected."""
 
 from __future__ import annotations
 
@@ -6,36 +6,90 @@ from datetime import date, datetime
 from itertools import pairwise
 from typing import Any
 
-from definitive import Failure
-from definitive._model.view import Node, UnwritableError, View, as_operand, literal, weight
+from definitive import DefinitiveError, Failure
+from definitive._model.view import (
+    FUNCTIONS,
+    Mentions,
+    Node,
+    UnwritableError,
+    View,
+    as_operand,
+    asks,
+    literal,
+    weight,
+)
+from definitive_dashboards._workbench.labels import full_label, row_label
+from definitive_dashboards._workbench.looks import Looks, look_of
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
-from definitive_dashboards._workbench.structure import kind_of
+from definitive_dashboards._workbench.structure import Json, kind_of
 
 _LONGEST_EDITED = 10_000
 _LONGEST_WORKED = 2_000
+_MOST_LINKS = 60
 
 
-def inspect(view: View, node: Node, mask: Mask) -> dict[str, Any]:
+def inspect(view: View, node: Node, mask: Mask) -> Json:
     masked = node.name in mask.values
-    origin = node.value.origin if isinstance(node.value, Failure) and not masked else None
     parameter = view.declared(node.name)
     is_changed = parameter is not None and not view.is_as_declared(node)
     # To set one of these to what it holds now would change nothing in sight, and yet freeze it.
     is_live = node.written is not None and (bool(node.role) or callable(node.value))
-    return {
-        "name": node.name,
-        "notation": node.written.notation if node.written else None,
-        "doc": view.description(node.name).doc,
-        "restorable": (is_changed or view.has_overrides(node)) and node.name not in mask.origins,
+    mentions = node.written.mentions() if node.written else ()
+    return _about(view, node, node.name, None if masked else node.value) | {
+        "restorable": (is_changed or bool(view.overrides(node))) and node.name not in mask.origins,
         "renamable": parameter is None and not masked and not node.role,
         "forgettable": parameter is None and node.given and not view.comes_with_the_rows(node),
         "literal": "" if masked or is_live else editable(view.contents(node)),
-        "working": [] if node.name in mask.origins else _working(view, node, mask),
+        "working": [] if node.name in mask.origins else _working(view, node, mentions, mask),
+        "source": None if node.name in mask.origins else view.python_source(node),
         "remarks": ["This is hidden while the game is being played."]
         if masked
         else view.remarks(node),
-        "origin": None if origin == node.name else origin,
     }
+
+
+def inspect_cell(view: View, column: Node, row: int, mask: Mask, looks: Looks) -> Json:
+    """Its column must not be masked. The page knows what an observable reads, but not a cell."""
+    name, value = f"{column.name}[{row}]", column.value[row]
+    try:
+        sources, mentions = view.cell_sources(column, row)
+    except DefinitiveError:  # To work it out again has passed a limit.
+        sources, mentions = {}, ()
+
+    def link(name: str) -> Json:
+        cell = view.cell(name)
+        look = _cell_look(view, *cell) if cell else looks.now(view.node(name), mask)
+        is_hidden = cell is not None and cell[0].name in mask.values
+        if is_hidden:
+            return {"name": name, "label": name, "value": ["hidden", HIDDEN]}
+        return {"name": name, "label": full_label(view, name), "value": look}
+
+    is_overridden = row in view.overrides(column)
+    return _about(view, column, name, value) | {
+        "cell": {"column": column.name, "row": row, "place": row_label(view, column, row)},
+        "value": _cell_look(view, column, row),
+        "restorable": is_overridden,
+        "literal": value if isinstance(value, str) else editable(value),
+        "working": [] if is_overridden else _working(view, column, mentions, mask),
+        "remarks": view.cell_remarks(column, row),
+        "reads": [link(source) for source in [*sources][:_MOST_LINKS]],
+        "readers": [link(reader) for reader in view.cell_readers(column, row)[:_MOST_LINKS]],
+    }
+
+
+def _about(view: View, node: Node, name: str, value: Any) -> Json:
+    origin = value.origin if isinstance(value, Failure) else None
+    return {
+        "name": name,
+        "label": full_label(view, name),
+        "notation": node.written.notation if node.written else None,
+        "doc": view.description(node.name).doc,
+        "origin": None if origin == name else origin,
+    }
+
+
+def _cell_look(view: View, column: Node, row: int) -> list[Any]:
+    return look_of(column.value[row], view.description(column.name).format)
 
 
 def editable(value: Any) -> str:
@@ -52,35 +106,42 @@ def editable(value: Any) -> str:
     return text if len(text) <= _LONGEST_EDITED else ""
 
 
-def _working(view: View, node: Node, mask: Mask) -> list[dict[str, Any]]:
+def _working(view: View, node: Node, mentions: Mentions, mask: Mask) -> list[Json]:
     """The formula in pieces, with values in place of names and the untaken branches marked."""
     formula = node.written
     if (
         formula is None
         or formula.is_statement
-        or (node.tracked and not formula.names)  # What it read is listed below it.
+        or (node.tracked and not formula.names and not mentions)  # What it read is listed below.
         or not 0 < len(formula.text or "") <= _LONGEST_WORKED
+        or asks(formula)
     ):
         return []
     text = formula.text or ""
     # The branch taken would say something about a hidden source.
     untaken = view.untaken(node) if mask.values.isdisjoint(s.name for s in node.sources) else []
-    names = {
-        start: (end, name)
-        for start, end, name in formula.mentions()
-        if not _is_function(view, view.node(name))  # A call reads best as it is written.
-    }
+    names, done = {}, 0
+    for start, end, name in sorted(mentions):
+        # A call reads best as it is written. And what is inside a `prev` may be covered already.
+        if start >= done and not _is_function(view, view.node(name)):
+            names[start], done = (end, name), end
     cuts = {0, len(text), *names, *(end for end, _ in names.values())}
     pieces = []
     for start, end in pairwise(sorted(cuts.union(*untaken))):
-        piece: dict[str, Any] = {"text": text[start:end]}
+        piece: Json = {"text": text[start:end]}
         if start in names:
-            name = names[start][1]
-            value = HIDDEN if name in mask.values else as_operand(view.node(name).value)
-            piece = {"text": value, "name": name}
+            piece = {"text": _operand(view, names[start][1], mask), "name": names[start][1]}
         pieces.append(piece | {"untaken": any(a <= start < b for a, b in untaken)})
     return pieces
 
 
+def _operand(view: View, name: str, mask: Mask) -> str:
+    node, row = view.cell(name) or (view.node(name), None)
+    if node.name in mask.values:
+        return HIDDEN
+    value = node.value if row is None else node.value[row]
+    return as_operand(value, view.in_format(name, value))
+
+
 def _is_function(view: View, node: Node) -> bool:
-    return kind_of(view, node) == "function" or callable(node.value)
+    return kind_of(view, node) == "function" or isinstance(node.value, FUNCTIONS)

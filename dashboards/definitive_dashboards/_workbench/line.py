@@ -60,6 +60,7 @@ class Line:
             "line": self._id,
             "title": type(model).__name__,
             "board": self._desk.board.kind,
+            "locked": self._desk.is_locked,
             "endings": [".json", *(e for notation in NOTATIONS.values() for e in notation.ENDINGS)],
             "notations": {name: notation.TITLE for name, notation in NOTATIONS.items()},
             "largest": min(model.script.limits.script, 1e15),

@@ -1,4 +1,4 @@
-"""The shape of a model, for drawing: its nodes, their columns, and their families."""
+"""The shape of a model, for drawing: its nodes, their columns, their families and groups."""
 
 from __future__ import annotations
 
@@ -6,11 +6,15 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import starmap
 from typing import Any
 
-from definitive._model.view import Container, Node, View, same
+from definitive._model.view import ABOUT, FUNCTIONS, Container, Node, View, same
+from definitive_dashboards._workbench.groups import depths_of, groups_of
+from definitive_dashboards._workbench.labels import full_label
 from definitive_dashboards._workbench.listing import Listing
 from definitive_dashboards._workbench.mask import HIDDEN, Mask
+from definitive_dashboards._workbench.outline import Outline, outline_of
 
 Json = dict[str, Any]
 
@@ -33,6 +37,8 @@ class Structure:
         self.version = 0
         self.nodes: list[Node] = []
         self.index: dict[Node, int] = {}
+        self.outline = Outline()
+        self.formats: dict[Node, str] = {}
         self.json: Json = {}
 
     def refresh(self, mask: Mask, touched: Iterable[Node]) -> bool:
@@ -44,12 +50,16 @@ class Structure:
         self._known = {node: (self._shape(node), node.definition) for node in everything}
         self.nodes = [node for node in everything if self._is_drawn(node)]
         self.index = {node: place for place, node in enumerate(self.nodes)}
-        self._depths = self._measure_depths()
+        view = self._view
+        groups = groups_of(view, self.nodes)
+        self._depths = depths_of(view, self.nodes, groups, self._edges, self._resting_depth)
+        self.outline = outline_of(view, self.nodes)
+        self.formats = {n: form for n in self.nodes if (form := view.description(n.name).format)}
         self._described.become(self._describe(node, mask) for node in self.nodes)
         self.version += 1
         self.json = {
             "nodes": self._described,
-            "families": self._families(),
+            "families": [*starmap(self._group, groups.items()), *self._families(groups)],
             "notation": _commonest_notation(self.nodes),
         }
         return True
@@ -61,7 +71,9 @@ class Structure:
         """All about a node that bears on any other's place."""
         notation = node.definition and node.definition.notation
         reads = self._view.sources(node) if node.role and node.given else None
-        return node.given, notation, node.sources, reads, self._is_drawn(node)
+        said = repr(node.value) if node.name.endswith(ABOUT) else None
+        is_written = node.written is not None, isinstance(node.value, FUNCTIONS)
+        return node.given, notation, node.sources, reads, said, is_written, self._is_drawn(node)
 
     def _mend(self, node: Node, mask: Mask) -> bool:
         """Bring one node's description up to date. Returns False if that is not enough."""
@@ -82,29 +94,40 @@ class Structure:
         drawn = (source for source in view.sources(node) if source in self.index)
         return [source for source in drawn if view.turn(source) < view.turn(node)]
 
-    def _measure_depths(self) -> dict[str, int]:
-        depths: dict[str, int] = {}
-        for node in sorted(self.nodes, key=self._view.turn):
-            if sources := self._edges(node):
-                depths[node.name] = 1 + max(depths[source.name] for source in sources)
-            else:  # An overridden node stays where it was, and a cell stays in its grid.
-                stays = self._view.has_class_definition(node) or _MEMBER.fullmatch(node.name)
-                depths[node.name] = self._depths.get(node.name, 0) if stays else 0
-        return depths
+    def _resting_depth(self, node: Node) -> int:
+        """An overridden node stays where it was, and a cell stays in its grid."""
+        stays = self._view.has_class_definition(node) or _MEMBER.fullmatch(node.name)
+        return self._depths.get(node.name, 0) if stays and not node.role else 0
+
+    def label(self, node: Node) -> str:
+        label: str = self._described[self.index[node]]["label"]
+        return label
 
     def _describe(self, node: Node, mask: Mask) -> Json:
-        return {
+        view, edges = self._view, self._edges(node)
+        described = {
             "name": node.name,
-            "kind": kind_of(self._view, node),
+            "label": full_label(view, node.name),
+            "kind": kind_of(view, node),
             "formula": formula_of(node, mask),
             "depth": self._depths[node.name],
-            "sources": [self.index[source] for source in self._edges(node)],
+            "sources": [self.index[source] for source in edges],
         }
+        if node.role == "column":  # It may read others, or itself, through `prev`.
+            later = [s for s in view.sources(node) if s in self.index and s not in edges]
+            described["sources"] = [self.index[source] for source in (*edges, *later)]
+            described["recurs"] = view.reads_earlier_rows(node)
+        return described
 
-    def _families(self) -> list[Json]:
+    def _group(self, group: Node, members: list[Node]) -> Json:
+        lines = [[self.index[member]] for member in members]
+        return {"id": f"{group.name}.", "group": group.name, "role": group.role, "cells": lines}
+
+    def _families(self, groups: dict[Node, list[Node]]) -> list[Json]:
         members: dict[tuple[str, int], dict[tuple[str, str | None], Node]] = defaultdict(dict)
+        grouped = {member for group in groups.values() for member in group}
         for node in self.nodes:
-            if parts := _MEMBER.fullmatch(node.name):
+            if node not in grouped and (parts := _MEMBER.fullmatch(node.name)):
                 members[parts[1], self._depths[node.name]][parts[2], parts[3]] = node
         found = []
         for (stem, depth), family in members.items():
@@ -157,6 +180,10 @@ def kind_of(view: View, node: Node) -> str:
         return "missing"
     if view.has_class_definition(node) and not view.is_as_declared(node):
         return "overridden"
+    if node.role == "column" and view.overrides(node):
+        return "overridden"
+    if view.comes_with_the_rows(node) and not view.is_held_data(node):
+        return "defined"
     if node.definition is not None and node.definition.is_statement:
         return "function"
     return "input" if node.written is None else "defined"

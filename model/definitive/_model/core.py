@@ -61,6 +61,8 @@ class Core(Face):
         self.default_prints: dict[str, object] = {}
         # The bounds and choices that `describe` has given, where no param enforces them.
         self.checks: dict[str, Description] = {}
+        # The name of the file that it was loaded from, and the comment that its script began with.
+        self.file = self.comment = ""
         building.declare(self, type(model))
 
     # Names

@@ -4,14 +4,13 @@ from html import escape
 
 from definitive._engine.node import Node
 from definitive._model.face import Face
+from definitive._model.methods import Method
+from definitive._model.why import in_format
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
-from definitive.values._faults import FAULTS
-from definitive.values._formats import shown
-from definitive.values._text import brief
 
-_MOST_ROWS, _CELLS_SHOWN = 200, 4
-_CELL = '<td style="text-align: left; font-family: monospace">{}</td>'
+_MOST_ROWS = 200
+_CELL = '<td style="text-align: left; font-family: monospace; white-space: pre-wrap">{}</td>'
 _HEADING = '<th style="text-align: left">{}</th>'
 
 
@@ -23,22 +22,25 @@ def picture(core: Face) -> str:
 
 
 def _value(core: Face, node: Node) -> str:
-    value, form = core.tracker.read(node), core.core.description(node.name).format
+    value = core.tracker.read(node)
     if node.role == "part":
         return f"<part: {type(value).__name__}>"
-    if node.role == "column" and isinstance(value, tuple):
-        cells = [shown(cell, form, 20) for cell in value[:_CELLS_SHOWN]]
-        return ", ".join(cells + ["..."] * (len(value) > _CELLS_SHOWN))
-    is_plain = type(value) not in FAULTS and (form or isinstance(value, float))
-    return shown(value, form, 100) if is_plain else brief(value, 100)
+    text = in_format(core.core, node.name, value, 100)
+    return text[1:-1] if node.role == "column" and isinstance(value, tuple) else text
+
+
+def _formula(node: Node) -> str:
+    rule = node.written
+    if isinstance(rule, Method):
+        return rule.source() or "(in Python)"
+    return "" if rule is None else rule.text or "(in Python)"
 
 
 def table(core: Face) -> str:
     nodes = [node for node in core.graph.in_order() if node.name.startswith(core.home)]
     rows = ["".join(map(_HEADING.format, ("Name", "Formula", "Value")))]
     for node in nodes[:_MOST_ROWS]:
-        formula = "" if node.written is None else node.written.text or "(in Python)"
-        cells = (node.name.removeprefix(core.home), formula, _value(core, node))
+        cells = (node.name.removeprefix(core.home), _formula(node), _value(core, node))
         rows.append("".join(_CELL.format(escape(cell)) for cell in cells))
     caption = f"{type(core.model).__name__}: {len(nodes):,} observable{'s' * (len(nodes) != 1)}"
     if len(nodes) > _MOST_ROWS:

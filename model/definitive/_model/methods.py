@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import inspect
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from tokenize import TokenError
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from definitive._engine.node import Definition, Node
 from definitive._workspace import Workspace
+
+_SOURCES: WeakKeyDictionary[Any, str | None] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,22 @@ class Method(Definition):
         with graph.meter.paused():  # The owner's own code does not count against the time limit.
             return graph.tracker.evaluate(node, self.function, model)
 
+    def source(self) -> str | None:
+        """Its Python text, if that can be found."""
+        return _source(self.function) if inspect.isfunction(self.function) else None
+
     def __setstate__(self, state: dict[str, Any] | list[Any]) -> None:
         # Pickles from the first release hold a list of just the function.
         vars(self).update(state if isinstance(state, dict) else {"function": state[0]})
+
+
+def _source(function: Any) -> str | None:
+    if function not in _SOURCES:
+        try:
+            _SOURCES[function] = textwrap.dedent(inspect.getsource(function)).strip()
+        except (OSError, TypeError, SyntaxError, TokenError):
+            _SOURCES[function] = None
+    return _SOURCES[function]
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from definitive._engine.node import Node
 from definitive._limits.limits import Limits
 from definitive._model.core import Core
 from definitive._model.face import Face
+from definitive._model.introducing import opening_comment
 from definitive._model.listing import as_script
 from definitive._model.restoring import forget, restore
 from definitive._model.trace import Recomputation, trace
@@ -160,6 +161,7 @@ class Script:
 
 
 def run(core: Core, text: str, notation: str, run: Run) -> str:
+    is_first = not core.graph.nodes
     try:
         with run.listening(), core.change(request := text.strip() or "# nothing"):
             core.graph.meter.hold_copy(request)  # The history holds it.
@@ -172,6 +174,8 @@ def run(core: Core, text: str, notation: str, run: Run) -> str:
     except ScriptError as refusal:
         refusal.output = "".join(run.printed)
         raise
+    if is_first:
+        core.comment = opening_comment(text)
     return "".join(run.printed)
 
 

@@ -7,9 +7,10 @@ may read a `Node`, a `Step` or a `Journal` that they get here, but change a mode
 # ruff: noqa: F401 - the functions and types that they need are handed on from here
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from types import FunctionType
 from typing import Any, TypeVar
 from weakref import WeakMethod
 
@@ -22,24 +23,37 @@ from definitive._engine.order import reachable
 from definitive._files import decode_text, is_saved_model, load_text, notation_of, read_text
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, compile_formula
+from definitive._formula.functions import Lambda
 from definitive._formula.parse import parse, place, span_of
 from definitive._limits.limits import Limits
 from definitive._limits.meter import give_way
-from definitive._model import copying, listing, opening, renaming, script, storage, trace, why
+from definitive._model import (
+    copying,
+    introducing,
+    listing,
+    opening,
+    renaming,
+    script,
+    storage,
+    trace,
+    why,
+)
 from definitive._model.copying import Snapshot
+from definitive._model.introducing import opening_comment
+from definitive._model.methods import Bound, Method
 from definitive._model.model import Model
 from definitive._model.script import text_of
 from definitive._model.storage import NEEDS_NEWER, is_saved
-from definitive._model.why import as_operand
+from definitive._model.why import Mentions, as_operand, asks
 from definitive._notations import NOTATIONS, mocc, notation_named
 from definitive._notations.eden.definitions import Declaration
-from definitive._notations.heads import write_name
+from definitive._notations.heads import write_name, write_path
 from definitive._notations.mocc.parser import Program
 from definitive._notations.python import formula_at, statements
 from definitive._notations.run import Run, describe, failing, failure_in
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
-from definitive._tables import relations
+from definitive._tables import blocks, edits, relations
 from definitive._tables.rules import Stored, Worked
 from definitive._workspace import ABOUT, CELLS, Container, is_hidden, owner_of
 from definitive.errors import ScriptError
@@ -48,11 +62,15 @@ from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
 from definitive.games._words import LENGTH, random_word, tidy_word
 from definitive.values._charts import Chart
 from definitive.values._descriptions import Description
-from definitive.values._kinds import CONTAINERS, UnwritableError, literal, same, weight
-from definitive.values._rows import Rows
+from definitive.values._drawing import DRAWING
+from definitive.values._faults import FAULTS
+from definitive.values._formats import formatted, glimpse, pieces_of, shown
+from definitive.values._kinds import ATOMS, CONTAINERS, UnwritableError, is_a, literal, same, weight
+from definitive.values._rows import Rows, as_rows, cells_of, column_name
 from definitive.values._text import beginning, brief, is_heavy
 
 R = TypeVar("R", bound=Run)
+FUNCTIONS = (Lambda, Bound, FunctionType)
 
 
 class View:
@@ -61,6 +79,12 @@ class View:
     def __init__(self, model: Model) -> None:
         self._core = core = model._definitive.core
         self._graph, self._changes, self._history = core.graph, core.changes, core.changes.history
+
+    def title(self) -> str:
+        return introducing.title(self._core)
+
+    def introduction(self) -> str:
+        return introducing.introduction(self._core)
 
     # Observables
 
@@ -110,14 +134,32 @@ class View:
         records = (self._graph.nodes.get(node.name + ending) for ending in (CELLS, ABOUT))
         return [record.value for record in records if record and record.given]
 
-    def has_overrides(self, node: Node) -> bool:
-        return self._graph.given(node.name + CELLS)
-
-    def comes_with_the_rows(self, node: Node) -> bool:
-        return isinstance(node.definition, Stored) and node.definition.content is None
-
     def description(self, name: str) -> Description:
         return self._core.description(name)
+
+    def is_described(self, name: str) -> bool:
+        return name in self._core.declared or self._graph.given(name + ABOUT)
+
+    def in_format(self, name: str, value: Any) -> str:
+        return why.in_format(self._core, name, value)
+
+    def python_source(self, node: Node) -> str | None:
+        return node.written.source() if isinstance(node.written, Method) else None
+
+    def parameter(self, name: str) -> Any:
+        """The model's own copy of a declared param, which may be in a part."""
+        face, word = self._core.face_of(name)
+        return face.model.param[word] if self.declared(name) else None
+
+    def holders(self, name: str) -> list[Node]:
+        """The parts and the table that it is in, outermost first."""
+        ends = (end for end, character in enumerate(name) if character == ".")
+        found = (self._graph.nodes.get(name[:end]) for end in ends)
+        return [node for node in found if node and node.role in ("table", "part")]
+
+    def spelling(self, name: str) -> str:
+        """As a script writes it."""
+        return write_path(self._graph, name)
 
     def as_script(self, nodes: list[Node]) -> str:
         return listing.as_script(self._core, nodes)
@@ -141,6 +183,59 @@ class View:
         if (screen := self.screen()) is not None:
             _files.write_atomically(path, markup(screen) + "\n")
         return screen is not None
+
+    # Tables
+
+    def cell(self, name: str) -> tuple[Node, int] | None:
+        """The column and the row that a name stands for, if there is such a cell now."""
+        column, _, row = name.removesuffix("]").rpartition("[")
+        node = self._graph.nodes.get(column)
+        if node and node.role == "column" and isinstance(node.value, tuple) and row.isdecimal():
+            return (node, int(row)) if int(row) < len(node.value) else None
+        return None
+
+    def columns(self, table: Node) -> list[Node]:
+        return list(table.sources[1:]) if table.role == "table" else []
+
+    def overrides(self, column: Node) -> dict[int, Any]:
+        return edits.overrides_of(self._graph, column.name)
+
+    def comes_with_the_rows(self, node: Node) -> bool:
+        return isinstance(node.definition, Stored) and node.definition.content is None
+
+    def is_held_data(self, node: Node) -> bool:
+        """Whether it is a table that holds its own data, or a column of that data."""
+        if node.role == "table":
+            return node.written is None
+        return node.role == "column" and edits.is_held_data(self._graph, self._place(node))
+
+    def reads_earlier_rows(self, column: Node) -> bool:
+        return column.written is not None and "prev" in column.written.builtins
+
+    def cell_sources(self, column: Node, row: int) -> tuple[dict[str, Any], Mentions]:
+        return why.cell_sources(self._core, column, row)
+
+    def cell_readers(self, column: Node, row: int) -> list[str]:
+        return relations.cell_readers(self._graph, column, row)
+
+    def cell_remarks(self, column: Node, row: int) -> list[str]:
+        return why.cell_remarks(self._core, column, row)
+
+    def _place(self, node: Node) -> edits.Place:
+        if (found := edits.locate(self._graph, node.name)) is None:
+            raise ScriptError(f"{node.name} is no longer a table or a column.")
+        return found
+
+    # These three are for use inside a change.
+
+    def put_cells(self, column: Node, cells: Mapping[int, Any]) -> None:
+        blocks.put_cells(self._graph, self._place(column), cells)
+
+    def clear_cells(self, column: Node, rows: range | set[int]) -> None:
+        blocks.clear_cells(self._graph, self._place(column), rows)
+
+    def splice(self, table: Node, gone: range, count: int, row: Mapping[str, Any]) -> None:
+        blocks.splice(self._graph, self._place(table), gone, count, row)
 
     # Changes
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from html import escape
 from itertools import chain
 from typing import Any
@@ -15,19 +17,22 @@ from definitive._formula.formula import Formula
 from definitive._formula.functions import Lambda
 from definitive._model.core import Core
 from definitive._model.declarations import nearest
-from definitive._model.methods import Bound
+from definitive._model.methods import Bound, Method
 from definitive._notations.dasm.definitions import NEXT
 from definitive._notations.run import describe
 from definitive._tables import edits
 from definitive._tables.relations import cell_mentions, cells_read, sources_of
 from definitive._workspace import is_hidden
 from definitive.values._faults import FAULTS, UNDEFINED, Failure, Flawed
+from definitive.values._formats import formatted, glimpse
 from definitive.values._text import brief
 
 _MOST_NAMES_SHOWN = 12
 _LONGEST_WORKED = 2_000
 
 Mentions = tuple[tuple[int, int, str], ...]
+# Gives the text for a name and its value, of at most so many characters.
+Show = Callable[[str, Any, int], str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,12 +44,17 @@ class Why:
     formula: str | None
     sources: dict[str, Any]
     _text: str = field(compare=False)
+    # The same for a notebook: with formats, and with the source of a definition in Python.
+    _rich: str = field(compare=False)
 
     def __repr__(self) -> str:
         return self._text
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(self._text)}</pre>'
+        # The class stops a notebook from reading a pair of dollar signs as mathematics.
+        return (
+            f'<pre class="mathjax_ignore" style="white-space: pre-wrap">{escape(self._rich)}</pre>'
+        )
 
 
 def explain(core: Core, name: str) -> Why:
@@ -56,13 +66,39 @@ def explain(core: Core, name: str) -> Why:
         node = core.find(name)
         value = graph.tracker.read(node)
         sources = {s.name: s.value for s in sources_of(graph, node) if not is_hidden(s.name)}
-        rule = node.written
+        rule, notes = node.written, remarks(core, node)
         if node.role == "part":
-            lines = [f"{node.name} is a part: a {type(value).__name__}"]
-        else:
-            lines = _working(node.name, value, rule, sources, rule.mentions() if rule else ())
-        text = "\n".join([*lines, *remarks(core, node)])
-        return Why(node.name, value, rule.text if rule else None, sources, text)
+            text = "\n".join([f"{node.name} is a part: a {type(value).__name__}", *notes])
+            return Why(node.name, value, None, sources, text, text)
+        return _told(core, node.name, value, rule, sources, rule.mentions() if rule else (), notes)
+
+
+def _told(
+    core: Core,
+    name: str,
+    value: Any,
+    rule: Definition | None,
+    sources: dict[str, Any],
+    mentions: Mentions,
+    notes: list[str],
+) -> Why:
+    def text(show: Show) -> str:
+        return "\n".join([*_working(name, value, rule, sources, mentions, show), *notes])
+
+    plain, rich = text(lambda _, value, width: brief(value, width)), text(partial(in_format, core))
+    source = f"\n\n{code}" if isinstance(rule, Method) and (code := rule.source()) else ""
+    return Why(name, value, rule.text if rule else None, sources, plain, rich + source)
+
+
+def in_format(core: Core, name: str, value: Any, width: int = 60) -> str:
+    """A value of that observable or cell, as pages and notebooks show it among other words."""
+    place = edits.locate(core.graph, name) if name.endswith("]") else None
+    is_cell = place is not None and place.row is not None
+    form = core.description(place.column if place and is_cell else name).format
+    if core.graph.role_of(name) == "column" and isinstance(value, tuple):
+        return f"({glimpse(value, form)})"
+    text = formatted(value, form)
+    return brief(value, width) if text is None or len(text) > width else text
 
 
 def seen_from(home: str, why: Why) -> Why:
@@ -80,68 +116,87 @@ def _explain_cell(core: Core, place: edits.Place) -> Why:
     row = edits.position(place, len(node.value))
     name, rule = place._replace(row=row).name, node.written
     if row in edits.overrides_of(graph, node.name):
-        usual = f"formula: {' '.join(rule.text.split())}" if rule and rule.text else "data."
-        text = f"{name} = {brief(value)}\nThis overrides its column's {usual}"
-        return Why(name, value, None, {}, text)
-    sources: dict[str, Any] = {}
-    mentions: Mentions = ()
-    if isinstance(rule, Formula):
-        with graph.changes.question():
-            sources = cells_read(graph, rule, row)
-        others = (s for s in sources_of(graph, node) if not is_hidden(s.name))
-        whole = {
-            s.name: s.value
-            for s in others
-            if s.name not in rule.facts.columns or s.name in rule.names
-        }
-        sources, mentions = sources | whole, (*rule.mentions(), *cell_mentions(rule, row))
-    lines = [*_working(name, value, rule, sources, mentions), *_fault(core, node, name, value)]
-    return Why(name, value, rule.text if rule else None, sources, "\n".join(lines))
+        rule = None
+    return _told(
+        core, name, value, rule, *cell_sources(core, node, row), cell_remarks(core, node, row)
+    )
+
+
+def cell_sources(core: Core, column: Node, row: int) -> tuple[dict[str, Any], Mentions]:
+    """What a cell reads, with their values, and where its column's formula names them."""
+    graph, rule = core.graph, column.written
+    if not isinstance(rule, Formula) or row in edits.overrides_of(graph, column.name):
+        return {}, ()
+    with graph.changes.question():
+        cells = cells_read(graph, rule, row)
+    others = (s for s in sources_of(graph, column) if not is_hidden(s.name))
+    whole = {
+        s.name: s.value for s in others if s.name not in rule.facts.columns or s.name in rule.names
+    }
+    return cells | whole, (*rule.mentions(), *cell_mentions(rule, row))
+
+
+def cell_remarks(core: Core, column: Node, row: int) -> list[str]:
+    if row not in edits.overrides_of(core.graph, column.name):
+        return _fault(core, column, f"{column.name}[{row}]", column.value[row])
+    rule = column.written
+    usual = f"formula: {' '.join(rule.text.split())}" if rule and rule.text else "data."
+    return [f"This overrides its column's {usual}"]
 
 
 def _working(
-    name: str, value: Any, rule: Definition | None, sources: dict[str, Any], mentions: Mentions
+    name: str,
+    value: Any,
+    rule: Definition | None,
+    sources: dict[str, Any],
+    mentions: Mentions,
+    show: Show,
 ) -> list[str]:
     if rule is None:
-        return [f"{name} = {brief(value)}"]
+        return [f"{name} = {show(name, value, 60)}"]
     if rule.is_statement:
         return [rule.text or ""]
-    read, text = {source: f"{source} = {brief(sources[source])}" for source in sources}, rule.text
+    texts, text = {source: show(source, held, 60) for source, held in sources.items()}, rule.text
+    read = {source: f"{source} = {texts[source]}" for source in sources}
     if text is None:
         steps = [f"defined in Python, reading {_listed([*read.values()]) or 'nothing'}"]
     elif rule.tracked and not rule.names and not mentions:
         steps = [text + (f"\nreading {_listed([*read.values()])}" if read else "")]
-    elif len(text) > _LONGEST_WORKED or _asks(rule):
-        steps = [text]  # In a what-if, the real values are just what does not count.
+    elif len(text) > _LONGEST_WORKED or asks(rule):
+        steps = [text]
     else:
-        steps = [text, _with_values(text, mentions, sources)]
+        steps = [text, _with_values(text, mentions, sources, texts)]
         named = {*rule.names, *(source for *_, source in mentions)}
         is_table = isinstance(rule, Formula) and bool(rule.scope.table) and not name.endswith("]")
         if (through := [read[s] for s in read if s not in named]) and not is_table:
             steps[-1] += f"\nreading {_listed(through)}"
     # A step that says nothing new is left out.
-    first, *rest = dict.fromkeys([*steps, brief(value, 200)])
+    first, *rest = dict.fromkeys([*steps, show(name, value, 200)])
     margin = " " * (len(name) + 4)
     lines = [f"{name} is {textwrap.indent(first, margin).lstrip()}"]
     return lines + [f"{margin[2:]}= {textwrap.indent(step, margin).lstrip()}" for step in rest]
 
 
-def _asks(rule: Definition) -> bool:
+def asks(rule: Definition) -> bool:
+    """Whether it asks a what-if, in which the real values are just what does not count."""
     return isinstance(rule, Formula) and bool(rule.facts.targets)
 
 
-def _with_values(text: str, mentions: Mentions, values: dict[str, Any]) -> str:
+def _with_values(
+    text: str, mentions: Mentions, values: dict[str, Any], texts: dict[str, str]
+) -> str:
     pieces, done = [], 0
     for start, end, name in sorted(mentions):
         # A function reads better by its name. And what is inside a `prev` may be covered already.
         if start >= done and name in values and not isinstance(values[name], Lambda | Bound):
-            pieces += [text[done:start], as_operand(values[name])]
+            pieces += [text[done:start], as_operand(values[name], texts[name])]
             done = end
     return "".join(pieces) + text[done:]
 
 
-def as_operand(value: Any) -> str:
-    text = "Failure" if isinstance(value, Failure) else brief(value)
+def as_operand(value: Any, text: str) -> str:
+    if isinstance(value, Failure):
+        return "Failure"
     return f"({text})" if text.startswith("-") else text
 
 

@@ -133,7 +133,7 @@ def read(graph: Workspace, place: Place) -> Any:
     )
 
 
-def _rows_now(graph: Workspace, place: Place) -> tuple[Place, Rows]:
+def rows_now(graph: Workspace, place: Place) -> tuple[Place, Rows]:
     """The rows, for an edit that needs to know how many there are."""
     table = place.whole.table
     rows = graph.node(table + ROWS)
@@ -174,8 +174,8 @@ def make(
     graph.assign(node, Rows(data, len(rows)))
     arrange(graph, replace(whole, formula=None, given=given), columns)
     for key in given:  # Held data is edited in place of being overridden.
-        if _is_held(graph, Place(whole_of(graph, name) or whole, key)):
-            _set_overrides(graph, f"{name}.{key}", {})
+        if is_held_data(graph, Place(whole_of(graph, name) or whole, key)):
+            set_overrides(graph, f"{name}.{key}", {})
 
 
 def claim(graph: Workspace, name: str, *, adopting: bool) -> dict[str, Content]:
@@ -253,7 +253,7 @@ def _admitted(graph: Workspace, column: str, cells: Cells) -> Cells:
     return as_column(about.admit(f"{column}[{row}]", cell) for row, cell in enumerate(cells))
 
 
-def _is_held(graph: Workspace, place: Place) -> bool:
+def is_held_data(graph: Workspace, place: Place) -> bool:
     column = graph.definition_of(place.column)
     return place.whole.formula is None and isinstance(column, Stored) and column.content is None
 
@@ -264,20 +264,20 @@ def _assign_column(graph: Workspace, place: Place, values: Any) -> None:
             f"{place.name} is a column, so it takes a list with a value for each row. For the same "
             f"value in every row, write {place.spelling} is {brief(values, 30)}."
         )
-    place, rows = _rows_now(graph, place)
+    place, rows = rows_now(graph, place)
     if len(values) != len(rows):
         raise _RefusedError(
             f"{place.name} needs a value for each of {len(rows):,} rows, "
             f"and this has {len(values):,}."
         )
     set_column(graph, place, cells_of(place.name, values))
-    _set_overrides(graph, place.column, {})
+    set_overrides(graph, place.column, {})
 
 
 def set_column(graph: Workspace, place: Place, cells: Cells) -> None:
     with _refusing():
         cells = graph.meter.hold_copy(_admitted(graph, place.column, cells))
-    if _is_held(graph, place):
+    if is_held_data(graph, place):
         node = graph.node(place.whole.table + ROWS)
         graph.assign(node, Rows({**node.value._columns, place.key or "": cells}, len(cells)))
     else:
@@ -285,13 +285,13 @@ def set_column(graph: Workspace, place: Place, cells: Cells) -> None:
 
 
 def _assign_cell(graph: Workspace, place: Place, value: Any) -> None:
-    row, is_held = place.row or 0, _is_held(graph, place)
+    row, is_held = place.row or 0, is_held_data(graph, place)
     [value] = cells_of(place.name, [value])
     if place.whole.formula and place.key not in place.whole.columns:
-        place, _ = _rows_now(graph, place)  # Its data may be about to bring that column.
+        place, _ = rows_now(graph, place)  # Its data may be about to bring that column.
     require_column(graph, place)
     if row < 0 or is_held:
-        place, rows = _rows_now(graph, place)
+        place, rows = rows_now(graph, place)
         row = position(place, len(rows))
     if is_held:
         cells = rows[place.key or ""]
@@ -303,14 +303,14 @@ def override(graph: Workspace, column: str, cells: Mapping[int, Any]) -> None:
     about = graph.subject.own_description(column)
     with _refusing():
         admitted = {row: about.admit(f"{column}[{row}]", cell) for row, cell in cells.items()}
-    _set_overrides(graph, column, overrides_of(graph, column) | admitted)
+    set_overrides(graph, column, overrides_of(graph, column) | admitted)
 
 
 def overrides_of(graph: Workspace, column: str) -> dict[int, Any]:
     return overrides_in(graph.nodes.get(column + CELLS))
 
 
-def _set_overrides(graph: Workspace, column: str, cells: dict[int, Any]) -> None:
+def set_overrides(graph: Workspace, column: str, cells: dict[int, Any]) -> None:
     node = graph.node(column + CELLS)
     if cells:
         graph.assign(node, graph.meter.hold_copy(dict(sorted(cells.items()))))
@@ -325,15 +325,15 @@ def clear(graph: Workspace, place: Place) -> None:
     """Take back the override of a cell, or all those of a column."""
     require_column(graph, place)
     cells, row = overrides_of(graph, place.column), place.row
-    if row is not None and _is_held(graph, place):
+    if row is not None and is_held_data(graph, place):
         raise _RefusedError(
             f"{place.name} is data that {place.whole.table} holds, and has no override to take "
             "back. Use undo, or assign the old value."
         )
     if row is not None and row not in cells:
-        row = position(place, len(_rows_now(graph, place)[1]))
+        row = position(place, len(rows_now(graph, place)[1]))
     kept = {} if row is None else {other: cell for other, cell in cells.items() if other != row}
-    _set_overrides(graph, place.column, kept)
+    set_overrides(graph, place.column, kept)
 
 
 def forget_column(graph: Workspace, place: Place) -> None:
@@ -343,5 +343,5 @@ def forget_column(graph: Workspace, place: Place) -> None:
             f"{place.name} comes with the rows of {place.whole.table}, so it cannot be forgotten. "
             "Give the table other rows, or forget it all."
         )
-    _set_overrides(graph, place.column, {})
+    set_overrides(graph, place.column, {})
     arrange(graph, place.whole, {place.key or "": None})

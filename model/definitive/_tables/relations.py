@@ -12,7 +12,8 @@ from definitive._formula.forms import Translation
 from definitive._formula.formula import Formula, spans_of, tree_of
 from definitive._tables.layout import Source
 from definitive._tables.rules import Loop, Whole, Worked
-from definitive._workspace import LOOP, ROWS, WHAT_IF, Workspace, owner_of
+from definitive._tables.working import overrides_in
+from definitive._workspace import CELLS, LOOP, ROWS, WHAT_IF, Workspace, owner_of
 from definitive.errors import LimitError
 from definitive.values._faults import FAULTS
 
@@ -111,3 +112,22 @@ def _rows_up(tree: ast.expr) -> int:
         return 0
     by = [*tree.args[2:], *(option.value for option in tree.keywords if option.arg == "by")]
     return int(ast.literal_eval(by[0])) if by else 1
+
+
+def cell_readers(graph: Workspace, column: Node, row: int) -> list[str]:
+    """The cells that name this one, and then whatever reads its whole column."""
+    cells, others, length = [], [], len(column.value)
+    for reader in dict.fromkeys([column, *dependents_of(graph, column)]):
+        rule = reader.written
+        is_by_row = isinstance(rule, Formula) and column.name in rule.facts.columns
+        if isinstance(rule, Formula) and is_by_row:
+            # From beyond the last row, every `prev` that could matter names a cell.
+            named = (name.rpartition("[") for *_, name in cell_mentions(rule, length))
+            ups = {length - int(n[:-1]) for name, _, n in named if name == column.name}
+            overridden = overrides_in(graph.nodes.get(reader.name + CELLS))
+            rows = (row + up for up in sorted(ups))
+            cells += [f"{reader.name}[{n}]" for n in rows if n < length and n not in overridden]
+        is_own = reader is column or column.name.startswith(reader.name + ".")
+        if not is_own and (not is_by_row or (rule and column.name in rule.names)):
+            others.append(reader.name)
+    return cells + others

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from numbers import Number
 from typing import Any, NamedTuple
 
+from definitive.values._drawing import framed, plotted
 from definitive.values._faults import FAULTS
 from definitive.values._formats import require_format
 from definitive.values._kinds import enter, same
@@ -36,10 +37,11 @@ class Chart:
         names = ", ".join(series.name for series in self.series)
         return f"<{self.kind} chart of {names} by {self.x.name}>"
 
-    def _repr_html_(self) -> str:
-        from definitive.values._drawing import framed  # Bokeh takes a second to load.
+    def _plotted(self) -> dict[str, Any]:
+        return plotted(self.kind, self.x, self.series)
 
-        return framed(self.kind, self.x, self.series)
+    def _repr_html_(self) -> str:
+        return framed(self._plotted())
 
 
 def chart(kind: Any, given: list[tuple[str, Any, str | None]]) -> Chart:
@@ -80,3 +82,8 @@ enter(
     write=lambda c: [c.kind, *([s.name, each(s.values), s.format] for s in (c.x, *c.series))],
     read=lambda parts: _read(*parts),
 )
+
+# Other libraries' pictures, whose own texts say little.
+enter("holoviews.Dimensioned", short=lambda plot: f"<{type(plot).__name__} plot>")
+enter("matplotlib.Figure", short=lambda _: "<Matplotlib figure>")
+enter("bokeh.LayoutDOM", short=lambda _: "<Bokeh figure>")

@@ -1,155 +1,123 @@
-"""Drawing a chart with Bokeh."""
+"""A chart as the plain data that `drawing.js` draws with Bokeh, in a page or in a notebook."""
 
 from __future__ import annotations
 
 import datetime as dt
 import json
 import math
+import re
 from collections.abc import Sequence
 from html import escape
-from itertools import cycle
+from importlib.resources import files
 from numbers import Number
-from string import Formatter
 from typing import Any
 
-from bokeh.core.properties import value as literally
-from bokeh.embed import json_item
-from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, HoverTool, PlainText
-from bokeh.models.annotations.legends import Legend, LegendItem
-from bokeh.plotting import figure
-from bokeh.resources import Resources
-from bokeh.transform import dodge
-
 from definitive.values._faults import FAULTS
-from definitive.values._formats import shown
+from definitive.values._formats import pieces_of, shown
 
 Series = tuple[str, Sequence[Any], str | None]
+Numbers = list[float | None]
 
-_HEIGHT = 320
-# Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-_MOST_LABELS = 24
-_TICK = """
-const style = isPercent ? "percent" : "decimal";
-const options = {style, useGrouping, maximumSignificantDigits: 10};
-return before + tick.toLocaleString("en", options) + after;
-"""
+DRAWING = files("definitive.values").joinpath("drawing.js")
+_HEIGHT = 328
+# More than a screen has pixels across.
+_MOST_POINTS = 4_000
+_DECIMALS = re.compile(r"\.(\d+)[fF%]$")
 
 
-def framed(kind: str, x: Series, series: Sequence[Series]) -> str:
-    """A page of its own, in a frame: it needs no network, and no extension in the notebook."""
-    # Bokeh's own `file_html` would link to the scripts of every Panel model that is imported.
-    library = Resources("inline", components=["bokeh"]).js_raw[0]
-    item = json.dumps(json_item(draw(kind, x, series))).replace("<", "\\u003c")
-    page = (
-        f'<!doctype html><body style="margin: 0"><div id="chart"></div><script>{library}</script>'
-        f'<script>Bokeh.embed.embed_item({item}, "chart")</script>'
-    )
-    title = f"A {kind} chart of {', '.join(name for name, _, _ in series)} by {x[0]}"
-    return (
-        f'<iframe title="{escape(title)}" sandbox="allow-scripts" srcdoc="{escape(page)}" '
-        f'style="width: 100%; max-width: 720px; height: {_HEIGHT + 8}px; border: 0"></iframe>'
-    )
+def plotted(kind: str, x: Series, series: Sequence[Series]) -> dict[str, Any]:
+    """Every value is a finite number, or None for a gap. Text is drawn by its position."""
+    sorts = set(map(type, x[1])) - FAULTS - {type(None)}
+    scale = "number" if bool not in sorts and all(issubclass(s, Number) for s in sorts) else "text"
+    if sorts and all(issubclass(sort, dt.date) for sort in sorts):
+        scale = "date"
+    lines = [_numbers(values) for _, values, _ in series]
+    rows = _rows_drawn(kind, lines)
+
+    def thinned(values: Sequence[Any]) -> list[Any]:
+        return list(values) if rows is None else [values[row] for row in rows]
+
+    places = thinned(x[1])
+    return {
+        "kind": kind,
+        "title": f"A {kind} chart of {', '.join(name for name, _, _ in series)} by {x[0]}",
+        "scale": scale,
+        "words": [shown(each, x[2], 30) for each in places] if scale == "text" else None,
+        "thinned": None if rows is None else len(x[1]),
+        "x": _axis(x, _numbers(range(len(places)) if scale == "text" else places)),
+        "series": [_axis(one, thinned(line)) for one, line in zip(series, lines, strict=True)],
+    }
 
 
-def draw(kind: str, x: Series, series: Sequence[Series]) -> Any:
-    sound = [value for value in x[1] if not _is_gap(value)]
-    is_dated = bool(sound) and all(isinstance(value, dt.date) for value in sound)
-    is_scale = is_dated or all(isinstance(v, Number) and not isinstance(v, bool) for v in sound)
-    places = [*map(_number, x[1] if is_scale else range(len(x[1])))]
-    plot: Any = figure(
-        height=_HEIGHT,
-        sizing_mode="stretch_width",
-        toolbar_location=None,
-        tools="",
-        x_axis_type="datetime" if is_dated else "linear",
-    )
-    plot.xaxis.axis_label = PlainText(text=x[0])
-    plot.axis.axis_label_text_font_style = "normal"
-    if not is_scale:
-        named = range(0, len(places), math.ceil(len(places) / _MOST_LABELS))
-        plot.xaxis.ticker = FixedTicker(ticks=[*named])
-        plot.xaxis.major_label_overrides = {
-            n: PlainText(text=shown(x[1][n], x[2], 20)) for n in named
-        }
-        plot.xgrid.visible = False
-    elif not is_dated:
-        plot.xaxis.formatter = _ticks(x[2])
-    forms = {form for _, _, form in series}
-    plot.yaxis.formatter = _ticks(forms.pop() if len(forms) == 1 else None)
-
-    width, drawn = _least_gap(places) * 0.8 / len(series), []
-    for index, ((name, values, form), colour) in enumerate(zip(series, cycle(_COLOURS))):
-        tips = [
-            f"{x[0]}: {shown(a, x[2])}, {name}: {shown(b, form)}"
-            for a, b in zip(x[1], values, strict=True)
-        ]
-        source = ColumnDataSource({"x": places, "y": [*map(_number, values)], "tip": tips})
-        marks = _marks(plot, kind, source, colour, width, (index + 0.5 - len(series) / 2) * width)
-        plot.add_tools(HoverTool(renderers=marks[-1:], tooltips="@tip"))
-        drawn.append((name, marks))
-    if len(series) == 1:
-        plot.yaxis.axis_label = PlainText(text=series[0][0])
-    else:
-        items = [LegendItem(label=literally(name), renderers=marks) for name, marks in drawn]
-        plot.add_layout(Legend(items=items, border_line_color=None, location="top"), "right")
-    return plot
+def _axis(series: Series, values: Numbers) -> dict[str, Any]:
+    before, spec, after = pieces_of(series[2])
+    decimals = _DECIMALS.search(spec)
+    form = {
+        "before": before,
+        "after": after,
+        "isPercent": spec.endswith("%"),
+        "useGrouping": "," in spec,
+        "decimals": min(int(decimals[1]), 20) if decimals else None,
+    }
+    return {"name": series[0], "values": values, "form": form}
 
 
-def _marks(plot: Any, kind: str, source: Any, colour: str, width: float, shift: float) -> list[Any]:
-    common = {"source": source, "color": colour}
-    if kind == "bar":
-        return [plot.vbar(x=dodge("x", shift), top="y", width=width, **common)]
-    if kind == "scatter":
-        return [plot.scatter("x", "y", size=7, **common)]
-    under = [plot.patch(*_outline(source.data), color=colour, alpha=0.25)] if kind == "area" else []
-    return [*under, plot.line("x", "y", line_width=2, **common)]
+def _numbers(values: Sequence[Any]) -> Numbers:
+    if set(map(type, values)) <= {int, float}:
+        try:
+            if math.isfinite(sum(values, 0.0)):
+                return list(values)
+        except OverflowError:
+            pass
+    return [*map(_number, values)]
 
 
-def _outline(data: Any) -> tuple[list[float], list[float]]:
-    """The ground under a line, which comes down to zero on each side of a gap."""
-    points: list[tuple[float, float]] = []
-    is_up = False
-    for x, y in [*zip(data["x"], data["y"], strict=True), (math.nan, math.nan)]:
-        if not math.isnan(x + y):
-            points += [(x, y)] if is_up else [(x, 0), (x, y)]
-        elif is_up:
-            points.append((points[-1][0], 0))
-        is_up = not math.isnan(x + y)
-    return [x for x, _ in points], [y for _, y in points]
-
-
-def _is_gap(value: Any) -> bool:
-    return value is None or type(value) in FAULTS
-
-
-def _number(value: Any) -> float:
-    """Bokeh leaves a gap at NaN, and counts time in milliseconds."""
+def _number(value: Any) -> float | None:
+    """Bokeh counts time in milliseconds."""
     if isinstance(value, dt.datetime):
         return value.replace(tzinfo=dt.UTC).timestamp() * 1000
     if isinstance(value, dt.date):
         return _number(dt.datetime.combine(value, dt.time()))
+    if value is None or type(value) in FAULTS:
+        return None
     try:
         number = value / dt.timedelta(days=1) if isinstance(value, dt.timedelta) else float(value)
-    except (TypeError, OverflowError):
-        return math.nan
-    return number if math.isfinite(number) else math.nan
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
 
 
-def _least_gap(places: list[float]) -> float:
-    ordered = sorted({place for place in places if not math.isnan(place)})
-    return min((b - a for a, b in zip(ordered, ordered[1:], strict=False)), default=1)  # noqa: RUF007
+def _rows_drawn(kind: str, lines: list[Numbers]) -> list[int] | None:
+    """None for all. Of a long line, each stretch keeps its highest and lowest points, and a gap."""
+    length = len(lines[0])
+    if length <= _MOST_POINTS:
+        return None
+    if kind == "scatter":
+        return [*range(0, length, math.ceil(length / _MOST_POINTS))]
+    rows, stride = {0, length - 1}, math.ceil(2 * len(lines) * length / _MOST_POINTS)
+    for line in lines:
+        for start in range(0, length, stride):
+            stretch = line[start : start + stride]
+            sound = [value for value in stretch if value is not None]
+            kept: Numbers = [min(sound), max(sound)] if sound else []
+            kept += [None] * (len(sound) < len(stretch))
+            rows.update(start + stretch.index(value) for value in kept)
+    return sorted(rows)
 
 
-def _ticks(form: str | None) -> Any:
-    """An axis has a format's units and separators, and only as many decimals as its ticks need."""
-    pieces = list(Formatter().parse(form or "{}"))
-    field = next(place for place, piece in enumerate(pieces) if piece[1] is not None)
-    spec = pieces[field][2] or ""
-    facts = {
-        "before": "".join(piece[0] for piece in pieces[: field + 1]),
-        "after": "".join(piece[0] for piece in pieces[field + 1 :]),
-        "isPercent": spec.endswith("%"),
-        "useGrouping": "," in spec,
-    }
-    return CustomJSTickFormatter(args=facts, code=_TICK)
+def framed(plot: dict[str, Any]) -> str:
+    """A page of its own, in a frame: it needs no network, and no extension in the notebook."""
+    from bokeh.resources import Resources  # It takes a second to load.
+
+    library = Resources("inline", components=["bokeh"]).js_raw[0]
+    data = json.dumps(plot).replace("<", "\\u003c")
+    page = (
+        '<!doctype html><meta charset="utf-8"><body style="margin: 0; font: 13px sans-serif">'
+        f'<div id="chart" style="height: {_HEIGHT - 8}px; background: #fff"></div>'
+        f'<script>{library}</script><script type="module">{DRAWING.read_text(encoding="utf-8")}'
+        f'createChart(document.getElementById("chart")).show({data});</script>'
+    )
+    return (
+        f'<iframe title="{escape(plot["title"])}" sandbox="allow-scripts" srcdoc="{escape(page)}" '
+        f'style="width: 100%; max-width: 720px; height: {_HEIGHT}px; border: 0"></iframe>'
+    )

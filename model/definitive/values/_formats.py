@@ -5,14 +5,17 @@ from __future__ import annotations
 import datetime as dt
 import re
 from contextlib import suppress
+from functools import lru_cache
+from numbers import Number
 from string import Formatter
-from typing import Any
+from typing import Any, NamedTuple
 
 from definitive.values._faults import FAULTS, Failure
 from definitive.values._text import brief
 
-_LONGEST, _WIDEST = 200, 100
+_LONGEST, _WIDEST, _CELLS_GLIMPSED = 200, 100, 3
 _SAMPLES = (1.5, 1, "text")
+_FORMATTED = (float, int, str, Number)
 _DATE_CODE = re.compile(r"%-?[a-zA-Z]")
 
 
@@ -49,28 +52,54 @@ def _check_field(text: str) -> None:
     raise ValueError(f"Python does not know {spec!r}")
 
 
+class Pieces(NamedTuple):
+    """A format taken apart: "£{:,.2f} a month" is "£", ",.2f" and " a month"."""
+
+    before: str
+    spec: str
+    after: str
+
+
+@lru_cache(maxsize=256)
+def pieces_of(form: str | None) -> Pieces:
+    parsed = list(Formatter().parse(form or "{}"))
+    field = next(place for place, piece in enumerate(parsed) if piece[1] is not None)
+    texts = [piece[0] for piece in parsed]
+    return Pieces("".join(texts[: field + 1]), parsed[field][2] or "", "".join(texts[field + 1 :]))
+
+
 def shown(value: Any, form: str | None = None, width: int = 60) -> str:
     """A value for people to read. A format that does not suit it is passed over."""
     if type(value) in FAULTS:
         return type(value.cause).__name__ if isinstance(value, Failure) else "UNDEFINED"
-    is_date = isinstance(value, dt.date | dt.time)
-    if form and type(value) is not bool and is_date == bool(_DATE_CODE.search(_spec_of(form))):
-        with suppress(TypeError, ValueError, OverflowError):
-            text = form.format(value)
-            # What is left of a loan may be -0.0000001, which nobody wants to see as -£0.00.
-            is_negative = isinstance(value, float) and value <= 0
-            is_nothing = is_negative and _digits(text) == _digits(form.format(0.0))
-            return form.format(0.0) if is_nothing else text
-    if isinstance(value, float):
-        return f"{value:.10g}"
-    if is_date or isinstance(value, str | dt.timedelta):
+    if (text := formatted(value, form)) is not None:
+        return text
+    if isinstance(value, dt.date | dt.time | str | dt.timedelta):
         text = str(value)
         return text if len(text) <= width else text[: width - 3] + "..."
     return brief(value, width)
 
 
-def _spec_of(form: str) -> str:
-    return next(spec or "" for _, name, spec, _ in Formatter().parse(form) if name is not None)
+def formatted(value: Any, form: str | None) -> str | None:
+    """A number, date or text in its format, or a float rounded. None if there is neither."""
+    is_date = isinstance(value, dt.date | dt.time)
+    is_suited = is_date or (isinstance(value, _FORMATTED) and type(value) is not bool)
+    if form and is_suited and is_date == bool(_DATE_CODE.search(pieces_of(form).spec)):
+        try:
+            text = form.format(value)
+            # What is left of a loan may be -0.0000001, which nobody wants to see as -£0.00.
+            is_negative = isinstance(value, float) and value <= 0
+            is_nothing = is_negative and _digits(text) == _digits(form.format(0.0))
+            return form.format(0.0) if is_nothing else text
+        except (TypeError, ValueError, OverflowError):
+            pass
+    return f"{value:.10g}" if isinstance(value, float) else None
+
+
+def glimpse(cells: tuple[Any, ...], form: str | None) -> str:
+    """The first cells of a column."""
+    first = [shown(cell, form, 20) for cell in cells[:_CELLS_GLIMPSED]]
+    return ", ".join(first + ["..."] * (len(cells) > _CELLS_GLIMPSED))
 
 
 def _digits(text: str) -> list[str]:

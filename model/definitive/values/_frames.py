@@ -125,6 +125,12 @@ def _read_frame(saved: dict[str, Any]) -> Any:
     return frame
 
 
+def _size(frame: Any) -> str:
+    if frame.ndim == 1:
+        return f"Series of {len(frame):,}"
+    return f"DataFrame {len(frame):,} x {len(frame.columns):,}"
+
+
 enter(
     "pandas.NDFrame",  # The base of DataFrame and Series.
     same=_same_frames,
@@ -133,4 +139,5 @@ enter(
     tag="pandas",
     write=_write_frame,
     read=_read_frame,
+    short=_size,
 )

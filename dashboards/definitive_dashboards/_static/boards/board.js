@@ -1,7 +1,6 @@
 // The Board card: what a model is about, its screen, and the controls of its game or its inputs.
 
 import { button, card, fill, h, setText, whenChanged } from "../dom.js";
-import { createScreen } from "../screen.js";
 import { createInputsBoard } from "./inputs.js";
 import { createMastermindBoard } from "./mastermind.js";
 import { createPebblesBoard } from "./pebbles.js";
@@ -22,7 +21,7 @@ function createCustomBoard(component) {
     if (shown !== component()) fill(holder, (shown = component()).get_child("custom_board"));
   }
   draw();
-  return { el: card("Board", "board.custom", holder), draw };
+  return { el: card("Board", "board.custom", holder), draw, place: (screen) => screen.remove() };
 }
 
 function whyBroken({ redefined: names = [] }) {
@@ -36,15 +35,20 @@ export function createBoard(bench, act, component) {
   if (bench.setup.board === "custom") return createCustomBoard(component);
   const board = BOARDS[bench.setup.board](bench);
   const broken = h("p.problem");
-  const [about, withheld] = [h("p.faint.about"), h("p.note.withheld", { role: "status" })];
+  const [about, withheld] = [
+    h("p.faint.about", { tabindex: 0 }),
+    h("p.note.withheld", { role: "status" }),
+  ];
   const leave = button("Close this example", () => act("begin"), "link");
-  const drawAbout = whenChanged((words, isExample) =>
-    fill(about, words, isExample && [" ", leave]),
-  );
+  const drawAbout = whenChanged((words, isExample) => {
+    fill(about, words, isExample && [" ", leave]);
+    about.hidden = !about.textContent;
+  });
 
   function draw() {
     const { frame, setup } = bench;
-    drawAbout(frame.origin.name ? frame.about : setup.page?.about, frame.origin.example);
+    // A game's board speaks for itself, and needs the room.
+    drawAbout(setup.board === "inputs" && frame.about, frame.origin.example);
     const names = frame.withheld.join(", ");
     withheld.hidden = !names;
     setText(
@@ -57,6 +61,6 @@ export function createBoard(bench, act, component) {
     else setText(broken, whyBroken(frame.board));
   }
 
-  const screen = bench.add(createScreen(bench));
-  return { el: card("Board", "board", about, screen, withheld, board.el, broken), draw };
+  const el = card("Board", "board", about, withheld, board.el, broken);
+  return { el, draw, place: (screen) => about.after(screen) };
 }

@@ -32,8 +32,20 @@ function number({ label, low, high, step }) {
   const fine = 10 ** Math.floor(Math.log10((high - low) / 100 || 1));
   const limits = { min: low, max: high, step: step ?? fine };
   const slider = h("input", { type: "range", ...limits, "aria-label": `${label} slider` });
-  const pair = paired(box, slider, (text) => (text && isFinite(text) ? text : slider.value));
-  return { ...pair, settle: (text) => slider.matches(":active") || (slider.value = text) };
+  // While the slider leads, the box shows what the model has, in its format.
+  let isSliding = false;
+  slider.addEventListener("input", () => (isSliding = true));
+  box.addEventListener("input", () => (isSliding = false));
+  return {
+    control: h("div.paired", {}, box, slider),
+    slider,
+    read: () => (isSliding ? slider.value : box.value),
+    write: (text) => setValue(box, text),
+    settle(text, isQuiet) {
+      if (isSliding) setValue(box, text);
+      if (isQuiet && !slider.matches(":active")) slider.value = box.dataset.value;
+    },
+  };
 }
 
 function date({ label }, attributes = {}) {

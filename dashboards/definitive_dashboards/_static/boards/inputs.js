@@ -4,27 +4,46 @@ import { button, fill, h, observe, problemLine, quoted, setText, whenChanged } f
 import { labelledField } from "../field.js";
 import { fitted } from "../numbers.js";
 import { CONTROLS } from "./controls.js";
+import { createPlay } from "./play.js";
 
 const RESULT_ROOM = 28;
 
 function inputField(bench, shape) {
   const { name, label, sort, doc, fixed } = shape;
   if (sort === "other") {
-    const text = h("code.clipped");
-    const follow = () => setText(observe(text, name, bench.valueOf(name)), bench.valueOf(name)[1]);
+    const text = button("", () => bench.select(name), "clipped.link");
+    const follow = () =>
+      setText(observe(text, name, bench.valueOf(name)), quoted(bench.valueOf(name)));
     return { el: h("div.field", {}, h("span", {}, label), text), follow };
   }
   const send = (text, edit) => bench.send("set", { name, sort, text, edit });
-  const { settle, ...control } = CONTROLS[sort](shape);
-  const { el, follow } = labelledField(bench, { name, label, doc, send, ...control });
+  const { settle, slider, ...control } = CONTROLS[sort](shape);
+  const field = labelledField(bench, { name, label, doc, send, ...control });
+  const { el } = field;
+  el.classList.toggle("compact", sort === "number");
+  if (slider) {
+    const play = createPlay(bench, shape, slider);
+    field.control.after(play.el);
+    // Whoever takes hold of the field has taken over.
+    ["pointerdown", "keydown"].forEach((type) =>
+      field.control.addEventListener(type, ({ key }) => key === "Tab" || play.stop()),
+    );
+  }
   if (fixed) el.querySelectorAll("input, select, button").forEach((each) => (each.disabled = true));
   return {
     el,
     follow(text) {
-      follow(text);
-      if (!bench.unanswered) settle?.(text);
+      field.follow(text);
+      settle?.(text, !bench.unanswered);
     },
   };
+}
+
+/** A part's inputs are named after it, since two parts may have the same ones. */
+function partField(bench, shape, isFirst) {
+  const field = inputField(bench, { ...shape, label: `${shape.part}: ${shape.label}` });
+  fill(field.el.firstChild, h("span.unseen", {}, `${shape.part}: `), shape.label);
+  return { ...field, el: h("div.stack", {}, isFirst && h("h3", {}, shape.part), field.el) };
 }
 
 export function createInputsBoard(bench) {
@@ -42,8 +61,10 @@ export function createInputsBoard(bench) {
     const names = new Set(controls.map(({ name }) => name));
     for (const [name, { el }] of fields) if (!names.has(name) && fields.delete(name)) el.remove();
     controls.forEach(({ text, ...shape }, n) => {
-      const [old, made] = [fields.get(shape.name), JSON.stringify(shape)];
-      const field = old?.made === made ? old : { ...inputField(bench, shape), made };
+      const isFirst = shape.part !== controls[n - 1]?.part;
+      const [old, made] = [fields.get(shape.name), JSON.stringify([shape, shape.part && isFirst])];
+      const create = shape.part ? partField : inputField;
+      const field = old?.made === made ? old : { ...create(bench, shape, isFirst), made };
       const hadFocus = old?.el.matches(":focus-within");
       if (field !== old) old?.el.remove();
       if (inputs.children[n] !== field.el) inputs.insertBefore(field.el, inputs.children[n]);
@@ -65,18 +86,19 @@ export function createInputsBoard(bench) {
     ),
   );
 
-  function result(name) {
+  function result([name, label]) {
     const value = bench.valueOf(name);
     const text = value[0] === "failed" ? "⚠ failed" : fitted(quoted(value), RESULT_ROOM);
     const shown = observe(h("dd", { title: value[1] }, text), name, value);
-    return h("div", {}, h("dt", {}, name), shown);
+    return h("div", { onclick: () => bench.select(name) }, h("dt", {}, label), shown);
   }
 
   function draw({ controls, buttons, more, ...board }) {
     drawFields(controls);
-    drawExtras(buttons, more[0], !controls.length);
+    drawExtras(buttons, more[0], !controls.length && !bench.isDashboard);
     const section = (title, names) =>
       names.length > 0 && [h("h3", {}, title), h("dl", {}, names.map(result))];
+    if (bench.isDashboard) return fill(results);
     fill(
       results,
       [section("Results", board.results), others(more[1], "results")],

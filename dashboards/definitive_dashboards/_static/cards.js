@@ -1,0 +1,58 @@
+// The page's two views. Each has its own cards, and the board is in both.
+
+import { createBoard } from "./boards/board.js";
+import { createExplanation } from "./dashboard/explanation.js";
+import { createPin } from "./dashboard/pin.js";
+import { createResults } from "./dashboard/results.js";
+import { createDisplays } from "./displays.js";
+import { h } from "./dom.js";
+import { createHistory } from "./history.js";
+import { createInput } from "./input.js";
+import { createInspector } from "./inspector.js";
+import { createScreen } from "./screen.js";
+import { createViews } from "./views.js";
+
+/** `act` sends a request and reports a refusal. `component` gives Panel's. */
+export function createCards(bench, { act, lesson, component }) {
+  const { served, locked, board: kind } = bench.setup;
+  const [screen, pin] = [createScreen(bench), createPin(bench)];
+  const board = createBoard(bench, act, component);
+  const [results, explanation] = [createResults(bench), createExplanation(bench)];
+  const [views, shown, inspector] = [createViews, createDisplays, createInspector].map((create) =>
+    create(bench),
+  );
+  const [input, history] = [createInput(bench), createHistory(bench, act)];
+  const middle = h("div.middle", {}, views.el, shown.el);
+  const own = {
+    dashboard: [results.el, explanation.el],
+    workings: [middle, inspector.el, ...(locked ? [] : [input.el]), history.el],
+  };
+  const el = h(served ? "main.cards" : "div.cards", {}, lesson?.el, board.el);
+  el.classList.toggle("wide-board", kind === "custom");
+  el.classList.toggle("with-lesson", Boolean(lesson));
+  el.classList.toggle("locked", locked);
+  board.el.append(pin.el);
+  let showing = null;
+
+  /** The other view's cards leave the page, so nothing in it is ever out of date. */
+  function arrange() {
+    own[showing]?.forEach((card) => card.remove());
+    ({ showing } = bench.frame);
+    el.append(...own[showing]);
+    el.dataset.view = showing;
+    if (bench.isDashboard) results.stage.append(screen.el);
+    else board.place(screen.el);
+  }
+
+  function draw() {
+    if (showing !== bench.frame.showing) arrange();
+    const { isDashboard, frame } = bench;
+    el.classList.toggle("with-screen", Boolean(frame.screen) && kind !== "custom");
+    el.classList.toggle("with-display", !isDashboard && frame.displays.length > 0);
+    shown.show(isDashboard ? [] : frame.displays);
+    const parts = [lesson, screen, board, pin, results, explanation, input, history];
+    [...parts, ...(isDashboard ? [] : [views, inspector])].forEach((part) => part?.draw());
+  }
+
+  return { el, draw };
+}

@@ -1,0 +1,99 @@
+"""A value as the page takes it: its sort, `str(value)`, and how it reads if that differs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from definitive import UNDEFINED, Failure
+from definitive._model.view import (
+    ATOMS,
+    CONTAINERS,
+    Chart,
+    Node,
+    Rows,
+    beginning,
+    brief,
+    formatted,
+    glimpse,
+    is_a,
+    is_heavy,
+)
+from definitive_dashboards._workbench.mask import HIDDEN, Mask
+
+Look = list[Any]
+
+LONGEST_TEXT = 200
+# The sorts of value that need a card to themselves.
+LARGE = frozenset({"rows", "chart", "exhibit"})
+_LONG = CONTAINERS | {bytes, int}
+_SORTS = {bool: "truth", Failure: "failed", str: "text", Chart: "chart"}
+_PLAIN = ATOMS | CONTAINERS
+_SPARK_POINTS, _SPARK_HEIGHT = 24, 14
+
+
+def cut(text: str, most: int = LONGEST_TEXT) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def look_of(value: Any, form: str | None = None) -> Look:
+    if value is UNDEFINED:
+        return ["undefined", "UNDEFINED"]
+    sort = _SORTS.get(type(value)) or ("text" if isinstance(value, str) else "other")
+    try:
+        heavy = type(value) in _LONG and is_heavy(value)
+        # A table's `str` is a grid, which makes no sense on one line.
+        write = repr if isinstance(value, Rows) else str
+        text = cut(beginning(value, LONGEST_TEXT) if heavy else write(value))
+    except Exception:  # An object of the user's that cannot be printed, or a vast integer.
+        text = cut(brief(value) if type(value) is int else f"<{type(value).__name__}>")
+    reading = formatted(value, form) if form or isinstance(value, float) else None
+    return [sort, text] if reading in (None, text) else [sort, text, cut(reading or "")]
+
+
+class Looks:
+    """The looks of one model's observables. A column's or a chart's ends with a sparkline."""
+
+    def __init__(self, formats: Callable[[Node], str | None]) -> None:
+        self._formats = formats
+        # Whether the page has a way to show a value of some other library's, such as a plot.
+        self.can_exhibit: Callable[[Any], bool] = lambda _: False
+
+    def now(self, node: Node, mask: Mask) -> Look:
+        return ["hidden", HIDDEN] if node.name in mask.values else self.of(node, node.value)
+
+    def of(self, node: Node, value: Any) -> Look:
+        form = self._formats(node)
+        look = look_of(value, form)
+        if isinstance(value, tuple) and node.role == "column":
+            return ["column", look[1], glimpse(value, form) or "no rows", _spark(value)]
+        if type(value) in _PLAIN:
+            return look
+        if isinstance(value, Chart):
+            return [*look, f"{value.kind} chart", _spark(value.series[0].values)]
+        if isinstance(value, Rows):
+            return ["rows", look[1], f"{len(value):,} row{'s' * (len(value) != 1)}"]
+        if is_a(value, "pandas.NDFrame"):
+            return ["rows", look[1], brief(value)]
+        if self.can_exhibit(value):
+            words = brief(value, 30)
+            is_ours = words.startswith("<") and words.endswith(">")
+            return ["exhibit", look[1], words.strip("<>") if is_ours else type(value).__name__]
+        return look
+
+
+def _spark(cells: Sequence[Any]) -> list[int] | None:
+    """The heights of a few evenly spaced cells, if those are all numbers."""
+    count = min(len(cells), _SPARK_POINTS)
+    if count < 2:
+        return None
+    points = [cells[n * (len(cells) - 1) // (count - 1)] for n in range(count)]
+    if not all(
+        type(p) is not bool and isinstance(p, int | float) and abs(p) < 1e300 for p in points
+    ):
+        return None
+    low, high = min(points), max(points)
+    if math.isclose(low, high):
+        return [0 if high == 0 else _SPARK_HEIGHT // 2] * count
+    return [round((point - low) / (high - low) * _SPARK_HEIGHT) for point in points]

@@ -1,0 +1,80 @@
+"""A state that has been pinned, and how the present one differs from it."""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import Any
+
+from definitive._model.view import Node, View, same, shown
+from definitive_dashboards._workbench.labels import full_label
+from definitive_dashboards._workbench.mask import Mask
+
+_MOST_LISTED = 6
+NOTHING: Any = object()
+
+
+class Pin:
+    """It holds the values themselves, so the model may go anywhere meanwhile."""
+
+    def __init__(self, view: View, mask: Mask) -> None:
+        nodes = [node for node in view.nodes() if node.name not in mask.values]
+        self._view = view
+        self._values = {node.name: _kept(node.value) for node in nodes}
+        self._formulas = {node.name: node.written and node.written.text for node in nodes}
+        self._overrides = {n.name: set(view.overrides(n)) for n in nodes if n.role == "column"}
+
+    def value(self, name: str, row: int | None = None) -> Any:
+        """NOTHING if there was no such observable or cell."""
+        value = self._values.get(name, NOTHING)
+        if row is None:
+            return value
+        return value[row] if isinstance(value, tuple) and row < len(value) else NOTHING
+
+    def causes(self, nodes: list[Node], mask: Mask) -> list[str]:
+        """What was otherwise then, of all that people set."""
+        found = [each for n in nodes if n.name not in mask.values for each in self._causes(n)]
+        more = len(found) - _MOST_LISTED
+        return found[:_MOST_LISTED] + [f"and {more:,} more"] * (more > 0)
+
+    def _causes(self, node: Node) -> list[str]:
+        view, name, then = self._view, node.name, self.value(node.name)
+        if then is NOTHING:
+            return []
+
+        def was(name: str, value: Any) -> str:
+            text = shown(value, view.description(node.name).format, 30)
+            return f"{full_label(view, name)} was {text}"
+
+        if self._formulas[name] != (node.written and node.written.text):
+            return [f"{full_label(view, name)} was worked out another way"]
+        if node.definition is None:
+            return [] if same(then, node.value) else [was(name, then)]
+        if node.role != "column" or not isinstance(node.value, tuple):
+            return []
+        if node.written is None and (view.is_held_data(node) or not view.comes_with_the_rows(node)):
+            return [] if same(then, node.value) else [f"{full_label(view, name)} had other data"]
+        rows = sorted({*view.overrides(node), *self._overrides.get(name, ())})
+        cells = ((row, self.value(name, row)) for row in rows if row < len(node.value))
+        changed = [(row, old) for row, old in cells if not same(old, node.value[row])]
+        first = [(row, old) for row, old in changed if old is not NOTHING]
+        if len(first) > _MOST_LISTED:
+            return [f"{full_label(view, name)} differed in {len(first):,} typed cells"]
+        return [was(f"{name}[{row}]", old) for row, old in first]
+
+
+def _kept(value: Any) -> Any:
+    return copy(value) if type(value) in (list, dict, set) else value
+
+
+def difference(now: Any, then: Any, form: str | None) -> str:
+    """Such as "▼ £188.19 from £1,798.65". It is empty if the two read the same."""
+    if then is NOTHING:
+        return "new since the pin"
+    if now is then or (before := shown(then, form, 30)) == shown(now, form, 30):
+        return ""
+    try:
+        if isinstance(now, bool) or isinstance(then, bool) or isinstance(now, set | frozenset):
+            raise TypeError
+        return f"{'▲' if now > then else '▼'} {shown(abs(now - then), form, 30)} from {before}"
+    except (TypeError, ValueError, OverflowError):
+        return f"was {before}"

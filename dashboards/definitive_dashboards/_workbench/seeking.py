@@ -1,0 +1,66 @@
+"""Goal seek, as a page offers it: make this value that, by changing an input."""
+
+from __future__ import annotations
+
+import re
+from numbers import Real
+from typing import Any
+
+from definitive import DefinitiveError, Model, goal_seek
+from definitive._model.view import Node, View, reachable
+from definitive_dashboards._workbench.controls import field_text, without_units
+from definitive_dashboards._workbench.labels import full_label
+from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._workbench.typed import read_number
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def levers_of(view: View, node: Node, inputs: list[Node]) -> list[list[str]]:
+    """The name and label of each of these inputs that is a number, and on which it depends."""
+    behind = set(reachable([node], lambda each: each.sources))
+    found = (each for each in inputs if each in behind and is_number(each.value))
+    free = (each for each in found if not getattr(view.parameter(each.name), "constant", False))
+    return [[each.name, full_label(view, each.name)] for each in free]
+
+
+def seek(model: Model, name: str, text: str, by: str) -> Json:
+    """The model does not change. `text` in the reply is the answer in full, to be set."""
+    view = View(model)
+    cell = view.cell(name)
+    form = view.description(cell[0].name if cell else name).format
+    goal = read_number(without_units(text, form))
+    try:
+        answer = goal_seek(model, name, goal, by=by)
+    except DefinitiveError as refusal:
+        raise ValueError(_relabelled(view, str(refusal), name, by, form)) from None
+    reading = _rounded(answer, view.description(by).format)
+    return {"answer": f"{full_label(view, by)} would be {reading}.", "text": str(answer)}
+
+
+def _rounded(number: Any, form: str | None) -> str:
+    is_long = isinstance(number, float)
+    return field_text(
+        float(f"{number:.6g}") if abs(number) < 1e4 and is_long else round(number, 2), form
+    )
+
+
+def _relabelled(view: View, words: str, name: str, by: str, form: str | None) -> str:
+    """The model's apology, with the labels and formats that a visitor knows."""
+    number = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
+    by_form = view.description(by).format
+    forms = {"from": by_form, "to": by_form, "=": by_form, "is": form, name: form}
+
+    def reword(found: re.Match[str]) -> str:
+        if found["name"]:
+            return full_label(view, found["name"])
+        lead = full_label(view, name) if found["lead"] == name else found["lead"]
+        return f"{lead} {_rounded(read_number(found['number']), forms[found['lead']])}"
+
+    leads = "|".join(map(re.escape, forms))
+    pattern = (
+        rf"(?<!\S)(?P<lead>{leads}) (?P<number>{number})|(?<=of |at )(?P<name>{re.escape(by)})(?= )"
+    )
+    return re.sub(pattern, reword, words)
