@@ -141,9 +141,8 @@ export class Bench {
     return this.send("table", { action: "look", name, rows }, `look ${name}`);
   }
 
-  /** Put Panel's view of that observable in an element. */
-  exhibit(name, holder) {
-    this.#connection.exhibit(name, holder);
+  exhibit(name) {
+    return this.#connection.exhibit(name);
   }
 
   /** Resolves when all that has been asked so far is answered. */

@@ -21,11 +21,10 @@ export class PanelConnection {
   listener = null;
   isLost = false;
   #timer = null;
-  #view = null;
 
   /** Panel draws a component afresh each time that it connects. */
   attach(component, view) {
-    [this.component, this.#view] = [component, view];
+    this.component = component;
     this.setup = JSON.parse(component.setup);
     this.opening = JSON.parse(component.opening);
     const isCurrent = () => this.component === component;
@@ -40,13 +39,9 @@ export class PanelConnection {
     if (!this.isLost) this.component.send_msg(request);
   }
 
-  /** Panel's view of a value may arrive after the news of it. It is drawn once it has a place. */
-  exhibit(name, holder) {
-    const place = this.component.exhibits.findIndex((model) => model.name === name);
-    const el = this.component.get_child("exhibits")[place];
-    if (!el || el.parentNode === holder) return;
-    holder.replaceChildren(el);
-    this.#view.render_children();
+  /** The Bokeh model that shows an observable. It may arrive before the news of it, or after. */
+  exhibit(name) {
+    return this.component.exhibits.find((shelf) => shelf.name === name)?.tags[0];
   }
 
   /** Bokeh gives up after five tries, and a server that has restarted refuses its token. */

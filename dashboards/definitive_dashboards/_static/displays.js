@@ -17,9 +17,27 @@ function createPlot(bench) {
   return { el, draw, remove: chart.remove };
 }
 
+/** Panel has made a Bokeh model of the value, and keeps it up to date. This gives it a view. */
 function createExhibit(bench) {
   const el = h("div.exhibit.scrolls", { tabindex: 0 });
-  return { el, draw: ({ name }) => bench.exhibit(name, el) };
+  let [model, building] = [null, null];
+
+  function remove() {
+    building?.then((view) => view.remove());
+    building = null;
+  }
+
+  function draw({ name }) {
+    if (model === bench.exhibit(name)) return;
+    remove();
+    model = bench.exhibit(name);
+    if (!model) return;
+    const { ViewManager } = globalThis.Bokeh.require("core/view_manager");
+    building = new ViewManager().build_view(model);
+    building.then((view) => view.build(el));
+  }
+
+  return { el, draw, remove };
 }
 
 const BODIES = { rows: createTable, chart: createPlot, exhibit: createExhibit };

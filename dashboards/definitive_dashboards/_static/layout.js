@@ -6,7 +6,7 @@ const ROOMY_WIDTH = 112;
 const CHARACTER = 7.6;
 const GRID_CELL = { width: 31, height: 32 };
 const LIST_CELL = { width: 66, height: 40 };
-const LINE = { height: 23, gap: 2, value: 92, indent: 12 };
+const LINE = { height: 23, gap: 3, value: 92, indent: 12 };
 const CELL_GAP = 3;
 const PADDING = 7;
 const TITLE = 24;
@@ -54,7 +54,8 @@ export function layOut(structure, values, isFolded, only) {
     const others = sources.map((source) => boxOf.get(source));
     box.sources = new Set(others.filter((other) => other && other.depth < box.depth));
   }
-  const size = arrange(boxes);
+  // A table is tall, and the graph shares its card's height with that table's grid.
+  const size = arrange(boxes, boxes.some((box) => box.family?.group));
   const places = new Map(boxes.flatMap(placesIn));
   // A wire stops at a family's frame, but goes to the very line of a table or a part.
   const ends = new Map();
@@ -67,7 +68,9 @@ export function layOut(structure, values, isFolded, only) {
       ? [[ends.get(from), ends.get(to)]]
       : [];
   const joined = new Map();
-  for (const place of boxOf.keys()) {
+  for (const [place, { family, members }] of boxOf) {
+    // A table's given columns read all that it does.
+    if (family?.role === "table" && place === members[0] && members.length > 1) continue;
     for (const [from, to] of structure.nodes[place].sources.flatMap((s) => wireOf(s, place)))
       joined.set(to, (joined.get(to) ?? new Set()).add(from));
   }
@@ -131,7 +134,7 @@ function familyBox(nodes, family, members, folded) {
 }
 
 /** Give each box its x and y, and return the columns and the size of the whole. */
-function arrange(boxes) {
+function arrange(boxes, isTight) {
   const byDepth = new Map();
   for (const box of boxes) {
     if (!byDepth.has(box.depth)) byDepth.set(box.depth, []);
@@ -156,7 +159,7 @@ function arrange(boxes) {
     const most = Math.max(12, Math.ceil(Math.sqrt(2 * layer.length)));
     for (let start = 0; start < layer.length; start += most) {
       const column = layer.slice(start, start + most);
-      const gap = column.length <= 2 ? 84 : column.length <= 4 ? 44 : 16;
+      const gap = isTight ? 10 : column.length <= 2 ? 84 : column.length <= 4 ? 44 : 16;
       const tall = column.reduce((sum, box) => sum + box.height + gap, -gap);
       const wide = Math.max(...column.map((box) => box.width));
       let y = -tall / 2;

@@ -1,4 +1,4 @@
-"""A short path through Panel for a request and the news that answers it.
+"""A short path through Panel for a request and the news that answers it, and a way in for plots.
 
 Panel's general path also runs a busy indicator, restyles the component and looks for changed
 children, which together cost more than making the news. No other file overrides Panel's private
@@ -12,6 +12,7 @@ from typing import Any
 import param
 from panel.custom import JSComponent
 from panel.io.state import set_curdoc
+from panel.layout import Column, Spacer
 
 
 class Channel(JSComponent):
@@ -44,3 +45,23 @@ class Channel(JSComponent):
             model.data.news = msg["news"]
         else:
             super()._update_model(events, msg, root, model, *rest)
+
+
+class Shelf(Spacer):
+    """Brings a Panel object into the page and keeps it live, but leaves the page to draw it.
+
+    As a plain child, Bokeh would lay it out with the component, before it had a place.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name=name)
+        self.contents = Column(sizing_mode="stretch_width", margin=0)
+
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
+        model = super()._get_model(doc, root, parent, comm)
+        model.tags = [self.contents._get_model(doc, root or model, model, comm)]
+        return model
+
+    def _cleanup(self, root: Any = None) -> None:
+        self.contents._cleanup(root)
+        super()._cleanup(root)

@@ -40,7 +40,7 @@ class Workbench(Channel):
         doc="CSS. The page takes it along when it stands outside this component.",
     )
     custom_board = Child(doc="A Panel object to show in place of the model's own board.")
-    exhibits = Children(doc="For each value that Panel shows, a holder with its name.")
+    exhibits = Children(doc="For each value that Panel shows, a shelf with its name.")
 
     _esm = bundle(_STATIC, "main.js", {"drawing.js": DRAWING})
     _render_policy = "manual"  # Or the whole page would be drawn again for each new exhibit.
@@ -87,4 +87,4 @@ class Workbench(Channel):
 
     def _exhibit(self) -> None:
         if self._exhibits.show(self._desk.framer.displays.exhibits):
-            self.exhibits = list(self._exhibits.holders.values())
+            self.exhibits = list(self._exhibits.shelves.values())

@@ -9,6 +9,8 @@ import param
 from panel.pane import Bokeh, HoloViews, Matplotlib, PaneBase, Str
 from panel.viewable import Viewable
 
+from definitive_dashboards._workbench.channel import Shelf
+
 _KNOWN: dict[type, bool] = {}
 # Panel would read these as markup, or make widgets of them.
 _NOT_PICTURES = (str, bytes, dict, list, tuple, set, type, param.Parameter)
@@ -31,27 +33,21 @@ def _has_a_pane(value: Any) -> bool:
 
 
 class Exhibits:
-    """Each has a holder, which stays where the page has put it while its contents change."""
+    """Each has a shelf, which stays while its contents change."""
 
     def __init__(self) -> None:
-        self.holders: dict[str, pn.Column] = {}
+        self.shelves: dict[str, Shelf] = {}
         self._values: dict[str, Any] = {}
 
     def show(self, values: dict[str, Any]) -> bool:
-        """Returns whether the holders are other than they were."""
-        is_other = list(values) != list(self.holders)
-        self.holders = {
-            name: self.holders[name] if name in self.holders else _holder(name) for name in values
-        }
+        """Returns whether the shelves are other than they were."""
+        is_other = values.keys() != self.shelves.keys()
+        self.shelves = {name: self.shelves.get(name) or Shelf(name) for name in values}
         for name, value in values.items():
             if value is not self._values.get(name):
-                _put(self.holders[name], value)
+                _put(self.shelves[name].contents, value)
         self._values = values
         return is_other
-
-
-def _holder(name: str) -> pn.Column:
-    return pn.Column(name=name, sizing_mode="stretch_width", margin=0)
 
 
 def _put(holder: pn.Column, value: Any) -> None:

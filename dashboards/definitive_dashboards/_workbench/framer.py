@@ -72,6 +72,7 @@ class Framer:
         is_rebuilt = structure.refresh(mask, touched)
         is_all_new = is_rebuilt or (mask, self.showing) != (self._mask, self._showed)
         self._mask, self._showed, is_dashboard = mask, self.showing, self.showing == "dashboard"
+        board.for_visitors, self.looks.wants_sparklines = is_dashboard, not is_dashboard
         if is_rebuilt:
             board.survey(structure)
         self._refresh_values(None if is_all_new else touched, mask)
@@ -158,7 +159,6 @@ class Framer:
 
     def _board_view(self, mask: Mask) -> Json:
         try:
-            self._board.for_visitors = self.showing == "dashboard"
             return self._board.view(mask)
         except Exception:
             # Any observable can be redefined to hold anything, and the rest of the page goes on.

@@ -30,7 +30,7 @@ LARGE = frozenset({"rows", "chart", "exhibit"})
 _LONG = CONTAINERS | {bytes, int}
 _SORTS = {bool: "truth", Failure: "failed", str: "text", Chart: "chart"}
 _PLAIN = ATOMS | CONTAINERS
-_SPARK_POINTS, _SPARK_HEIGHT = 24, 14
+_CELLS_TRACED, _SPARK_POINTS, _SPARK_HEIGHT = 1_000, 16, 14
 
 
 def cut(text: str, most: int = LONGEST_TEXT) -> str:
@@ -59,6 +59,7 @@ class Looks:
         self._formats = formats
         # Whether the page has a way to show a value of some other library's, such as a plot.
         self.can_exhibit: Callable[[Any], bool] = lambda _: False
+        self.wants_sparklines = True
 
     def now(self, node: Node, mask: Mask) -> Look:
         return ["hidden", HIDDEN] if node.name in mask.values else self.of(node, node.value)
@@ -67,11 +68,11 @@ class Looks:
         form = self._formats(node)
         look = look_of(value, form)
         if isinstance(value, tuple) and node.role == "column":
-            return ["column", look[1], glimpse(value, form) or "no rows", _spark(value)]
+            return ["column", look[1], glimpse(value, form) or "no rows", self._spark(value)]
         if type(value) in _PLAIN:
             return look
         if isinstance(value, Chart):
-            return [*look, f"{value.kind} chart", _spark(value.series[0].values)]
+            return [*look, f"{value.kind} chart", self._spark(value.series[0].values)]
         if isinstance(value, Rows):
             return ["rows", look[1], f"{len(value):,} row{'s' * (len(value) != 1)}"]
         if is_a(value, "pandas.NDFrame"):
@@ -82,18 +83,20 @@ class Looks:
             return ["exhibit", look[1], words.strip("<>") if is_ours else type(value).__name__]
         return look
 
-
-def _spark(cells: Sequence[Any]) -> list[int] | None:
-    """The heights of a few evenly spaced cells, if those are all numbers."""
-    count = min(len(cells), _SPARK_POINTS)
-    if count < 2:
-        return None
-    points = [cells[n * (len(cells) - 1) // (count - 1)] for n in range(count)]
-    if not all(
-        type(p) is not bool and isinstance(p, int | float) and abs(p) < 1e300 for p in points
-    ):
-        return None
-    low, high = min(points), max(points)
-    if math.isclose(low, high):
-        return [0 if high == 0 else _SPARK_HEIGHT // 2] * count
-    return [round((point - low) / (high - low) * _SPARK_HEIGHT) for point in points]
+    def _spark(self, cells: Sequence[Any]) -> list[int] | None:
+        """A few heights that trace the cells, if those are all numbers."""
+        if not self.wants_sparklines or len(cells) < 2:
+            return None
+        cells = cells[:: len(cells) // _CELLS_TRACED + 1]
+        if not set(map(type, cells)) <= {int, float}:
+            return None
+        low, high = min(cells), max(cells)
+        if not -1e300 < low <= high < 1e300 or any(map(math.isnan, cells)):
+            return None
+        if math.isclose(low, high):
+            return [0 if high == 0 else _SPARK_HEIGHT // 2] * 2
+        stride, points = math.ceil(len(cells) / _SPARK_POINTS), []
+        for start in range(0, len(cells), stride):
+            stretch = cells[start : start + stride]
+            points += sorted((min(stretch), max(stretch)), key=stretch.index)  # A spike shows.
+        return [round((point - low) / (high - low) * _SPARK_HEIGHT) for point in points]

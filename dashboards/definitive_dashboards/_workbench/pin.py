@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from copy import copy
+from datetime import date
+from numbers import Number
 from typing import Any
 
 from definitive._model.view import Node, View, same, shown
@@ -70,11 +72,15 @@ def difference(now: Any, then: Any, form: str | None) -> str:
     """Such as "▼ £188.19 from £1,798.65". It is empty if the two read the same."""
     if then is NOTHING:
         return "new since the pin"
-    if now is then or (before := shown(then, form, 30)) == shown(now, form, 30):
+    if now is then:
         return ""
+    if (before := shown(then, form, 30)) == shown(now, form, 30):
+        return "" if isinstance(now, Number) or same(now, then) else "changed since the pin"
+    if not isinstance(now, Number | date) or isinstance(now, bool) or isinstance(then, bool):
+        return f"was {before}"
     try:
-        if isinstance(now, bool) or isinstance(then, bool) or isinstance(now, set | frozenset):
-            raise TypeError
-        return f"{'▲' if now > then else '▼'} {shown(abs(now - then), form, 30)} from {before}"
-    except (TypeError, ValueError, OverflowError):
+        gap: Any = now - then  # type: ignore[operator]
+        size = shown(abs(gap), form, 30).removesuffix(", 0:00:00")
+        return f"{'▲' if gap > gap * 0 else '▼'} {size} from {before}"
+    except (TypeError, ValueError, ArithmeticError):
         return f"was {before}"

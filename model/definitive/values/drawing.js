@@ -16,6 +16,7 @@ const THEMES = {
   },
 };
 const DASHES = [5, 4];
+const FIELDS = { x: { field: "x" }, y: { field: "y" } };
 const [CHARACTER, DAY] = [7, 86_400_000];
 
 function element(style, ...children) {
@@ -34,7 +35,7 @@ function inFormat(number, { before, after, isPercent, useGrouping, decimals }, i
   const isExtreme = Math.abs(number) >= 1e15 || (isTick && number && Math.abs(number) < 1e-6);
   const notation = isExtreme ? "scientific" : "standard";
   const style = isPercent ? "percent" : "decimal";
-  const options = { style, useGrouping, notation, signDisplay: "negative", ...digits };
+  const options = { style, useGrouping: useGrouping || "min2", notation, signDisplay: "negative", ...digits };
   return before + number.toLocaleString("en", options) + after;
 }
 
@@ -86,7 +87,7 @@ function linesOf(plot, pinned) {
 }
 
 function glyphOf(make, kind, colour, isPinned, ink) {
-  const [x, y] = [{ field: "x" }, { field: "y" }];
+  const { x, y } = FIELDS;
   const stroke = { line_color: colour, line_width: 2, line_dash: isPinned ? DASHES : [] };
   const fill = { fill_color: isPinned ? null : colour };
   if (kind === "bar") {
@@ -95,6 +96,27 @@ function glyphOf(make, kind, colour, isPinned, ink) {
   }
   if (kind === "scatter") return make("Scatter", { x, y, size: 7, line_color: colour, ...fill });
   return make("Line", { x, y, ...stroke, line_alpha: isPinned ? 0.7 : 1 });
+}
+
+/** For each place, the first line that has a point there. */
+function skyline(lines) {
+  const now = lines.filter(({ isPinned }) => !isPinned).map(({ data }) => data);
+  const y = now[0].x.map((_, row) => now.map((data) => data.y[row]).find(Number.isFinite) ?? NaN);
+  return { x: now[0].x, y };
+}
+
+/** What every line has at a place, or else what one bar or `point` has. */
+function tipOf(plot, lines, place, point) {
+  const said = lines
+    .filter(({ data }) => !point || data.y === point.data.y)
+    .sort((a, b) => a.index - b.index || a.isPinned - b.isPinned)
+    .flatMap(({ name, form, isPinned, data }) => {
+      const value = data.y[point?.index ?? data.x.indexOf(place)];
+      const words = `${name}${isPinned ? ", pinned" : ""}: `;
+      return Number.isFinite(value) ? [element("", words + inFormat(value, form))] : [];
+    });
+  const heading = element("font-weight: 700", `${plot.x.name}: ${placeInWords(plot, place)}`);
+  return element("color: #1a1f2e", heading, ...said);
 }
 
 function legendOf(plot, lines, { colours, text }) {
@@ -181,27 +203,31 @@ export function createChart(holder) {
       return [source, figure.add_glyph(glyph, source)];
     }
 
-    const setters = lines.map(({ name, form, index, isPinned, data }) => {
+    const marks = [];
+    const setters = lines.map(({ index, isPinned, data }, n) => {
       const colour = theme.colours[index % theme.colours.length];
-      const patch = { x: { field: "x" }, y: { field: "y" }, fill_alpha: 0.25, line_color: null };
-      const [under] =
-        plot.kind === "area" && !isPinned
-          ? add(make("Patch", { ...patch, fill_color: colour }), ground(data))
-          : [];
-      const [source, renderer] = add(glyphOf(make, plot.kind, colour, isPinned, theme.text), data);
-      const tooltips = (_, { index: row }) =>
-        element(
-          "color: #1a1f2e",
-          `${plot.x.name}: ${placeInWords(latest, source.data.x[row])}, `,
-          `${name}${isPinned ? " (pinned)" : ""}: ${inFormat(source.data.y[row], form)}`,
-        );
-      const mode = plot.kind === "scatter" ? "mouse" : "vline";
-      figure.add_tools(make("HoverTool", { renderers: [renderer], tooltips, mode }));
+      const patch = { ...FIELDS, fill_alpha: 0.25, fill_color: colour, line_color: null };
+      const hasGround = plot.kind === "area" && !isPinned;
+      const [under] = hasGround ? add(make("Patch", patch), ground(data)) : [];
+      const [source, mark] = add(glyphOf(make, plot.kind, colour, isPinned, theme.text), data);
+      marks.push(mark);
       return (fresh) => {
-        source.data = fresh;
-        if (under) under.data = ground(fresh);
+        source.data = fresh[n].data;
+        if (under) under.data = ground(fresh[n].data);
       };
     });
+
+    // One unseen line stands for all the lines, so that there is one tip for them all.
+    const isJoined = ["line", "area"].includes(plot.kind);
+    if (isJoined) {
+      const [source, mark] = add(make("Line", { ...FIELDS, line_alpha: 0 }), skyline(lines));
+      setters.push((fresh) => (source.data = skyline(fresh)));
+      marks.splice(0, marks.length, mark);
+    }
+    const tooltips = ({ data }, { index }) =>
+      tipOf(latest, built.lines, data.x[index], isJoined ? null : { data, index });
+    const mode = isJoined ? "vline" : "mouse";
+    figure.add_tools(make("HoverTool", { renderers: marks, tooltips, mode }));
 
     const canvas = element("position: absolute; inset: 0");
     canvas.setAttribute("role", "img");
@@ -227,9 +253,12 @@ export function createChart(holder) {
     const looks = lines.map(({ name, form, isPinned }) => [name, form, isPinned]);
     const { kind, scale, thinned, x } = plot;
     const shape = JSON.stringify([kind, scale, thinned, x.name, x.form, looks, theme]);
-    if (shape === built?.shape) return lines.forEach(({ data }, n) => built.setters[n](data));
-    remove();
-    built = { ...build(plot, lines, THEMES[theme]), shape };
+    if (shape === built?.shape) built.setters.forEach((set) => set(lines));
+    else {
+      remove();
+      built = { ...build(plot, lines, THEMES[theme]), shape };
+    }
+    built.lines = lines;
   }
 
   return { show, remove };

@@ -4,7 +4,7 @@ import { button, fill, h, observe, reading, refill, setText } from "../dom.js";
 import { neighboursOf, sourceOf, workingOf } from "../working.js";
 import { createSeek } from "./seek.js";
 
-const [MOST_LINKS, LONGEST_TRAIL, LONGEST_FIGURE] = [30, 50, 16];
+const [MOST_LINKS, LONGEST_TRAIL, LONGEST_FIGURE] = [30, 50, 14];
 const WITHOUT_A_FORMULA = {
   input: "This is an input: nothing works it out.",
   missing: "",

@@ -5,7 +5,7 @@ import { button, h, observe, reading, setText } from "../dom.js";
 
 const ORDER = { chart: 0, exhibit: 0, rows: 1 };
 // Longer text is set smaller.
-const LONGEST_FIGURE = 16;
+const LONGEST_FIGURE = 14;
 
 function createTile(bench, name) {
   const [label, figure, change] = [h("span.label"), h("b.figure"), h("span.difference")];

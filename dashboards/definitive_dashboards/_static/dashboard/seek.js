@@ -9,6 +9,8 @@ export function createSeek(bench) {
   const [problem, answer] = [problemLine(), h("p", { role: "status" })];
   // The answer that is on show, and the count of changes for which it holds.
   let found = null;
+  let chosen = null;
+  by.onchange = () => (chosen = by.value);
 
   function offer(fresh) {
     found = fresh;
@@ -48,7 +50,6 @@ export function createSeek(bench) {
   );
 
   const drawLevers = whenChanged((levers) => {
-    const chosen = by.value;
     fill(
       by,
       levers.map(([value, label]) => h("option", { value }, label)),
