@@ -199,7 +199,7 @@ def test_history_makes_a_typed_word_one_step_and_reset_can_be_undone(visit):
 def test_the_workbench_starts_empty_and_every_example_runs(visit):
     tab = visit("workbench")
     expect(tab(".empty")).to_be_visible()
-    titles = tab.field("Examples").locator("option").all_inner_texts()[1:]
+    *titles, of_parts = tab.field("Examples").locator("option").all_inner_texts()[1:]
     for title in titles:
         tab.field("Examples").select_option(title)
         expect(tab(".step[aria-current]")).to_contain_text(title)
@@ -207,6 +207,8 @@ def test_the_workbench_starts_empty_and_every_example_runs(visit):
         missing = ".node[data-kind=missing]:not([data-observable*=_mouse])"
         expect(tab(f".node[data-sort=failed], {missing}, .notice")).to_have_count(0)
     assert len(titles) >= 4
+    tab.field("Examples").select_option(of_parts)  # A class has a page of its own.
+    tab.shows(**{"lower.dry_weeks": 21})
 
 
 @pytest.mark.parametrize("markup", ["<b>x</b>", '"><img src=x onerror=alert(1)>', "url(x)"])

@@ -20,13 +20,11 @@ class Reservoir(Model):
         level="min(offered - supplied, capacity)",
         spilled="offered - supplied - level",
         format=_WATER,
-        precedence=-1,
     )
 
     @definition
     def dry_weeks(self) -> int:
-        supplied: tuple[float, ...] = self.weeks.supplied
-        return sum(week < self.draw for week in supplied)
+        return len([week for week in self.weeks.supplied if week < self.draw])
 
 
 class Waterworks(Model):
@@ -42,18 +40,20 @@ class Waterworks(Model):
     year = Table(
         "week in range(1, 53)",
         river="rain * (1 + drought * cos(2 * pi * week / 52))",
-        upper_level=Is("upper.weeks.level[week - 1]", label="Upper level"),
-        into_lower="upper.weeks.spilled[week - 1] + river / 4",
-        lower_level=Is("lower.weeks.level[week - 1]", label="Lower level"),
         format=_WATER,
+        precedence=-1,
     )
     upper = Part(Reservoir, draw=60, inflow=Is("year.river"))
-    lower = Part(Reservoir, capacity=500, inflow=Is("year.into_lower"))
+    lower = Part(
+        Reservoir,
+        capacity=500,
+        inflow=Is("[spill + flow / 4 for spill, flow in zip(upper.weeks.spilled, year.river)]"),
+    )
     supplied = Is[float](
         "sum(upper.weeks.supplied) + sum(lower.weeks.supplied)",
         label="Supplied in the year",
         format=_WATER,
     )
     levels = Is[object](
-        "chart(year.week, year.upper_level, year.lower_level)", label="Water in store"
+        "chart(year.week, upper=upper.weeks.level, lower=lower.weeks.level)", label="Water in store"
     )

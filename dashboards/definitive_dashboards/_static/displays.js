@@ -45,8 +45,19 @@ const BODIES = { rows: createTable, chart: createPlot, exhibit: createExhibit };
 function createDisplay(bench, { name, sort }) {
   const body = BODIES[sort](bench, name);
   const title = button("", () => bench.select(name), "display-title");
-  const bar = h("div.bar", {}, h("h2", {}, title), body.summary, body.tools);
+  // In Workings it takes its room from the graph, which may be wanted back.
+  const fold = !bench.isDashboard && button("", () => setFolded(!body.el.hidden), "plain.square");
+  const bar = h("div.bar", {}, fold, h("h2", {}, title), body.summary, body.tools);
   const el = h(`section.card.display.of-${sort}`, {}, bar, body.el);
+
+  function setFolded(isFolded) {
+    body.el.hidden = isFolded;
+    el.classList.toggle("shut", isFolded);
+    setText(fold, isFolded ? "▸" : "▾");
+    fold.setAttribute("aria-label", `${isFolded ? "Show" : "Hide"} ${name}`);
+  }
+
+  if (fold) setFolded(false);
 
   function draw(display) {
     const kind = display.grid?.editable ? "Table: " : "";

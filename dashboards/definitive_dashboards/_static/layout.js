@@ -13,6 +13,7 @@ const TITLE = 24;
 const HEADING = 17;
 // Columns spread out, between these gaps, to fill about this width.
 const [NARROWEST_GAP, WIDEST_GAP, USUAL_WIDTH] = [22, 70, 660];
+const TIGHT_HEIGHT = 280;
 const SMALLEST_FAMILY = 4;
 const CLEARANCE = 9;
 const LONGEST_ROUTED = 30;
@@ -55,7 +56,10 @@ export function layOut(structure, values, isFolded, only) {
     box.sources = new Set(others.filter((other) => other && other.depth < box.depth));
   }
   // A table is tall, and the graph shares its card's height with that table's grid.
-  const size = arrange(boxes, boxes.some((box) => box.family?.group));
+  const size = arrange(
+    boxes,
+    boxes.some((box) => box.family?.group),
+  );
   const places = new Map(boxes.flatMap(placesIn));
   // A wire stops at a family's frame, but goes to the very line of a table or a part.
   const ends = new Map();
@@ -155,10 +159,7 @@ function arrange(boxes, isTight) {
     // Each box goes near its sources, which uncrosses most wires.
     layer.forEach((box) => (box.pull = mean([...box.sources].map((s) => s.y + s.height / 2))));
     layer.sort((a, b) => a.pull - b.pull || a.members[0] - b.members[0]);
-    // A very tall layer is wrapped into several columns.
-    const most = Math.max(12, Math.ceil(Math.sqrt(2 * layer.length)));
-    for (let start = 0; start < layer.length; start += most) {
-      const column = layer.slice(start, start + most);
+    for (const column of wrapped(layer, isTight)) {
       const gap = isTight ? 10 : column.length <= 2 ? 84 : column.length <= 4 ? 44 : 16;
       const tall = column.reduce((sum, box) => sum + box.height + gap, -gap);
       const wide = Math.max(...column.map((box) => box.width));
@@ -174,6 +175,23 @@ function arrange(boxes, isTight) {
   }
   boxes.forEach((box) => (box.y += height / 2));
   return { columns, width: Math.max(0, x - columnGap), height };
+}
+
+/** A very tall layer is wrapped into several columns. So is any tall one, if height is tight. */
+function wrapped(layer, isTight) {
+  const most = Math.max(12, Math.ceil(Math.sqrt(2 * layer.length)));
+  const room = isTight && layer.length <= most ? TIGHT_HEIGHT : Infinity;
+  const columns = [];
+  let tall = 0;
+  for (const box of layer) {
+    tall += box.height;
+    if (!columns.length || columns.at(-1).length === most || tall > room) {
+      columns.push([]);
+      tall = box.height;
+    }
+    columns.at(-1).push(box);
+  }
+  return columns;
 }
 
 function mean(numbers) {

@@ -35,7 +35,13 @@ function inFormat(number, { before, after, isPercent, useGrouping, decimals }, i
   const isExtreme = Math.abs(number) >= 1e15 || (isTick && number && Math.abs(number) < 1e-6);
   const notation = isExtreme ? "scientific" : "standard";
   const style = isPercent ? "percent" : "decimal";
-  const options = { style, useGrouping: useGrouping || "min2", notation, signDisplay: "negative", ...digits };
+  const options = {
+    style,
+    useGrouping: useGrouping || "min2",
+    notation,
+    signDisplay: "negative",
+    ...digits,
+  };
   return before + number.toLocaleString("en", options) + after;
 }
 

@@ -18,6 +18,7 @@ export function createExplanation(bench) {
   const seek = createSeek(bench);
   // Where links have led from, and where the last one led.
   let [trail, reached] = [[], null];
+  let sighted = null;
 
   function follow(name) {
     trail = [...trail, bench.frame.inspector.name].slice(-LONGEST_TRAIL);
@@ -40,12 +41,15 @@ export function createExplanation(bench) {
     const isInput = node.formula === null && !facts.remarks.length;
     const isSaid = facts.working.some(({ name }) => name);
     const { origin } = facts;
+    const isColumn = !facts.cell && bench.valueOf(facts.name)[0] === "column";
     refill(
       details,
       isInput && h("p.remark", {}, WITHOUT_A_FORMULA[node.kind]),
       formula !== null && h("h3", {}, "Formula"),
       formula ? h("code.working", {}, formula) : sourceOf(facts),
       formula === "" && !facts.source && h("p.remark", {}, "It is defined in Python."),
+      isColumn &&
+        h("p.faint", {}, "This is a whole column. Click a cell of it for that row's working."),
       (isSaid || facts.remarks.length > 0) && h("h3", {}, "Why"),
       isSaid && working,
       facts.remarks.map((remark) => h("p.remark", {}, remark)),
@@ -54,6 +58,12 @@ export function createExplanation(bench) {
       links.length > 0 && [h("h3", {}, "Reads"), links.map(link)],
       more > 0 && h("p.faint", {}, `and ${more} more`),
     );
+  }
+
+  function bringIntoSight() {
+    const find = (selector) => el.parentNode.querySelector(`.results-area ${selector}`);
+    const chosen = find(".chosen") ?? find('.grid[aria-readonly="false"] .current');
+    chosen?.scrollIntoView({ block: "nearest" });
   }
 
   function draw() {
@@ -74,6 +84,8 @@ export function createExplanation(bench) {
       drawDetails(facts, bench.nodes[bench.selected]);
       seek.draw(facts, reading(value));
     } else [holder, details].forEach((part) => fill(part));
+    if (facts && sighted && facts.name !== sighted.name && !bench.unanswered) bringIntoSight();
+    if (!bench.unanswered) sighted = { name: facts?.name };
     // The link that was pressed has gone, and the keyboard must not be left nowhere.
     if (hadFocus && (!facts || !body.matches(":focus-within") || back.matches("[hidden]:focus")))
       el.focus({ preventScroll: true });

@@ -7,7 +7,8 @@ const ROW = 28;
 const [DRAWN, FETCHED] = [4, 16];
 // Browsers cannot scroll much further. Past this, a pixel of scrolling stands for several.
 const TALLEST = 8_000_000;
-const [CHARACTER, NARROWEST, WIDEST] = [8.2, 72, 320];
+// In pixels. A column may be stretched by SPARE, to fill its card.
+const [CHARACTER, NARROWEST, WIDEST, SPARE] = [8.2, 72, 320, 130];
 
 function setAttribute(element, name, value) {
   if (!value) element.removeAttribute(name);
@@ -64,6 +65,7 @@ export function createRows(bench, name, marksOf) {
       return Math.max(widths[column] ?? NARROWEST, Math.min(WIDEST, longest * CHARACTER + 20));
     });
     el.style.setProperty("--columns", widths.map((w) => `minmax(${w}px, ${w}fr)`).join(" "));
+    el.style.maxWidth = `${widths.reduce((sum, width) => sum + width + SPARE, 0)}px`;
     el.style.setProperty("--width", `${widths.reduce((sum, width) => sum + width, 0)}px`);
   }
 
