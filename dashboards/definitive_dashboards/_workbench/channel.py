@@ -54,11 +54,11 @@ class Shelf(Spacer):
     """
 
     def __init__(self, name: str) -> None:
-        super().__init__(name=name)
+        super().__init__(name=name)  # type: ignore[no-untyped-call]
         self.contents = Column(sizing_mode="stretch_width", margin=0)
 
     def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
-        model = super()._get_model(doc, root, parent, comm)
+        model = super()._get_model(doc, root, parent, comm)  # type: ignore[no-untyped-call]
         model.tags = [self.contents._get_model(doc, root or model, model, comm)]
         return model
 

@@ -79,7 +79,7 @@ def difference(now: Any, then: Any, form: str | None) -> str:
     if not isinstance(now, Number | date) or isinstance(now, bool) or isinstance(then, bool):
         return f"was {before}"
     try:
-        gap: Any = now - then  # type: ignore[operator]
+        gap: Any = now - then
         size = shown(abs(gap), form, 30).removesuffix(", 0:00:00")
         return f"{'▲' if gap > gap * 0 else '▼'} {size} from {before}"
     except (TypeError, ValueError, ArithmeticError):
