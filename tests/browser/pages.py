@@ -3,10 +3,14 @@
 import re
 from contextlib import contextmanager
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 FILL_STORAGE = """() => { let i = 0; for (let n = 1 << 20; n; n >>= 1)
   try { for (;;) localStorage.setItem("filler" + i++, "x".repeat(n)); } catch {} }"""
+# Whether some source of data in the page has this column, ending in this number.
+IS_PLOTTED = """([column, last]) => Bokeh.documents.some((page) => [...page.all_models].some(
+  (model) => model.type === "ColumnDataSource" && model.data[column]?.at(-1) === last))"""
 
 
 class Line:
@@ -60,7 +64,10 @@ class Tab:
         self.page = page
         if url:
             page.goto(url)
-            expect(self.field("Input")).to_be_visible()
+            self.loaded()
+
+    def loaded(self):
+        expect(self(".cards[data-view]")).to_be_visible()
 
     def __call__(self, selector, **options):
         return self.page.locator(selector, **options)
@@ -79,6 +86,12 @@ class Tab:
 
     def node(self, name):
         return self(f'.node[data-observable="{name}"]')
+
+    def cell(self, name):
+        return self(f'.grid [data-observable="{name}"]')
+
+    def tile(self, name):
+        return self(f'.tile:has([data-observable="{name}"])')
 
     def select(self, name):
         self.node(name).click()
@@ -120,6 +133,20 @@ class Tab:
         for name, value in values.items():
             expect(self.node(name)).to_have_attribute("data-value", str(value))
 
+    def holds(self, name, value):
+        """In a grid or on a tile."""
+        shown = self(f':is(.grid, .tile) [data-observable="{name}"]')
+        expect(shown).to_have_attribute("data-value", str(value))
+
+    def plots(self, column, last):
+        self.page.wait_for_function(IS_PLOTTED, arg=[column, last])
+
+    def example(self, title, view="Workings"):
+        self.field("Examples").select_option(title)
+        self.press(view)
+        self.idle()
+        return self
+
     def says(self, selector, text):
         expect(self(selector)).to_contain_text(text)
 
@@ -135,6 +162,16 @@ class Tab:
         with self.page.expect_download() as download:
             self.press(name)
         return download.value
+
+    def passes_axe(self):
+        """In both themes."""
+        for _ in range(2):
+            theme = self(".bench").get_attribute("data-theme")
+            self.press("Switch theme")
+            expect(self(".bench")).not_to_have_attribute("data-theme", theme)
+            found = Axe().run(self.page).response["violations"]
+            serious = [v for v in found if v["impact"] in ("serious", "critical")]
+            assert [(v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious] == []
 
     def everything(self):
         """All the markup and every field's text, less the random ids, which may spell anything."""

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from definitive import load
@@ -78,20 +77,12 @@ def test_a_program_is_stepped_through_on_a_page_that_fits_and_passes_axe(visit):
         part => [part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight])"""
     assert {tuple(pair) for pair in tab(".bench").evaluate(overflow)} == {(0, 0)}
 
-    def passes_axe():
-        for theme in ("dark", "light"):
-            tab.press("Switch theme")
-            expect(tab(".bench")).to_have_attribute("data-theme", theme)
-            found = Axe().run(tab.page).response["violations"]
-            serious = [v for v in found if v["impact"] in ("serious", "critical")]
-            assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
-
-    passes_axe()
+    tab.passes_axe()
     onward(tab, "Someone else steps in")
     tab.field("FREE will be").fill("4")
     tab.enter("free will be", "2")
     tab.says(".verdict", "Right.")
-    passes_axe()
+    tab.passes_axe()
     tab.page.set_viewport_size({"width": 375, "height": 667})
     expect(tab(".cards")).to_have_css("grid-template-columns", "359px")
     assert {across for across, _ in tab(".bench").evaluate(overflow)} == {0}

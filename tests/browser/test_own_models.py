@@ -1,8 +1,4 @@
-"""A user's own model: served by us, served by Panel, and in JupyterLab."""
-
-import json
-import os
-import subprocess
+"""A user's own model: served by us, and served by Panel."""
 
 from playwright.sync_api import expect
 
@@ -105,88 +101,6 @@ def test_panel_serve_on_three_lines_and_with_a_board_of_ones_own(visit, tmp_path
         own.says(".board", "red")
         plain.page.close()
         own.page.close()
-
-
-CELLS = [
-    "import panel as pn\nfrom definitive.games import Wordgame\n"
-    "from definitive_dashboards import workbench\n"
-    "pn.extension(inline=True)\ngame = Wordgame()\ndisplay(workbench(game))\n"
-    "game.define('early', 'numsame + 5')",
-    "game.guess = 'tree'",
-    "print('target is', game.target, game.extra)",
-    "game",
-    f"from definitive import load\nloan = load({str(CASES / 'mortgage.def')!r})\n"
-    "display(loan.plan, loan.owed)",
-]
-
-
-def test_in_jupyterlab_the_view_is_live_both_ways(context, tmp_path):
-    cells = [
-        {
-            "cell_type": "code",
-            "id": f"c{n}",
-            "source": source,
-            "metadata": {},
-            "outputs": [],
-            "execution_count": None,
-        }
-        for n, source in enumerate(CELLS)
-    ]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": kernel, "cells": cells}
-    (tmp_path / "try.ipynb").write_text(json.dumps(notebook))
-    port = free_port()
-    options = [
-        f"--port={port}",
-        "--ip=127.0.0.1",
-        "--no-browser",
-        "--allow-root",
-        "--IdentityProvider.token=test",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    environment = {
-        **os.environ,
-        "HOME": str(tmp_path),
-        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
-    }
-    with running(
-        BIN / "jupyter-lab", *options, cwd=tmp_path, env=environment, stderr=subprocess.DEVNULL
-    ):
-        wait_for_port(port)
-        page = context.new_page()
-        page.set_viewport_size({"width": 1366, "height": 1400})
-        page.goto(f"http://127.0.0.1:{port}/lab/tree/try.ipynb?token=test")
-        expect(page.get_by_text("| Idle")).to_be_visible(timeout=90_000)
-
-        def run_cell(n):
-            page.locator(".jp-Cell .jp-InputPrompt").nth(n).click()
-            page.keyboard.press("Control+Enter")
-
-        tab = Tab(page)
-        run_cell(0)
-        expect(tab.node("guess")).to_be_visible(timeout=90_000)
-        tab.shows(early=7)  # This was defined before the view had been drawn.
-        run_cell(1)
-        expect(tab.field("Guess")).to_have_value("tree")
-        tab.field("Target").select_text()
-        tab.field("Target").press_sequentially("true")
-        tab.field("Input").press_sequentially("extra is numsame * 2\n")
-        tab.shows(extra=6)
-        run_cell(2)
-        expect(page.get_by_text("target is true 6")).to_be_visible()
-        # Jupyter's own limit is on one message, which this would pass when encoded.
-        tab.open("long.def", ("# " + "x" * 9_997 + "\n").encode() * 850 + b"opened = 1")
-        expect(tab.node("opened")).to_be_attached(timeout=90_000)
-        run_cell(3)
-        expect(page.get_by_role("cell", name="numsame * 2")).to_be_attached()
-        run_cell(4)
-        expect(page.get_by_role("cell", name="£299,701.35").first).to_be_attached()
-        chart = page.frame_locator("iframe[title='A line chart of closing by month']")
-        expect(chart.locator("canvas").first).to_be_visible()
-        page.screenshot(path=tmp_path / "notebook.png")
-        page.close()
 
 
 def test_a_bare_model_and_why_show_as_html_with_their_text_escaped():

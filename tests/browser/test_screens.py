@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from processes import serving
@@ -54,8 +53,7 @@ def test_a_scout_button_moves_the_drawing_in_one_step(visit):
     tab.button("Open door").press("Enter")
     expect(tab.button("Shut door")).to_be_focused()
     expect(outline(tab, "_door_leaf")).not_to_have_attribute("points", before["_door_leaf"])
-    found = Axe().run(tab.page).response["violations"]
-    assert [v["id"] for v in found if v["impact"] in ("serious", "critical")] == []
+    tab.passes_axe()
     tab.press("Undo")
     tab.press("Undo")
     expect(outline(tab, "_lamp")).to_have_attribute("points", before["_lamp"])

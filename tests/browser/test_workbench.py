@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 CHAIN = "a = 1\nb is a + 1\nc is b > 0\nd is not c\ne is b * 10"
@@ -245,14 +244,7 @@ def test_a_page_fits_a_laptop_and_a_phone_and_passes_axe_in_both_themes(visit, p
     assert {tuple(pair) for pair in tab(".bench").evaluate(overflow)} == {(0, 0)}
     for view in ("Graph", "Sheet"):
         tab.view(view)
-        for theme in ("dark", "light"):
-            tab.press("Switch theme")
-            expect(tab(".bench")).to_have_attribute("data-theme", theme)
-            found = Axe().run(tab.page).response["violations"]
-            serious = [v for v in found if v["impact"] in ("serious", "critical")]
-            assert [
-                (v["id"], v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious
-            ] == []
+        tab.passes_axe()
     tab.page.set_viewport_size({"width": 375, "height": 667})
     expect(tab(".cards")).to_have_css("grid-template-columns", re.compile(r"^3\d\dpx$"))
     assert {across for across, _ in tab(".bench").evaluate(overflow)} == {0}

@@ -1,10 +1,12 @@
 """`definitive serve`, as a command. tests/browser uses its pages."""
 
 import socket
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from loans import CASES
 from processes import definitive, serving
 
 
@@ -41,3 +43,11 @@ def test_a_faulty_file_is_refused_before_serving(tmp_path, name, text, argument,
     assert (done.returncode, done.stdout) == (1, "")
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_dashboard_needs_a_file_and_is_the_only_page():
+    assert "name the FILE" in definitive("serve", "--dashboard").stderr
+    with serving(CASES / "mortgage.def", "--dashboard") as url:
+        assert build_opener(ProxyHandler({})).open(url).status == 200
+        with pytest.raises(HTTPError, match="404"):
+            build_opener(ProxyHandler({})).open(url + "workbench")

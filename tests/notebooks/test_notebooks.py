@@ -20,9 +20,14 @@ SAYS = {
     ],
     "2-your-own-model.ipynb": [
         "Undone                1,169 a month",
+        "(300 rows, 6 columns)",
+        "With a lump sum       1,169 a month, and  111,164 in interest",
+        "plan.closing[11] is opening + charged - paid",
+        "Restored              1,169 a month, and  150,754 in interest",
         "Did you mean 'years'?",
         "The failure starts in payment",
         "With no interest        667 a month",
+        "Half is repaid in month 195 of 300.",
     ],
     "3-watchers.ipynb": [
         "profit is -300: WE ARE LOSING MONEY\nprofit is 100\nprofit is 100\nRecomputed",
@@ -45,8 +50,20 @@ SAYS = {
         "CycleError: line 3, column 1",
         "The thermostat opens the vent.\nIt is 17 degrees inside.",
     ],
+    "6-dataframe-to-dashboard.ipynb": [
+        "(91 rows, 5 columns)",
+        "Profit: £17,962",
+        "Saturday    151.0  100.0   230.0\nSunday      158.0  100.0   230.0",
+        "<line chart of wanted, baked by date>",
+        "Profit: £20,598",
+    ],
 }
-WRITES = {"2-your-own-model.ipynb": ["loan_app.py"]}
+WRITES = {
+    "2-your-own-model.ipynb": ["loan_app.py"],
+    "6-dataframe-to-dashboard.ipynb": ["bakery_app.py", "orders.csv"],
+}
+# The tests have these, and the `notebooks` extra does not.
+NOT_INSTALLED = "holoviews", "hvplot", "matplotlib", "scipy"
 
 every_notebook = pytest.mark.parametrize("name", [book.name for book in BOOKS])
 
@@ -65,12 +82,15 @@ def test_no_notebook_is_missing():
 def test_a_notebook_runs_and_leaves_only_the_files_that_it_says(name, tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     (folder := tmp_path / "elsewhere").mkdir()
-    book = NotebookClient(read(name), resources={"metadata": {"path": folder}}).execute()
+    book = read(name)
+    hiding = f"import sys; sys.modules.update(dict.fromkeys({NOT_INSTALLED}))"
+    book.cells.insert(0, nbformat.v4.new_code_cell(hiding))
+    NotebookClient(book, resources={"metadata": {"path": folder}}).execute()
     outputs = [output for cell in book.cells for output in cell.get("outputs", [])]
     printed = "".join(map(text_of, outputs))
     assert [claim for claim in SAYS[name] if claim not in printed] == []
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
-    assert [file.name for file in folder.iterdir()] == WRITES.get(name, [])
+    assert sorted(file.name for file in folder.iterdir()) == WRITES.get(name, [])
 
 
 @every_notebook

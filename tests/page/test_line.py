@@ -9,39 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bills import Bill, scripted
-from clients import patched
 from definitive import Is, Model
 from definitive._files import saved_text
 from definitive.games import Mastermind, Wordgame
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.examples import EXAMPLES
-from definitive_dashboards._workbench.line import Line
-
-
-class Page:
-    """Follows the news, as the page does."""
-
-    def __init__(self, model):
-        self.model, self.tickets = model, 0
-        self.line = Line(Desk(model), {}, self.hear)
-        self.frame = None
-        self.hear(self.line.opening())
-
-    def hear(self, text):
-        self.news = json.loads(text)
-        self.frame, self.size = patched(self.frame, self.news), len(text)
-
-    def send(self, request):
-        self.hear(self.line.answer({"seen": self.news["serial"], **request}))
-        return self.news["reply"]
-
-    def ask(self, do, **details):
-        self.tickets += 1
-        return self.send({"do": do, "id": str(self.tickets), **details})
-
-    def replay(self):
-        names = [node["name"] for node in self.frame["nodes"]]
-        return [(names[place], old[1], new[1]) for place, _, old, new in self.frame["events"]]
+from desks import Page
 
 
 NAMES = st.sampled_from(["a", "b", "c", "price", "count", "total", "x1", "A_b", "screen"])
@@ -83,6 +56,51 @@ def test_the_news_adds_up_to_what_a_new_page_would_be_sent(kind, requests):
         for frame in page.frame, afresh:  # An overridden node stays in the column where it was.
             frame["drawn"] = [node | {"depth": 0} for node in frame["nodes"]]
         for part in "values", "drawn", "screen", "done", "board":
+            assert page.frame[part] == afresh[part], part
+
+
+CELLS = st.sampled_from(["t.x[0]", "t.y[1]", "t.y[2]", "t.z[0]", "k", "total", "c", "t", "t.y"])
+TABLE = "k = 2\nt = table({'x': [1, 2]})\nt.y is x * k\ntotal is sum(t.y)\nc is chart(t.x, t.y)"
+SPAN = st.lists(st.integers(0, 2), min_size=2, max_size=2)
+
+
+def asking(do, **details):
+    strategies = {k: st.just(v) if isinstance(v, str | list) else v for k, v in details.items()}
+    return st.fixed_dictionaries({"do": st.just(do), **strategies})
+
+
+TABLE_REQUESTS = st.one_of(
+    asking("set", name=CELLS, text=st.sampled_from(["4", "2", "", "x"])),
+    asking("select", name=CELLS),
+    asking("restore", name=CELLS),
+    asking("show", view=st.sampled_from(["dashboard", "workings"])),
+    asking("table", action="add_row", name="t", row=st.integers(0, 3)),
+    asking("table", action="remove_rows", name="t", rows=SPAN),
+    asking(
+        "table", action="paste", name="t", rows=SPAN, columns=["t.x"], width=st.just(1), text="4\n5"
+    ),
+    asking("table", action="add_column", name="t", key="z", formula=st.sampled_from(["", "y / k"])),
+    asking(
+        "run", text=st.sampled_from(["describe(t.y, format='{:.1f}')", "t.y is 1 / x", "k = 0"])
+    ),
+    st.fixed_dictionaries({"do": st.sampled_from(["undo", "redo"])}),
+)
+
+
+@settings(max_examples=100)
+@given(st.lists(TABLE_REQUESTS, min_size=5, max_size=25))
+def test_so_does_the_news_of_grids_charts_and_results(requests):
+    page = Page(scripted(TABLE))
+    for request in requests:
+        assert "Error:" not in page.ask(**request).get("error", "")
+        selected = (page.frame["inspector"] or {}).get("name")
+        desk = Desk(page.model)
+        desk.do_show(page.frame["showing"])
+        desk.do_select(selected)
+        afresh = json.loads(json.dumps(desk.frame()))
+        # Workings keeps the last table or chart on show while a number is selected.
+        is_same = page.frame["showing"] == "dashboard" or selected not in (None, "k", "total")
+        for part in "values", "inspector", "results", *["displays"] * is_same:
             assert page.frame[part] == afresh[part], part
 
 

@@ -10,7 +10,10 @@ from __future__ import annotations
 from typing import Any
 
 import param
+from bokeh.models import UIElement
+from panel.config import config
 from panel.custom import JSComponent
+from panel.io.notebook import patch_inline_stylesheets
 from panel.io.state import set_curdoc
 from panel.layout import Column, Spacer
 
@@ -60,6 +63,11 @@ class Shelf(Spacer):
     def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
         model = super()._get_model(doc, root, parent, comm)  # type: ignore[no-untyped-call]
         model.tags = [self.contents._get_model(doc, root or model, model, comm)]
+        if comm and config.inline:
+            # In a notebook Panel does this for all but a component's later children, whose
+            # styles would then be fetched from the network.
+            for part in model.select({"type": UIElement}):
+                patch_inline_stylesheets(part)
         return model
 
     def _cleanup(self, root: Any = None) -> None:

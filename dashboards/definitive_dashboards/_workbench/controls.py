@@ -221,7 +221,8 @@ def field_text(value: Any, form: str | None) -> str:
     texts = [formatted(value, form) or ""]
     if (ending := spec[-1:]) in ("f", "F", "%"):
         grouping = "," * ("," in spec)
-        widened = (format(value, f"{grouping}.{n}{ending}") for n in range(1, _MOST_DECIMALS))
+        decimals = range(2 if before else 1, _MOST_DECIMALS)  # Nobody writes £2.5.
+        widened = (format(value, f"{grouping}.{n}{ending}") for n in decimals)
         texts = chain(texts, (before + digits + after for digits in widened))  # type: ignore[assignment]
     for text in texts:
         with suppress(ValueError):

@@ -55,7 +55,8 @@ def _put(holder: pn.Column, value: Any) -> None:
     try:
         if isinstance(value, Viewable):
             holder[:] = [value]
-        elif type(old) is PaneBase.get_pane_type(value):
+        # In an offline notebook, a pane that is updated goes back to the network for its styles.
+        elif type(old) is PaneBase.get_pane_type(value) and not pn.config.inline:
             old.object = value
         else:
             holder[:] = [_pane(value)]

@@ -29,7 +29,14 @@ from definitive._tables.rules import whole_of
 from definitive._what_if import seeking
 from definitive._what_if.questions import Supposition
 from definitive._workspace import Workspace, is_hidden
-from definitive.errors import DefinitiveError, LimitError, ScriptError, _MisuseError, _warn
+from definitive.errors import (
+    DefinitiveError,
+    LimitError,
+    ScriptError,
+    _MissingError,
+    _MisuseError,
+    _warn,
+)
 from definitive.values._descriptions import Description
 from definitive.values._kinds import ATOMS, is_a, same
 from definitive.values._rows import Rows
@@ -102,7 +109,7 @@ class Core(Face):
     def find(self, name: str) -> Node:
         node = self.graph.nodes.get(name) or self.graph.nodes.get(self.true_name(name))
         if node is None:
-            raise KeyError(self.unknown(name))
+            raise _MissingError(self.unknown(name))
         return node
 
     def read(self, name: str) -> Any:

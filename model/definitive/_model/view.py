@@ -259,7 +259,7 @@ class View:
 
     def redefine(self, name: str, formula: str, notation: str) -> None:
         """A definition is edited in its own notation, and a new one is in the one given."""
-        old = self._core.find(name).written
+        old = self.node(name).written
         language = notation_named(old.notation if old else notation)
         definition = language.definition(formula.strip().removesuffix(";"), old and old.context)
         if isinstance(definition, Declaration) and definition.function.name != name:

@@ -1,0 +1,164 @@
+"""A table in the page, handled as a spreadsheet is."""
+
+import pytest
+from playwright.sync_api import expect
+
+SALES = """sales = table({'item': ['tea', 'bun', 'jam'], 'price': [2.5, 1, 4], 'count': [4, 6, 1]})
+sales.worth is price * count
+describe(sales.worth, format='£{:,.2f}')
+total is sum(sales.worth)"""
+
+
+@pytest.fixture
+def tab(context, visit):
+    context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab = visit("workbench")
+    tab.run(SALES)
+    return tab
+
+
+def is_at(tab, name):
+    expect(tab(".grid .current")).to_have_attribute("data-observable", name)
+
+
+def paste(tab, text):
+    tab.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    tab.keys("Control+v")
+
+
+def copied(tab, text):
+    tab.page.evaluate("navigator.clipboard.writeText('')")
+    tab.keys("Control+c")
+    tab.idle()
+    for _ in range(100):
+        if found := tab.page.evaluate("navigator.clipboard.readText()"):
+            break
+        tab.page.wait_for_timeout(100)
+    assert found == text
+
+
+def test_the_keys_move_as_in_a_spreadsheet(tab):
+    tab.cell("sales.item[0]").click()
+    for key, name in [
+        ("ArrowRight", "price[0]"),
+        ("Enter", "price[1]"),
+        ("Tab", "count[1]"),
+        ("Enter", "price[2]"),
+        ("Shift+Enter", "price[1]"),
+        ("End", "worth[1]"),
+        ("Control+ArrowUp", "worth[0]"),
+        ("PageDown", "worth[2]"),
+        ("Control+Home", "item[0]"),
+    ]:
+        tab.keys(key)
+        is_at(tab, f"sales.{name}")
+    expect(tab(".inspector .name")).to_have_text("sales.item[0]")
+    tab.keys("Shift+ArrowDown", "Shift+ArrowRight")
+    expect(tab(".grid [role=gridcell][aria-selected=true]")).to_have_count(4)
+    tab.keys("End", "Tab")
+    expect(tab(".grid")).not_to_be_focused()
+
+
+def test_a_column_shows_its_formula_and_a_cell_lights_up_what_it_reads(tab):
+    expect(tab("[role=columnheader]").last).to_contain_text("price * count")
+    tab.cell("sales.worth[1]").click()
+    expect(tab(".grid .read")).to_have_text(["1", "6"])
+    expect(tab(".graph .node.line")).to_have_count(4)
+
+
+def test_typing_overrides_a_cell_until_it_is_restored(tab):
+    worth = tab.cell("sales.worth[1]")
+    worth.click()
+    tab.page.keyboard.type("plenty\n")
+    tab.says(".table .problem", "number")
+    tab.page.keyboard.type("£1,200\n")
+    expect(worth).to_have_text("£1,200.00")
+    expect(worth).to_have_attribute("data-overridden", "true")
+    tab.shows(total=1214.0)
+    tab.keys("ArrowUp", "F2", "Backspace", "Enter")
+    tab.shows(total=134.0)
+    tab.keys("7", "Escape", "ArrowUp", "Delete")
+    tab.shows(total=20.0)
+    tab.keys("Control+z")
+    tab.shows(total=134.0)
+    tab.press("Restore")
+    expect(tab(".grid [data-overridden]")).to_have_count(0)
+
+
+def test_a_column_is_added_and_redefined_and_its_faults_are_marked(tab):
+    tab.press("+ Column")
+    tab.page.keyboard.type("Per spare\tworth / (count -\n")
+    expect(tab(".form:popover-open .problem")).not_to_be_empty()
+    tab.page.keyboard.type(" 1)\n")
+    expect(tab.cell("sales.per_spare[2]")).to_have_attribute("data-sort", "failed")
+    tab.holds("sales.per_spare[1]", 1.2)
+    tab.cell("sales.per_spare[2]").click()
+    tab.says(".inspector", "division by zero")
+    tab.type("Formula", "worth / count\n")
+    tab.holds("sales.per_spare[2]", 4.0)
+
+
+def test_rows_are_added_and_removed(tab):
+    tab.cell("sales.item[0]").click()
+    tab.press("+ Row")
+    is_at(tab, "sales.item[1]")
+    tab.page.keyboard.type("pie\t3\t10\n")
+    tab.shows(total=50.0)
+    tab.keys("Shift+ArrowDown")
+    tab.press("Remove row")
+    tab.says(".summary-line", "2 rows")
+    tab.shows(total=40.0)
+    tab.keys("Control+z")
+    tab.holds("sales.item[3]", "jam")
+
+
+def test_a_block_goes_to_and_from_a_spreadsheet(tab):
+    tab.cell("sales.item[2]").click()
+    paste(tab, '=cake\t£1,200.50\t2\r\n"a ""big""\none"\t50%\t1 000\r\n')
+    tab.holds("sales.worth[3]", 500.0)
+    tab.shows(total=2917.0)
+    tab.keys("Shift+ArrowDown", "Shift+ArrowRight")
+    copied(tab, '\'=cake\t1200.5\n"a ""big""\none"\t0.5\n')
+    tab.keys("Control+z")
+    tab.shows(total=20.0)
+    tab.cell("sales.price[0]").click()
+    paste(tab, "7\nlots\n")
+    tab.says(".table .problem", "line 2: 'lots' was refused")
+    tab.holds("sales.price[0]", 2.5)
+
+
+def test_a_new_user_starts_a_table_with_no_syntax(context, visit):
+    context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab = visit("workbench")
+    tab.press("+ Table")
+    tab.page.keyboard.type("My bills\t\t")
+    paste(tab, "Due on\tSum\n03/04/2026\t1,200\n25/12/2026\t80\n")
+    tab.press("Make the table")
+    tab.page.get_by_role("button", name="3 April 2026").click()
+    tab.holds("My_bills.due_on[0]", "2026-04-03")
+    tab.holds("My_bills.sum[0]", 1200)
+
+    tab.run("years = 3")
+    tab.press("+ Table")
+    tab.page.keyboard.type("growth\t")
+    tab.keys("ArrowRight")
+    tab.page.keyboard.type("\tyear\t0\tyears\n")
+    tab.holds("growth.year[3]", 3)
+
+
+def test_a_grid_of_100_000_rows_has_only_those_in_sight(context, visit):
+    context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab = visit("workbench")
+    tab.run("t is table(n in range(100000))\nt.twice is n * 2")
+    tab.cell("t.n[0]").click()
+    tab.keys("Control+End")
+    tab.holds("t.twice[99999]", 199998)
+    expect(tab.cell("t.twice[99999]")).to_be_in_viewport()
+    tab.page.mouse.wheel(0, -28 * 50_000)
+    tab.holds("t.twice[49998]", 99996)
+    assert tab(".grid-row").count() < 40
+    # The selected cell is far out of sight.
+    tab.page.keyboard.type("5\n")
+    tab.holds("t.twice[99999]", 5)
+    tab.keys("Home", "Control+Shift+ArrowUp")
+    copied(tab, "".join(f"{n}\n" for n in range(100_000)))

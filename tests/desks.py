@@ -1,0 +1,49 @@
+"""A page with no browser and no server."""
+
+import json
+
+from clients import patched
+from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._workbench.line import Line
+
+
+class Page:
+    """Follows the news, as the page does."""
+
+    def __init__(self, model, desk=Desk, start=None):
+        self.model, self.tickets = model, 0
+        self.line = Line(desk(model, start), {}, self.hear)
+        self.frame = None
+        self.hear(self.line.opening())
+
+    def hear(self, text):
+        self.news = json.loads(text)
+        self.frame, self.size = patched(self.frame, self.news), len(text)
+
+    def send(self, request):
+        self.hear(self.line.answer({"seen": self.news["serial"], **request}))
+        return self.news["reply"]
+
+    def ask(self, do, **details):
+        self.tickets += 1
+        return self.send({"do": do, "id": str(self.tickets), **details})
+
+    def replay(self):
+        names = [node["name"] for node in self.frame["nodes"]]
+        return [(names[place], old[1], new[1]) for place, _, old, new in self.frame["events"]]
+
+    def does(self, do, **details):
+        """The reply to a request that must not be refused."""
+        reply = self.ask(do, **details)
+        assert "error" not in reply, reply["error"]
+        return reply
+
+    def refuses(self, do, **details):
+        """The refusal of a request that must leave the model as it was."""
+        before = str(self.model.script)
+        reply = self.ask(do, **details)
+        assert str(self.model.script) == before
+        return reply["error"]
+
+    def display(self, name):
+        return next(each for each in self.frame["displays"] if each["name"] == name)

@@ -1,0 +1,125 @@
+"""What the Dashboard view shows with no layout code, and its pin and goal seek."""
+
+from datetime import date
+
+import param
+import pytest
+
+from bills import scripted
+from definitive import Is, Model, load
+from definitive_dashboards._workbench.pin import difference
+from desks import Page
+from loans import SAVINGS, Mortgage, Plant
+
+
+def dashboard_of(model):
+    page = Page(model)
+    page.does("show", view="dashboard")
+    return page
+
+
+def tiles(page):
+    return [name for name, _ in page.frame["results"]["tiles"]]
+
+
+def inputs(page):
+    return [(each["part"], each["name"]) for each in page.frame["board"]["controls"]]
+
+
+def test_the_results_are_what_is_described_or_unread_and_every_table_and_chart():
+    page = dashboard_of(Mortgage())
+    assert (page.frame["title"], page.frame["about"]) == ("Mortgage", Mortgage.__doc__)
+    assert tiles(page) == ["payment", "cost", "months", "affordable"]
+    assert [each["name"] for each in page.frame["displays"]] == ["plan", "owed", "rates"]
+
+
+def test_precedence_orders_and_hides():
+    class Shop(Model):
+        price = param.Number(1, precedence=2)
+        count = param.Number(2, precedence=1)
+        fudge = param.Number(3, precedence=-1)
+        net = Is("price * count")
+        gross = Is("net + fudge", precedence=2)
+        tax = Is("net / 5", precedence=1)
+        check = Is("net > 0", precedence=-1)
+
+    page = dashboard_of(Shop())
+    assert ([name for _, name in inputs(page)], tiles(page)) == (
+        ["count", "price"],
+        ["tax", "gross"],
+    )
+
+
+def test_inputs_are_grouped_by_part():
+    assert inputs(dashboard_of(Plant())) == [
+        ("Upper", "upper.inflow"),
+        ("Upper", "upper.leak"),
+        ("Lower", "lower.leak"),
+    ]
+
+
+def test_a_script_is_introduced_by_its_name_and_its_opening_comment(tmp_path):
+    (file := tmp_path / "tea_room.def").write_bytes(b"\xef\xbb\xbf# Two\r\n# lines.\r\na = 1 # No")
+    frame = dashboard_of(load(file)).frame
+    assert (frame["title"], frame["about"]) == ("Tea room", "Two lines.")
+
+
+def test_a_cell_links_to_the_cells_that_it_reads_and_a_python_definition_shows_its_source():
+    page = dashboard_of(Plant())
+    page.does("select", name="lower.hours.held[2]")
+    facts = page.frame["inspector"]
+    assert "".join(piece["text"] for piece in facts["working"]) == "6 + 6 - 3"
+    assert [link["name"] for link in facts["reads"]] == [
+        "lower.hours.held[1]",
+        "lower.inflow",
+        "lower.outflow",
+    ]
+    page.does("select", name="lower.level")
+    assert "return self.hours.held[-1]" in page.frame["inspector"]["source"]
+
+
+def test_a_pin_says_what_was_changed_and_how_far_each_result_has_moved():
+    page = dashboard_of(Mortgage())
+    page.does("pin", pinned=True)
+    page.does("set", name="amount", sort="number", text="£150,000")
+    page.does("set", name="plan.extra[0]", text="10")
+    pinned = page.frame["results"]["pinned"]
+    assert pinned["causes"] == ["Amount was £300,000", "Extra, month 1 was 0"]
+    assert pinned["differences"]["payment"] == "▼ £899.33 from £1,798.65"
+    assert pinned["differences"]["months"] == "as pinned"
+    then, now = page.frame["pinned"]["owed"], page.display("owed")["plot"]
+    assert [round(plot["series"][0]["values"][0]) for plot in (then, now)] == [299_701, 149_841]
+    page.does("pin", pinned=False)
+    assert (page.frame["results"]["pinned"], page.frame["pinned"]) == (None, {})
+
+
+@pytest.mark.parametrize(
+    ("now", "then", "words"),
+    [
+        (3, 1, "▲ 2 from 1"),
+        (0.1 + 0.2, 0.3, ""),
+        (date(2026, 1, 1), date(2026, 1, 3), "▼ 2 days from 2026-01-03"),
+        (True, False, "was False"),
+        (3, "three", "was three"),
+    ],
+)
+def test_a_difference_suits_the_values(now, then, words):
+    assert difference(now, then, None) == words
+
+
+def test_goal_seek_changes_nothing_until_its_answer_is_applied_in_one_step():
+    page = dashboard_of(Mortgage())
+    page.does("select", name="payment")
+    assert [name for name, _ in page.frame["inspector"]["levers"]] == ["amount", "rate", "years"]
+    found = page.does("seek", name="payment", text="£1,500", by="amount")
+    assert (found["answer"], page.frame["done"]) == ("Amount would be £250,187.42.", 0)
+    page.does("set", name="amount", sort="number", text=found["text"])
+    assert (page.model.payment, page.frame["done"]) == (pytest.approx(1500), 1)
+
+
+def test_goal_seek_works_on_a_cell_and_says_why_it_cannot():
+    page = dashboard_of(scripted(SAVINGS))
+    assert float(page.does("seek", name="plan.closing[1]", text="1,000", by="start")["text"]) == 250
+    assert "number" in page.refuses("seek", name="final", text="lots", by="start")
+    refusal = dashboard_of(Mortgage()).refuses("seek", name="payment", text="5", by="amount")
+    assert "Amount from £10,000 to £1,000,000" in refusal
