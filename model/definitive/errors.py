@@ -83,8 +83,15 @@ class _MissingError(DefinitiveError, KeyError, IndexError, ValueError):
         return str(self.args[0])
 
 
+class _InexactError(DefinitiveError):
+    """A goal lies between what two neighbouring whole numbers give. These are the nearer's."""
+
+    value: object
+    reached: float
+
+
 # A `Failure` shows the name of its cause, and a private name would tell users nothing.
-_RefusedError.__name__ = _MissingError.__name__ = DefinitiveError.__name__
+_RefusedError.__name__ = _MissingError.__name__ = _InexactError.__name__ = DefinitiveError.__name__
 
 
 def _warn(message: str) -> None:

@@ -107,6 +107,14 @@ class Tab:
         self.page.keyboard.press("Control+a")
         self.field(label).press_sequentially(keys)
 
+    def write(self, text):
+        """Real keys, wherever the focus is. A tab in the text is the Tab key."""
+        for piece in re.split("(\t)", text):
+            if piece == "\t":
+                self.keys("Tab")
+            else:
+                self.page.keyboard.type(piece)
+
     def keys(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)

@@ -38,6 +38,20 @@ def workbench(tab):
     tab.field("Position in the last change").fill("4")
 
 
+def dashboard(tab):
+    tab.press("Pin")
+    tab.enter("Years", "22")
+    tab.tile("payment").click()
+    tab.enter("Make this", "£1,800")
+
+
+def tables(tab):
+    tab.example("Mortgage")
+    tab.cell("plan.extra[1]").click()
+    tab.write("5000\n")
+    tab.keys("ArrowUp", "End")
+
+
 def room(tab):
     tab.field("Examples").select_option("Room")
     tab.press("Open door")
@@ -53,14 +67,17 @@ def lessons(tab):
         tab.press("Step")
 
 
+MORTGAGE = ROOT / "dashboards/definitive_dashboards/_examples/mortgage.def"
+
 if __name__ == "__main__":
-    with serving() as url, sync_playwright() as playwright:
+    with serving() as url, serving(MORTGAGE, "--dashboard") as locked, sync_playwright() as driver:
         program = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-        browser = playwright.chromium.launch(executable_path=program)
-        for scene in (wordgame, mastermind, pebbles, workbench, room, lessons):
+        browser = driver.chromium.launch(executable_path=program)
+        places = {dashboard: locked, tables: url + "workbench", room: url + "workbench"}
+        for scene in (wordgame, mastermind, pebbles, workbench, lessons, *places):
             if sys.argv[1:] and scene.__name__ not in sys.argv:
                 continue
             page = browser.new_page(viewport={"width": 1366, "height": 768})
-            scene(Tab(page, url + ("workbench" if scene is room else scene.__name__)))
+            scene(Tab(page, places.get(scene, url + scene.__name__)))
             page.wait_for_timeout(1000)
             page.screenshot(path=ROOT / "docs/images" / f"{scene.__name__}.png")

@@ -75,7 +75,7 @@ def test_goal_seek_shows_its_answer_and_applying_it_is_one_step(tab):
     seek(tab, "£1", "Amount")
     tab.says(".seek .problem", "Amount")
     seek(tab, "£1,500", "Amount")
-    tab.says(".seek", "Amount would be £250,187.42")
+    tab.says(".seek", "Amount would be £250,187, the nearest whole number")
     tab.says(".tiles", "£1,798.65")
     tab.button("Apply").press("Enter")
     tab.says(".tiles", "£1,500.00")
@@ -122,7 +122,7 @@ def test_play_is_one_step_and_the_page_is_usable_meanwhile(tab):
 
 def test_play_animates_a_drawing_until_it_is_paused(visit):
     tab = visit("workbench").example("Room")
-    tab.run("describe(table_at, bounds=(0, 2), step=0.001)")
+    tab.run("%python\ndescribe(table_at, bounds=(0, 2), step=0.001)")
     tab.press("Dashboard")
     lamp = tab(".stage svg [data-observable='_lamp']")
     tab.press("Play Table at")
@@ -140,7 +140,7 @@ def test_play_animates_a_drawing_until_it_is_paused(visit):
 def test_a_visitor_can_read_the_workings_and_keeps_their_inputs(tab):
     tab.type("Years", "20\n")
     tab.cell("plan.extra[0]").click()
-    tab.page.keyboard.type("500\n")
+    tab.write("500\n")
     tab.holds("plan.extra[0]", 500)
     tab.press("Workings")
     tab.select("payment")
@@ -171,7 +171,7 @@ def test_parts_group_their_inputs_and_fold_in_the_graph(visit):
     tab.type("Upper: Drawn a week", "10\n")
     expect(tab.tile("supplied")).not_to_have_text(before, use_inner_text=True)
     tab.press("Workings")
-    fold = tab('.fold[data-key$="upper"]')
+    fold = tab('.fold[data-key="upper."]')
     was = fold.get_attribute("aria-expanded") == "true"
     for is_open in (not was, was):
         fold.dispatch_event("click")  # It may be out of the graph's window.
@@ -235,7 +235,7 @@ def test_text_stays_text_in_labels_formats_cells_and_charts(visit):
     tab.says(".plot", MARKUP)
     box = tab(".plot").bounding_box()
     tab(".plot").hover(position={"x": box["width"] / 3, "y": box["height"] * 0.65})
-    expect(tab.page.get_by_text(f"Who: {MARKUP}")).to_be_visible()
+    expect(tab.page.get_by_text(f"{MARKUP}: 1{MARKUP}, pinned: 1")).to_be_visible()
     expect(tab("img")).to_have_count(0)
 
 
@@ -247,7 +247,7 @@ def test_each_view_fits_the_screen_and_passes_axe(visit, view, size):
     tab.example("Mortgage", "Dashboard").press("Pin")
     tab.press(view)
     tab.cell("plan.extra[1]").click()
-    tab.page.keyboard.type("900\n")
+    tab.write("900\n")
     tab.holds("plan.extra[1]", 900)
     tab.keys("ArrowRight")
     tab.idle()

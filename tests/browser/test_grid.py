@@ -63,15 +63,15 @@ def test_a_column_shows_its_formula_and_a_cell_lights_up_what_it_reads(tab):
     expect(tab("[role=columnheader]").last).to_contain_text("price * count")
     tab.cell("sales.worth[1]").click()
     expect(tab(".grid .read")).to_have_text(["1", "6"])
-    expect(tab(".graph .node.line")).to_have_count(4)
+    expect(tab(".graph .node.line")).to_have_count(1 + 4)
 
 
 def test_typing_overrides_a_cell_until_it_is_restored(tab):
     worth = tab.cell("sales.worth[1]")
     worth.click()
-    tab.page.keyboard.type("plenty\n")
+    tab.write("plenty\n")
     tab.says(".table .problem", "number")
-    tab.page.keyboard.type("£1,200\n")
+    tab.write("£1,200\n")
     expect(worth).to_have_text("£1,200.00")
     expect(worth).to_have_attribute("data-overridden", "true")
     tab.shows(total=1214.0)
@@ -87,22 +87,22 @@ def test_typing_overrides_a_cell_until_it_is_restored(tab):
 
 def test_a_column_is_added_and_redefined_and_its_faults_are_marked(tab):
     tab.press("+ Column")
-    tab.page.keyboard.type("Per spare\tworth / (count -\n")
+    tab.write("Per spare\tworth / (count -\n")
     expect(tab(".form:popover-open .problem")).not_to_be_empty()
-    tab.page.keyboard.type(" 1)\n")
-    expect(tab.cell("sales.per_spare[2]")).to_have_attribute("data-sort", "failed")
-    tab.holds("sales.per_spare[1]", 1.2)
-    tab.cell("sales.per_spare[2]").click()
+    tab.write(" 1)\n")
+    expect(tab.cell("sales.Per spare[2]")).to_have_attribute("data-sort", "failed")
+    tab.holds("sales.Per spare[1]", 1.2)
+    tab.cell("sales.Per spare[2]").click()
     tab.says(".inspector", "division by zero")
     tab.type("Formula", "worth / count\n")
-    tab.holds("sales.per_spare[2]", 4.0)
+    tab.holds("sales.Per spare[2]", 4.0)
 
 
 def test_rows_are_added_and_removed(tab):
     tab.cell("sales.item[0]").click()
     tab.press("+ Row")
     is_at(tab, "sales.item[1]")
-    tab.page.keyboard.type("pie\t3\t10\n")
+    tab.write("pie\t3\t10\n")
     tab.shows(total=50.0)
     tab.keys("Shift+ArrowDown")
     tab.press("Remove row")
@@ -131,18 +131,18 @@ def test_a_new_user_starts_a_table_with_no_syntax(context, visit):
     context.grant_permissions(["clipboard-read", "clipboard-write"])
     tab = visit("workbench")
     tab.press("+ Table")
-    tab.page.keyboard.type("My bills\t\t")
+    tab.write("My bills\t\t")
     paste(tab, "Due on\tSum\n03/04/2026\t1,200\n25/12/2026\t80\n")
     tab.press("Make the table")
     tab.page.get_by_role("button", name="3 April 2026").click()
-    tab.holds("My_bills.due_on[0]", "2026-04-03")
-    tab.holds("My_bills.sum[0]", 1200)
+    tab.holds("My_bills.Due on[0]", "2026-04-03")
+    tab.holds("My_bills.Sum[0]", 1200)
 
     tab.run("years = 3")
     tab.press("+ Table")
-    tab.page.keyboard.type("growth\t")
+    tab.write("growth\t")
     tab.keys("ArrowRight")
-    tab.page.keyboard.type("\tyear\t0\tyears\n")
+    tab.write("\tyear\t0\tyears\n")
     tab.holds("growth.year[3]", 3)
 
 
@@ -158,7 +158,7 @@ def test_a_grid_of_100_000_rows_has_only_those_in_sight(context, visit):
     tab.holds("t.twice[49998]", 99996)
     assert tab(".grid-row").count() < 40
     # The selected cell is far out of sight.
-    tab.page.keyboard.type("5\n")
+    tab.write("5\n")
     tab.holds("t.twice[99999]", 5)
     tab.keys("Home", "Control+Shift+ArrowUp")
     copied(tab, "".join(f"{n}\n" for n in range(100_000)))

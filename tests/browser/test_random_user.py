@@ -2,14 +2,24 @@
 
 import json
 import random
+from importlib.resources import files
 
 import pytest
 from playwright.sync_api import expect
 
 from definitive import load
+from definitive._model.view import View
 from pages import Line, Tab
+from processes import serving
 
 SECRET = "zyxw"
+MORTGAGE = files("definitive_dashboards") / "_examples" / "mortgage.def"
+SALES = """vat = 0.2
+describe(vat, format='{:.0%}', bounds=(0, 1), step=0.05)
+sales = table({'item': ['tea', 'bun', 'jam'], 'price': [2.5, 1, 4]})
+sales.gross is price * (1 + vat)
+total is sum(sales.gross)
+bars is chart(sales.item, sales.gross, kind='bar')"""
 # Each page, and a script that gives it something to do and, if it can have one, a known secret.
 PAGES = {
     "wordgame": f"target = '{SECRET}'",
@@ -21,9 +31,12 @@ PAGES = {
     "lessons?lesson=9-your-own-model": "length = 6\nwidth = 3\nheight = 2",
 }
 TEXTS = ["4", "17", "1,200", "3.5", "-", "5%", "tree", "abcd", "apple", "[1, 2]", "a + 1", "é'"]
+GRID_KEYS = ["ArrowDown", "Shift+ArrowRight", "PageDown", "Control+End", "F2", "Delete", "Home"]
 SCRIPTS = ["a = 5", "e is a + 1", "e is", "f is 1 / 0", "print(a)", "a is e", "guess = 'help'"]
 # These leave the page, open a window of the browser's, or throw work away on purpose.
 AVOIDED = "Save|Open|Download it|Discard it|Reload|Copy|Next lesson|On to the workbench|calendar"
+# The model goes on changing while an input plays, so that is an action to itself.
+PLAY = "button.play-input"
 # A board is hidden, and so not kept up, while it cannot show the model.
 SHOWN = """root => [
     ...root.querySelectorAll("[data-observable]:not(.board [hidden] *)")
@@ -79,15 +92,32 @@ class User:
 
     def click(self):
         area = self.chance.choice(["header", ".board", ".board", ".lesson", ".bench", ".bench"])
-        if button := self.pick(f"{area} :is(button, [type=checkbox], [type=range], .pebble.free)"):
+        kinds = "button, [type=checkbox], [type=range], .pebble.free"
+        if button := self.pick(f"{area} :is({kinds}):not({PLAY})"):
             self.press(button)
+
+    def grid(self):
+        if cell := self.pick(".grid :is([role=gridcell], [role=columnheader])"):
+            self.press(cell)
+            keys = self.chance.choices(GRID_KEYS, k=2)
+            text, ending = self.chance.choice(TEXTS), self.chance.choice(["Enter", "Tab", "Escape"])
+            self.log.append((keys, text, ending))
+            self.tab.keys(*keys)
+            self.tab.write(text)
+            self.tab.keys(ending)
+
+    def play(self):
+        if button := self.pick(PLAY):
+            self.press(button)
+            self.chance.choice([self.click, self.grid, self.undo])()
+            self.tab(f"{PLAY}[title=Pause]").evaluate_all("all => all.forEach((b) => b.click())")
 
     def undo(self):
         self.tab.keys(*self.chance.choices(["Control+z", "Control+z", "Control+y"], k=2))
 
     def example(self):
         if (menu := self.tab.field("Examples")).is_visible():
-            menu.select_option(index=self.chance.randrange(1, 10))
+            menu.select_option(index=self.chance.randrange(1, menu.locator("option").count() - 1))
 
     def cut(self):
         with self.tab.line.cut():
@@ -98,7 +128,7 @@ class User:
     def reload(self):
         before = self.saved()
         self.tab.page.reload()
-        expect(self.tab.field("Input")).to_be_visible()
+        self.tab.loaded()
         # Another tab of a lesson may have moved on to another step.
         if "lessons" not in self.url or len(self.tabs) == 1:
             assert self.saved() == before
@@ -125,7 +155,7 @@ class User:
 
     def check(self):
         self.saved()
-        model, kept = self.tab.model, self.tab.kept()
+        model, kept, view = self.tab.model, self.tab.kept(), View(self.tab.model)
         for tab in self.tabs:
             assert json.dumps(tab.saved, ensure_ascii=False) in kept, "a tab's work is not kept"
         is_hiding = ("hidden" in model and model["hidden"] is True) or (
@@ -135,23 +165,19 @@ class User:
             name, value = shown["name"], shown["value"]
             if value == "•••":
                 assert is_hiding or shown["isReplayed"], name
-            elif name in model and not shown["isReplayed"] and not value.endswith("…"):
-                assert value == str(model[name]), name
-                if shown["text"] and type(model[name]) in (int, float) and name != "guess":
+            elif (name in model or view.cell(name)) and not shown["isReplayed"]:
+                write = repr if view.node(name).role == "table" else str
+                assert value == write(model[name]) or value.endswith("…"), name
+                is_plain = type(model[name]) in (int, float) and not view.description(name).format
+                if shown["text"] and is_plain and name != "guess":
                     assert shown["text"] == value, name
         if is_hiding and SECRET in [model[n] for n in ("target", "secret") if n in model]:
             assert SECRET not in self.tab.everything()
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_a_random_user_is_never_misled_and_loses_nothing(request, context, server, page):
-    steps = request.config.getoption("--wander")
-    user = User(context, server + page, f"{page} {steps}")
-    user.tab.run(PAGES[page])
-    if page == "wordgame":
-        user.tab.press("hide")
+def wander(user, steps, *further):
     common = [user.keys] * 8 + [user.click] * 8 + [user.undo] * 2
-    actions = [*common, user.example, user.cut, user.reload, user.second_tab]
+    actions = [*common, *further, user.cut, user.reload, user.second_tab]
     try:
         user.check()
         for step in range(steps):
@@ -162,3 +188,37 @@ def test_a_random_user_is_never_misled_and_loses_nothing(request, context, serve
             user.check()
     finally:
         print(*user.log[-30:], sep="\n")
+
+
+@pytest.fixture
+def steps(request):
+    return request.config.getoption("--wander")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_random_user_is_never_misled_and_loses_nothing(context, server, page, steps):
+    user = User(context, server + page, f"{page} {steps}")
+    user.tab.run(PAGES[page])
+    if page == "wordgame":
+        user.tab.press("hide")
+    wander(user, steps, user.example)
+
+
+@pytest.mark.parametrize("view", ["Dashboard", "Workings"])
+def test_a_random_user_of_a_table_is_never_misled_and_loses_nothing(context, server, view, steps):
+    user = User(context, server + "workbench", f"{view} {steps}")
+    user.tab.run(SALES)
+    user.tab.press(view)
+    wander(user, steps + 10, *[user.grid] * 8, user.play, user.play)
+
+
+def test_a_random_user_of_a_locked_dashboard_changes_no_definition(context, steps):
+    def formulas(model):
+        return {name: model.why(name).formula for name in model}
+
+    with serving(MORTGAGE, "--dashboard") as url:
+        user = User(context, url, steps)
+        wander(user, steps + 10, *[user.grid] * 8, user.play, user.play)
+        assert formulas(user.tab.model) == formulas(load(MORTGAGE))
+        for tab in user.tabs:
+            tab.page.close()

@@ -123,6 +123,10 @@ def test_why_shows_the_formula_and_then_its_values(bill):
     assert "reading total = 30" in str(bill.why("label"))
 
 
+def test_in_a_notebook_why_shows_the_source_of_a_method(bill):
+    assert "def label(self)" in bill.why("label")._repr_html_()
+
+
 def test_why_replaces_only_the_names_of_observables():
     model = scripted("n = -2\nx is ['é n', n ** 2] + [n for n in [n]]")
     assert "= ['é n', (-2) ** 2] + [n for n in [(-2)]]" in str(model.why("x"))

@@ -91,11 +91,13 @@ def test_a_class_is_refused_a_faulty_format():
         Is("1", format="{0.__class__}")
 
 
-def test_a_format_affects_only_what_a_notebook_shows(m):
+def test_a_format_affects_what_a_notebook_shows_and_never_plain_text(m):
     m.script.run("describe(final, format='£{:,.2f}')\ndescribe(plan, format='{:.1f} kg')")
     assert ("£800.00" in m._repr_html_(), "400.0 kg" in m.plan._repr_html_()) == (True, True)
     assert "2.0 kg" not in m.plan._repr_html_()
     assert not {"£", "k"} & {*m.script.run("print(final, plan)"), *str(m.why("final"))}
+    assert "= £800.00" in m.why("final")._repr_html_()
+    assert "400.0 kg" in m.why("plan.closing[2]")._repr_html_()
 
 
 def test_a_chart_is_a_value_that_follows_its_columns_and_their_descriptions():

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from definitive import DefinitiveError, Model, goal_seek
-from definitive._model.view import Node, View, reachable
+from definitive._model.view import InexactError, Node, View, reachable
 from definitive_dashboards._workbench.controls import field_text, without_units
 from definitive_dashboards._workbench.labels import full_label
 from definitive_dashboards._workbench.structure import Json
@@ -33,11 +33,16 @@ def seek(model: Model, name: str, text: str, by: str) -> Json:
     form = view.description(cell[0].name if cell else name).format
     goal = read_number(without_units(text, form))
     try:
-        answer = goal_seek(model, name, goal, by=by)
+        answer, ending = goal_seek(model, name, goal, by=by), ""
+    except InexactError as near:
+        answer, ending = (
+            near.value,
+            f", the nearest whole number, for {_rounded(near.reached, form)}",
+        )
     except DefinitiveError as refusal:
         raise ValueError(_relabelled(view, str(refusal), name, by, form)) from None
     reading = _rounded(answer, view.description(by).format)
-    return {"answer": f"{full_label(view, by)} would be {reading}.", "text": str(answer)}
+    return {"answer": f"{full_label(view, by)} would be {reading}{ending}.", "text": str(answer)}
 
 
 def _rounded(number: Any, form: str | None) -> str:

@@ -57,6 +57,7 @@ from definitive._tables import blocks, edits, relations
 from definitive._tables.rules import Stored, Worked
 from definitive._workspace import ABOUT, CELLS, Container, is_hidden, owner_of
 from definitive.errors import ScriptError
+from definitive.errors import _InexactError as InexactError
 from definitive.games._scoring import LONGEST, MOST_LETTERS
 from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
 from definitive.games._words import LENGTH, random_word, tidy_word

@@ -15,7 +15,7 @@ from definitive._what_if.fork import Fork
 from definitive._what_if.questions import Supposition, value_of
 from definitive._what_if.solving import Search
 from definitive._workspace import Workspace
-from definitive.errors import DefinitiveError, LimitError, _RefusedError
+from definitive.errors import DefinitiveError, LimitError, _InexactError, _RefusedError
 from definitive.values._descriptions import Description
 from definitive.values._faults import FAULTS, Failure
 from definitive.values._formats import shown
@@ -74,7 +74,15 @@ def goal_seek(
         return like(root)
     if search.nearest is None and type(excuses and excuses[0]) in FAULTS and real.running:
         raise FaultRead(excuses[0])
-    raise DefinitiveError(_apology(search, str(ask), float(goal), by, (low, high), about, excuses))
+    apology = _apology(search, str(ask), float(goal), by, (low, high), about, excuses)
+    if not about.whole or search.jump is None:
+        raise DefinitiveError(apology)
+    inexact = _InexactError(apology)
+    inexact.value, inexact.reached = (
+        like(search.jump),
+        float(goal) + (search.tried[search.jump] or 0),
+    )
+    raise inexact
 
 
 def _starting_point(fork: Fork, by: str) -> tuple[Any, Description, str]:

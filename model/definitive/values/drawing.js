@@ -111,13 +111,15 @@ function skyline(lines) {
   return { x: now[0].x, y };
 }
 
-/** What every line has at a place, or else what one bar or `point` has. */
+/** What every line has at a place, or else what one `point` has. A bar speaks for its pinned one. */
 function tipOf(plot, lines, place, point) {
+  const hit = point && lines.find(({ data }) => data.y === point.data.y);
+  const isTwin = ({ index }) => plot.kind === "bar" && index === hit?.index;
   const said = lines
-    .filter(({ data }) => !point || data.y === point.data.y)
+    .filter((line) => !point || line === hit || isTwin(line))
     .sort((a, b) => a.index - b.index || a.isPinned - b.isPinned)
     .flatMap(({ name, form, isPinned, data }) => {
-      const value = data.y[point?.index ?? data.x.indexOf(place)];
+      const value = data.y[data === hit?.data ? point.index : data.x.indexOf(place)];
       const words = `${name}${isPinned ? ", pinned" : ""}: `;
       return Number.isFinite(value) ? [element("", words + inFormat(value, form))] : [];
     });
@@ -216,7 +218,7 @@ export function createChart(holder) {
       const hasGround = plot.kind === "area" && !isPinned;
       const [under] = hasGround ? add(make("Patch", patch), ground(data)) : [];
       const [source, mark] = add(glyphOf(make, plot.kind, colour, isPinned, theme.text), data);
-      marks.push(mark);
+      if (!isPinned || plot.kind !== "bar") marks.push(mark);
       return (fresh) => {
         source.data = fresh[n].data;
         if (under) under.data = ground(fresh[n].data);
