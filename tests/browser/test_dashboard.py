@@ -75,7 +75,7 @@ def test_goal_seek_shows_its_answer_and_applying_it_is_one_step(tab):
     seek(tab, "£1", "Amount")
     tab.says(".seek .problem", "Amount")
     seek(tab, "£1,500", "Amount")
-    tab.says(".seek", "Amount would be £250,187, the nearest whole number")
+    tab.says(".seek", "Amount would be £250,187.")
     tab.says(".tiles", "£1,798.65")
     tab.button("Apply").press("Enter")
     tab.says(".tiles", "£1,500.00")

@@ -124,7 +124,7 @@ def test_why_shows_the_formula_and_then_its_values(bill):
 
 
 def test_in_a_notebook_why_shows_the_source_of_a_method(bill):
-    assert "def label(self)" in bill.why("label")._repr_html_()
+    assert "def label(" in bill.why("label")._repr_html_()
 
 
 def test_why_replaces_only_the_names_of_observables():

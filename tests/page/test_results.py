@@ -120,8 +120,8 @@ def test_goal_seek_changes_nothing_until_its_answer_is_applied_in_one_step():
 def test_goal_seek_offers_the_nearest_whole_number_when_none_is_exact():
     page = dashboard_of(Mortgage())
     found = page.does("seek", name="payment", text="£2,000", by="years")
-    assert found["answer"] == "Years would be 23, the nearest whole number, for £2,006.54."
-    assert found["text"] == "23"
+    words = "Years would be 23. That is the nearest whole number, and gives £2,006.54."
+    assert (found["answer"], found["text"]) == (words, "23")
 
 
 def test_goal_seek_works_on_a_cell_and_says_why_it_cannot():

@@ -32,17 +32,17 @@ def seek(model: Model, name: str, text: str, by: str) -> Json:
     cell = view.cell(name)
     form = view.description(cell[0].name if cell else name).format
     goal = read_number(without_units(text, form))
+    caveat = ""
     try:
-        answer, ending = goal_seek(model, name, goal, by=by), ""
+        answer = goal_seek(model, name, goal, by=by)
     except InexactError as near:
-        answer, ending = (
-            near.value,
-            f", the nearest whole number, for {_rounded(near.reached, form)}",
-        )
+        answer = near.value
+        if (reached := _rounded(near.reached, form)) != _rounded(float(goal), form):
+            caveat = f" That is the nearest whole number, and gives {reached}."
     except DefinitiveError as refusal:
         raise ValueError(_relabelled(view, str(refusal), name, by, form)) from None
     reading = _rounded(answer, view.description(by).format)
-    return {"answer": f"{full_label(view, by)} would be {reading}{ending}.", "text": str(answer)}
+    return {"answer": f"{full_label(view, by)} would be {reading}.{caveat}", "text": str(answer)}
 
 
 def _rounded(number: Any, form: str | None) -> str:
