@@ -41,15 +41,19 @@ def look_of(value: Any, form: str | None = None) -> Look:
     if value is UNDEFINED:
         return ["undefined", "UNDEFINED"]
     sort = _SORTS.get(type(value)) or ("text" if isinstance(value, str) else "other")
-    try:
-        heavy = type(value) in _LONG and is_heavy(value)
-        # A table's `str` is a grid, which makes no sense on one line.
-        write = repr if isinstance(value, Rows) else str
-        text = cut(beginning(value, LONGEST_TEXT) if heavy else write(value))
-    except Exception:  # An object of the user's that cannot be printed, or a vast integer.
-        text = cut(brief(value) if type(value) is int else f"<{type(value).__name__}>")
+    text = str(value) if type(value) is float else _text_of(value)  # A grid has many floats.
     reading = formatted(value, form) if form or isinstance(value, float) else None
     return [sort, text] if reading in (None, text) else [sort, text, cut(reading or "")]
+
+
+def _text_of(value: Any) -> str:
+    try:
+        if type(value) in _LONG and is_heavy(value):
+            return cut(beginning(value, LONGEST_TEXT))
+        # A table's `str` is a grid, which makes no sense on one line.
+        return cut(repr(value) if isinstance(value, Rows) else str(value))
+    except Exception:  # An object of the user's that cannot be printed, or a vast integer.
+        return cut(brief(value) if type(value) is int else f"<{type(value).__name__}>")
 
 
 class Looks:

@@ -15,7 +15,7 @@ from definitive.values._text import brief
 
 _LONGEST, _WIDEST, _CELLS_GLIMPSED = 200, 100, 3
 _SAMPLES = (1.5, 1, "text")
-_FORMATTED = (float, int, str, Number)
+_FORMATTED, _DATES = (float, int, str, Number), (dt.date, dt.time)
 _DATE_CODE = re.compile(r"%-?[a-zA-Z]")
 
 
@@ -82,7 +82,7 @@ def shown(value: Any, form: str | None = None, width: int = 60) -> str:
 
 def formatted(value: Any, form: str | None) -> str | None:
     """A number, date or text in its format, or a float rounded. None if there is neither."""
-    is_date = isinstance(value, dt.date | dt.time)
+    is_date = isinstance(value, _DATES)
     is_suited = is_date or (isinstance(value, _FORMATTED) and type(value) is not bool)
     if form and is_suited and is_date == bool(_DATE_CODE.search(pieces_of(form).spec)):
         try:
