@@ -16,7 +16,6 @@ from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.examples import EXAMPLES
 from desks import Page
 
-
 NAMES = st.sampled_from(["a", "b", "c", "price", "count", "total", "x1", "A_b", "screen"])
 SCRIPTS = st.one_of(
     st.builds("{} = {}".format, NAMES, st.sampled_from(["1", "2", "'a'", "''", "[1]", "1 / 0"])),

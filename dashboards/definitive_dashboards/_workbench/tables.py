@@ -64,9 +64,8 @@ class Tables:
     def set_cell(self, column: Node, row: int, text: str) -> None:
         table = self._table(self._view.holders(column.name)[-1].name)
         if text.strip():
-            self._model[f"{column.name}[{row}]"] = self._reader(column, range(row, row + 1)).read(
-                text
-            )
+            reader = self._reader(column, range(row, row + 1))
+            self._model[f"{column.name}[{row}]"] = reader.read(text)
         else:
             self.do_clear(table.name, [row, 1], [column.name])
 
