@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import Any
 
 import param
-from bokeh.models import UIElement
+from bokeh.models.ui.ui_element import UIElement
 from panel.config import config
 from panel.custom import JSComponent
 from panel.io.notebook import patch_inline_stylesheets
