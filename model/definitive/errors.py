@@ -84,10 +84,11 @@ class _MissingError(DefinitiveError, KeyError, IndexError, ValueError):
 
 
 class _InexactError(DefinitiveError):
-    """A goal lies between what two neighbouring whole numbers give. These are the nearer's."""
+    """A goal lies between what two neighbouring whole numbers give."""
 
-    value: object
-    reached: float
+    def __init__(self, message: str, nearer: object = None, reached: float = 0.0) -> None:
+        super().__init__(message)
+        self.nearer, self.reached = nearer, reached
 
 
 # A `Failure` shows the name of its cause, and a private name would tell users nothing.

@@ -189,7 +189,7 @@ def test_what_python_code_relies_on_is_refused():
 
 @pytest.mark.parametrize(
     "file",
-    sorted((Path(definitive_dashboards.__file__).parent / "_examples").glob("*.*")),
+    sorted((Path(definitive_dashboards.__file__).parent / "_examples").glob("*.[!p]*")),  # Scripts.
     ids=lambda file: file.name,
 )
 def test_each_name_of_an_example_is_refused_or_can_be_renamed_there_and_back(file):

@@ -63,7 +63,11 @@ WRITES = {
     "6-dataframe-to-dashboard.ipynb": ["bakery_app.py", "orders.csv"],
 }
 # The tests have these, and the `notebooks` extra does not.
-NOT_INSTALLED = "holoviews", "hvplot", "matplotlib", "scipy"
+HIDE_PACKAGES = """
+from importlib.machinery import PathFinder
+_find, _hidden = PathFinder.find_spec, ("holoviews", "hvplot", "matplotlib", "scipy")
+PathFinder.find_spec = lambda name, *rest: None if name in _hidden else _find(name, *rest)
+"""
 
 every_notebook = pytest.mark.parametrize("name", [book.name for book in BOOKS])
 
@@ -83,8 +87,7 @@ def test_a_notebook_runs_and_leaves_only_the_files_that_it_says(name, tmp_path, 
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
     (folder := tmp_path / "elsewhere").mkdir()
     book = read(name)
-    hiding = f"import sys; sys.modules.update(dict.fromkeys({NOT_INSTALLED}))"
-    book.cells.insert(0, nbformat.v4.new_code_cell(hiding))
+    book.cells.insert(0, nbformat.v4.new_code_cell(HIDE_PACKAGES))
     NotebookClient(book, resources={"metadata": {"path": folder}}).execute()
     outputs = [output for cell in book.cells for output in cell.get("outputs", [])]
     printed = "".join(map(text_of, outputs))

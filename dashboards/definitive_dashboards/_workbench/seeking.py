@@ -36,7 +36,7 @@ def seek(model: Model, name: str, text: str, by: str) -> Json:
     try:
         answer = goal_seek(model, name, goal, by=by)
     except InexactError as near:
-        answer = near.value
+        answer = near.nearer
         if (reached := _rounded(near.reached, form)) != _rounded(float(goal), form):
             caveat = f" That is the nearest whole number, and gives {reached}."
     except DefinitiveError as refusal:

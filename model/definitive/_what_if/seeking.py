@@ -77,12 +77,7 @@ def goal_seek(
     apology = _apology(search, str(ask), float(goal), by, (low, high), about, excuses)
     if not about.whole or search.jump is None:
         raise DefinitiveError(apology)
-    inexact = _InexactError(apology)
-    inexact.value, inexact.reached = (
-        like(search.jump),
-        float(goal) + (search.tried[search.jump] or 0),
-    )
-    raise inexact
+    raise _InexactError(apology, like(search.jump), float(goal) + (search.tried[search.jump] or 0))
 
 
 def _starting_point(fork: Fork, by: str) -> tuple[Any, Description, str]:
