@@ -75,8 +75,12 @@ def load_text(
     output: Callable[[str], object] | None = None,
     strict: bool = False,
     seconds: float | None = None,
+    ended: Callable[[int], object] | None = None,
 ) -> Model:
-    """`file` is where the text came from. A script may include the files beside it."""
+    """`file` is where the text came from. A script may include the files beside it.
+
+    If it calls `exit`, `ended` is given the status.
+    """
     try:
         if is_saved_model(text, file):
             saved = opening.read(text)
@@ -92,6 +96,8 @@ def load_text(
             model.script.limits.seconds = seconds or model.script.limits.seconds
             run = Run(core, ask, output, strict=strict, read_file=read_text, file=file)
             script.run(core.core, text, notation, run)
+            if ended and run.status is not None:
+                ended(run.status)
     except ScriptError as error:
         error.file = error.file or file
         raise
@@ -108,6 +114,8 @@ def is_saved_model(text: str, file: str) -> bool:
 def notation_of(file: str) -> str:
     ending = Path(file).suffix.lower()
     endings = {known: name for name, notation in NOTATIONS.items() for known in notation.ENDINGS}
+    if ending in (".jse", ".js-e"):
+        raise ScriptError("The JS-EDEN dialect is not supported. To try it as EDEN, rename it .e.")
     if ending not in endings:
         raise ScriptError(
             "The ending of a file says what it holds, and this one is not known. "

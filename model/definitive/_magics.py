@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from definitive._model.display import picture
+from definitive._model.display import notes, picture
 from definitive._model.model import Model
 from definitive._notations import NOTATIONS
 from definitive.errors import DefinitiveError
@@ -38,7 +38,7 @@ def _magic(shell: Any, notation: str, magic: str) -> Callable[[str, str], None]:
     def run(line: str, cell: str) -> None:
         name = line.strip() or _USUAL_NAME
         model = _chosen(shell.user_ns, name, magic)
-        before = picture(model._definitive)
+        before, noted = picture(model._definitive), notes(model._definitive)
         # Blank lines stand for those above the script, so that its lines count as the cell's.
         _run(model, "\n" * _lines_above(shell, cell) + cell, notation)
         if name not in shell.user_ns:
@@ -50,6 +50,9 @@ def _magic(shell: Any, notation: str, magic: str) -> Callable[[str, str], None]:
             sys.stdout.flush()
             shown = {"image/svg+xml": after, "text/plain": f"<the screen of {name}>"}
             shell.display_pub.publish(shown)
+        for note in notes(model._definitive):
+            if note not in noted:
+                print(note)
 
     run.__doc__ = _HELP.format(title=NOTATIONS[notation].TITLE, magic=magic, usual=_USUAL_NAME)
     return run

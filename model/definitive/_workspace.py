@@ -66,6 +66,8 @@ class Console:
 
     # Raises if the code may not see the values of these names, as when one is a game's secret.
     vet: Callable[[Iterable[str]], None] | None = None
+    # What the script gave to `exit`, once it has called that.
+    status: int | None = None
 
     def write(self, text: str) -> None:
         sys.stdout.write(text)
@@ -73,6 +75,9 @@ class Console:
     def warn(self, text: str) -> None:
         """Report an error that stops nothing."""
         print(text, file=sys.stderr)
+
+    def end(self, status: int) -> None:
+        """The code has called `exit`. With no script to end, only its action does."""
 
     def failed(self, failure: Failure) -> None:
         """A scheduled definition has just failed. Raising here stops all that would follow."""

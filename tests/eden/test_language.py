@@ -79,7 +79,7 @@ def test_scripts(script, printed):
     ("script", "line", "column", "message"),
     [
         ("x = [1, 2][1];", 1, 11, "Only a name or a call"),
-        ("x = 1;\nx *= 2;", 2, 4, "not expected"),
+        ("x = 1;\nx ** = 2;", 2, 6, "not expected"),
         ("func f {\n  return 1;\n", 1, 8, "{ is never closed"),
         ("/* a /* b */", 1, 1, "comment is never closed"),
         ("x = 'ab';", 1, 5, "double quotes"),

@@ -102,7 +102,7 @@ def test_a_shape_follows_the_members_of_its_openshape_even_later_ones():
         (SCOUT + "x = 1;", 1, "x is not declared"),
         (SCOUT + 'integer x = "a";', 13, "a string, where an integer"),
         (SCOUT + "w = { box: {1, 2} };", 12, "a point, where a box"),
-        (SCOUT + 'w = { relief: "raised" };', 7, "relief is not supported"),
+        (SCOUT + 'w = { shadow: "raised" };', 7, "shadow is not supported"),
         (SCOUT + "w = { type: ARCA };", 13, "ARCA and image"),
         (SCOUT + "b = enclose(b, b);", 5, "not supported"),
         (SCOUT + "b = b", 6, "stops too soon"),

@@ -111,6 +111,8 @@ class Prompt:
             print(
                 end="\n" if run.printed and not run.printed[-1].endswith("\n") else "", flush=True
             )
+            if run.status is not None:
+                sys.exit(run.status)
         elif command[3] and command[3] not in self.model and "[" not in command[3]:
             raise DefinitiveError(view.unknown(command[3]))
         elif command[3]:

@@ -49,7 +49,10 @@ def run(
     output = None if as_json else _write
     text = read_text(file)
     ask = partial(_answer, aside=as_json)
-    model = load_text(text, str(file), ask=ask, output=output, strict=True, seconds=SECONDS)
+    statuses: list[int] = []
+    model = load_text(
+        text, str(file), ask=ask, output=output, strict=True, seconds=SECONDS, ended=statuses.append
+    )
     _stop_at_failure(model, str(file))
     for name, value in assignments:
         # A cell that is past the end waits for its row.
@@ -57,15 +60,21 @@ def run(
         if not is_cell and name not in model:
             raise DefinitiveError(f"--set {name}: {View(model).unknown(name)}")
         try:
-            with View(model).runner(Run, output=output, strict=True).listening():
+            with (runner := View(model).runner(Run, output=output, strict=True)).listening():
                 model[name] = value
         except (ValueError, TypeError) as refusal:
             raise DefinitiveError(f"--set {name}: {refusal}") from None
         _stop_at_failure(model, f"--set {name}")
+        statuses += [runner.status] if runner.status else []
+    for note in (notes := View(model).undrawn()):
+        print(f"{file}: {note}", file=sys.stderr)
     if svg is not None and not View(model).write_screen(svg):
-        raise DefinitiveError(f"{file} has no screen to draw. Give it one in Scout or DoNaLD.")
+        remedy = "Give it one in Scout or DoNaLD." if not notes else "Mend what is reported above."
+        raise DefinitiveError(f"{file} has no screen to draw. {remedy}")
     if as_json:
         print(json.dumps({name: _plain(value) for name, value in _leaves(model)}, indent=2))
+    if any(statuses):
+        sys.exit(statuses[-1])
 
 
 def _answer(question: str, *, aside: bool) -> str:

@@ -14,7 +14,7 @@ from string import digits
 from typing import Literal, TypeAlias
 
 from definitive import ScriptError
-from definitive._model.view import NOTATIONS, Formula, formula_at, statements
+from definitive._model.view import CALLED_IN_EDEN, NOTATIONS, Formula, formula_at, statements
 
 Role: TypeAlias = Literal["assigns", "defines", "changes", "reads", "mentions"]
 WORD = re.compile(r"[^\W\d]\w*")
@@ -117,6 +117,8 @@ def _eden(text: str) -> _Found:
     eden, target, given_at = NOTATIONS["eden"], "", 0
     for each in found:
         at, name = each.start("name"), each["name"]
+        if name in CALLED_IN_EDEN and code.startswith("(", each.end()):
+            continue
         # A reserved word could be assigned only in backticks.
         if name in eden.BUILTINS or not (eden.write_assignment(name, 0) or "").startswith(name):
             continue

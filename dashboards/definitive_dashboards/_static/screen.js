@@ -47,8 +47,8 @@ function pointIn(pane, [left, top, right, bottom], { clientX, clientY }) {
 }
 
 export function createScreen(bench) {
-  const [glass, problem] = [h("div.glass"), problemLine()];
-  const el = h("div.screen", {}, glass, problem);
+  const [glass, undrawn, problem] = [h("div.glass"), h("p.undrawn"), problemLine()];
+  const el = h("div.screen", {}, glass, undrawn, problem);
   const textboxes = new Map();
   let picture = null;
   // The events of one gesture, such as a press and its release, are one step of the history.
@@ -113,8 +113,10 @@ export function createScreen(bench) {
   }
 
   function draw() {
-    el.hidden = !bench.frame.screen;
-    if (el.hidden) return;
+    undrawn.textContent = bench.frame.undrawn.join("\n");
+    [glass.hidden, undrawn.hidden] = [!bench.frame.screen, !undrawn.textContent];
+    el.hidden = glass.hidden && undrawn.hidden;
+    if (glass.hidden) return;
     picture = patched(picture, bench.frame.screen);
     if (!picture.parentNode) glass.prepend(picture);
     for (const part of picture.querySelectorAll("[data-window], [data-figure]")) {

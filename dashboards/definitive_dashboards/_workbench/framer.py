@@ -37,6 +37,7 @@ class Framer:
         self._steps: Listing[str] = Listing()
         self._events: list[list[object]] = []
         self._screen: object = None
+        self._undrawn: list[str] = []
         self._mask = Mask()
         # The nodes that may differ from the last frame, and how many changes there have been.
         self._touched: set[Node] = set()
@@ -83,8 +84,9 @@ class Framer:
             )
             self.replayed = view.latest, view.went_back
         # A model with no screen can come by one only through its structure, or by that name.
-        if is_all_new or self._screen or view.has(view.node("screen")):
+        if is_all_new or self._screen or self._undrawn or view.has(view.node("screen")):
             self._screen = view.screen(cropped=True, hidden=mask.values)
+            self._undrawn = [] if mask.values else view.undrawn()
         self._steps.become(frame.step_in_words(step, self.past) for step in view.steps)
         (selected, row), secret = self._selection(mask), board.secret()
         displayed = self._displayed(selected)
@@ -107,6 +109,7 @@ class Framer:
             "script": frame.script(view, mask) if self.wants_script else None,
             "board": self._board_view(mask),
             "screen": self._screen,
+            "undrawn": self._undrawn,
             "secret": self.past.round if mask.values else None,
             "withheld": redefinitions(view, secret, mask, board.scores) if secret else [],
             **self._work(touched),

@@ -48,6 +48,7 @@ class Definition(ABC):
     context: Any = None  # Whatever its notation needs, besides the text, to make it again.
     is_statement: ClassVar[bool] = False  # Whether the text is a whole declaration, as a func's is.
     acts: ClassVar[bool] = False  # Whether it is an action.
+    waits: ClassVar[bool] = False  # Whether a scheduled reader waits with it for an unset source.
     role: ClassVar[str] = ""  # What a dot after its name goes into: a "table", "column" or "part".
     builtins: frozenset[str] = frozenset()  # Those that it names, which an observable would shadow.
 

@@ -8,6 +8,7 @@ from definitive._model.methods import Method
 from definitive._model.why import in_format
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
+from definitive._notations.screen.undrawn import undrawn
 
 _MOST_ROWS = 200
 _CELL = '<td style="text-align: left; font-family: monospace; white-space: pre-wrap">{}</td>'
@@ -19,6 +20,12 @@ def picture(core: Face) -> str:
     with core.graph.changes.lock.held():
         screen = render(core.graph, cropped=True)
     return markup(screen) if screen else ""
+
+
+def notes(core: Face) -> list[str]:
+    """On what the picture lacks."""
+    with core.graph.changes.lock.held():
+        return undrawn(core.graph)
 
 
 def _value(core: Face, node: Node) -> str:
@@ -47,7 +54,12 @@ def table(core: Face) -> str:
         caption += f", of which these are the first {_MOST_ROWS}"
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     # The classes stop a notebook from reading a pair of dollar signs as mathematics.
-    return picture(core) + (
-        '<table class="tex2jax_ignore mathjax_ignore">'
-        f'<caption style="text-align: left">{escape(caption)}</caption>{body}</table>'
+    lacking = "".join(f'<p class="mathjax_ignore">{escape(note)}</p>' for note in notes(core))
+    return (
+        picture(core)
+        + lacking
+        + (
+            '<table class="tex2jax_ignore mathjax_ignore">'
+            f'<caption style="text-align: left">{escape(caption)}</caption>{body}</table>'
+        )
     )

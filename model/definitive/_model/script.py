@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -20,7 +21,7 @@ from definitive._model.trace import Recomputation, trace
 from definitive._notations import run_script
 from definitive._notations.heads import write_name, write_path
 from definitive._notations.python import write_description
-from definitive._notations.run import Run
+from definitive._notations.run import Ended, Run
 from definitive._tables import relations
 from definitive._workspace import Workspace, is_hidden
 from definitive.errors import ScriptError
@@ -165,7 +166,9 @@ def run(core: Core, text: str, notation: str, run: Run) -> str:
     try:
         with run.listening(), core.change(request := text.strip() or "# nothing"):
             core.graph.meter.hold_copy(request)  # The history holds it.
-            run.notation = run_script(text, notation, run)
+            run.notation = notation
+            with suppress(Ended):
+                run.notation = run_script(text, notation, run)
             core.graph.agenda.finish()
             doubts, run.doubts = run.doubts, {}
             for name, placed in doubts.items():

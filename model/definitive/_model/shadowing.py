@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from definitive._engine.node import Node
 from definitive._formula.formula import Formula
-from definitive._notations import NOTATIONS
+from definitive._notations import NOTATIONS, eden
 from definitive._tables.layout import dissolve, rebind
 
 if TYPE_CHECKING:
     from definitive._model.core import Core
 
-_BUILTINS = frozenset().union(*(notation.BUILTINS for notation in NOTATIONS.values()))
+_BUILTINS = eden.CALLED.union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 
 
 def reread(core: Core, name: str) -> None:

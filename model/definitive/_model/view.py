@@ -46,6 +46,7 @@ from definitive._model.script import text_of
 from definitive._model.storage import NEEDS_NEWER, is_saved
 from definitive._model.why import Mentions, as_operand, asks
 from definitive._notations import NOTATIONS, mocc, notation_named
+from definitive._notations.eden import CALLED as CALLED_IN_EDEN
 from definitive._notations.eden.definitions import Declaration
 from definitive._notations.heads import write_name, write_path
 from definitive._notations.mocc.parser import Program
@@ -53,6 +54,7 @@ from definitive._notations.python import formula_at, statements
 from definitive._notations.run import Run, describe, failing, failure_in
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
+from definitive._notations.screen.undrawn import undrawn
 from definitive._tables import blocks, edits, relations
 from definitive._tables.rules import Stored, Worked
 from definitive._workspace import ABOUT, CELLS, Container, is_hidden, owner_of
@@ -178,6 +180,9 @@ class View:
 
     def screen(self, *, cropped: bool = False, hidden: Collection[str] = ()) -> Any:
         return render(self._graph, cropped=cropped, hidden=hidden)
+
+    def undrawn(self) -> list[str]:
+        return undrawn(self._graph)
 
     def write_screen(self, path: Any) -> bool:
         """Draw the screen in an SVG file. Returns False if there is none."""

@@ -52,12 +52,16 @@ NOTATIONS: dict[str, Notation] = {
 
 Foreign.readers.update({name: notation.value for name, notation in NOTATIONS.items()})
 
+_LEFT_OUT = ("angel", "aop", "arca", "denota", "doste", "eddi", "edensl", "gel", "lsd", "sasami")
 _SWITCH = re.compile(r"%(\w*)[^\S\n]*")
 
 
 def notation_named(name: str) -> Notation:
     if name not in NOTATIONS:
-        raise ScriptError(f"There is no notation called {name!r}. Use {', '.join(NOTATIONS)}.")
+        fault = f"There is no notation called {name!r}"
+        if name in _LEFT_OUT:
+            fault = f"The original's notation %{name} is not supported"
+        raise ScriptError(f"{fault}. Use {', '.join(NOTATIONS)}.")
     return NOTATIONS[name]
 
 

@@ -18,6 +18,9 @@ STRING = r'"(?:[^\\"\n]++|\\.)*+"'
 # With the no-break spaces that web pages leave.
 BLANKS = r" \t\r\f\v\u00a0\u2007\u202f"
 SPACE = rf"[{BLANKS}]++|\#[^\n]*+"
+# `~name` is the name outside any agent. There are no agents, so the mark is skipped like a space.
+ROOT = r"~(?=[A-Za-z_`])"
+_AGENT = re.compile(r"^[ \t]*(>>|<<|>~|<~|><)", re.MULTILINE)
 # A statement is read whole before it runs, with no look at the clock.
 _MOST_TOKENS, _MOST_CHARACTERS = 100_000, 1_000_000
 _ESCAPED = {"n": "\n", "t": "\t"}
@@ -100,6 +103,11 @@ class Reader:
         kind, text, start = self.token
         if kind == "end":
             self.refuse(self.end, f"The statement stops too soon. {remedy}", UnfinishedError)
+        if (agent := _AGENT.match(self.text, self.text.rfind("\n", 0, start) + 1)) or (
+            self.text.startswith((">>", "<<"), start) and start == self._first
+        ):
+            at = agent.start(1) if agent else start
+            self.refuse(at, "Virtual agents (>> and <<) are not supported. Use whole names.")
         if text == '"':
             if self.text.find('"', start + 1) >= start + _MOST_CHARACTERS:
                 self._too_long(start)

@@ -13,6 +13,10 @@ from definitive.errors import ScriptError
 from definitive.values._faults import Failure, Flawed
 
 
+class Ended(BaseException):
+    """The model's code has called `exit`. It is no error, and what has been done stays."""
+
+
 @dataclass
 class Run(Console):
     model: Subject
@@ -73,6 +77,9 @@ class Run(Console):
             raise ScriptError(f"The input ended with no answer to {quoted}. Give one more answer.")
         return str(answer)
 
+    def end(self, status: int) -> None:
+        self.status = status
+
     def failed(self, failure: Failure) -> None:
         if self.strict:
             raise failing(failure)
@@ -80,6 +87,8 @@ class Run(Console):
     def end_statement(self, settle: Callable[[], None] | None = None) -> None:
         graph = self.model.graph
         (settle or graph.settle)()
+        if self.status is not None:
+            raise Ended
         if self.strict:
             news, self._checked = graph.journal.nodes[self._checked :], len(graph.journal.nodes)
             for node in news:

@@ -21,7 +21,7 @@ from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
 from definitive._turns import Phases, block
-from definitive.values import Failure
+from definitive.values import UNDEFINED, Failure
 
 # Starting from the clock keeps a pickled model's definitions ahead of any declared after it.
 next_rank = count(time_ns()).__next__
@@ -57,6 +57,10 @@ class Action(Scheduled):
 
 def rank_of(node: Node) -> int:
     return getattr(node.definition, "rank", -1)
+
+
+def _is_waiting(node: Node) -> bool:
+    return node.value is UNDEFINED and node.definition is not None and node.definition.waits
 
 
 class Agenda:
@@ -226,7 +230,8 @@ class Agenda:
             self._failed(node.value)
 
     def _is_ready(self, node: Node) -> bool:
-        return all(source.given and source not in self.stale for source in node.sources)
+        behind = reachable([node], lambda n: n.sources if n is node or _is_waiting(n) else ())
+        return all(source.given and source not in self.stale for source in behind)
 
     def act(self) -> None:
         """Run the actions that are due, and settle what they do, until none is."""

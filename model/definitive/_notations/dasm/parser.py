@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, NoReturn
 
 from definitive._notations.dasm.values import Symbol
 from definitive._notations.eden.values import Char
-from definitive._notations.reader import SPACE, STRING, Reader, UnfinishedError, unquoted
+from definitive._notations.reader import SPACE, STRING, Reader, Token, UnfinishedError, unquoted
 from definitive.values import UNDEFINED
 
 _TOKEN = re.compile(
     rf"""
       (?P<space> (?: {SPACE} | \n++ ){{1,100}} )
-    | (?P<left_out> %include\b | select\b | [$&|\[\]] | _keys\b | <\d+:\d+:\d+:\d+> )
+    | (?P<left_out> %include\b | select\b | [$&|\[\]~] | _keys\b | <\d+:\d+:\d+:\d+> )
     | (?P<mark> %deep\b | (?:is|if|else|union|new|this|and|or)\b | := | [=!<>]=
               | -(?!\d) | %(?![A-Za-z]) | \.(?!\d) | [+*/<>=(){{}};?] )
     | (?P<switch> %\w+ )
@@ -31,6 +31,7 @@ _LEFT_OUT = {
     "s": "select is not supported. Use if.",
     "$": "Default keys and functions ($) are not supported. Use an EDEN func.",
     "_": "_keys is not supported. List the keys yourself.",
+    "~": "A key with ~, as in .~x, is not supported. Write the plain key, as in .x.",
     "<": "Object ids are not supported. Use a path, or an @name.",
     **dict.fromkeys("&|", "Bit operators are not supported. For truths, write and or or."),
     **dict.fromkeys("[]", "Arrays written with [ ] are not supported. Write (new 0 = a 1 = b)."),
@@ -64,14 +65,16 @@ class Parser(Reader):
             self.refuse(self._braces[-1], message)
         super().unexpected(remedy)
 
+    def _following(self) -> Token:
+        return self.token_at(self.token.start + len(self.token.text))
+
     def statement(self) -> Tree:
         start = self.token.start
         if self.take(";"):
             return Tree("value", (UNDEFINED,), start)
-        after = self.token_at(start + len(self.token.text))
         if self.take("?"):
             tree = Tree("query", (self.path(),), start)
-        elif after.kind == "=" and (shorthand := self.take("shorthand")):
+        elif self._following().kind == "=" and (shorthand := self.take("shorthand")):
             self.take("=")
             tree = Tree("bind", (shorthand.text, self._operand()), start)
         else:
@@ -115,6 +118,9 @@ class Parser(Reader):
         token = self.take(*_ATOMS) or self.unexpected("Write a value, a name or a path.")
         kind, text, start = token
         if kind == "(":
+            if self.token.kind == "shorthand" and self._following().kind == "=":
+                message = "(@name = ...) is not supported. Write @name = (path); on its own."
+                self.refuse(self.token.start, message)
             tree = self.path()
             self.expect(")", "Close the bracket.")
             return tree

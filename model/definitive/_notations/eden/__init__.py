@@ -11,6 +11,7 @@ from typing import Any
 from definitive._engine.node import Definition
 from definitive._formula.parse import place
 from definitive._notations.eden import builtins
+from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.lexer import NAME, RESERVED
 from definitive._notations.eden.machine import Machine
 from definitive._notations.eden.parser import Parser
@@ -23,6 +24,7 @@ from definitive._notations.eden.statements import (
 from definitive._notations.eden.values import EdenError, Function, literal
 from definitive._notations.reader import UnfinishedError
 from definitive._notations.run import Run
+from definitive._notations.screen.windows import DISPLAY
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
 from definitive.values._kinds import UnwritableError
@@ -30,6 +32,8 @@ from definitive.values._kinds import UnwritableError
 TITLE = "EDEN"
 ENDINGS: tuple[str, ...] = (".e", ".eden")
 BUILTINS = frozenset(builtins.NAMES)
+# These are built-ins only where they are called.
+CALLED = frozenset(CALLS)
 
 
 def definition(text: str, context: Any = None) -> Definition:
@@ -92,6 +96,10 @@ def write_definition(name: str, definition: Definition) -> str:
 def write_assignment(name: str, value: Any) -> str | None:
     if type(builtins.NAMES.get(name)) is Function:
         return None  # EDEN would refuse it.
+    if name.startswith(DISPLAY) and type(value) is str:
+        display = literal(name.removeprefix(DISPLAY))
+        shown = f"&{_write_name(value)}"
+        return f"DisplayScreen({shown}, {display});" if value else f"OpenDisplay({display});"
     try:
         return f"{_write_name(name)} = {literal(value)};"
     except (UnwritableError, RecursionError):

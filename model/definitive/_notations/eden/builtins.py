@@ -30,29 +30,18 @@ if TYPE_CHECKING:
 
 NAMES: dict[str, Any] = {"TRUE": 1, "FALSE": 0, "PI": math.pi, "autocalc": 1, **DEFAULTS}
 
-_FEATURES_LEFT_OUT = {
-    "Operating-system calls": "system backgnd getenv putenv cwd cd exit time ftime gettime sleep",
-    "File calls": "fopen fclose fprintf fscanf fgetc fgets fputc fputs feof gets getchar",
-    "Formatted input and output": "printf sprintf scanf sscanf",
-    "Process and serial calls": "pipe popen pclose rawserialopen",
-    "Message queues": "get_msgq send_msg receive_msg remove_msgq",
-    "Tcl and its clocks": "tcl setedenclock removeedenclock",
-    "Symbol-table calls": "symboltable symbols symboldetail symboltext formula_list action_list",
-    "Notations of your own": "notation newNotation installAOP installeddi",
-}
-# Only a call of one of these is refused: scripts are free to use `time` as a name of their own.
-LEFT_OUT = {
-    name: f"{feature}, such as {name}, are not supported. Do without it, or use Python."
-    for feature, names in _FEATURES_LEFT_OUT.items()
-    for name in names.split()
-}
 _LONGEST_MESSAGE = 2_000
 _LEADING_INT = re.compile(r"\s*[-+]?\d{1,3000}", re.ASCII)
 _LEADING_FLOAT = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 def builtin(function: Callable[..., Any], name: str = "") -> None:
-    """Register a function of the machine and the arguments. It is known by its name, less `_`."""
+    made = as_builtin(function, name)
+    NAMES[made.name] = made
+
+
+def as_builtin(function: Callable[..., Any], name: str) -> Function:
+    """From a function of the machine and the arguments. It is known by its name, less `_`."""
     name = name or function.__name__.strip("_")
     parameters = list(inspect.signature(function).parameters.values())[1:]
     named = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
@@ -71,10 +60,10 @@ def builtin(function: Callable[..., Any], name: str = "") -> None:
             raise EdenError(f"{name} has no answer for that. Check the range first.") from None
         return UNDEFINED if result is None else result
 
-    NAMES[name] = Function("func", name, None, run)
+    return Function("func", name, None, run)
 
 
-def _need(value: Any, kind: type, use: str) -> Any:
+def need(value: Any, kind: type, use: str) -> Any:
     if not isinstance(value, kind):
         wanted = {str: "a string", list: "a list", Pointer: "a pointer, such as &x"}[kind]
         raise EdenError(f"{use} needs {wanted}, not {a_type(value)}. Give it one.")
@@ -137,7 +126,7 @@ def _part(kind: type, padding: Any, use: str, machine: Machine, x: Any, i: Any, 
     if first < 1:
         raise EdenError(f"{use} cannot start at {first}. Count from 1.")
     machine.meter.require("size", last - first)
-    part = _need(x, kind, use)[first - 1 : max(last, 0)]
+    part = need(x, kind, use)[first - 1 : max(last, 0)]
     return machine.meter.check(part + padding * (last - first + 1 - len(part)))
 
 
@@ -148,7 +137,7 @@ builtin(partial(_part, list, [UNDEFINED], "sublist"), "sublist")
 def _joined(empty: Any, use: str, machine: Machine, *parts: Any) -> Any:
     joined = empty
     for part in parts:
-        joined = BINARY["//"](machine.meter, joined, _need(part, type(empty), use))
+        joined = BINARY["//"](machine.meter, joined, need(part, type(empty), use))
     return joined
 
 
@@ -164,7 +153,7 @@ def _array(machine: Machine, n: Any, value: Any = UNDEFINED) -> list[Any]:
 
 @builtin
 def _apply(machine: Machine, function: Any, arguments: Any) -> Any:
-    return machine.call(function, _need(arguments, list, "apply"))
+    return machine.call(function, need(arguments, list, "apply"))
 
 
 # Numbers
@@ -255,26 +244,29 @@ def _srand(machine: Machine, seed: Any) -> None:
 
 @builtin
 def _execute(machine: Machine, text: Any) -> None:
-    machine.execute(str(_need(text, str, "execute")))
+    machine.execute(str(need(text, str, "execute")))
 
 
 @builtin
 def _todo(machine: Machine, text: Any) -> None:
     machine.side_effect()
-    machine.agenda.postpone(partial(machine.execute, str(_need(text, str, "todo"))))
+    machine.agenda.postpone(
+        partial(machine.unless_ended, machine.execute, str(need(text, str, "todo")))
+    )
 
 
 @builtin
 def _eager(machine: Machine) -> None:
     machine.side_effect()
     machine.agenda.flush()
+    machine.settle()
 
 
 @builtin
 def _touch(machine: Machine, *pointers: Any) -> None:
     machine.side_effect()
     for pointer in pointers:
-        if node := machine.graph.nodes.get(_need(pointer, Pointer, "touch").name):
+        if node := machine.graph.nodes.get(need(pointer, Pointer, "touch").name):
             machine.agenda.announce(node)
     machine.settle()
 
@@ -282,13 +274,13 @@ def _touch(machine: Machine, *pointers: Any) -> None:
 @builtin
 def _forget(machine: Machine, name: Any) -> int:
     return machine.forget(
-        name.name if isinstance(name, Pointer) else str(_need(name, str, "forget"))
+        name.name if isinstance(name, Pointer) else str(need(name, str, "forget"))
     )
 
 
 @builtin
 def _nameof(machine: Machine, pointer: Any) -> str:
-    return str(_need(pointer, Pointer, "nameof").name)
+    return str(need(pointer, Pointer, "nameof").name)
 
 
 @builtin
@@ -302,7 +294,7 @@ def _include(machine: Machine, file: Any) -> None:
     run = machine.graph.console
     if not isinstance(run, Run) or run.read_file is None or run.file is None:
         raise EdenError("Only a script that was loaded from a file can include one. Paste it in.")
-    path = os.path.join(os.path.dirname(run.file), _need(file, str, "include"))
+    path = os.path.join(os.path.dirname(run.file), need(file, str, "include"))
     try:
         text = run.read_file(path)
     except OSError as error:

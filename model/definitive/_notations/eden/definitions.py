@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 from definitive._engine.node import Node
 from definitive._notations.eden import builtins
+from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.machine import Code, Machine
 from definitive._notations.eden.operators import truth
 from definitive._notations.eden.values import Function
@@ -23,20 +24,24 @@ class _Eden(Scheduled):
     text: str
     # Every global written in it. Those that are built-ins are sources only once they are given.
     written: tuple[str, ...]
+    # Those of them that are only ever called, and that the script does not declare.
+    called: frozenset[str] = field(default=frozenset(), kw_only=True)
     names: tuple[str, ...] = field(default=(), kw_only=True)
     rank: int = field(default=0, kw_only=True)
 
     @property
     def builtins(self) -> frozenset[str]:  # type: ignore[override]
-        return frozenset(builtins.NAMES.keys() & self.written)
+        return frozenset((builtins.NAMES.keys() & self.written) | (CALLS.keys() & self.called))
 
     def declared(self) -> Self:
         """A copy that ranks after all that have been declared so far."""
         return replace(self, rank=next_rank())
 
     def within(self, graph: Workspace) -> Self:
-        names = tuple(n for n in self.written if n not in builtins.NAMES or graph.given(n))
-        return replace(self, names=names)
+        ours = self.builtins
+        return replace(
+            self, names=tuple(n for n in self.written if n not in ours or graph.given(n))
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _again, (self.text, self.names, self.rank)
@@ -106,6 +111,6 @@ class Declaration(_Eden, Action):
         outer = machine.agent
         try:
             machine.agent = node.name
-            machine.run(lambda frame: machine.call(self.function, []))
+            machine.unless_ended(machine.run, lambda frame: machine.call(self.function, []))
         finally:
             machine.agent = outer

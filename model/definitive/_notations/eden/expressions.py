@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from definitive._notations.eden.builtins import LEFT_OUT
+from definitive._notations.eden import left_out
+from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.machine import Code, Frame
 from definitive._notations.eden.operators import BINARY, UNARY, truth, whole
 from definitive._notations.eden.parser import Parser, Tree
@@ -25,8 +26,9 @@ class Scope:
     in_function: bool = False
     in_loop: bool = False
     in_switch: bool = False
-    # In a definition: the globals written in it so far, and its conditionals.
+    # In a definition: the globals written in it so far, what it calls, and its conditionals.
     mentions: list[Tree] | None = None
+    called: list[Tree] = field(default_factory=list)
     choices: list[Tree] = field(default_factory=list)
 
 
@@ -66,6 +68,7 @@ def compile_expression(tree: Tree, scope: Scope) -> Code:
             scope.choices.append(tree)
             return choose([(go(test), go(chosen)) for test, chosen in arms], go(otherwise))
         case Tree("call", (function, arguments)):
+            scope.called.append(function)
             return _call(function, go(function), [go(argument) for argument in arguments])
     if scope.mentions is not None:
         scope.parser.refuse(tree.start, "A definition cannot assign. To compare, write ==.")
@@ -131,11 +134,13 @@ def _call(tree: Tree, function: Code, arguments: list[Code]) -> Code:
     def call(frame: Frame) -> Any:
         callee = function(frame)
         values = [argument(frame) for argument in arguments]
+        if callee is UNDEFINED:
+            callee = CALLS.get(what, callee)
         if type(callee) is not Function:
             uncallable = (
                 f"{what} is {a_type(callee)}, so it cannot be called. Declare it with func."
             )
-            raise EdenError(LEFT_OUT.get(what, uncallable))
+            raise EdenError(left_out.CALLS.get(what, uncallable))
         return frame.machine.call(callee, values)
 
     return call
@@ -147,7 +152,7 @@ def compile_place(tree: Tree, scope: Scope) -> Callable[[Frame], Pointer]:
         case Tree("name", (name,)) if name not in scope.locals:
             _mention(tree, scope)
             pointer = Pointer(name)
-            return lambda frame: pointer
+            return _clocks if name == "edenclocks" else lambda frame: pointer
         case Tree("named", (inner,)):
             text = compile_expression(inner, scope)
             return lambda frame: Pointer(as_name(text(frame)))
@@ -162,6 +167,11 @@ def compile_place(tree: Tree, scope: Scope) -> Callable[[Frame], Pointer]:
     which = scope.locals.get(which) or which
     name, indexes = ("$", (which,)) if isinstance(which, int) else (which, ())
     return lambda frame: Pointer(name, indexes, frame)
+
+
+def _clocks(frame: Frame) -> Pointer:
+    frame.machine.warn(left_out.CLOCKS)
+    return Pointer("edenclocks")
 
 
 def _indexed(pointer: Pointer, index: Any) -> Pointer:

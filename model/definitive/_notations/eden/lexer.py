@@ -6,7 +6,7 @@ import re
 from typing import Any, NoReturn
 
 from definitive._notations.eden.values import Char
-from definitive._notations.reader import BLANKS, Reader, Token, UnfinishedError
+from definitive._notations.reader import BLANKS, ROOT, Reader, Token, UnfinishedError
 
 NAME = re.compile(r"[A-Za-z_]\w*+(?:::[A-Za-z_]\w*+)*", re.ASCII)
 RESERVED = frozenset(
@@ -16,7 +16,7 @@ RESERVED = frozenset(
 
 _TOKEN = re.compile(
     rf"""
-      (?P<space> (?: [\n{BLANKS}]++ | \#\#[^\n]*+ | /\*[^*/]*+\*/ ){{1,100}} )
+      (?P<space> (?: [\n{BLANKS}]++ | \#\#[^\n]*+ | /\*[^*/]*+\*/ | {ROOT} ){{1,100}} )
     | (?P<comment> /\* )
     | (?P<name> {NAME.pattern} )
     | (?P<literal> 0[xX][0-9a-fA-F]+ | (?: \d+ (?:\.\d*)? | \.\d+ ) (?:[eE][-+]?\d+)?

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from operator import attrgetter
 from typing import Any, TypeAlias
 
@@ -14,7 +14,7 @@ from definitive._notations.eden import builtins
 from definitive._notations.eden.operators import element
 from definitive._notations.eden.stack import Room
 from definitive._notations.eden.values import NATIVE, EdenError, Function, a_type, native
-from definitive._notations.run import failing
+from definitive._notations.run import Ended, failing
 from definitive._ordered.agenda import Action
 from definitive._workspace import Subject, Workspace
 from definitive.errors import LimitError, ScriptError
@@ -89,8 +89,16 @@ class Machine:
             return code(self.top)
         except RecursionError:
             raise _too_deep() from None
+        except Ended:
+            return UNDEFINED
         finally:
             self.evaluating = outer
+
+    def unless_ended(self, run: Callable[..., Any], *arguments: Any) -> None:
+        """Run code for the engine, through which `exit` must not pass. `settle` raises it again."""
+        if self.graph.console.status is None:
+            with suppress(Ended):
+                run(*arguments)
 
     def _purely(self, steps: float, run: Callable[..., Any], *arguments: Any) -> Any:
         outer = self._pure
@@ -194,6 +202,8 @@ class Machine:
     def settle(self) -> None:
         if not self.is_settling and not self.agenda.held:
             self.agenda.settle()
+            if self.graph.console.status is not None:
+                raise Ended
 
     def side_effect(self) -> None:
         if self._pure is not None:
@@ -244,6 +254,11 @@ class Machine:
         if self._pure is None:
             self.side_effect()
             self.graph.console.write(text)
+
+    def warn(self, text: str) -> None:
+        if self._pure is None:
+            self.side_effect()
+            self.graph.console.warn(text)
 
     def execute(self, text: str) -> None:
         """Run a string. An error abandons only the string."""

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, NoReturn
 
 from definitive._limits.limits import require_name
+from definitive._notations.eden import left_out
 from definitive._notations.eden.lexer import Lexer
 from definitive._notations.eden.values import literal
 from definitive._notations.reader import Token
@@ -45,6 +48,22 @@ class Parser(Lexer):
         # The paras and autos of the function being read.
         self._locals: set[str] = set()
         self._evals: list[tuple[int, int, str]] = []
+        # Where the latest statement starts, at any depth.
+        self._statement = self.token.start
+
+    def unexpected(self, remedy: str) -> NoReturn:
+        dialect = left_out.dialect(self.text, self._statement, self.end, self.token)
+        if dialect and self.token.kind != "end":
+            self.refuse(self.token.start, dialect)
+        super().unexpected(remedy)
+
+    def declares(self, name: str) -> bool:
+        """Whether the text has a func or a proc of that name, perhaps further on."""
+        return name in self._declared
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        return set(re.findall(r"\b(?:func|proc)\s+~?(\w+)", self.text))
 
     def at_end(self) -> bool:
         """Whether, between statements, the text ends or switches notation."""
@@ -72,9 +91,7 @@ class Parser(Lexer):
         if not self._depth:
             self._evals.clear()
         self.deeper()
-        start = self.token.start
-        if self.text.startswith((">>", "<<"), start):
-            self.refuse(start, "Virtual agents (>> and <<) are not supported. Use whole names.")
+        start = self._statement = self.token.start
         if word := self.take("{", "if", "while", "for", "switch", "func", "proc"):
             tree = self._compound(word)
         else:
@@ -99,7 +116,7 @@ class Parser(Lexer):
         match word and word.kind:
             case "do":
                 body = self.statement()
-                self.expect("while", "Write do ... while (condition);")
+                self.expect("while", "Write do ... while (...); JS-EDEN's do is not supported.")
                 return "do", body, self._condition()
             case "break" | "continue" as kind:
                 return (kind,)

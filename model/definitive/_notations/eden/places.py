@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from definitive._limits.limits import require_name
@@ -22,7 +23,7 @@ def as_pointer(value: Any) -> Pointer:
 def as_name(value: Any) -> str:
     if not isinstance(value, str) or not value:
         raise EdenError(f"Backticks need a name in a string, not {a_type(value)}. Give them one.")
-    return require_name(str(value))
+    return require_name(re.sub(r"^~(?=[A-Za-z_])", "", value))
 
 
 def _whole(machine: Machine, pointer: Pointer) -> Any:

@@ -6,9 +6,10 @@ The closure returns None, or the word that cut it short: "break", "continue" or 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from definitive._notations.eden import builtins
+from definitive._notations.eden import builtins, left_out
 from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.eden.expressions import Scope, choose, compile_expression, compile_place
 from definitive._notations.eden.machine import Code, Frame, Machine
@@ -203,17 +204,28 @@ def _defining(target: Tree, formula: Expression, scope: Scope) -> Code:
             and node.definition.code is formula.code
         ):
             frame.machine.define(name, formula.declared())
+            for function in sorted(left_out.CALLS.keys() & formula.called):
+                frame.machine.agenda.postpone(partial(_warn_if_missing, frame.machine, function))
 
     return run
+
+
+def _warn_if_missing(machine: Machine, function: str) -> None:
+    """A definition would wait for it in silence."""
+    if not machine.graph.given(function):
+        machine.warn(left_out.CALLS[function])
 
 
 def _formula(tree: Tree, outer: Scope) -> Expression:
     parser = outer.parser
     text = parser.source(tree.start, tree.end)
-    scope = replace(outer, mentions=[], choices=[])
+    scope = replace(outer, mentions=[], called=[], choices=[])
     code = compile_expression(tree, scope)
     assert scope.mentions is not None
     written = tuple(dict.fromkeys(name.parts[0] for name in scope.mentions))
+    calls = {id(each) for each in scope.called}
+    read = {name.parts[0] for name in scope.mentions if id(name) not in calls}
+    called = frozenset(name for name in written if name not in read and not parser.declares(name))
 
     def span(part: Tree) -> tuple[int, int]:
         return len(parser.source(tree.start, part.start)), len(parser.source(tree.start, part.end))
@@ -225,9 +237,9 @@ def _formula(tree: Tree, outer: Scope) -> Expression:
         return [*tested, (None, span(choice.parts[1]), span(choice.parts[1]))]
 
     if len(text) > _LONGEST_EXPLAINED:
-        return Expression(text, written, code, (), ())
+        return Expression(text, written, code, (), (), called=called)
     places = tuple((*span(name), name.parts[0]) for name in scope.mentions)
-    return Expression(text, written, code, places, tuple(map(arms, scope.choices)))
+    return Expression(text, written, code, places, tuple(map(arms, scope.choices)), called=called)
 
 
 def _declaration(tree: Tree, parser: Parser) -> Declaration:

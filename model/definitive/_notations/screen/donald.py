@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from definitive._engine.node import Definition
+from definitive._engine.node import Definition, FaultRead
 from definitive._limits.limits import require_name
 from definitive._notations.reader import Token, UnfinishedError
 from definitive._notations.run import Run
 from definitive._notations.screen.donald_parser import DECLARED, FIGURES, TYPES, Parser, observable
 from definitive._notations.screen.geometry import GROUP, SHAPE
-from definitive._notations.screen.terms import Term, Typed, Values, leniently, number
+from definitive._notations.screen.terms import Term, Typed, Values, has_gap, leniently, number
 from definitive._workspace import Workspace, is_hidden
 from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED
@@ -221,6 +221,8 @@ def _group(members: list[Term], values: Values) -> Any:
 
 
 def _as_type(kind: str | None, value: Any) -> Any:
+    if has_gap(value):
+        raise FaultRead(UNDEFINED)
     if kind in ("int", "real"):
         return int(number(value)) if kind == "int" else float(number(value))
     if kind == "shape" and value[0] != SHAPE:

@@ -56,12 +56,12 @@ def _rtos(value: float, form: str) -> str:
     return str(form % number(value))
 
 
-def _tagged(tag: str) -> Callable[..., Any]:
+def tagged(tag: str) -> Callable[..., Any]:
     return lambda *parts: [tag, *parts]
 
 
 # The type of the result (None for the first argument's), those of the arguments, and the code.
-_FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any]]] = {
+FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any]]] = {
     **{
         name: ("real", [_REAL], getattr(math, name))
         for name in ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "log", "exp")
@@ -70,10 +70,10 @@ _FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any
     "float": ("real", [_REAL], lambda n: float(number(n))),
     "itos": ("char", [("int",)], lambda n: str(int(number(n)))),
     "rtos": ("char", [_REAL, _TEXT], _rtos),
-    "circle": ("circle", [_POINT, _REAL], _tagged(geometry.CIRCLE)),
-    "rectangle": ("rectangle", [_POINT] * 2, _tagged(geometry.RECTANGLE)),
-    "ellipse": ("ellipse", [_POINT] * 3, _tagged(geometry.ELLIPSE)),
-    "label": ("label", [_TEXT, _POINT], _tagged(geometry.LABEL)),
+    "circle": ("circle", [_POINT, _REAL], tagged(geometry.CIRCLE)),
+    "rectangle": ("rectangle", [_POINT] * 2, tagged(geometry.RECTANGLE)),
+    "ellipse": ("ellipse", [_POINT] * 3, tagged(geometry.ELLIPSE)),
+    "label": ("label", [_TEXT, _POINT], tagged(geometry.LABEL)),
     "midpoint": ("point", [_LINE], geometry.midpoint),
     "dist": ("real", [_POINT] * 2, lambda p, q: abs(at(p) - at(q))),
     "intersect": ("point", [_LINE] * 2, geometry.intersect),
@@ -184,13 +184,13 @@ class Parser(TermReader):
         self.check(term, "point", *_LINE * which.isdigit())
         kind = "point" if which in "xy" or term.type == "line" else term.type and "real"
         with self.nested():
-            return self._selected(self.apply(kind, term.start, lambda v: _part(v, which), [term]))
+            return self._selected(self.apply(kind, term.start, lambda v: part_of(v, which), [term]))
 
     def _primary(self) -> Term:
         token = self.take("number", "string", "name", "outside", "(", "[", "{")
         kind, word, start = token = token or self.unexpected("Write a value or a name.")
-        if kind == "name" and word in _FUNCTIONS and self.token.kind == "(":
-            result, wanted, function = _FUNCTIONS[word]
+        if kind == "name" and word in FUNCTIONS and self.token.kind == "(":
+            result, wanted, function = FUNCTIONS[word]
             terms = self.arguments(word, wanted)
             result = result or ("shape" if terms[0].type == "openshape" else terms[0].type)
             return self.apply(result, start, function, terms)
@@ -237,7 +237,7 @@ class Parser(TermReader):
         for term, kinds in zip(terms, (_POINT, _POINT, _REAL), strict=False):
             self.check(term, *kinds)
         kind, tag = ("line", geometry.LINE) if len(terms) == 2 else ("arc", geometry.ARC)
-        return self.apply(kind, start, _tagged(tag), terms)
+        return self.apply(kind, start, tagged(tag), terms)
 
     def _point(self, start: int) -> Term:
         usage = "Write a point as {x, y} or {radius @ angle}."
@@ -261,7 +261,7 @@ def _negated(value: Any) -> Any:
     return point(-at(value)) if isinstance(value, list) else -number(value)
 
 
-def _part(figure: Any, which: str) -> Any:
+def part_of(figure: Any, which: str) -> Any:
     if which in "xy":
         return point(complex(at(figure).real, 0) if which == "x" else complex(0, at(figure).imag))
     if figure[0] == geometry.LINE:

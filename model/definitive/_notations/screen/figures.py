@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -48,7 +49,7 @@ class Pen:
                 z, face = self._place(at(parts[1])), font(self._style.get("font", "helvetica 10"))
                 middle = {"text_anchor": "middle", "dominant_baseline": "central"}
                 yield element(
-                    "text", _caption(parts[0]), x=z.real, y=z.imag, fill=self._ink, **middle, **face
+                    "text", caption(parts[0]), x=z.real, y=z.imag, fill=self._ink, **middle, **face
                 )
             case geometry.LINE:
                 yield from self._open([at(parts[0]), at(parts[1])])
@@ -62,6 +63,12 @@ class Pen:
             case geometry.ELLIPSE:
                 centre = at(parts[0])
                 yield self._closed(_ellipse(centre, at(parts[1]) - centre, at(parts[2]) - centre))
+            case _:
+                raise ValueError("a figure is needed")
+
+    def check(self, figure: Figure) -> None:
+        """Raise whatever drawing it would."""
+        deque(self.draw(figure), maxlen=0)
 
     def _stroke(self, tag: str, pixels: list[complex], stroke: str, fill: str) -> Element:
         return element(
@@ -87,9 +94,11 @@ class Pen:
                 yield self._stroke("polygon", head, self._ink, self._ink)
 
 
-def _caption(value: Any) -> str:
-    text = value if isinstance(value, str) else beginning(value, _LONGEST_TEXT)
-    return text[:_LONGEST_TEXT]
+def caption(value: Any) -> str:
+    """A real has six decimals, as from EDEN's `str`."""
+    if isinstance(value, float):
+        return f"{value:f}"
+    return (value if isinstance(value, str) else beginning(value, _LONGEST_TEXT))[:_LONGEST_TEXT]
 
 
 def _is_ring(parts: list[Figure]) -> bool:

@@ -4,110 +4,56 @@ from __future__ import annotations
 
 import json
 import textwrap
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import islice
-from typing import Any, NamedTuple
 
-from definitive._notations.screen import donald
-from definitive._notations.screen.donald_parser import FIGURES, observable
+from definitive._notations.screen.donald_parser import DECLARED
 from definitive._notations.screen.figures import Pen
+from definitive._notations.screen.panes import NONSENSE, Box, Pane, Scene
 from definitive._notations.screen.svg import Element, colour, element, font
-from definitive._notations.screen.terms import number
-from definitive._notations.screen.windows import (
-    ATTRIBUTES,
-    COLUMN,
-    DONALD,
-    GREY,
-    ROW,
-    TEXTBOX,
-    as_frame,
-    typed_text,
-)
+from definitive._notations.screen.windows import DISPLAY, DONALD, GREY, MAIN, TEXTBOX, typed_text
 from definitive._workspace import Workspace
-from definitive.values import UNDEFINED
-from definitive.values._kinds import MAX_NAME, weight
+from definitive.values._kinds import weight
 
-SIZE = 500.0
-_MARGIN = 10.0
-_MOST_PANES, _LONGEST_TEXT = 2_000, 10_000
+_LONGEST_TEXT = 10_000
 # All that one picture may hold, in items of figures and characters of SVG. The rest is left out.
 _ROOM = 2_000_000
 _COST_OF_AN_ELEMENT, _COST_OF_AN_ITEM, _COST_OF_A_LETTER = 100, 4, 20
-_FARTHEST = 1e100
 _ANCHORS = {2: ("end", 1.0), 3: ("middle", 0.5)}
-# Any name can be given any value. What makes no sense as a window or a figure is left undrawn.
-_NONSENSE = (TypeError, ValueError, LookupError, ArithmeticError, RecursionError)
+# For each band of a border, from the outside in: whether its top and left catch the light.
+_RELIEFS = {"raised": [True], "sunken": [False], "ridge": [True, False], "groove": [False, True]}
 
 
-class Pane(NamedTuple):
-    """One box of a window, in pixels. A window of text may have several."""
-
-    window: dict[str, Any]
-    number: int
-    x: float
-    y: float
-    width: float
-    height: float
+def has_a_screen(graph: Workspace) -> bool:
+    return MAIN in graph.nodes or any(name.startswith((DECLARED, DISPLAY)) for name in graph.nodes)
 
 
 def render(
     graph: Workspace, *, cropped: bool = False, hidden: Collection[str] = ()
 ) -> Element | None:
     """The screen, or None if the model has none. `hidden` names observables to leave out."""
-    if "screen" not in graph.nodes and not donald.declarations(graph):
-        return None
-    return _Screen(graph, hidden).svg(cropped)
+    return _Screen(Scene(graph, hidden)).svg(cropped) if has_a_screen(graph) else None
 
 
 class _Screen:
-    def __init__(self, graph: Workspace, hidden: Collection[str]) -> None:
-        self._graph, self._hidden = graph, hidden
-        # The observables of each viewport.
-        self._figures: dict[str, list[str]] = defaultdict(list)
-        for declared in donald.declarations(graph):
-            if declared.type in FIGURES and declared.type != "openshape":
-                self._figures[declared.viewport].append(observable(declared.path))
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._value = scene, scene.value
         self._room: float = _ROOM
 
     def _fits(self, cost: float) -> bool:
         self._room -= cost
         return self._room >= 0
 
-    def _value(self, name: str) -> Any:
-        node = self._graph.nodes.get(name)
-        return UNDEFINED if node is None or name in self._hidden else node.value
-
     def svg(self, cropped: bool) -> Element | None:
-        screen = self._value("screen")
-        windows = screen[:_MOST_PANES] if isinstance(screen, list) else ()
-        panes = list(islice((pane for window in windows for pane in _panes(window)), _MOST_PANES))
-        shown = {pane.window["pict"] for pane in panes if pane.window["type"] == DONALD}
-        # A viewport that no window shows would be out of sight. The first gets a window of its own.
-        for viewport in self._figures:
-            if viewport not in shown and (viewport == donald.FIRST_VIEWPORT or not panes):
-                left = max((pane.x + pane.width + _MARGIN for pane in panes), default=0.0)
-                own = {name: default for name, (_, default) in ATTRIBUTES.items()}
-                own |= {"type": DONALD, "pict": viewport, "bgcolor": "white", "name": ""}
-                panes.append(Pane(own, 1, left, 0.0, SIZE, SIZE))
-        if not panes:
+        panes, grounds = self._scene.arranged(cropped=cropped)
+        if not grounds:
             return None
-        left, top = (
-            (min(getattr(pane, edge) for pane in panes) - _MARGIN for edge in "xy")
-            if cropped
-            else (0.0, 0.0)
-        )
-        right = max(pane.x + pane.width for pane in panes)
-        bottom = max(pane.y + pane.height for pane in panes)
-        width, height = (
-            (right + _MARGIN - left, bottom + _MARGIN - top)
-            if cropped
-            else (max(right, SIZE), max(bottom, SIZE))
-        )
+        left, top = grounds[0].x, grounds[0].y
+        width = grounds[-1].x + grounds[-1].width - left
+        height = max(ground.height for ground in grounds)
         return element(
             "svg",
-            element("rect", x=left, y=top, width=width, height=height, fill=GREY),
+            *(element("rect", **ground._asdict(), fill=GREY) for ground in grounds),
             # The first window is on top, so it is painted last.
             *reversed([self._pane(pane) for pane in panes]),
             xmlns="http://www.w3.org/2000/svg",
@@ -119,13 +65,9 @@ class _Screen:
     def _pane(self, pane: Pane) -> Element:
         window, _, x, y, width, height = pane
         edge, ink = float(window["border"]), colour(window["fgcolor"], "#000000")
-        outside = {
-            "x": x - edge,
-            "y": y - edge,
-            "width": width + 2 * edge,
-            "height": height + 2 * edge,
-        }
-        border = element("rect", **outside, fill=colour(window["bdcolor"], "#000000"))
+        outside = Box(x - edge, y - edge, width + 2 * edge, height + 2 * edge)
+        flat = element("rect", **outside._asdict(), fill=colour(window["bdcolor"], "#000000"))
+        border = [flat, *_relief(window["relief"], outside, edge)] if edge > 0 else []
         inside = self._drawing(pane, ink) if window["type"] == DONALD else self._text(pane, ink)
         ground = element(
             "rect",
@@ -138,7 +80,7 @@ class _Screen:
         face = element(
             "svg", ground, *inside, x=x, y=y, width=width, height=height, overflow="hidden"
         )
-        return element("g", *([border] if edge > 0 else []), face, data_input=_input(pane))
+        return element("g", *border, face, data_input=_input(pane))
 
     def _drawing(self, pane: Pane, ink: str) -> Iterator[Element]:
         xmin, ymin, xmax, ymax = (pane.window[name] for name in ("xmin", "ymin", "xmax", "ymax"))
@@ -147,12 +89,12 @@ class _Screen:
             across, up = (z.real - xmin) / (xmax - xmin), (z.imag - ymin) / (ymax - ymin)
             return complex(across * pane.width, (1 - up) * pane.height)
 
-        for name in self._figures.get(pane.window["pict"], ()):
+        for name in self._scene.figures.get(pane.window["pict"], ()):
             figure, drawn = self._value(name), []
             size = weight(figure, self._room / _COST_OF_AN_ITEM)
             if not self._fits(_COST_OF_AN_ELEMENT + size * _COST_OF_AN_ITEM):
                 return
-            with suppress(*_NONSENSE):
+            with suppress(*NONSENSE):
                 for stroke in Pen(self._value("A" + name), ink, place).draw(figure):
                     if not self._fits(_COST_OF_AN_ELEMENT + len(stroke[1].get("points", ""))):
                         break
@@ -178,33 +120,21 @@ class _Screen:
             )
 
 
-def _panes(value: Any) -> list[Pane]:
-    with suppress(*_NONSENSE):
-        window = dict(zip([*ATTRIBUTES, "name"], value, strict=True))
-        for name, (kind, _) in ATTRIBUTES.items():
-            if kind == "integer":
-                _near(window[name])
-            elif kind == "string" and not isinstance(window[name], str):
-                return []
-        panes = []
-        boxes = [window["box"]] if window["type"] == DONALD else as_frame(window["frame"])
-        for n, box in enumerate(boxes[:_MOST_PANES], start=1):
-            x1, y1, x2, y2 = (_near(edge) for edge in box)
-            if window["type"] == TEXTBOX:  # Its second corner is its size, in characters.
-                panes.append(Pane(window, n, x1, y1, abs(x2) * COLUMN + 2, abs(y2) * ROW + 2))
-            else:  # Both corners are inside.
-                panes.append(
-                    Pane(window, n, min(x1, x2), min(y1, y2), abs(x2 - x1) + 1, abs(y2 - y1) + 1)
-                )
-        return panes if isinstance(window["name"], str) and len(window["name"]) <= MAX_NAME else []
-    return []
-
-
-def _near(value: Any) -> float:
-    """A number that stays finite through the sums of a layout."""
-    if abs(number(value)) > _FARTHEST:
-        raise OverflowError
-    return float(value)
+def _relief(style: str, outside: Box, edge: float) -> Iterator[Element]:
+    """Light and shade over a border. As in Tk, the start of a style's name will do."""
+    bands = next((b for name, b in _RELIEFS.items() if style and name.startswith(style)), [])
+    x, y, width, height = outside
+    for n, is_lit in enumerate(bands):
+        outer, inner = edge * n / len(bands), edge * (n + 1) / len(bands)
+        for is_top in (True, False):
+            corners = []
+            for inset in (outer, inner):
+                left, top, right, low = x + inset, y + inset, x + width - inset, y + height - inset
+                middle = (left, top) if is_top else (right, low)
+                corners.append([(left, low), middle, (right, top)])
+            points = " ".join(f"{px:g},{py:g}" for px, py in corners[0] + corners[1][::-1])
+            shade = "#ffffff" if is_top == is_lit else "#000000"
+            yield element("polygon", points=points, fill=shade, fill_opacity=0.6)
 
 
 def _input(pane: Pane) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 from definitive._engine.node import Definition, FaultRead
@@ -12,7 +13,17 @@ from definitive._notations.reader import Token
 from definitive._notations.run import Run, failing
 from definitive._notations.screen.scout_parser import Parser
 from definitive._notations.screen.terms import Typed
-from definitive._notations.screen.windows import DEFAULTS, TEXTBOX, as_box, as_frame, typed_text
+from definitive._notations.screen.windows import (
+    DEFAULTS,
+    DISPLAY,
+    MAIN,
+    PREDECLARED,
+    TEXTBOX,
+    as_box,
+    as_frame,
+    typed_text,
+)
+from definitive._workspace import Workspace
 from definitive.errors import ScriptError
 
 TITLE = "Scout"
@@ -34,11 +45,7 @@ class Layout(Typed):
 
 
 def run(text: str, start: int, run: Run) -> int:
-    def type_of(name: str) -> str | None:
-        declared = run.model.graph.node(_DECLARED + name).value
-        return str(declared) if _is_type(declared) else "display" if name == "screen" else None
-
-    parser = Parser(text, start, type_of)
+    parser = Parser(text, start, partial(_type_of, run.model.graph))
     while parser.token.kind not in ("end", "switch"):
         with parser.placing(parser.token.start):
             if not parser.take(";"):
@@ -46,6 +53,18 @@ def run(text: str, start: int, run: Run) -> int:
             parser.account(run.model.graph.meter)
             run.end_statement()
     return parser.token.start
+
+
+def _type_of(graph: Workspace, name: str) -> str | None:
+    if _is_type(declared := graph.node(_DECLARED + name).value):
+        return str(declared)
+    display, _, side = name.rpartition("_")
+    is_a_display = (
+        graph.given(DISPLAY + display) or graph.node(_DECLARED + display).value == "display"
+    )
+    if side in ("width", "height") and is_a_display:
+        return "integer"
+    return "display" if name == MAIN else PREDECLARED.get(name, (None,))[0]
 
 
 def _is_type(value: Any) -> bool:

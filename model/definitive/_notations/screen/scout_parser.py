@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from definitive._notations.reader import SPACE, STRING, unquoted
+from definitive._notations.reader import ROOT, SPACE, STRING, unquoted
 from definitive._notations.screen.terms import Term, TermReader, Values, leniently, number, text
 from definitive._notations.screen.windows import (
     ATTRIBUTES,
@@ -23,7 +23,7 @@ from definitive._notations.screen.windows import (
 
 _TOKEN = re.compile(
     rf"""
-      (?P<space> (?: {SPACE} | \n++ ){{1,100}} ) | (?P<switch> (?<![^\n])%[A-Za-z]\w* )
+      (?P<space> (?: {SPACE} | \n++ | {ROOT} ){{1,100}} ) | (?P<switch> (?<![^\n])%[A-Za-z]\w* )
     | (?P<selector> (?<=[\w)\]}}>]) \.(?: \d{{1,6}} | [a-z]+ ) )
     | (?P<number> \d{{1,300}}(?:\.\d+)? | \.\d+ ) | (?P<string> {STRING} )
     | (?P<mark> (?:if|then|else|endif)\b | && | \|\| | // | [=!<>&]= | [-+*/%&<>=(){{}}\[\],;:?] )
@@ -223,8 +223,8 @@ class Parser(TermReader):
         while not self.take("}"):
             word = self.expect("name", "Write attribute: value, or close the window with }.")
             name = SPELLINGS.get(word.text, word.text)
-            if name not in ATTRIBUTES or name == "relief":
-                known = ", ".join(list(ATTRIBUTES)[:-1])
+            if name not in ATTRIBUTES:
+                known = ", ".join(ATTRIBUTES)
                 self.refuse(word.start, f"The attribute {name} is not supported. Use {known}.")
             self.expect(":", "Write attribute: value.")
             kind = ATTRIBUTES[name][0]
@@ -233,13 +233,14 @@ class Parser(TermReader):
             )
             self.take(",")
         self.implied += [f"DF{name}" for name in ATTRIBUTES if name not in given]
+        self.implied += ["DFalign"] * ("alignment" not in given)
         for name, shape in (("frame", as_frame), ("box", as_box)):
             if name in given:
                 given[name] = self.apply(name, start, shape, [given[name]])
 
         def window(values: Values) -> list[Any]:
             parts = [
-                leniently(given[n], values) if n in given else values.get(f"DF{n}")
+                leniently(given[n], values) if n in given else _default(values, n)
                 for n in ATTRIBUTES
             ]
             return values.graph.meter.check([*parts, values.node.name])
@@ -254,6 +255,12 @@ class Parser(TermReader):
         return Term(
             "display", start, lambda v: v.graph.meter.check([leniently(w, v) for w in windows])
         )
+
+
+def _default(values: Values, attribute: str) -> Any:
+    """The default alignment has two spellings."""
+    is_short = attribute == "alignment" and not values.graph.given("DFalignment")
+    return values.get("DFalign" if is_short else f"DF{attribute}")
 
 
 def _is_box(value: list[Any]) -> bool:

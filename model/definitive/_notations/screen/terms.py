@@ -6,13 +6,14 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._limits.limits import require_name
 from definitive._notations.eden import builtins
 from definitive._notations.reader import Reader
 from definitive._workspace import Workspace
+from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
 from definitive.values._text import brief
 
@@ -24,7 +25,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_LONGEST_CHAIN = 200
+_LONGEST_CHAIN, _MOST_SEARCHED = 200, 10_000
 
 
 class Values(NamedTuple):
@@ -165,6 +166,17 @@ def number(value: Any) -> Any:
     return value
 
 
+def has_gap(value: Any) -> bool:
+    """Whether it is undefined or has a part that is, as the point ['C', @, 1] has."""
+    parts = [value]
+    for part in parts:
+        if part is UNDEFINED:
+            return True
+        if type(part) is list:
+            parts += part[: max(0, _MOST_SEARCHED - len(parts))]
+    return False
+
+
 def text(value: Any) -> str:
     if not isinstance(value, str):
         raise TypeError(f"a string is needed, not {brief(value, 40)}")
@@ -174,6 +186,8 @@ def text(value: Any) -> str:
 @dataclass(frozen=True, eq=False)
 class Typed(Definition):
     """A definition in Scout or DoNaLD."""
+
+    waits: ClassVar[bool] = True
 
     text: str
     term: Term
@@ -201,7 +215,12 @@ class Typed(Definition):
 
     def evaluate(self, graph: Workspace, node: Node) -> Any:
         graph.meter.tick()
-        return self.term.value(Values(graph, node))
+        try:
+            return self.term.value(Values(graph, node))
+        except (TypeError, ValueError, LookupError) as error:
+            if isinstance(error, ScriptError) or not has_gap([s.value for s in node.sources]):
+                raise
+            raise FaultRead(UNDEFINED) from None
 
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
         return tuple(place for place in self.places if place[2] in self.names)

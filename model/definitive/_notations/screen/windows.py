@@ -9,6 +9,10 @@ ON, MOTION, ENTER, LEAVE = 1, 2, 4, 8
 # The size of a character in the default font.
 COLUMN, ROW = 8.0, 16.0
 GREY = "#859397"
+# The display that is always open, and the length of its sides.
+MAIN, SIZE = "screen", 500
+# For each display that EDEN has opened, a hidden observable holds the name of what it shows.
+DISPLAY = "@display."
 
 # In the order of the list: the type of each, and its default, which `DFbgcolor` and so on replace.
 ATTRIBUTES: dict[str, tuple[str, Any]] = {
@@ -33,7 +37,13 @@ ATTRIBUTES: dict[str, tuple[str, Any]] = {
 SPELLINGS = {"bgcolour": "bgcolor", "fgcolour": "fgcolor", "align": "alignment"} | dict.fromkeys(
     ("bdcolour", "bordercolor", "bordercolour"), "bdcolor"
 )
-DEFAULTS = {f"DF{name}": default for name, (_, default) in ATTRIBUTES.items()}
+# The names that Scout starts with, each with its type and its value.
+PREDECLARED = {f"DF{name}": about for name, about in ATTRIBUTES.items()} | {
+    "DFalign": ATTRIBUTES["alignment"],
+    "DFscreen": ("string", MAIN),
+    **dict.fromkeys(("DFwidth", "DFheight", "screen_width", "screen_height"), ("integer", SIZE)),
+}
+DEFAULTS = {name: value for name, (_, value) in PREDECLARED.items()}
 CONSTANTS = {
     **{"TEXT": TEXT, "DONALD": DONALD, "TEXTBOX": TEXTBOX},
     **{"NOADJ": 0, "LEFT": 1, "RIGHT": 2, "CENTRE": 3, "EXPAND": 4},
