@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from pages import Line, Tab
+
 SALES = """sales = table({'item': ['tea', 'bun', 'jam'], 'price': [2.5, 1, 4], 'count': [4, 6, 1]})
 sales.worth is price * count
 describe(sales.worth, format='£{:,.2f}')
@@ -70,8 +72,10 @@ def test_typing_overrides_a_cell_until_it_is_restored(tab):
     worth = tab.cell("sales.worth[1]")
     worth.click()
     tab.write("plenty\n")
-    tab.says(".table .problem", "number")
+    tab.says(".refusals", "number")
+    tab.keys("ArrowUp")
     tab.write("£1,200\n")
+    expect(tab(".refusals")).to_be_hidden()
     expect(worth).to_have_text("£1,200.00")
     expect(worth).to_have_attribute("data-overridden", "true")
     tab.shows(total=1214.0)
@@ -112,6 +116,37 @@ def test_rows_are_added_and_removed(tab):
     tab.holds("sales.item[3]", "jam")
 
 
+def test_typing_below_the_last_row_adds_rows_however_slow_the_answers(context, server):
+    line = Line(page := context.new_page())
+    tab = Tab(page, server + "workbench")
+    tab.press("+ Table")
+    tab.write("sales\t\titem, price")
+    tab.press("Make the table")
+    is_at(tab, "sales.item[0]")
+    with line.held():
+        tab.write("tea\t2\nbun\t3\njam\t4\n")
+        tab.keys("ArrowUp", "ArrowUp")
+        tab.press("+ Row")
+        tab.write("pie\t5\n")
+    tab.idle()
+    cells = ["tea", "2", "bun", "3", "pie", "5", "jam", "4"]
+    expect(tab(".grid [role=gridcell]")).to_have_text(cells)
+
+
+def test_a_refusal_waits_to_be_mended_and_never_moves_the_typist(tab):
+    tab.cell("sales.price[0]").click()
+    tab.write("2..5\t")
+    tab.says(".refusals", "Price, row 1: “2..5” was not entered.")
+    tab.write("10\n")
+    tab.holds("sales.count[0]", 10)
+    expect(tab(".grid .refused")).to_have_text("2.5")
+    tab.passes_axe()
+    tab.press("Mend")
+    tab.keys("Backspace", "Backspace", "7", "Enter")
+    tab.holds("sales.price[0]", 2.7)
+    expect(tab(".refusals")).to_be_hidden()
+
+
 def test_a_block_goes_to_and_from_a_spreadsheet(tab):
     tab.cell("sales.item[2]").click()
     paste(tab, '=cake\t£1,200.50\t2\r\n"a ""big""\none"\t50%\t1 000\r\n')
@@ -123,7 +158,7 @@ def test_a_block_goes_to_and_from_a_spreadsheet(tab):
     tab.shows(total=20.0)
     tab.cell("sales.price[0]").click()
     paste(tab, "7\nlots\n")
-    tab.says(".table .problem", "line 2: 'lots' was refused")
+    tab.says(".table > .problem", "line 2: 'lots' was refused")
     tab.holds("sales.price[0]", 2.5)
 
 
@@ -132,7 +167,7 @@ def test_a_new_user_starts_a_table_with_no_syntax(context, visit):
     tab = visit("workbench")
     tab.press("+ Table")
     tab.write("My bills\t\t")
-    paste(tab, "Due on\tSum\n03/04/2026\t1,200\n25/12/2026\t80\n")
+    paste(tab, "Due on\tSum\n03/04/2026\t1,200\n05/12/2026\t80\n")
     tab.press("Make the table")
     tab.page.get_by_role("button", name="3 April 2026").click()
     tab.holds("My_bills.Due on[0]", "2026-04-03")

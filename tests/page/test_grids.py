@@ -180,3 +180,43 @@ def test_a_secret_is_in_no_grid_chart_or_pin(view):
         "table", action="copy", name="t", rows=[0, 1], columns=["t.word"]
     )
     assert "secret" in page.refuses("seek", name="numsame", text="4", by="guess")
+
+
+def typed(page, column, row, text):
+    table = column.partition(".")[0]
+    return page.ask("table", action="type", name=table, column=column, row=row, text=text)
+
+
+def test_typing_below_the_last_row_adds_one_unless_it_is_refused():
+    page = Page(scripted(STOCK))
+    assert "error" in typed(page, "stock.price", 2, "dear")
+    assert len(page.model.stock) == 2
+    typed(page, "stock.price", 2, "3")
+    assert page.model.stock.dear == (1, 4, 6)
+    page.does("undo")
+    assert len(page.model.stock) == 2
+
+
+def test_a_bare_number_among_percentages_is_asked_about():
+    page = Page(scripted(STOCK + "describe(stock.price, format='{:.0%}')"))
+    assert [text for _, text in typed(page, "stock.price", 0, "30")["choices"]] == ["30%", "3000%"]
+    typed(page, "stock.price", 0, "30%")
+    assert page.model.stock.price[0] == 0.3
+
+
+def test_a_block_that_is_pasted_back_overrides_only_the_results_that_were_altered():
+    page = Page(scripted(STOCK))
+    paste(page, "stock.price", "7\t2026-01-05\t1\n2\t\t9\n")
+    assert page.model.stock.dear == (14, 9)
+
+
+def test_a_new_table_reads_each_column_as_a_whole():
+    page = Page(Model())
+    block = "Zip\tCode\tOn\tSum\tShare\n01234\tA7\t03/04/2026\t£1,200.5\t20%\n"
+    block += "90210\t12E3\t25/12/2026\t£8\t7.5%\n\tB1\t\t\t"
+    page.does("table", action="from_data", name="t", text=block)
+    table = page.model.t
+    assert (table.Zip, table.Code) == (("01234", "90210", ""), ("A7", "12E3", "B1"))
+    assert table.On[0] == date(2026, 4, 3)
+    first_row = [column[0][-1] for column in page.display("t")["grid"]["cells"]]
+    assert first_row[3:] == ["£1,200.5", "20.0%"]

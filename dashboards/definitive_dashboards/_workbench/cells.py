@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Sequence
+import math
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -12,7 +14,7 @@ from fractions import Fraction
 from numbers import Number
 from typing import Any
 
-from definitive._model.view import FAULTS, Description, shown
+from definitive._model.view import FAULTS, Description, pieces_of, same, shown
 from definitive_dashboards._workbench.controls import without_units
 from definitive_dashboards._workbench.typed import (
     NOT_READ,
@@ -23,6 +25,10 @@ from definitive_dashboards._workbench.typed import (
 )
 
 _CELLS_SAMPLED = 50
+# Such as a telephone number.
+_CODE = re.compile(r"0\d[\d ]*")
+_DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[-/.](\d\d?)[-/.]\d{4}")
+_WITH_UNIT = re.compile(r"-?([£$€¥]?)-?[\d,]+(?:\.(\d{1,9}))?(%?)")
 _BLANKS = {"number": 0, "text": "", "truth": False}
 
 
@@ -58,6 +64,31 @@ class CellReader:
         except ValueError:
             return otherwise
 
+    def typed(self, text: str) -> Any:
+        """Among percentages a spreadsheet takes 30 for 30%, and so this asks."""
+        value = self.read(text)
+        is_bare = pieces_of(self._about.format).spec.endswith("%") and "%" not in text
+        if is_bare and type(value) in (int, float) and abs(value) > 1:
+            readings = f"{value:.10g}%", f"{value * 100:.10g}%"
+            raise AmbiguousError("Is that {} or {}?".format(*readings), [(r, r) for r in readings])
+        return value
+
+    def read_all(self, texts: dict[int, str], label: str, day_first: bool | None) -> dict[int, Any]:
+        """The cells that are not blank. A refusal says which it is about."""
+        cells = {}
+        day_first = _is_day_first(texts.values()) if day_first is None else day_first
+        for count, (row, text) in enumerate(texts.items(), start=1):
+            try:
+                if text.strip():
+                    cells[row] = self.read(text, day_first=day_first)
+            except ValueError as error:
+                if isinstance(error, AmbiguousError) and is_about_a_date(error):
+                    question = f"{error} The same goes for the rest."
+                    raise AmbiguousError(question, error.choices) from None
+                place = f"{label}, line {count:,}"
+                raise ValueError(f"{place}: {text[:40]!r} was refused. {error}") from None
+        return cells
+
     def read(self, text: str, *, day_first: bool | None = None) -> Any:
         """`day_first` settles a date such as 03/04/2026. A quote mark in front makes it text."""
         if text.startswith("'"):
@@ -84,8 +115,8 @@ class CellReader:
             return read_number(text) if self.sort == "number" else read_date(text)
         if self.sort == "truth" and text.lower() not in ("true", "false"):
             raise ValueError("Type True or False.")
-        if text[:1] == "0" and text[1:2].isdecimal() and text.replace(" ", "").isdecimal():
-            return text  # Such as a telephone number.
+        if _CODE.fullmatch(text):
+            return text
         try:
             return text if (value := read_value(text)) is NOT_READ else value
         except AmbiguousError as doubt:
@@ -106,6 +137,41 @@ class CellReader:
         if isinstance(like, Decimal | Fraction) and type(value) is float:
             return type(like)(str(value))
         return value
+
+
+def new_column(texts: list[str], label: str, day_first: bool | None) -> list[Any]:
+    """With no other cells to go by: a column of codes, or mostly of words, is all text."""
+    reader, numbered = CellReader((), Description(), range(0)), dict(enumerate(texts))
+    cells = reader.read_all(numbered, label, day_first)
+    words = sum(isinstance(cell, str) for cell in cells.values())
+    if 2 * words > len(cells) or any(map(_CODE.fullmatch, texts)):
+        cells = {row: texts[row].removeprefix("'") for row in cells}
+    blank = CellReader([*cells.values()] * 2, Description(), range(1)).blank(None)
+    return [cells.get(row, blank) for row in range(len(texts) or 1)]
+
+
+def format_of(texts: list[str], cells: list[Any]) -> str | None:
+    """The format of numbers that were all written as one currency, or all as percentages."""
+    found = [each for text in texts if (each := _WITH_UNIT.fullmatch(text))]
+    units = {(each[1], each[3]) for each in found}
+    if len(found) < sum(map(bool, texts)) or len(units) != 1 or isinstance(cells[0], str):
+        return None
+    [(sign, percent)], decimals = units, max(len(each[2] or "") for each in found)
+    return f"{sign}{{:,.{decimals}{percent or 'f'}}}" if sign or percent else None
+
+
+def is_alike(pasted: Any, held: Any) -> bool:
+    """A spreadsheet keeps 15 digits of a float."""
+    if type(held) is float and type(pasted) in (int, float) and abs(pasted) < 1e300:
+        return math.isclose(pasted, held, rel_tol=1e-14)
+    return same(pasted, held)
+
+
+def _is_day_first(texts: Iterable[str]) -> bool | None:
+    """One date such as 25/12/2026 says how to read the rest."""
+    pairs = [(int(d[1]), int(d[2])) for text in texts if (d := _DAY_AND_MONTH.match(text))]
+    orders = {first > 12 for first, second in pairs if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def is_about_a_date(doubt: AmbiguousError) -> bool:

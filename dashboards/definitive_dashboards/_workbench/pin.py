@@ -35,6 +35,7 @@ class Pin:
     def causes(self, nodes: list[Node], mask: Mask) -> list[str]:
         """What was otherwise then, of all that people set."""
         found = [each for n in nodes if n.name not in mask.values for each in self._causes(n)]
+        found = list(dict.fromkeys(found))
         more = len(found) - _MOST_LISTED
         return found[:_MOST_LISTED] + [f"and {more:,} more"] * (more > 0)
 
@@ -54,6 +55,9 @@ class Pin:
         if node.role != "column" or not isinstance(node.value, tuple):
             return []
         if node.written is None and (view.is_held_data(node) or not view.comes_with_the_rows(node)):
+            if isinstance(then, tuple) and len(then) != len(node.value):
+                table = full_label(view, view.holders(name)[-1].name)
+                return [f"{table} had {len(then):,} row{'s' * (len(then) != 1)}"]
             return [] if same(then, node.value) else [f"{full_label(view, name)} had other data"]
         rows = sorted({*view.overrides(node), *self._overrides.get(name, ())})
         cells = ((row, self.value(name, row)) for row in rows if row < len(node.value))

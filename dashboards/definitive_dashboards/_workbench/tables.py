@@ -6,16 +6,22 @@ import keyword
 from typing import Any
 
 from definitive import Model, ScriptError
-from definitive._model.view import Description, Node, View, as_rows, column_name
-from definitive_dashboards._workbench.cells import CellReader, block_in, is_about_a_date
+from definitive._model.view import Node, View, as_rows, column_name
+from definitive_dashboards._workbench.cells import (
+    CellReader,
+    block_in,
+    format_of,
+    is_alike,
+    new_column,
+)
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.framer import Framer
 from definitive_dashboards._workbench.grid import whole_cells
 from definitive_dashboards._workbench.labels import own_label
 from definitive_dashboards._workbench.structure import Json
-from definitive_dashboards._workbench.typed import AmbiguousError, read_number
+from definitive_dashboards._workbench.typed import read_number
 
-_MOST_CELLS = 1_000_000
+_MOST_CELLS, _MOST_ROWS_AHEAD = 1_000_000, 100
 
 
 class Tables:
@@ -61,21 +67,36 @@ class Tables:
 
     # Cells
 
+    def do_type(self, name: str, column: str, row: int, text: str) -> None:
+        """Typing below the last row adds rows."""
+        table = self._table(name)
+        [node], length = self._columns(table, [column]), len(table.value)
+        if 0 <= row < length:
+            return self.set_cell(node, row, text)
+        if not (self._view.is_held_data(table) and 0 <= row - length < _MOST_ROWS_AHEAD):
+            raise ValueError(f"{name} no longer has that row.")
+        if text.strip():
+            value = self._reader(node, range(0)).typed(text)
+            with self._view.change(Label(f"add a row to {name}")):
+                self._splice(table, range(length, length), row + 1 - length)
+                self._view.put_cells(node, {row: value})
+
     def set_cell(self, column: Node, row: int, text: str) -> None:
         table = self._table(self._view.holders(column.name)[-1].name)
         if text.strip():
             reader = self._reader(column, range(row, row + 1))
-            self._model[f"{column.name}[{row}]"] = reader.read(text)
+            self._model[f"{column.name}[{row}]"] = reader.typed(text)
         else:
             self.do_clear(table.name, [row, 1], [column.name])
 
     def do_clear(self, name: str, rows: list[int], columns: list[str]) -> None:
         """Take back overrides, and empty the cells that are data."""
         table = self._table(name)
-        span = _span(table, rows, len(columns))
+        if not (span := _span(table, rows, len(columns))):
+            return
         with self._view.change(Label(f"clear {self._place(span, columns)}")):
             for column in self._columns(table, columns):
-                self._write(column, dict.fromkeys(span, ""), None)
+                self._write(column, span, {})
 
     def do_paste(
         self,
@@ -88,7 +109,7 @@ class Tables:
     ) -> Json:
         """`columns` are all those from the selection on, of which `width` are selected."""
         table, block = self._table(name), block_in(text)
-        if len(block) == len(block[0]) == 1:  # One value fills the selection.
+        if is_filling := len(block) == len(block[0]) == 1:  # One value fills the selection.
             block = [block[0] * width] * max(1, len(_span(table, rows, width)))
         length, first = len(table.value), min(rows[0], len(table.value))
         span, across = range(first, first + len(block)), len(block[0])
@@ -102,32 +123,40 @@ class Tables:
                 f"Nothing was pasted: that has {len(block):,} rows, and there is room for "
                 f"{length - first:,} from here."
             )
+        targets = self._columns(table, columns[:across])
+        read = []
+        for column, texts in zip(targets, zip(*block, strict=True), strict=True):
+            label = own_label(self._view, column.name)
+            cells = self._reader(column, span).read_all(
+                dict(zip(span, texts, strict=True)), label, day_first
+            )
+            read.append(cells if is_filling else self._news(column, cells))
         with self._view.change(Label(f"paste into {self._place(span, columns[:across])}")):
-            targets = self._columns(table, columns[:across])
-            readers = [self._reader(column, span) for column in targets]
             if span.stop > length:
                 self._splice(table, range(length, length), span.stop - length)
-            for column, reader, texts in zip(
-                targets, readers, zip(*block, strict=True), strict=True
-            ):
-                self._write(column, dict(zip(span, texts, strict=True)), day_first, reader)
+            for column, cells in zip(targets, read, strict=True):
+                self._write(column, span, cells)
         return {"pasted": [len(block), across]}
 
-    def _write(
-        self,
-        column: Node,
-        texts: dict[int, str],
-        day_first: bool | None,
-        reader: CellReader | None = None,
-    ) -> None:
-        view, reader = self._view, reader or self._reader(column, range(0))
-        cells = _read(reader, texts, own_label(view, column.name), day_first)
-        blanks = texts.keys() - cells.keys()
-        if view.is_held_data(column):
-            cells |= dict.fromkeys(blanks, reader.blank(None))
+    def _news(self, column: Node, cells: dict[int, Any]) -> dict[int, Any]:
+        """Less what its formula gives already, so that a block pasted back stays live."""
+        if column.written is None:
+            return cells
+        now, typed = column.value, self._view.overrides(column)
+        return {
+            row: cell
+            for row, cell in cells.items()
+            if row in typed or row >= len(now) or not is_alike(cell, now[row])
+        }
+
+    def _write(self, column: Node, rows: range, cells: dict[int, Any]) -> None:
+        """The other rows are emptied, or lose their overrides."""
+        blanks = set(rows) - cells.keys()
+        if self._view.is_held_data(column):
+            cells = cells | dict.fromkeys(blanks, self._reader(column, range(0)).blank(None))
         else:
-            view.clear_cells(column, blanks)
-        view.put_cells(column, cells)
+            self._view.clear_cells(column, blanks)
+        self._view.put_cells(column, cells)
 
     def _place(self, span: range, columns: list[str]) -> str:
         first = self._view.spelling(f"{columns[0]}[{span.start}]")
@@ -169,7 +198,12 @@ class Tables:
         if key in table.value:
             raise ValueError(f"{name} has a column {key} already. Click its heading to change it.")
         if formula or not self._view.is_held_data(table):
-            self._view.redefine(column, formula or "0", "python")
+            try:
+                self._view.redefine(column, formula or "0", "python")
+            except ScriptError as error:
+                spaced = next((k for k in table.value if " " in k and k in formula), None)
+                hint = f" For {spaced}, write {spaced.replace(' ', '_')}." if spaced else ""
+                raise ScriptError(error.message + hint) from None
         else:
             data = self._view.contents(table)
             with self._view.change(Label(f"add a column {key} to {name}")):
@@ -192,14 +226,13 @@ class Tables:
         keys = list(map(column_name, headings))
         if len(set(keys)) < len(keys):
             raise ValueError("Two columns have the same heading. Rename one.")
-        data, reader = {}, CellReader((), Description(), range(0))
-        for place, key in enumerate(keys):
-            texts = {n: row[place].strip() for n, row in enumerate(rows)}
-            cells = _read(reader, texts, key, day_first)
-            blank = CellReader([*cells.values()] * 2, Description(), range(1)).blank(None)
-            data[key] = [cells.get(row, blank) for row in range(len(rows) or 1)]
+        texts = {key: [row[place].strip() for row in rows] for place, key in enumerate(keys)}
+        data = {key: new_column(texts[key], key, day_first) for key in keys}
         with self._view.change(Label(f"make the table {name}")):
             self._model[name] = as_rows(data)
+            for key in keys:
+                if form := format_of(texts[key], data[key]):
+                    self._model.script.describe(f"{name}.{key}", format=form)
         self._framer.selected = name
 
     def do_from_count(self, name: str, key: str, first: str, last: str) -> None:
@@ -237,23 +270,3 @@ def _span(node: Node, rows: list[int], width: int) -> range:
     if len(span) * width > _MOST_CELLS:
         raise ValueError(f"That is more than {_MOST_CELLS:,} cells. Select fewer.")
     return span
-
-
-def _read(
-    reader: CellReader, texts: dict[int, str], label: str, day_first: bool | None
-) -> dict[int, Any]:
-    """The cells that are not blank. A refusal says which it is about."""
-    cells = {}
-    for count, (row, text) in enumerate(texts.items(), start=1):
-        try:
-            if text.strip():
-                cells[row] = reader.read(text, day_first=day_first)
-        except ValueError as error:
-            if isinstance(error, AmbiguousError) and is_about_a_date(error):
-                raise AmbiguousError(
-                    f"{error} The same goes for the rest.", error.choices
-                ) from None
-            raise ValueError(
-                f"{label}, line {count:,}: {text[:40]!r} was refused. {error}"
-            ) from None
-    return cells

@@ -52,6 +52,22 @@ function placeInWords({ scale, words, x }, place) {
   return place % DAY ? time.slice(0, 19).replace("T", " ") : time.slice(0, 10);
 }
 
+/** Only as fine as all the ticks need, and with the month in words, which no country misreads. */
+function dateTick(tick, _, ticks) {
+  const dates = ticks.map((each) => new Date(each));
+  const [year, month, day] = ["numeric", "short", "numeric"];
+  const clock = { hour: "2-digit", minute: "2-digit" };
+  const years = new Set(dates.map((date) => date.getUTCFullYear()));
+  const [, parts] = [
+    [ticks.some((each) => each % 60_000), { ...clock, second: "2-digit" }],
+    [ticks.some((each) => each % DAY), { day, month, ...clock }],
+    [dates.some((date) => date.getUTCDate() > 1), { day, month, ...(years.size > 1 && { year }) }],
+    [dates.some((date) => date.getUTCMonth() > 0), { month, year }],
+    [true, { year }],
+  ].find(([isNeeded]) => isNeeded);
+  return new Date(tick).toLocaleString("en-GB", { ...parts, timeZone: "UTC" });
+}
+
 /** The ground under a line, which comes down to zero on each side of a gap. */
 function ground({ x, y }) {
   const points = [];
@@ -158,14 +174,14 @@ export function createChart(holder) {
       axis_label_text_font_size: "12px",
       ...more,
     });
-    if (say) axis.formatter.doFormat = (ticks) => ticks.map(say);
+    axis.formatter.doFormat = (ticks) => ticks.map(say);
     return axis;
   }
 
   /** The axis along the foot. Of many words, as many are named as there is room for. */
   function footOf(plot, theme) {
     const label = { axis_label: make("PlainText", { text: plot.x.name }) };
-    if (plot.scale === "date") return axisOf("DatetimeAxis", theme, null, label);
+    if (plot.scale === "date") return axisOf("DatetimeAxis", theme, dateTick, label);
     const isText = plot.scale === "text";
     const say = (tick) => (isText ? placeInWords(latest, tick) : inFormat(tick, plot.x.form, true));
     const axis = axisOf("LinearAxis", theme, say, label);
@@ -259,8 +275,8 @@ export function createChart(holder) {
   function show(plot, { pinned = null, theme = "light" } = {}) {
     const lines = linesOf((latest = plot), pinned);
     const looks = lines.map(({ name, form, isPinned }) => [name, form, isPinned]);
-    const { kind, scale, thinned, x } = plot;
-    const shape = JSON.stringify([kind, scale, thinned, x.name, x.form, looks, theme]);
+    const { kind, scale, thinned, words, x } = plot;
+    const shape = JSON.stringify([kind, scale, thinned, x.name, x.form, words, looks, theme]);
     if (shape === built?.shape) built.setters.forEach((set) => set(lines));
     else {
       remove();

@@ -1,7 +1,7 @@
 // The middle of the dashboard: a tile for each number, then the charts and the tables.
 
 import { createDisplays } from "../displays.js";
-import { button, h, observe, reading, setText } from "../dom.js";
+import { button, h, observe, reading, setText, whenChanged } from "../dom.js";
 
 const ORDER = { chart: 0, exhibit: 0, rows: 1 };
 // Longer text is set smaller.
@@ -25,6 +25,8 @@ export function createResults(bench) {
   const [tiles, stage, note] = [h("div.tiles"), h("section.card.stage"), h("p.faint.more")];
   const displays = createDisplays(bench);
   const made = new Map();
+  const el = h("div.results-area", {}, stage, tiles, displays.el, note);
+  const startAtTheTop = whenChanged(() => el.scrollTo(0, 0));
 
   function drawTiles(listed, differences) {
     const names = new Set(listed.map(([name]) => name));
@@ -41,15 +43,16 @@ export function createResults(bench) {
   function draw() {
     const { results, screen } = bench.frame;
     if (!results) return [drawTiles([]), displays.show([])];
+    startAtTheTop(bench.frame.title);
     drawTiles(results.tiles, results.pinned?.differences);
     // A DataFrame that has just been asked for comes straight after its tile.
     const rank = ({ sort, grid }) => (grid && !grid.editable ? -1 : ORDER[sort]);
     displays.show(bench.frame.displays.toSorted((a, b) => rank(a) - rank(b)));
-    stage.hidden = !screen;
-    const isEmpty = tiles.hidden && displays.el.hidden && !screen;
+    stage.hidden = !screen && !bench.frame.undrawn.length;
+    const isEmpty = tiles.hidden && displays.el.hidden && stage.hidden;
     const more = results.more ? `Workings has ${results.more.toLocaleString("en")} more.` : "";
     setText(note, isEmpty ? "This model has no results yet. They are defined in Workings." : more);
   }
 
-  return { el: h("div.results-area", {}, stage, tiles, displays.el, note), stage, draw };
+  return { el, stage, draw };
 }

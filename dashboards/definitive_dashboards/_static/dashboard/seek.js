@@ -15,7 +15,7 @@ export function createSeek(bench) {
   function offer(fresh) {
     found = fresh;
     setText(answer, found?.answer ?? "");
-    if (!found && apply.matches(":focus")) goal.focus();
+    if (!found && apply.matches(":focus")) search.focus();
     apply.hidden = !found;
   }
 
@@ -36,6 +36,7 @@ export function createSeek(bench) {
     bench.complain(problem, await bench.send("set", { name, sort: "number", text }));
   }
 
+  const search = h("button.outlined", {}, "Seek");
   const apply = button("Apply", applyIt, "solid", { hidden: true });
   const el = h(
     "form.seek.stack",
@@ -43,7 +44,7 @@ export function createSeek(bench) {
     h("h3", {}, "Goal seek"),
     h("div.field", {}, h("label", { for: goal.id }, "Make this"), goal),
     h("div.field", {}, h("label", { for: by.id }, "by changing"), by),
-    h("div.row", {}, h("button.outlined", {}, "Seek")),
+    h("div.row", {}, search),
     problem,
     answer,
     h("div.row", {}, apply),

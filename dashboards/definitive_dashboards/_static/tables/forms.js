@@ -10,7 +10,7 @@ function labelled(label, control, hint) {
 }
 
 /** A button that opens a form. `request` gives what to ask for, from what has been typed. */
-function createForm(bench, { opener, title, verb, fields, request }) {
+function createForm(bench, { opener, title, verb, fields, request, done }) {
   const problem = problemLine();
 
   async function submit(more = {}) {
@@ -21,6 +21,7 @@ function createForm(bench, { opener, title, verb, fields, request }) {
     form.reset();
     form.dispatchEvent(new Event("change"));
     panel.hidePopover();
+    done?.();
   }
 
   const cancel = button("Cancel", () => panel.hidePopover(), "outlined");
@@ -97,6 +98,8 @@ export function createTableForm(bench) {
             first: first.value,
             last: last.value,
           },
+    done: () =>
+      el.closest(".bench").querySelector(".display.chosen .grid")?.dispatchEvent(new Event("made")),
   });
   form.onchange = () => ([data.hidden, count.hidden] = [counted.checked, typed.checked]);
   return el;

@@ -29,10 +29,12 @@ export function createRows(bench, name, marksOf) {
   const rows = new Map();
   let [grid, shape, widths, asked, kept] = [null, null, [], null, null];
 
+  // The row that is being typed in may be past the last.
+  const length = () => Math.max(grid.length, (kept ?? -1) + 1);
   const room = () => Math.max(ROW, el.clientHeight - head.offsetHeight);
 
   function stretch() {
-    const full = grid.length * ROW;
+    const full = length() * ROW;
     return full <= TALLEST ? 1 : (full - room()) / (TALLEST - room());
   }
 
@@ -112,16 +114,16 @@ export function createRows(bench, name, marksOf) {
   function paint() {
     const top = el.scrollTop * stretch();
     const first = Math.max(0, Math.floor(top / ROW) - DRAWN);
-    const last = Math.min(grid.length, Math.ceil((top + room()) / ROW) + DRAWN);
+    const last = Math.min(length(), Math.ceil((top + room()) / ROW) + DRAWN);
     const wanted = new Set(Array.from({ length: Math.max(0, last - first) }, (_, n) => first + n));
-    if (kept !== null && kept >= 0 && kept < grid.length) wanted.add(kept);
+    if (kept !== null && kept >= 0) wanted.add(kept);
     for (const [row, element] of rows) if (!wanted.has(row) && rows.delete(row)) element.remove();
     for (const row of wanted) {
       if (!rows.has(row)) attach(row);
       rows.get(row).style.top = `${row * ROW - top + el.scrollTop}px`;
     }
     [head, ...rows.values()].forEach((row) => [...row.children].forEach(paintCell));
-    fetchRows(first, last);
+    fetchRows(first, Math.min(last, grid.length));
   }
 
   /** The row `keep` stays an element when it is out of sight: it may have the focus in it. */
@@ -138,9 +140,9 @@ export function createRows(bench, name, marksOf) {
       if (columns !== shape?.columns) buildHead();
       shape = { keys, columns };
       fitColumns();
-      body.style.height = `${Math.min(TALLEST, grid.length * ROW)}px`;
-      el.setAttribute("aria-rowcount", grid.length + 1);
     }
+    body.style.height = `${Math.min(TALLEST, length() * ROW)}px`;
+    setAttribute(el, "aria-rowcount", String(length() + 1));
     paint();
   }
 

@@ -10,20 +10,21 @@ export class Selection {
   corner = null;
   length = 0;
   width = 0;
+  // How many rows past the last a single cell can go to.
+  spare = 0;
   // The column in which a run of Tabs began. Enter goes back to it.
   #home = null;
 
-  #inside({ row, column }, top) {
-    return {
-      row: Math.max(top, Math.min(row, this.length - 1)),
-      column: within(column, 0, this.width - 1),
-    };
+  #inside({ row, column }, top, spare = 0) {
+    const last = this.length - 1 + (row === Infinity ? 0 : spare);
+    return { row: Math.max(top, Math.min(row, last)), column: within(column, 0, this.width - 1) };
   }
 
-  resize(length, width) {
-    [this.length, this.width] = [length, width];
+  resize(length, width, spare) {
+    [this.length, this.width, this.spare] = [length, width, spare];
     if (!this.cell || !width) return this.clear();
-    [this.cell, this.corner] = [this.cell, this.corner].map((place) => this.#inside(place, -1));
+    const places = [this.cell, this.corner];
+    [this.cell, this.corner] = places.map((place) => this.#inside(place, -1, spare));
   }
 
   clear() {
@@ -34,7 +35,7 @@ export class Selection {
     if (!this.width) return;
     this.#home = null;
     if (isExtending && this.cell) this.corner = this.#inside(place, this.cell.row < 0 ? -1 : 0);
-    else this.cell = this.corner = this.#inside(place, -1);
+    else this.cell = this.corner = this.#inside(place, -1, this.spare);
   }
 
   /** Its first row and how many, and the same for columns. A heading stands for its column. */
@@ -73,7 +74,7 @@ export class Selection {
         Home: [isFar ? 0 : row, 0],
         End: [isFar ? Infinity : row, Infinity],
         PageUp: [Math.max(0, row - page), column],
-        PageDown: [row + page, column],
+        PageDown: [row + page < this.length ? row + page : Infinity, column],
       };
       const place = STEPS[key] ? [reach(row, down), reach(column, across)] : places[key];
       if (!place) return false;

@@ -2,23 +2,20 @@
 
 import { button, copyText, fill, h, plural, problemLine, setText } from "../dom.js";
 import { textBox } from "../field.js";
+import { asText } from "./clipboard.js";
 import { createColumnForm } from "./forms.js";
+import { createRefusals } from "./refusals.js";
 import { createRows } from "./rows.js";
 import { Selection } from "./selection.js";
 
 const isCut = ([sort, text]) => sort === "text" && text.endsWith("…");
 
-/** As a spreadsheet reads a cell. Text that it would take for a formula gets a quote mark. */
-function asCopied([sort, text]) {
-  if (["blank", "undefined", "failed"].includes(sort)) return "";
-  const safe = sort === "text" && /^\s*[=+\-@']/.test(text) ? `'${text}` : text;
-  return /["\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
-}
-
 export function createTable(bench, name) {
   const selection = new Selection();
   const [problem, summary] = [problemLine(), h("span.faint.summary-line")];
   let [grid, editor, reads, followed] = [null, null, new Set(), null];
+  // The lowest row that has been typed in or added, while the desk has yet to answer.
+  let promised = -1;
 
   function marksOf(row, column) {
     const { cell } = selection;
@@ -28,10 +25,28 @@ export function createTable(bench, name) {
       selection.has(row, column) && "within",
       cell?.row === row && cell.column === column && "current",
       isRead && "read",
+      refusals.find({ row, column }) && "refused",
     ].filter(Boolean);
   }
 
   const rows = createRows(bench, name, marksOf);
+  const refusals = createRefusals({
+    retry(place, text) {
+      rows.el.focus({ preventScroll: true });
+      set(place, text);
+    },
+    mend(place) {
+      selection.moveTo(place);
+      moved();
+      alter();
+    },
+  });
+
+  /** Below the rows of a table that holds its data is one more, which typing in adds. */
+  function measure() {
+    const spare = grid.held ? 1 + Math.max(0, promised + 1 - grid.length) : 0;
+    selection.resize(grid.length, grid.columns.length, spare);
+  }
 
   function nameOf({ row, column }) {
     const whole = grid.columns[column].name;
@@ -52,10 +67,12 @@ export function createTable(bench, name) {
   /** The user has moved the selection. */
   function moved() {
     if (!selection.cell) return;
+    paint();
     rows.reveal(selection.corner);
     paint();
     const chosen = nameOf(selection.cell);
-    if (chosen && chosen !== followed) bench.select((followed = chosen));
+    const isThere = selection.cell.row < Math.max(grid.length, promised + 1);
+    if (chosen && isThere && chosen !== followed) bench.select((followed = chosen));
   }
 
   function complain({ error, choices = [] }, again) {
@@ -79,26 +96,20 @@ export function createTable(bench, name) {
   // Typing
 
   async function set(place, text) {
-    const reply = await bench.send("set", { name: nameOf(place), text });
-    // What was refused comes back to be mended, unless the user has gone on to other things.
-    const comesBack = reply.error && !editor && rows.el.matches(":focus");
-    const error =
-      reply.error && (comesBack ? reply.error : `“${text}” was refused. ${reply.error}`);
-    complain({ ...reply, error }, (clear) => {
-      close();
-      set(place, clear);
-    });
-    if (!comesBack) return;
-    selection.moveTo(place);
-    moved();
-    open(text, { isRefused: true });
+    const { name: column, label } = grid.columns[place.column];
+    if (text.trim()) promised = Math.max(promised, place.row);
+    measure();
+    const details = { action: "type", name, column, row: place.row, text };
+    const { error, choices } = await bench.send("table", details);
+    const words = `${label}, row ${(place.row + 1).toLocaleString("en")}`;
+    refusals.hear({ ...place }, { words, text, error, choices });
+    paint();
   }
 
   function close() {
     const box = editor?.box;
     editor = null;
-    if (box?.matches(":focus") || problem.matches(":focus-within"))
-      rows.el.focus({ preventScroll: true });
+    if (box?.matches(":focus")) rows.el.focus({ preventScroll: true });
     box?.remove();
     paint();
   }
@@ -110,46 +121,41 @@ export function createTable(bench, name) {
   }
 
   /** With `before`, the cell's own text is being altered, and so left and right stay within it. */
-  function open(text, { before = null, isRefused = false } = {}) {
+  function open(text, before = null) {
     const place = selection.cell;
     selection.corner = place;
     rows.reveal(place);
     paint();
     const box = textBox({ "aria-label": `New value of ${nameOf(place)}` });
-    editor = { box, place, before, isRefused, jumps: bench.jumps };
+    editor = { box, place, before, jumps: bench.jumps };
     fill(rows.cellAt(place), box);
     box.value = text;
     box.focus({ preventScroll: true });
-    if (isRefused) box.select();
-    box.setAttribute("aria-invalid", String(isRefused));
-    box.oninput = () => (editor.isRefused = false);
     box.onblur = () => {
       // Another window may only have come to the front.
-      if (editor?.box !== box || box.getRootNode().activeElement === box) return;
-      if (editor.isRefused) close();
-      else commit();
+      if (editor?.box === box && box.getRootNode().activeElement !== box) commit();
     };
   }
 
   async function alter() {
     const { row, column } = selection.cell;
     if (!grid.editable || row < 0) return;
+    const refused = refusals.find(selection.cell);
+    if (refused || row >= grid.length) return open(refused?.text ?? "", "");
     const cells = lookUp([row, 1], [column, 1]);
     const [sort, text] = (Array.isArray(cells) ? cells : await cells)?.[0][0] ?? [];
     if (!sort || editor || selection.cell?.row !== row) return;
     if (/[\r\n]/.test(text))
       return complain({ error: "This text has several lines. Paste over it to change it." });
     const before = ["blank", "undefined", "failed"].includes(sort) ? "" : text;
-    open(before, { before });
+    open(before, before);
   }
 
   function whileTyping(event) {
     const { key } = event;
-    const staysIn = (editor.before !== null || editor.isRefused) && /Left|Right/.test(key);
-    if (key === "Escape") {
-      close();
-      complain({});
-    } else if (/^(Enter|Tab|Arrow.+)$/.test(key) && !staysIn && !event.isComposing) {
+    const staysIn = editor.before !== null && /Left|Right/.test(key);
+    if (key === "Escape") close();
+    else if (/^(Enter|Tab|Arrow.+)$/.test(key) && !staysIn && !event.isComposing) {
       commit();
       selection.follow(event, rows.page());
       moved();
@@ -165,11 +171,17 @@ export function createTable(bench, name) {
     const canType = grid.editable && selection.cell.row >= 0;
     if (selection.follow(event, rows.page())) moved();
     else if (key === "F2") alter();
-    else if (key === "Escape") complain({});
+    else if (key === "Escape") dismiss();
     else if (canType && (key === "Delete" || key === "Backspace")) clear();
     else if (canType && isCharacter) open(key);
     else return false;
     return true;
+  }
+
+  function dismiss() {
+    complain({});
+    refusals.clear();
+    paint();
   }
 
   function clear() {
@@ -204,11 +216,17 @@ export function createTable(bench, name) {
     selection.moveTo(placeOf(event), true);
     moved();
   });
-  rows.el.addEventListener("focus", () => {
-    if (selection.cell || !rows.el.matches(":focus-visible")) return;
+
+  function begin() {
     selection.moveTo({ row: 0, column: 0 });
     moved();
+  }
+
+  rows.el.addEventListener("focus", () => {
+    if (!selection.cell && rows.el.matches(":focus-visible")) begin();
   });
+  // The form that has just made this table sends it.
+  rows.el.addEventListener("made", () => [begin(), rows.el.focus()]);
 
   // The clipboard
 
@@ -223,16 +241,12 @@ export function createTable(bench, name) {
     return ask("copy", { rows: [top, height], columns }).then((reply) => reply.cells);
   }
 
-  function asText(cells) {
-    const lines = cells[0].map((_, row) => cells.map((column) => asCopied(column[row])).join("\t"));
-    return lines.join("\n") + (lines.length > 1 ? "\n" : "");
-  }
-
   async function onClipboard(event) {
     if (!rows.el.matches(":focus") || !selection.cell) return;
     event.preventDefault();
     const { rows: span, columns } = selection.block;
     if (event.type === "paste") return paste(event.clipboardData.getData("text/plain"));
+    if (span[0] >= grid.length) return;
     const cells = lookUp(span, columns);
     if (Array.isArray(cells)) event.clipboardData.setData("text/plain", asText(cells));
     else if (!(await cells)) return;
@@ -262,23 +276,32 @@ export function createTable(bench, name) {
     return button(label, press, "tool", attributes);
   }
 
-  async function addRow() {
-    const row = selection.cell?.row ?? -1;
-    const place = { row: row < 0 ? grid.length : row + 1, column: 0 };
-    const { error } = await ask("add_row", { row: place.row });
-    if (error || editor) return;
-    selection.moveTo(place);
+  /** The selection moves at once, so that what is typed next goes into the new row. */
+  function addRow() {
+    const last = Math.max(grid.length, promised + 1);
+    const row = selection.cell?.row >= 0 ? Math.min(selection.cell.row + 1, last) : last;
+    ask("add_row", { row });
+    refusals.shift(row, 1);
+    promised = last;
+    measure();
+    selection.moveTo({ row, column: 0 });
     moved();
+  }
+
+  function removeRows() {
+    if (!(selection.cell?.row >= 0 && selection.cell.row < grid.length)) return;
+    const [first, count] = selection.block.rows;
+    ask("remove_rows", { rows: [first, count] });
+    refusals.shift(first, -count);
   }
 
   const add = command("+ Row", addRow, {
     title: "Add a row below the selected one, or at the end",
   });
-  const remove = command(
-    "− Row",
-    () => selection.cell?.row >= 0 && ask("remove_rows", { rows: selection.block.rows }),
-    { "aria-label": "Remove row", title: "Remove the selected rows" },
-  );
+  const remove = command("− Row", removeRows, {
+    "aria-label": "Remove row",
+    title: "Remove the selected rows",
+  });
   const restore = command("Restore", () => bench.send("restore", { name: followed }), {
     title: "Take back this override. Delete does so too.",
   });
@@ -305,9 +328,12 @@ export function createTable(bench, name) {
   function draw(display) {
     const keys = ({ columns }) => String(columns.map(({ key }) => key));
     const isUpset = editor && (editor.jumps !== bench.jumps || keys(grid) !== keys(display.grid));
-    if (isUpset || editor?.place.row >= display.grid.length) close();
+    if (grid && keys(grid) !== keys(display.grid)) refusals.clear();
+    if (isUpset) close();
+    if (!bench.unanswered) promised = -1;
     ({ grid } = display);
-    selection.resize(grid.length, grid.columns.length);
+    measure();
+    if (editor && editor.place.row !== selection.cell?.row) close();
     followInspector();
     paint();
     rows.el.setAttribute("aria-label", display.label);
@@ -324,7 +350,7 @@ export function createTable(bench, name) {
   }
 
   return {
-    el: h("div.table", {}, rows.el, problem),
+    el: h("div.table", {}, rows.el, problem, refusals.el),
     summary,
     tools: h("div.tools", {}, restore, add, remove, newColumn),
     draw,
