@@ -79,9 +79,11 @@ def test_goal_seek_shows_its_answer_and_applying_it_is_one_step(tab):
     tab.says(".tiles", "£1,798.65")
     tab.button("Apply").press("Enter")
     tab.says(".tiles", "£1,500.00")
-    tab.press("Undo")
+    tab.keys("Control+z")
     expect(tab.field("Amount")).to_have_value("£300,000")
     expect(tab.button("Undo")).to_have_attribute("aria-disabled", "true")
+    tab.keys("Escape")
+    tab.says(".explanation:not(.open)", "Click any number")
 
 
 def test_a_pin_shows_how_numbers_cells_and_charts_have_moved(tab):
@@ -253,3 +255,17 @@ def test_each_view_fits_the_screen_and_passes_axe(visit, view, size):
     tab.idle()
     assert max(tab(".bench").evaluate(OVERFLOW)) <= 0
     tab.passes_axe()
+
+
+def test_a_chart_is_drawn_again_when_only_a_label_changes(visit):
+    tab = visit("workbench")
+    tab.run(
+        "t = table({'what': ['tea', 'bun'], 'n': [1, 2]})\nbars is chart(t.what, t.n, kind='bar')"
+    )
+    tab.press("Dashboard")
+    tab.plots("y", 2)
+    old = tab(".plot canvas").first.element_handle()
+    tab.cell("t.what[0]").click()
+    tab.write("coffee\n")
+    tab.page.wait_for_function("canvas => !canvas.isConnected", arg=old)
+    expect(tab(".plot canvas").first).to_be_visible()

@@ -90,3 +90,16 @@ def test_no_notation_spoils_a_hidden_target(visit, script):
     tab.press("Run")
     tab.says(".input .problem", "is hidden")
     assert "zyxw" not in tab.everything()
+
+
+def test_a_further_display_takes_clicks_and_exit_leaves_the_page_running(visit):
+    tab = visit("workbench")
+    tab.run(
+        "%scout\nstring tint; window quit = { bgcolor: tint sensitive: ON }; display d = <quit>;\n"
+        '%eden\nDisplayScreen(&d, "other"); n = 0; proc end : quit_mouse_1 { n++; exit(); n = 9; }'
+    )
+    tab.says(".undrawn", "The window quit is not drawn, because tint is undefined.")
+    tab.run('%eden\ntint = "red";')
+    expect(tab(".undrawn")).to_be_hidden()
+    tab(".glass [role=button]").click()
+    tab.shows(n=2)

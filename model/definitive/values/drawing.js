@@ -194,7 +194,7 @@ export function createChart(holder) {
         return { major: isWhole ? major.filter(Number.isInteger) : major, minor: [] };
       }
       const longest = latest.words.reduce((most, word) => Math.max(most, word.length), 0);
-      const room = Math.max(1, (holder.clientWidth - 70) / ((longest + 2) * CHARACTER));
+      const room = Math.max(1, (holder.clientWidth - 70) / ((longest + 1) * CHARACTER));
       const stride = Math.ceil(latest.words.length / room);
       return { major: latest.x.values.filter((place) => place % stride === 0), minor: [] };
     };

@@ -105,6 +105,6 @@ export function createExplanation(bench) {
     hint,
     body,
   );
-  el.onkeydown = ({ key }) => key === "Escape" && bench.select(null);
+  el.addEventListener("keydown", ({ key }) => key === "Escape" && bench.select(null));
   return { el, draw };
 }

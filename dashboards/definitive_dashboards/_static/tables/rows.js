@@ -8,7 +8,7 @@ const [DRAWN, FETCHED] = [4, 16];
 // Browsers cannot scroll much further. Past this, a pixel of scrolling stands for several.
 const TALLEST = 8_000_000;
 // In pixels. A column may be stretched by SPARE, to fill its card.
-const [CHARACTER, NARROWEST, WIDEST, SPARE] = [8.2, 72, 320, 130];
+const [CHARACTER, NARROWEST, WIDEST, SPARE] = [9, 72, 320, 130];
 
 function setAttribute(element, name, value) {
   if (!value) element.removeAttribute(name);
