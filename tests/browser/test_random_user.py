@@ -45,7 +45,8 @@ SHOWN = """root => [
     value: each.dataset.value,
     isReplayed: Boolean(each.closest(".graph"))
         && root.querySelector(".replay input").value !== root.querySelector(".replay input").max,
-    text: each.matches("input[type=text]:not(:focus, [aria-invalid=true])") ? each.value : null,
+    text: each.matches("input[type=text]:not(:focus, .paired:focus-within *, [aria-invalid=true])")
+        ? each.value : null,
 }))"""
 REACHABLE = """(all, avoided) => all.flatMap((each, n) => {
     const { x, y, width, height } = each.getBoundingClientRect();
