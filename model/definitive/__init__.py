@@ -1,5 +1,6 @@
 """Spreadsheet-style programming: observables that keep themselves up to date."""
 
+from definitive._export import export
 from definitive._files import load, save
 from definitive._magics import load_ipython_extension
 from definitive._model.declarations import Each, Is, definition
@@ -22,6 +23,7 @@ __all__ = [
     "ScriptError",
     "Table",
     "definition",
+    "export",
     "goal_seek",
     "load",
     "load_ipython_extension",

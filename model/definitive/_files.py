@@ -16,7 +16,7 @@ from definitive._model import opening, script, storage
 from definitive._model.model import Model
 from definitive._notations import NOTATIONS
 from definitive._notations.run import Run
-from definitive.errors import DefinitiveError, ScriptError
+from definitive.errors import DefinitiveError, ScriptError, _warn
 
 M = TypeVar("M", bound=Model)
 FilePath = str | os.PathLike[str]
@@ -37,6 +37,8 @@ def save(model: Model, path: FilePath) -> None:
             f"Choose another name, such as {file.with_suffix('.json').name}."
         )
     write_atomically(file, saved_text(model))
+    if file.suffix.lower() == ".xlsx":
+        _warn(f"save has written JSON to {file}. For a workbook, use export.")
 
 
 @overload
@@ -167,7 +169,7 @@ def decode_text(data: bytes) -> str:
         return data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, contents: str | bytes) -> None:
     target = path.resolve()  # Write through a symbolic link, not over it.
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
@@ -175,8 +177,9 @@ def write_atomically(path: Path, text: str) -> None:
         if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
             raise PermissionError(errno.EACCES, "The file is write-protected")
         # A lone surrogate cannot be UTF-8. Its backslash form is also its JSON form.
-        with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.write(text)
+        data = contents.encode(errors="backslashreplace") if isinstance(contents, str) else contents
+        with draft.open("xb") as file:
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from definitive._model.view import Chart, Node, View
+from definitive._model.view import Chart, Node, View, in_words
 from definitive_dashboards._workbench.grid import grid_of
-from definitive_dashboards._workbench.labels import full_label, in_words
+from definitive_dashboards._workbench.labels import full_label
 from definitive_dashboards._workbench.listing import Listing
 from definitive_dashboards._workbench.pin import Pin
 from definitive_dashboards._workbench.structure import Json

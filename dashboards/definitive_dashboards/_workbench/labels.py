@@ -2,13 +2,7 @@
 
 from __future__ import annotations
 
-from definitive._model.view import Node, View, shown
-
-
-def in_words(name: str) -> str:
-    """As param makes a label. A single letter, such as r, keeps its case."""
-    words = name.replace("_", " ").strip() or name
-    return words[0].upper() + words[1:] if len(words) > 1 else words
+from definitive._model.view import Node, View, in_words, shown
 
 
 def own_label(view: View, name: str) -> str:

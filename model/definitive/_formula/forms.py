@@ -209,7 +209,7 @@ class Translation(Compiler):
         if tree.keywords:
             self._misused(tree)
         [given] = self._arguments(tree, "rows")
-        name, values = _named_values(given)
+        name, values = named_values(given)
         if isinstance(given, ast.Compare) and not name:
             self._refuse(given, "Only one name goes before `in`. For more columns, give it data.")
         if tree is self._tree:
@@ -401,16 +401,16 @@ def _is_step(number: float) -> bool:
     return number >= 1 and number % 1 == 0
 
 
-def _named_values(tree: ast.expr) -> tuple[str, ast.expr]:
+def named_values(tree: ast.expr) -> tuple[str, ast.expr]:
     """The two sides of `NAME in FORMULA`, or else no name. Python would read less as the right."""
     match tree:
         case ast.Compare(ast.Name(name), [ast.In()], [values]):
             return name, values
         case ast.IfExp(test, body, orelse):
-            name, values = _named_values(body)
+            name, values = named_values(body)
             return name, ast.copy_location(ast.IfExp(test, values, orelse), tree)
         case ast.BoolOp(op, [first, *rest]):
-            name, values = _named_values(first)
+            name, values = named_values(first)
             return name, ast.copy_location(ast.BoolOp(op, [values, *rest]), tree)
     return "", tree
 

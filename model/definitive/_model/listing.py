@@ -29,11 +29,11 @@ _LONGEST_DATA = 10_000
 _SETTING = re.compile(r"((@\w+(?= = )|viewport(?= \w+\n)).*)\n?")
 
 
-def as_script(core: Core, nodes: list[Node]) -> str:
+def as_script(core: Core, nodes: list[Node], kind: type[Listing] | None = None) -> str:
     """Each definition in its own notation, and each value in the likeliest that can write it."""
     lines, current = [], "python"
     settings: dict[str, str] = {}
-    for notation, statement in _Listing(core, nodes).statements():
+    for notation, statement in (kind or Listing)(core, nodes).statements():
         # A line that sets what is set already, such as a shorthand or a viewport, is left out.
         while (setting := _SETTING.match(statement)) and notation in ("dasm", "donald"):
             statement = statement[setting.end() :]
@@ -47,7 +47,7 @@ def as_script(core: Core, nodes: list[Node]) -> str:
     return "".join(line + "\n" for line in lines)
 
 
-class _Listing:
+class Listing:
     def __init__(self, core: Core, nodes: list[Node]) -> None:
         self._core, self._graph = core, core.graph
         self._nodes = [node for node in nodes if node.given and owner_of(node.name) == node.name]
@@ -167,18 +167,19 @@ class _Listing:
 
     # Descriptions
 
+    def _said(self, name: str) -> dict[str, Any]:
+        return said(self._core, name)
+
     def _breaks_its_checks(self, node: Node) -> bool:
         """Whether it may compute a value that would make a later `describe` be refused."""
-        is_checked = (
-            not said(self._core, node.name).keys().isdisjoint(("bounds", "choices", "whole"))
-        )
+        is_checked = not self._said(node.name).keys().isdisjoint(("bounds", "choices", "whole"))
         if not is_checked or node.written is None:
             return False
         cells = node.value if node.role == "column" and isinstance(node.value, tuple) else ()
         return any(isinstance(value, Failure) for value in (node.value, *cells))
 
     def _before(self, node: Node) -> Iterator[str]:
-        details, path = said(self._core, node.name), write_path(self._graph, node.name)
+        details, path = self._said(node.name), write_path(self._graph, node.name)
         if node.name in self._core.defaults and not details.keys().isdisjoint(
             ("bounds", "choices")
         ):
@@ -197,7 +198,7 @@ class _Listing:
             )
 
     def _description(self, node: Node) -> Iterator[str]:
-        if (details := said(self._core, node.name)) and not self._breaks_its_checks(node):
+        if (details := self._said(node.name)) and not self._breaks_its_checks(node):
             line = write_description(write_path(self._graph, node.name), details)
             yield "# " * self._is_unsound_data(node) + line
 

@@ -70,7 +70,7 @@ from definitive.values._faults import FAULTS
 from definitive.values._formats import formatted, glimpse, pieces_of, shown
 from definitive.values._kinds import ATOMS, CONTAINERS, UnwritableError, is_a, literal, same, weight
 from definitive.values._rows import Rows, as_rows, cells_of, column_name
-from definitive.values._text import beginning, brief, is_heavy
+from definitive.values._text import beginning, brief, in_words, is_heavy
 
 R = TypeVar("R", bound=Run)
 FUNCTIONS = (Lambda, Bound, FunctionType)

@@ -103,3 +103,9 @@ def shortened(cause: Exception) -> Exception:
         elif long:
             cause.args = ("a long value",)
     return cause
+
+
+def in_words(name: str) -> str:
+    """As param makes a label. A single letter, such as r, keeps its case."""
+    words = name.replace("_", " ").strip() or name
+    return words[0].upper() + words[1:] if len(words) > 1 else words
