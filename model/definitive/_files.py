@@ -78,6 +78,7 @@ def load_text(
     strict: bool = False,
     seconds: float | None = None,
     ended: Callable[[int], object] | None = None,
+    read_file: Callable[[str], str] | None = None,
 ) -> Model:
     """`file` is where the text came from. A script may include the files beside it.
 
@@ -96,7 +97,7 @@ def load_text(
             model = Model() if into is None else into
             core = model._definitive
             model.script.limits.seconds = seconds or model.script.limits.seconds
-            run = Run(core, ask, output, strict=strict, read_file=read_text, file=file)
+            run = Run(core, ask, output, strict=strict, read_file=read_file or read_text, file=file)
             script.run(core.core, text, notation, run)
             if ended and run.status is not None:
                 ended(run.status)

@@ -62,7 +62,9 @@ def disagreements(folder, model, changes):
             assert name not in not_live
             cells = cells_named(book, slots[name].defined_name)
             is_list = isinstance(value, list)
-            for cell, each in zip(cells[int(row or 0) :], value if is_list else [value], strict=False):
+            for cell, each in zip(
+                cells[int(row or 0) :], value if is_list else [value], strict=False
+            ):
                 cell.value = None if each == "" else each
                 cell.data_type = "s" if isinstance(each, str) and each else cell.data_type
             twin[key] = value

@@ -32,8 +32,9 @@ FORMS = {
         sum(k * W for k in range(W));sum(1 for c in S if c == "a");round(W * 25, -1);L.index(N)
         sum(j * k for j in range(3) for k in range(j));t.word.index(S);len(range(W, W, 2));B""",
     "N": """x;y;a;0.5;1.25;-3.5
-        N + N;N - N;N * N;N / N;N // 0.5;N % W;N % 1.5;-N;N ** 2;-N ** 2;2 ** -i ** 2;W;N if B else N
-        round(N, 1);round(N, 2);sqrt(N);log(N);min(N, N, B);sum(L);max(L);min(L);mean(L);median(L)
+        N + N;N - N;N * N;N / N;N // 0.5;N % W;N % 1.5;-N;N ** 2;-N ** 2;2 ** -i ** 2;W
+        N if B else N;round(N, 1);round(N, 2);sqrt(N);log(N);min(N, N, B)
+        sum(L);max(L);min(L);mean(L);median(L)
         N or N;N and B;twice(N);twice(N, extra=N);L[W];xs[-1];prices.get(S, N);prices[S];hypot(N, N)
         atan2(N, N);prod(xs[:3]);sum(j * k for j, k in zip(xs, t.v));stdev(t.v);N - (N - N)
         sum(j * k for j, k in enumerate(xs, 1))""",
@@ -42,7 +43,8 @@ FORMS = {
         S in S;N in L;W not in (1, 2);any(k > N for k in L);all(L);S.startswith(S);S.endswith(S)
         bool(S);D < D;defined(x);S in t.word;any(t.big);all(k for k in t.big if N > 0)""",
     "S": """s;u;"a";"BANANA";"";"*";'say "SORT(x)"'
-        S + S;S * W;S[W];S[W:];S[:W];S[W:W];S.upper();S.lower();S.replace("a", S);S if B else S;S or S
+        S + S;S * W;S[W];S[W:];S[:W];S[W:W];S.upper();S.lower();S.replace("a", S)
+        S if B else S;S or S
         str(W);str(B);f"{W} and {N:,.2f}";f"{N:.0%}";"-".join([S, S]);t.word[W]""",
     "D": """day;date(2024, 2, 29)
         D + timedelta(days=W);D - timedelta(weeks=W);date(2026, W, 30);max(D, D)""",
@@ -68,7 +70,10 @@ def inputs(chance):
         **{name: chance.randint(-6, 9) for name in "abi"},
         **{name: chance.randint(-40, 60) / 8 for name in "xy"},
         **{name: chance.random() < 0.5 for name in "pq"},
-        **{name: chance.choice(["", "a", "an", "Banana", "banana", "*", "=1", "7"]) for name in "su"},
+        **{
+            name: chance.choice(["", "a", "an", "Banana", "banana", "*", "=1", "7"])
+            for name in "su"
+        },
         "day": dt.date(2024, 1, 1) + dt.timedelta(days=chance.randrange(900)),
         "xs": [chance.randint(-8, 8) / 2 for _ in range(5)],
     }

@@ -61,10 +61,26 @@ def test_halves_are_rounded_and_tenths_divided_as_python_does(tmp_path):
 
 
 def test_names_that_a_spreadsheet_would_misread(tmp_path):
-    names = ["a11", "col1", "tax1", "r", "c", "rc", "R1C1", "true", "Rate", "rate", "sum", "é", "xfd1"]
+    names = [
+        "a11",
+        "col1",
+        "tax1",
+        "r",
+        "c",
+        "rc",
+        "R1C1",
+        "true",
+        "Rate",
+        "rate",
+        "sum",
+        "é",
+        "xfd1",
+    ]
     model = scripted("".join(f"{name} = {2**n}\n" for n, name in enumerate(names)))
     model.define("total", " + ".join(names))
-    model.script.run("""t = table({"it's [a] /": [1]})\nt.w is total\ndescribe(t, label="a'b: [c]")""")
+    model.script.run(
+        """t = table({"it's [a] /": [1]})\nt.w is total\ndescribe(t, label="a'b: [c]")"""
+    )
     assert disagreements(tmp_path, model, [dict.fromkeys(names[::2], 0)]) == ([], {})
 
 

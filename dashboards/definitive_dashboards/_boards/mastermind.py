@@ -7,7 +7,6 @@ from functools import lru_cache
 from definitive import games
 from definitive.games import Mastermind, score
 from definitive_dashboards._boards.board import Board
-from definitive_dashboards._boards.hinting import next_guess
 from definitive_dashboards._workbench.mask import Mask, Secret
 from definitive_dashboards._workbench.structure import Json
 
@@ -19,7 +18,10 @@ Rows = tuple[tuple[str, int, int], ...]
 
 @lru_cache(maxsize=256)
 def _count(letters: int, length: int, rows: Rows) -> int | None:
-    return games.codebreaker.count(letters, length, rows)
+    try:
+        return games.codebreaker.count(letters, length, rows) if rows else int(letters**length)
+    except ModuleNotFoundError:  # An offline site has no NumPy.
+        return None
 
 
 def _in_words(count: int) -> str:
@@ -72,6 +74,8 @@ class MastermindBoard(Board):
             self.model.play(text)
 
     def do_hint(self) -> Json:
+        from definitive_dashboards._boards.hinting import next_guess  # Only this needs NumPy.
+
         game = self.model
         rows = [(guess, *score(game.secret, guess)) for guess in game.guesses]
         hint, fits = next_guess(game.letters, game.length, rows)

@@ -32,12 +32,7 @@ def serve(
     """Serve the games, the workbench and the lessons, or one model's dashboard."""
     if password is not None and not password.strip():
         raise typer.BadParameter("it is empty. Give one, or leave it out.", param_hint="--password")
-    if dashboard and file is None:
-        raise typer.BadParameter(
-            "name the FILE whose dashboard to serve.", param_hint="--dashboard"
-        )
-    if dashboard and lessons is not None:
-        raise typer.BadParameter("a dashboard has no lessons. Drop one.", param_hint="--lessons")
+    check_dashboard(dashboard, file, lessons)
     from definitive_dashboards import _server  # No other command needs Panel.
 
     _server.serve(
@@ -50,3 +45,12 @@ def serve(
         workers=workers,
         dashboard=dashboard,
     )
+
+
+def check_dashboard(dashboard: bool, file: str | None, lessons: Path | None) -> None:
+    if dashboard and file is None:
+        raise typer.BadParameter(
+            "name the FILE whose dashboard to serve.", param_hint="--dashboard"
+        )
+    if dashboard and lessons is not None:
+        raise typer.BadParameter("a dashboard has no lessons. Drop one.", param_hint="--lessons")

@@ -5,11 +5,10 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Collection, Iterator
-from time import thread_time
 from typing import Any
 
 from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError
-from definitive._model.view import Formula, View, brief, describe
+from definitive._model.view import Formula, View, brief, describe, processor_time
 from definitive_dashboards._lessons.causes import bearing_on, missing, slips
 from definitive_dashboards._lessons.lesson import (
     Comparison,
@@ -85,7 +84,7 @@ class _Trial:
     def __init__(self, step: Step, start: Model, attempt: Model) -> None:
         self._step, self._start, self._attempt = step, start, attempt
         self.varied = [name for loop in step.loops for name in loop.names]
-        self._began = thread_time()
+        self._began = processor_time()
         self.ours, self.theirs = copy_of(start), copy_of(attempt)
         step.complete(self.ours)
         # The values that each input has taken since the loop around it last moved on.
@@ -153,7 +152,7 @@ class _Trial:
     def _assign(self, values: dict[str, Any]) -> None:
         try:
             # Each change has the limit to itself, so the check as a whole is held to it here.
-            View(self.theirs).require_seconds(thread_time() - self._began)
+            View(self.theirs).require_seconds(processor_time() - self._began)
             _assign(self.theirs, values)
         except LimitError:
             raise _RefusedError("The check passed a limit on time or size.") from None

@@ -1,44 +1,35 @@
-"""The page at /lessons. `?lesson=NAME` picks one, and the first is the default."""
+"""The page of lessons. `?lesson=NAME` picks one, and the first is the default."""
 
 from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Callable
-from pathlib import Path
-
-import panel as pn
+from collections.abc import Callable, Sequence
 
 from definitive._model.view import NOTATIONS
-from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._lessons.desk import LessonDesk
 from definitive_dashboards._lessons.lesson import Lesson
-from definitive_dashboards._workbench.component import Workbench
 from definitive_dashboards._workbench.structure import Json
 
 
-def lessons_page(folder: Path | None, links: dict[str, str]) -> Callable[[], Workbench]:
-    """Reads the lessons now, and raises if one is faulty. The result makes a visitor's page."""
-    course = read_course(folder or SHIPPED)
+def lessons_page(
+    course: Sequence[Lesson], links: dict[str, str]
+) -> Callable[[str], tuple[LessonDesk, Json]]:
     contents = [
         {"name": lesson.name, "title": lesson.title, "steps": [step.title for step in lesson.steps]}
         for lesson in course
     ]
-
     steps = {each.name: [_shown(each, n) for n in range(len(each.steps))] for each in course}
 
-    def page() -> Workbench:
-        wanted = pn.state.session_args.get("lesson", [b""])[0].decode(errors="replace")
+    def page(wanted: str) -> tuple[LessonDesk, Json]:
         lesson = next((lesson for lesson in course if lesson.name == wanted), course[0])
-        description = {
+        return LessonDesk(lesson), {
             "title": "Lessons",
             "links": links,
             "examples": [],
             "course": contents,
             "lesson": {"name": lesson.name, "steps": steps[lesson.name]},
         }
-        desk = LessonDesk(lesson)
-        return Workbench(desk.model, page=description, desk=desk)
 
     return page
 

@@ -57,6 +57,7 @@ export class Bench {
       opened: () => this.#whenFree(() => this.#reopen()),
       exhibited: () => this.draw(),
       lost: () => this.#whenFree(() => this.#report("lost")),
+      failed: (why) => this.#whenFree(() => this.#report(why)),
     };
     // A notebook drops what is sent before a view is drawn.
     if (!this.setup.served) this.#transmit();

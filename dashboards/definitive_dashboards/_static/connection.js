@@ -1,8 +1,8 @@
 // The page's connection to its desk, by way of Panel. No other module knows what carries it.
 //
 // A connection has the desk's `setup` and `opening` frame, a `send` and an `exhibit`. It calls its
-// `listener`: `hear(news)`; `exhibited()`, when there are other things to exhibit; `lost()`; and
-// `opened()`, after which `setup` and `opening` may be a new desk's.
+// `listener`: `hear(news)`; `exhibited()`, when there are other things to exhibit; `lost()`;
+// `opened()`, after which `setup` and `opening` may be a new desk's; and `failed(why)`, for good.
 
 const RETRY_TIME = 1000;
 const TOKEN = /"token":\s*"([^"]+)"/;
@@ -25,6 +25,7 @@ export class PanelConnection {
   /** Panel draws a component afresh each time that it connects. */
   attach(component, view) {
     this.component = component;
+    this.isDead = !component.is_live;
     this.setup = JSON.parse(component.setup);
     this.opening = JSON.parse(component.opening);
     const isCurrent = () => this.component === component;
@@ -36,7 +37,7 @@ export class PanelConnection {
   }
 
   send(request) {
-    if (!this.isLost) this.component.send_msg(request);
+    if (!this.isLost && !this.isDead) this.component.send_msg(request);
   }
 
   /** The Bokeh model that shows an observable. It may arrive before the news of it, or after. */

@@ -110,8 +110,8 @@ export function problemLine() {
   return h("p.problem", { role: "alert", id: uniqueId() });
 }
 
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+export function download(name, contents, type = "application/json") {
+  const href = URL.createObjectURL(new Blob([contents], { type }));
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

@@ -1,6 +1,7 @@
 // The bar at the top: views, pages, undo, files and the theme.
 
 import { button, download, fill, h, openOnKeys, setText } from "./dom.js";
+import { createDownload, createShare } from "./handing.js";
 import { quietly } from "./keeping/store.js";
 
 const THEME_KEY = "definitive-theme";
@@ -138,7 +139,8 @@ export function createHeader(bench, root, { act, notices, earlier }) {
       {},
       [earlier?.el, examples, undo, redo, reset],
       !locked && [button("Open", () => chooser.click()), chooser],
-      [button("Save", save), themeButton(bench, root)],
+      [button("Save", save), createDownload(bench, { act, notices })],
+      [page && !page.lesson && createShare(bench, save), themeButton(bench, root)],
     ),
   );
 

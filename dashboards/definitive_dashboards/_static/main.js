@@ -4,6 +4,7 @@ import { Bench } from "./bench.js";
 import { createCards } from "./cards.js";
 import { PanelConnection } from "./connection.js";
 import { fill, h, isTyping } from "./dom.js";
+import { followLinks } from "./handing.js";
 import { createHeader, resumeView } from "./header.js";
 import { createEarlier } from "./keeping/earlier.js";
 import { createKeeper, resumeWork } from "./keeping/keeper.js";
@@ -13,6 +14,9 @@ import { historyKey, separateUndo } from "./typing.js";
 
 // The workbenches that Panel has served to this page. Each outlives a lost connection.
 const served = [];
+const NOT_LIVE =
+  "This page is not live: it was saved without Python, so nothing in it can be changed. " +
+  "For one that works with no server, run: definitive export FILE --site DIR";
 
 /** Panel's page leaves out what a phone and a screen reader need. */
 function completeDocument({ setup: { page, locked }, frame }) {
@@ -84,6 +88,7 @@ async function assemble(bench, connection, root) {
   const lesson = page?.lesson && (await createLesson(bench, notices, keeper));
   if (page && !lesson) await resumeWork(bench, keeper);
   if (page && !lesson) await resumeView(bench);
+  if (page && !lesson) await followLinks(bench, act);
   const earlier = page && createEarlier(bench, keeper, { act, notices, ...lesson?.places });
   if (earlier) keeper.onOffer = earlier.show;
   const header = createHeader(bench, root, { act, notices, earlier });
@@ -95,6 +100,10 @@ async function assemble(bench, connection, root) {
     if (output && (bench.isDashboard || bench.setup.locked))
       notices.show("output", output.trim(), [], { untilChange: true });
   });
+  if (connection.isDead) {
+    [header.el, cards.el].forEach((part) => (part.inert = true));
+    notices.show("dead", NOT_LIVE);
+  }
   bench.draw();
   header.takeOver();
   listenToKeys(bench, root, act);
@@ -102,7 +111,7 @@ async function assemble(bench, connection, root) {
   guardDoubleClicks(root);
 }
 
-function createWorkbench(connection, looks) {
+export function createWorkbench(connection, looks) {
   const bench = new Bench(connection);
   // The last two keep JupyterLab from taking our keys as its own shortcuts, and our text as TeX.
   const root = h("div.bench.mathjax_ignore", { "data-lm-suppress-shortcuts": true });

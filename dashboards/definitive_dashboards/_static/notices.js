@@ -35,7 +35,8 @@ export function createNotices(bench) {
 /** A mark that shows while the server is slow to answer. */
 export function createBusyMark(bench) {
   const el = h("div.busy", { role: "status" });
-  const words = () => (bench.trouble ? "Waiting for the server…" : "Working…");
+  const words = () =>
+    bench.trouble && !bench.setup.static ? "Waiting for the server…" : "Working…";
   function draw() {
     el.dataset.waiting = bench.unanswered;
     setText(el, bench.delay >= SLOW_REPLY ? words() : "");
@@ -49,6 +50,7 @@ export function createBusyMark(bench) {
 
 const AFTER_A_RESTART = {
   kept: "The connection is back. Your work has been carried over, without its history.",
+  own: "Python is running again. Your work has been carried over, without its history.",
   dropped: "The connection is back, but the server has begun again with its first model.",
 };
 
@@ -61,13 +63,15 @@ export function watchConnection(bench, notices, keeper) {
   function draw() {
     const { trouble, restarted } = bench;
     if (!trouble) {
-      if (restarted) notices.show("restart", AFTER_A_RESTART[restarted], [], { untilChange: true });
+      const words = AFTER_A_RESTART[bench.setup.static && restarted === "kept" ? "own" : restarted];
+      if (words) notices.show("restart", words, [], { untilChange: true });
       bench.restarted = null;
       return notices.clear("connection");
     }
     notices.clear("restart");
-    const lost =
-      "The connection to the server is lost. Trying again; what you do will wait for it.";
+    const lost = bench.setup.static
+      ? "Python has stopped, and is being started again. What you do will wait for it."
+      : "The connection to the server is lost. Trying again; what you do will wait for it.";
     const safety = keeper?.isKept ? "Your work until then is kept in this browser." : "Use Save.";
     const words = [trouble === "lost" ? lost : trouble, keeper && safety];
     const reload = button("Reload", () => location.reload(), "outlined");

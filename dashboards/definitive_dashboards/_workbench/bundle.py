@@ -7,12 +7,28 @@ from __future__ import annotations
 
 import json
 import re
+from importlib.resources import files
 from importlib.resources.abc import Traversable
 from posixpath import dirname, join, normpath
 
+from definitive._model.view import DRAWING
+
+STATIC = files("definitive_dashboards").joinpath("_static")
+_STYLES = (
+    *("page", "arrangement", "graph", "cards", "boards/boards", "lessons/lessons"),
+    *("tables/tables", "dashboard/dashboard"),
+)
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "(.+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async function|function|class|const) (\w+))", re.MULTILINE)
 _OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
+
+
+def looks() -> str:
+    return "".join(STATIC.joinpath(f"{name}.css").read_text(encoding="utf-8") for name in _STYLES)
+
+
+def script(entry: str) -> str:
+    return bundle(STATIC, entry, {"drawing.js": DRAWING})
 
 
 def bundle(folder: Traversable, entry: str, elsewhere: dict[str, Traversable] | None = None) -> str:

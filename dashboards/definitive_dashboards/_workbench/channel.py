@@ -16,19 +16,23 @@ from panel.custom import JSComponent
 from panel.io.notebook import patch_inline_stylesheets
 from panel.io.state import set_curdoc
 from panel.layout import Column, Spacer
+from pyviz_comms import Comm
 
 
 class Channel(JSComponent):
     opening = param.String(doc="JSON: the whole frame, as it was when the last view was made.")
     news = param.String(doc="JSON: the latest change to it.")
+    is_live = param.Boolean(True, doc="Whether the last view has any way to reach Python.")
 
     def _whole(self) -> str:
         raise NotImplementedError
 
-    def _get_model(self, *arguments: Any, **options: Any) -> Any:
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
         with param.parameterized.discard_events(self):
             self.opening = self._whole()
-        return super()._get_model(*arguments, **options)
+            # Panel saves a file through a comm that leads nowhere.
+            self.is_live = type(comm) is not Comm and bool(comm or doc.session_context)
+        return super()._get_model(doc, root, parent, comm)
 
     @property
     def _linked_properties(self) -> tuple[str, ...]:

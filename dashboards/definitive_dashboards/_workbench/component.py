@@ -8,7 +8,6 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from functools import partial
-from importlib.resources import files
 from typing import Any
 
 import panel as pn
@@ -16,8 +15,7 @@ import param
 from panel.viewable import Child, Children
 
 from definitive import Model
-from definitive._model.view import DRAWING
-from definitive_dashboards._workbench.bundle import bundle
+from definitive_dashboards._workbench import bundle
 from definitive_dashboards._workbench.channel import Channel
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.exhibits import Exhibits, can_exhibit
@@ -25,24 +23,19 @@ from definitive_dashboards._workbench.line import Line
 from definitive_dashboards._workbench.structure import Json
 from definitive_dashboards._workbench.worker import Worker
 
-_STATIC = files("definitive_dashboards").joinpath("_static")
-_STYLES = (
-    *("page", "arrangement", "graph", "cards", "boards/boards", "lessons/lessons"),
-    *("tables/tables", "dashboard/dashboard"),
-)
 _NOTEBOOK_HEIGHT = 720
 
 
 class Workbench(Channel):
     setup = param.String(doc="JSON: what never changes.")
     looks = param.String(
-        "".join(_STATIC.joinpath(f"{name}.css").read_text(encoding="utf-8") for name in _STYLES),
+        bundle.looks(),
         doc="CSS. The page takes it along when it stands outside this component.",
     )
     custom_board = Child(doc="A Panel object to show in place of the model's own board.")
     exhibits = Children(doc="For each value that Panel shows, a shelf with its name.")
 
-    _esm = bundle(_STATIC, "main.js", {"drawing.js": DRAWING})
+    _esm = bundle.script("main.js")
     _render_policy = "manual"  # Or the whole page would be drawn again for each new exhibit.
 
     def __init__(

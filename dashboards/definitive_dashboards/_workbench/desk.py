@@ -21,10 +21,12 @@ from definitive._model.view import (
 )
 from definitive_dashboards._boards import board_for
 from definitive_dashboards._workbench.controls import Control
+from definitive_dashboards._workbench.downloads import download
 from definitive_dashboards._workbench.edits import Edits
 from definitive_dashboards._workbench.examples import EXAMPLES, Origin
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.framer import Framer
+from definitive_dashboards._workbench.link import LONGEST_LINK, Shared, fragment_of, read_fragment
 from definitive_dashboards._workbench.pin import Pin
 from definitive_dashboards._workbench.seeking import seek
 from definitive_dashboards._workbench.slips import hints
@@ -100,11 +102,12 @@ class Desk:
     def _origin(self) -> Origin:
         return self._origins.get(self._edits.last_step(), self._origins[None])
 
+    def _words(self) -> Json:
+        return self._origin.words() if self._origin.name else self._own_words
+
     def frame(self) -> Json:
         """All that the page shows."""
-        origin = self._origin
-        words = origin.words() if origin.name else self._own_words
-        return self.framer.frame() | {"origin": vars(origin), **words}
+        return self.framer.frame() | {"origin": vars(self._origin), **self._words()}
 
     def carry_out(self, request: Json) -> Json:
         """Do what the page asks.
@@ -272,12 +275,38 @@ class Desk:
     def do_save(self) -> Json:
         return {"file": self.view.saved_text(measured=True)}
 
+    def do_download(self, ending: str, table: str | None = None) -> Json:
+        return download(self.model, self.framer.mask(), ending, table)
+
+    def do_share(self) -> Json:
+        text = self.view.saved_text(measured=True)
+        fragment = fragment_of(Shared(self._words()["title"], self.framer.showing, text))
+        if len(fragment) > LONGEST_LINK:
+            return {
+                "error": "This model is too large for a link. Send it as a file.",
+                "large": True,
+            }
+        return {"fragment": fragment}
+
+    def do_open_link(self, fragment: str) -> Json:
+        shared = read_fragment(fragment, self.model.script.limits.script)
+        reply = self._open_shared(shared)
+        if "error" not in reply:
+            self.do_show(shared.view)
+        return reply
+
+    def _open_shared(self, shared: Shared) -> Json:
+        is_this_model = shared.title == self._own_words["title"]
+        return self._open_saved(
+            "the link", shared.model, Origin(None if is_this_model else f"{shared.title}.link")
+        )
+
     def do_open(self, name: str, data: str) -> Json:
         text = decode_text(base64.b64decode(data))
         if len(text) > (most := self.model.script.limits.script):
             return {"error": f"{name} has more than {most:,.0f} characters.", "large": True}
         if is_saved_model(text, name):
-            return self._open_saved(name, text)
+            return self._open_saved(name, text, Origin(name))
         try:
             with self.view.change(Label(f"open {name}")):
                 self.view.run(text, notation_of(name), self._run)
@@ -286,7 +315,7 @@ class Desk:
             raise
         return {}
 
-    def _open_saved(self, name: str, text: str) -> Json:
+    def _open_saved(self, name: str, text: str, origin: Origin) -> Json:
         saved = self.view.read_saved(text)
         if saved.class_name not in (None, type(self.model).__name__) and (
             saved.shipped or type(self.model) is not Model
@@ -296,7 +325,7 @@ class Desk:
                 "game": saved.shipped and saved.class_name,
             }
         self.view.open(saved, Label(f"open {name}"))
-        return self._replaced(Origin(name))
+        return self._replaced(origin)
 
     def do_bring_back(self, text: str, origin: Json | None = None) -> Json:
         """Open other work that the browser kept, as a step."""
@@ -317,5 +346,7 @@ def _refusal(error: Exception) -> Json:
         place = {"line": error.line, "column": error.column, "excerpt": error._excerpt()}
         file = f"{error.file}, line {error.line}: " if error.file and error.line else ""
         return {"error": file + error.message, **place}
+    if isinstance(error, ModuleNotFoundError):
+        return {"error": f"That needs the package {error.name}, which this page has not got."}
     plain = isinstance(error, DefinitiveError | ValueError | TypeError)
     return {"error": str(error) if plain else f"{type(error).__name__}: {error}"}

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from importlib.resources import files
 
-from definitive._model.view import NOTATIONS, opening_comment
-from definitive_dashboards._workbench.labels import in_words
+from definitive._model.view import NOTATIONS, in_words, opening_comment
 
 
 def _title(file_name: str) -> str:

@@ -72,6 +72,10 @@ class Line:
         with self._desk.view.held():
             return self._news(whole=True)
 
+    def doubt(self) -> None:
+        """A frame has been cut short, so make the next one afresh."""
+        self._desk.framer.doubt()
+
     def is_quick(self, request: Json) -> bool:
         """Whether it is a key typed into a Wordgame in which nothing has been redefined."""
         is_typed = request.get("action") == "type" and len(request.get("text", "")) < 100
@@ -92,6 +96,8 @@ class Line:
             return self._news(whole=seen != self._serial, reply=self._replies.get(ticket))
 
     def _carry_out(self, request: Json) -> Json:
+        if request["do"] == "drop":  # It killed the desk before this one.
+            return {"error": request["reason"]}
         if request["do"] == "piece":  # Of a request too long for one message.
             self._pieces[request["number"] :] = [request["text"]]
             most = self._desk.model.script.limits.script

@@ -8,6 +8,7 @@ from typing import Any
 from definitive import DefinitiveError, Model
 from definitive._model.view import FUNCTIONS, Rows, View, compile_formula
 from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._workbench.link import Shared
 from definitive_dashboards._workbench.structure import Json
 
 _REFUSAL = "This dashboard's definitions cannot be changed. You can change its inputs and cells."
@@ -15,6 +16,7 @@ _REFUSAL = "This dashboard's definitions cannot be changed. You can change its i
 _ALLOWED = {
     *("select", "show", "watch_script", "pin", "seek", "set", "restore", "board", "table"),
     *("go", "undo", "redo", "reset", "begin", "save", "bring_back", "resume"),
+    *("download", "share", "open_link"),
 }
 _REFUSED_ACTIONS = {"add_column", "from_data", "from_count", "repair"}
 
@@ -63,15 +65,22 @@ class LockedDesk(Desk):
     def do_go(self, step: int) -> Json:
         return super().do_go(max(step, self._floor()))
 
+    def _open_shared(self, shared: Shared) -> Json:
+        self._require_the_same_rules(lambda trial: trial._open_shared(shared))
+        return super()._open_shared(shared._replace(title=self._own_words["title"]))
+
     def do_bring_back(self, text: str, origin: Json | None = None) -> Json:
+        self._require_the_same_rules(lambda trial: trial.do_bring_back(text))
+        return super().do_bring_back(text)
+
+    def _require_the_same_rules(self, open_it: Callable[[Desk], object]) -> None:
         if self._start is None:
             raise DefinitiveError(_REFUSAL)
         trial = Desk(self._start())
         rules = _rules(trial.view)
-        trial.do_bring_back(text)
+        open_it(trial)
         if _rules(trial.view) != rules:
             raise DefinitiveError("It has other definitions than this dashboard.")
-        return super().do_bring_back(text)
 
 
 def _rules(view: View) -> dict[str, Any]:

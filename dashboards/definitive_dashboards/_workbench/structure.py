@@ -113,6 +113,8 @@ class Structure:
             "depth": self._depths[node.name],
             "sources": [self.index[source] for source in edges],
         }
+        if node.role == "table":
+            described["table"] = True
         if node.role == "column":  # It may read others, or itself, through `prev`.
             later = [s for s in view.sources(node) if s in self.index and s not in edges]
             described["sources"] = [self.index[source] for source in (*edges, *later)]

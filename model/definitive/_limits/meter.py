@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -45,7 +46,7 @@ _HASHED = frozenset({set, frozenset, dict})
 FEW = 10
 SIZED: frozenset[type] = CONTAINERS | {str, range}
 # A browser has no clock of the processor's.
-_PROCESSOR_TIME = getattr(time, "thread_time", perf_counter)
+processor_time = perf_counter if sys.platform == "emscripten" else time.thread_time
 
 # Called at every look at the clock. A server sets it, to share the processor between its pages.
 give_way: ContextVar[Callable[[], None]] = ContextVar("give_way", default=lambda: None)
@@ -54,7 +55,7 @@ give_way: ContextVar[Callable[[], None]] = ContextVar("give_way", default=lambda
 class Meter:
     """Measures the time and space that a change takes, and raises `LimitError` past a limit."""
 
-    def __init__(self, graph: Any = None, clock: Callable[[], float] = _PROCESSOR_TIME) -> None:
+    def __init__(self, graph: Any = None, clock: Callable[[], float] = processor_time) -> None:
         # A formula is given only its meter, and needs this to call another notation's function.
         # During a what-if it is the fork, while `own_graph` is still the model's own graph.
         self.graph = self.own_graph = graph

@@ -20,13 +20,15 @@ from definitive import _files
 from definitive._engine.journal import Journal, Request, State, Step
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
+from definitive._export import exported
+from definitive._export.commas import write as as_csv
 from definitive._files import decode_text, is_saved_model, load_text, notation_of, read_text
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.functions import Lambda
 from definitive._formula.parse import parse, place, span_of
 from definitive._limits.limits import Limits
-from definitive._limits.meter import give_way
+from definitive._limits.meter import give_way, processor_time
 from definitive._model import (
     copying,
     introducing,
@@ -65,7 +67,7 @@ from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
 from definitive.games._words import LENGTH, random_word, tidy_word
 from definitive.values._charts import Chart
 from definitive.values._descriptions import Description
-from definitive.values._drawing import DRAWING
+from definitive.values._drawing import DRAWING, bokeh_script
 from definitive.values._faults import FAULTS
 from definitive.values._formats import formatted, glimpse, pieces_of, shown
 from definitive.values._kinds import ATOMS, CONTAINERS, UnwritableError, is_a, literal, same, weight

@@ -105,11 +105,16 @@ def _rows_drawn(kind: str, lines: list[Numbers]) -> list[int] | None:
     return sorted(rows)
 
 
-def framed(plot: dict[str, Any]) -> str:
-    """A page of its own, in a frame: it needs no network, and no extension in the notebook."""
+def bokeh_script() -> str:
+    """The core of BokehJS, which is all that `drawing.js` needs."""
     from bokeh.resources import Resources  # It takes a second to load.
 
-    library = Resources("inline", components=["bokeh"]).js_raw[0]
+    return Resources("inline", components=["bokeh"]).js_raw[0]
+
+
+def framed(plot: dict[str, Any]) -> str:
+    """A page of its own, in a frame: it needs no network, and no extension in the notebook."""
+    library = bokeh_script()
     data = json.dumps(plot).replace("<", "\\u003c")
     page = (
         '<!doctype html><meta charset="utf-8"><body style="margin: 0; font: 13px sans-serif">'

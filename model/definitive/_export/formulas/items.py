@@ -151,11 +151,11 @@ def item(items: Items, index: Any) -> Any:
 
 def from_the_start(index: Any, length: Term) -> Term:
     """An end of a slice, as a position that is not negative."""
-    index = need(as_sort(index, "whole"), "whole")
-    is_back = compare(index, "<", _ZERO)
+    end = need(number(index), "whole")
+    is_back = compare(end, "<", _ZERO)
     if is_back.known is False:
-        return index
-    return choose(is_back, at_least(add(length, index), 0), index).but(least=0)
+        return end
+    return choose(is_back, at_least(add(length, end), 0), end).but(least=0)
 
 
 def sliced(items: Items, lower: Any, upper: Any) -> Items:

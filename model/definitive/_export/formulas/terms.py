@@ -189,7 +189,10 @@ def truth(value: Any) -> Term:
 
 
 def choose(test: Term, yes: Any, no: Any) -> Term:
-    yes, no = term_of(yes), term_of(no)
+    return _choose(test, term_of(yes), term_of(no))
+
+
+def _choose(test: Term, yes: Term, no: Term) -> Term:
     sort = joined(yes.sort, no.sort)
     if test.known is not UNKNOWN:
         return yes if test.known else no

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from operator import attrgetter
@@ -21,7 +22,8 @@ from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED
 from definitive.values._text import is_heavy
 
-MAX_CALLS = 5_000
+# In a browser every call takes room on a small stack, and to run out kills Python.
+MAX_CALLS = 200 if sys.platform == "emscripten" else 5_000
 # How far a preview may go before it gives up, in loops and calls.
 _PREVIEW_STEPS = 20_000
 _DEEPEST_READ = 20

@@ -1,0 +1,78 @@
+"""One visit to a page of a static site. JSON comes in and goes out as text."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import pickle
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from definitive_dashboards._pages import dashboard_pages, pages, source_in
+from definitive_dashboards._workbench.line import Line
+
+# What `build` puts beside the code.
+CONTENTS, COURSE, OWN_FILES = "site.json", "course.pickle", "model"
+
+
+class _Wanted(BaseException):
+    """A package must be fetched, and only the worker can wait for that. It drops any change."""
+
+
+class Visit:
+    def __init__(self, page: str, lesson: str, packages: str) -> None:
+        """`packages` lists those that Pyodide can fetch, if it may."""
+        self._page, self._lesson = page, lesson
+        self._fetchable = {
+            module: each["name"] for each in json.loads(packages) for module in each["imports"]
+        }
+        self.wanted = ""
+        self._line: Line | None = None
+        sys.meta_path.append(self)
+
+    def find_spec(self, module: str, path: Any, target: Any = None) -> None:
+        """Python asks this last, for a module that it has not found."""
+        if module in self._fetchable and _is_asked_for_in_earnest():
+            raise _Wanted(self._fetchable.pop(module))
+
+    def _attempt(self, act: Callable[[], str]) -> str | None:
+        importlib.invalidate_caches()
+        try:
+            return act()
+        except _Wanted as wanted:
+            self.wanted = str(wanted)
+            if self._line:
+                self._line.doubt()
+            return None
+
+    def _open(self) -> Line:
+        if self._line is None:
+            contents = json.loads(Path(CONTENTS).read_text(encoding="utf-8"))
+            file, is_locked = contents["file"], contents["dashboard"]
+            # Any other page needs only its name, and not what it imports.
+            source = file and source_in(f"{OWN_FILES}/{file}", is_needed=not self._page)
+            course = cache(lambda: pickle.loads(Path(COURSE).read_bytes()))
+            every = dashboard_pages(source) if is_locked else pages(source, course, ".html")
+            desk, description = every[self._page](self._lesson)
+            self._line = Line(desk, description, lambda news: None)
+        return self._line
+
+    def opening(self) -> str | None:
+        return self._attempt(lambda: self._open().opening())
+
+    def setup(self) -> str:
+        return json.dumps(self._open().setup() | {"served": True, "static": True})
+
+    def answer(self, request: str) -> str | None:
+        return self._attempt(lambda: self._open().answer(json.loads(request)))
+
+
+def _is_asked_for_in_earnest() -> bool:
+    """Our libraries look for several packages that they can do without."""
+    frame = sys._getframe(2)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen")):
+        frame = frame.f_back
+    return frame.f_globals.get("__name__", "").partition(".")[0] not in ("param", "xlsxwriter")

@@ -1,0 +1,58 @@
+// The worker of a static site: Pyodide, and in it the same desk that a server would have.
+
+const tell = (share, words) => postMessage({ stage: [share, words] });
+
+async function bytesOf(url) {
+  const answer = await fetch(url);
+  if (!answer.ok) throw new Error(`${url} is missing (${answer.status}).`);
+  return answer.arrayBuffer();
+}
+
+async function startPython(indexURL) {
+  try {
+    const { loadPyodide } = await import(`${indexURL}pyodide.mjs`);
+    // Pyodide only logs a failure to fetch these, and then waits for ever.
+    const parts = ["pyodide.asm.wasm", "python_stdlib.zip"];
+    const checks = parts.map(async (part) => {
+      if (!(await fetch(indexURL + part, { method: "HEAD" })).ok) throw new Error(`No ${part}.`);
+    });
+    return (await Promise.all([loadPyodide({ indexURL }), ...checks]))[0];
+  } catch ({ message }) {
+    throw new Error(`Python could not be loaded from ${indexURL} (${message})`);
+  }
+}
+
+async function start({ folder, runtime, archive, page, lesson }) {
+  tell(0.1, "Loading Python…");
+  const [pyodide, code] = await Promise.all([
+    startPython(new URL(runtime, folder).href),
+    bytesOf(new URL(archive, folder)),
+  ]);
+  tell(0.6, "Loading the model…");
+  pyodide.unpackArchive(code, "zip");
+  const { Visit } = pyodide.pyimport("definitive_dashboards._site.visit");
+  const packages = JSON.stringify(Object.values(pyodide.lockfile.packages));
+  const visit = Visit(page, lesson, runtime.startsWith("http") ? packages : "[]");
+
+  /** Python gives nothing if it has first to be given a package, such as NumPy. */
+  async function ask(question) {
+    for (;;) {
+      const answer = question();
+      if (answer !== undefined) return answer;
+      tell(0.8, `Loading ${visit.wanted}…`);
+      await pyodide.loadPackage(visit.wanted, { messageCallback() {}, errorCallback() {} });
+    }
+  }
+
+  const opening = await ask(() => visit.opening());
+  postMessage({ setup: visit.setup(), opening });
+  return async (request) => postMessage({ news: await ask(() => visit.answer(request)) });
+}
+
+// The first message is the plan, and the rest are requests. Each waits for the one before.
+let [turn, answer] = [Promise.resolve(), null];
+onmessage = ({ data }) => {
+  turn = turn
+    .then(async () => (answer ? answer(data) : (answer = await start(data))))
+    .catch(({ message }) => postMessage({ failure: message.trim().split("\n").at(-1) }));
+};
