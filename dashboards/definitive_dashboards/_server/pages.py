@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import panel as pn
@@ -28,7 +27,10 @@ def dashboard_routes(file: str) -> Routes:
 
 
 def _served(every: dict[str, Page]) -> Routes:
-    return {f"/{name}": partial(_visit, page) for name, page in every.items()}
+    def served(page: Page) -> Callable[[], Workbench]:
+        return lambda: _visit(page)  # Panel calls a function, but would show a `partial`.
+
+    return {f"/{name}": served(page) for name, page in every.items()}
 
 
 def _visit(page: Page) -> Workbench:
