@@ -49,8 +49,6 @@ def serve(
 
 def check_dashboard(dashboard: bool, file: str | None, lessons: Path | None) -> None:
     if dashboard and file is None:
-        raise typer.BadParameter(
-            "name the FILE whose dashboard to serve.", param_hint="--dashboard"
-        )
+        raise typer.BadParameter("name the FILE whose dashboard it is.", param_hint="--dashboard")
     if dashboard and lessons is not None:
         raise typer.BadParameter("a dashboard has no lessons. Drop one.", param_hint="--lessons")
