@@ -11,7 +11,7 @@ function createPanel(label, title, contents, onOpen) {
   const close = button("Close", () => panel.hidePopover(), "outlined");
   const body = h("div.stack", {}, h("h2", {}, title), contents, h("div.row", {}, close));
   const panel = h("div.form.handing", attributes, body);
-  panel.addEventListener("toggle", ({ newState }) => newState === "open" && onOpen());
+  panel.addEventListener("beforetoggle", ({ newState }) => newState === "open" && onOpen());
   const opener = h("button", { type: "button", popovertarget: panel.id }, label);
   return { el: h("span", {}, opener, panel), hide: () => panel.hidePopover() };
 }

@@ -1,6 +1,6 @@
 // The bar at the top: views, pages, undo, files and the theme.
 
-import { button, download, fill, h, openOnKeys, setText } from "./dom.js";
+import { button, download, fill, h, openOnKeys, setText, whenChanged } from "./dom.js";
 import { createDownload, createShare } from "./handing.js";
 import { quietly } from "./keeping/store.js";
 
@@ -34,15 +34,16 @@ export async function resumeView(bench) {
 }
 
 function createSwitch(bench) {
-  function choose(view) {
-    if (bench.setup.page) quietly(() => sessionStorage.setItem(viewKey(bench.setup), view));
-    bench.send("show", { view });
-  }
   const buttons = ["Dashboard", "Workings"].map((title) =>
-    button(title, () => choose(title.toLowerCase())),
+    button(title, () => bench.send("show", { view: title.toLowerCase() })),
   );
-  const draw = () =>
+  const remember = whenChanged((view) => {
+    if (bench.setup.page) quietly(() => sessionStorage.setItem(viewKey(bench.setup), view));
+  });
+  function draw() {
     buttons.forEach((each, n) => each.setAttribute("aria-pressed", bench.isDashboard === !n));
+    remember(bench.frame.showing);
+  }
   return { el: h("div.switch", { role: "group", "aria-label": "View" }, buttons), draw };
 }
 
