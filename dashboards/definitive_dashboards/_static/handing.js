@@ -6,10 +6,10 @@ import { textBox } from "./field.js";
 const MOST_NAMED = 5;
 
 /** A button, and the panel that it opens. `onOpen` fills that. */
-function createPanel(label, title, contents, onOpen) {
+function createPanel(label, title, contents, onOpen, buttons = []) {
   const attributes = { id: uniqueId(), popover: true, role: "dialog", "aria-label": title };
   const close = button("Close", () => panel.hidePopover(), "outlined");
-  const body = h("div.stack", {}, h("h2", {}, title), contents, h("div.row", {}, close));
+  const body = h("div.stack", {}, h("h2", {}, title), contents, h("div.row", {}, buttons, close));
   const panel = h("div.form.handing", attributes, body);
   panel.addEventListener("beforetoggle", ({ newState }) => newState === "open" && onOpen());
   const opener = h("button", { type: "button", popovertarget: panel.id }, label);
@@ -43,8 +43,7 @@ export function createShare(bench, save) {
     setText(note, `The link holds the whole model as it is now.${reach}`);
   }
 
-  const contents = [link, problem, note, h("div.row", {}, copy, file)];
-  return createPanel("Share", "Share a link", contents, make).el;
+  return createPanel("Share", "Share a link", [link, problem, note], make, [copy, file]).el;
 }
 
 /** Open the model in the page's address, now and whenever another link is pasted there. */
