@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 from definitive import load
@@ -33,6 +34,7 @@ def test_a_link_opens_the_model_and_sets_the_visitors_own_work_aside(context, vi
     tab.page.goto(link)
     tab.says(".tiles", "£2,149.29")
     expect(tab("h1")).to_have_text("Mortgage")
+    tab.says(".board", "What a repayment mortgage costs")
     tab.type("Years", "10\n")
     tab.says(".tiles", "£3,330.62")
     tab.page.reload()
@@ -43,6 +45,13 @@ def test_a_link_opens_the_model_and_sets_the_visitors_own_work_aside(context, vi
 def test_a_link_of_the_first_version_opens_and_one_that_is_cut_off_says_so(visit):
     visit("workbench" + SAMPLE).shows(total=60)
     visit("workbench" + SAMPLE[:-9]).says(".notices", "This link is cut off")
+
+
+@pytest.mark.parametrize("page", ["wordgame", "lessons"])
+def test_a_link_that_is_opened_on_another_kind_of_page_goes_to_its_own(visit, page):
+    tab = visit(page + SAMPLE)
+    tab.shows(total=60)
+    expect(tab("nav [aria-current]")).to_have_text("Workbench")
 
 
 def test_a_model_too_large_for_a_link_is_offered_as_a_file(visit):
@@ -59,7 +68,7 @@ def test_download_gives_a_workbook_a_script_and_a_table(visit):
     file = tab.download("Workbook (.xlsx)")
     assert file.suggested_filename == "mortgage.xlsx"
     assert openpyxl.load_workbook(file.path().open("rb"))["Plan"]["B4"].value == "=F3"
-    tab.says(".notices", "years: It sets the rows of plan.")
+    tab.says(".notices", "years: It sets the rows of plan")
     tab.press("Download")
     assert "plan.extra is 0" in tab.download("Script (.def)").path().read_text()
     tab.press("Download")

@@ -60,6 +60,13 @@ def test_halves_are_rounded_and_tenths_divided_as_python_does(tmp_path):
     assert disagreements(tmp_path, model, [{}, {"k": 1.1, "d": -0.3}, {"k": 3}]) == ([], {})
 
 
+def test_an_input_that_is_whole_may_be_given_a_fraction(tmp_path):
+    model = scripted(
+        "n = 2\nxs = [4, 5, 6]\nm is n + 0\na is xs[m]\nb is '*' * n\nc is 1 // n\nd is 1 % n"
+    )
+    assert disagreements(tmp_path, model, [{"n": 0.1}, {"n": 1.5}, {"n": -1}]) == ([], {})
+
+
 def test_names_that_a_spreadsheet_would_misread(tmp_path):
     names = [
         "a11",

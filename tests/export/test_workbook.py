@@ -95,8 +95,8 @@ def test_what_is_not_live_is_marked_and_so_is_all_that_reads_it(file):
         ("s < 'b'", "another order"),
         ("str(a / 2)", "writes numbers its own way"),
         ("(a * 1103515245 * 1103515245) % 7", "15 digits"),
-        ("2 ** 100 + a", "cannot hold this int"),
-        ("sorted([a, 2])", r"just like sorted()"),
+        ("2 ** 100 + a", "cannot hold 12676"),
+        ("sorted([a, 2])", "match for sorted()"),
         ("[k for k in range(a)]", "set length"),
         ("missing + a", "reads missing"),
         (
@@ -180,6 +180,27 @@ def test_a_script_stands_without_its_class(tmp_path):
     assert copy.supplied == works.supplied
     with pytest.raises(ValueError, match="from 0 to 200"):
         copy["rain"] = 201
+
+
+def test_a_script_holds_a_dataframe_as_a_table(tmp_path):
+    model = scripted("t is table(sales)\nt.twice is n * 2\ntotal is sum(t.twice)")
+    model["sales"] = pd.DataFrame({"n": [1, 2]})
+    assert export(model, tmp_path / "a.def") == {}
+    assert scripted((tmp_path / "a.def").read_text()).total == 6
+
+
+def test_a_blank_in_the_data_is_named(file):
+    model = scripted("t = table({'x': [1, None]})\nt.y is x * 2")
+    assert export(model, file) == {"t.y": "It reads t.x, which has blanks, times or mixed values."}
+
+
+def test_a_charts_axes_have_their_columns_formats(file):
+    model = scripted("t = table({'on': [date(2026, 1, 1)], 'n': [2]})\nc is chart(t.on, t.n)")
+    [chart] = book_of(model, file)["Model"]._charts
+    assert (chart.x_axis.numFmt.formatCode, chart.y_axis.numFmt.formatCode) == (
+        "yyyy-mm-dd",
+        "General",
+    )
 
 
 def test_a_wrong_call_says_how_to_mend_it_and_writes_nothing(tmp_path, file):

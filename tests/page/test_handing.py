@@ -26,7 +26,7 @@ def test_every_cut_of_a_link_says_so():
 def test_a_link_is_held_to_the_limit_as_it_is_unpacked():
     page = Page(Model())
     page.model.script.limits.script = 10_000
-    packed = base64.urlsafe_b64encode(zlib.compress(b'["", ""]\n' + b" " * 10**7)).decode()
+    packed = base64.urlsafe_b64encode(zlib.compress(b'["", "", ""]\n' + b" " * 10**7)).decode()
     assert "more than 10,000" in page.refuses("open_link", fragment=f"#model=1.{packed}")
 
 

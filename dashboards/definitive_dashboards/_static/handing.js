@@ -21,7 +21,7 @@ export function createShare(bench, save) {
   const note = h("p.faint", { role: "status" });
   const copy = button("Copy the link", copyIt, "solid");
   const file = button("Save it as a file", save, "solid");
-  link.onfocus = () => link.select();
+  link.onfocus = () => link.setSelectionRange(0, link.value.length, "backward");
 
   async function copyIt() {
     const isCopied = await copyText(link.value);
@@ -38,6 +38,7 @@ export function createShare(bench, save) {
     link.value = location.href.replace(/#.*/, "") + fragment;
     link.hidden = copy.hidden = false;
     link.focus();
+    link.scrollLeft = 0;
     const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
     const reach = isLocal ? " This page's address works only on this computer." : "";
     setText(note, `The link holds the whole model as it is now.${reach}`);
@@ -51,7 +52,9 @@ export async function followLinks(bench, act) {
   async function follow() {
     const fragment = location.hash;
     if (!fragment.startsWith("#model")) return;
-    await act("open_link", { fragment });
+    const { lesson, links } = bench.setup.page;
+    const { game } = lesson ? { game: "Workbench" } : await act("open_link", { fragment });
+    if (links[game]) return location.replace(links[game] + fragment);
     // A reload must keep what has been done since.
     history.replaceState(null, "", location.href.replace(/#.*/, ""));
   }

@@ -88,7 +88,7 @@ async function assemble(bench, connection, root) {
   const lesson = page?.lesson && (await createLesson(bench, notices, keeper));
   if (page && !lesson) await resumeWork(bench, keeper);
   if (page && !lesson) await resumeView(bench);
-  if (page && !lesson) await followLinks(bench, act);
+  if (page) await followLinks(bench, act);
   const earlier = page && createEarlier(bench, keeper, { act, notices, ...lesson?.places });
   if (earlier) keeper.onOffer = earlier.show;
   const header = createHeader(bench, root, { act, notices, earlier });

@@ -11,6 +11,7 @@ from typing import Any
 from definitive import DefinitiveError, Model, ScriptError
 from definitive._model.view import (
     Run,
+    Saved,
     Snapshot,
     Step,
     View,
@@ -280,7 +281,7 @@ class Desk:
 
     def do_share(self) -> Json:
         text = self.view.saved_text(measured=True)
-        fragment = fragment_of(Shared(self._words()["title"], self.framer.showing, text))
+        fragment = fragment_of(Shared(**self._words(), view=self.framer.showing, model=text))
         if len(fragment) > LONGEST_LINK:
             return {
                 "error": "This model is too large for a link. Send it as a file.",
@@ -296,17 +297,19 @@ class Desk:
         return reply
 
     def _open_shared(self, shared: Shared) -> Json:
+        saved = self.view.read_saved(shared.model)
+        if saved.class_name is None and type(self.model) is not Model:
+            return {"error": "This link's model is not of this page's kind.", "game": "Workbench"}
         is_this_model = shared.title == self._own_words["title"]
-        return self._open_saved(
-            "the link", shared.model, Origin(None if is_this_model else f"{shared.title}.link")
-        )
+        origin = Origin() if is_this_model else Origin(f"{shared.title}.link", about=shared.about)
+        return self._open_saved("this link", saved, origin)
 
     def do_open(self, name: str, data: str) -> Json:
         text = decode_text(base64.b64decode(data))
         if len(text) > (most := self.model.script.limits.script):
             return {"error": f"{name} has more than {most:,.0f} characters.", "large": True}
         if is_saved_model(text, name):
-            return self._open_saved(name, text, Origin(name))
+            return self._open_saved(name, self.view.read_saved(text), Origin(name))
         try:
             with self.view.change(Label(f"open {name}")):
                 self.view.run(text, notation_of(name), self._run)
@@ -315,8 +318,7 @@ class Desk:
             raise
         return {}
 
-    def _open_saved(self, name: str, text: str, origin: Origin) -> Json:
-        saved = self.view.read_saved(text)
+    def _open_saved(self, name: str, saved: Saved, origin: Origin) -> Json:
         if saved.class_name not in (None, type(self.model).__name__) and (
             saved.shipped or type(self.model) is not Model
         ):
@@ -331,8 +333,8 @@ class Desk:
         """Open other work that the browser kept, as a step."""
         seconds = self.model.script.limits.seconds * _CHANGES_TO_RESUME
         self.view.open(self.view.read_saved(text), Label("open earlier work"), seconds=seconds)
-        name, example = ((origin or {}).get(key) for key in ("name", "example"))
-        return self._replaced(Origin(name, bool(example) and name in EXAMPLES))
+        name, example, about = ((origin or {}).get(key) for key in ("name", "example", "about"))
+        return self._replaced(Origin(name, bool(example) and name in EXAMPLES, str(about or "")))
 
     def do_resume(self, text: str, origin: Json | None = None) -> None:
         """Carry on from the work that the browser kept."""

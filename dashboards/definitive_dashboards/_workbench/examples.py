@@ -31,10 +31,12 @@ class Origin:
 
     name: str | None = None
     example: bool = False
+    # The introduction that came with a link.
+    about: str = ""
 
     def words(self) -> dict[str, str]:
         """The title and the introduction of an example or a file."""
         name = self.name or ""
         if self.example:
             return {"title": name, "about": _ABOUT[name]}
-        return {"title": in_words(name.rpartition(".")[0] or name), "about": ""}
+        return {"title": in_words(name.rpartition(".")[0] or name), "about": self.about}

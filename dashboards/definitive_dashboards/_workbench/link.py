@@ -17,13 +17,14 @@ _DAMAGED = "This link is cut off or damaged. Ask for the whole of it, or for the
 
 class Shared(NamedTuple):
     title: str
+    about: str
     view: str
     # The text of the saved model.
     model: str
 
 
 def fragment_of(shared: Shared) -> str:
-    text = json.dumps([shared.title, shared.view]) + "\n" + shared.model
+    text = json.dumps(shared[:3]) + "\n" + shared.model
     packed = zlib.compress(text.encode(errors="backslashreplace"), 9)
     return f"#model={_VERSION}.{base64.urlsafe_b64encode(packed).decode().rstrip('=')}"
 
@@ -39,11 +40,11 @@ def read_fragment(fragment: str, most: float) -> Shared:
         data = unpacker.decompress(base64.urlsafe_b64decode(found[2] + "=="), room)
         heading, _, model = data.decode(errors="replace").partition("\n")
         is_too_large = len(data) == room or len(model) > most
-        title, view = json.loads(heading) if unpacker.eof else ("", "")
+        title, about, view = json.loads(heading) if unpacker.eof else ("", "", "")
     except (ValueError, TypeError, RecursionError, zlib.error):
         raise ValueError(_DAMAGED) from None
     if is_too_large:
         raise ValueError(f"This link's model has more than {most:,.0f} characters, the most here.")
     if not unpacker.eof:
         raise ValueError(_DAMAGED)
-    return Shared(str(title)[:100], str(view), model)
+    return Shared(str(title)[:100], str(about)[:1_000], str(view), model)

@@ -25,7 +25,7 @@ from definitive._export.formulas.terms import (
     as_sort,
     call,
     compare,
-    infix,
+    is_broken,
     joined,
     need,
     negation,
@@ -44,6 +44,7 @@ from definitive._tables.rules import Stored, Worked
 from definitive.games._words import Word
 from definitive.values._descriptions import Description
 from definitive.values._faults import FAULTS
+from definitive.values._text import brief
 
 _LONGEST_LIST, _FARTHEST_ABOVE, _DEEPEST = 10_000, 400, 64
 _ASSIGNED = re.compile(
@@ -82,6 +83,8 @@ class Judge:
         self._parsed = cache(Parsed.of)
         # Functions and filtered lists, which are written out in the formulas that read them.
         self._inlined: dict[str, Any] = {}
+        # A column or a list with blanks, if the formula in hand has read one.
+        self._mixed: str | None = None
 
     def decide(self) -> None:
         nodes = sorted(map(self._graph.node, self._slots), key=_turn)
@@ -113,7 +116,7 @@ class Judge:
         elif not slot.length:
             slot.reason = "An empty list has no cells to change."
         elif slot.is_single and (sort_of(node.value) is None or slot.sort == "any"):
-            slot.reason = f"A cell cannot stand for this {type(node.value).__name__}."
+            slot.reason = f"A cell cannot be an input that holds {brief(node.value, 30)}."
         elif not getattr(self._core.declared.get(node.name), "constant", False):
             slot.state = "input"
 
@@ -140,7 +143,9 @@ class Judge:
         for node in reachable(table.sources[:1], sources_of):
             if (slot := self._slots.get(node.name)) and (slot.state == "input" or slot.reason):
                 slot.state = "stale" if slot.state == "stale" else "fixed"
-                slot.reason = f"It sets the rows of {table.name}. Change it in the model."
+                slot.reason = (
+                    f"It sets the rows of {table.name}, so another value needs a new export."
+                )
 
     # Reading
 
@@ -148,6 +153,8 @@ class Judge:
         slot = self._slots.get(name)
         if slot is None or slot.state == "stale":
             raise Inexact(f"It reads {name}, which is not live.")
+        if slot.sort == "any" and not slot.is_single:
+            self._mixed = name
         return slot
 
     def read(self, name: str) -> Any:
@@ -177,7 +184,7 @@ class Judge:
         slot = self._slots[node.name]
         if slot.state != "live" or node.name in self._layout.charts:
             return False
-        before = slot.sort
+        before, self._mixed = slot.sort, None
         try:
             terms = self._translate(node, slot)
             sorts = [term.sort for term in terms]
@@ -187,6 +194,8 @@ class Judge:
         except (Inexact, RecursionError) as reason:
             slot.state, slot.terms = "stale" if varies else "fixed", []
             slot.reason = str(reason) if isinstance(reason, Inexact) else "It is nested too deeply."
+            if self._mixed:
+                slot.reason = f"It reads {self._mixed}, which has blanks, times or mixed values."
             slot.sort, slot.length = slot.present_sort(), len(slot.values)
             return True
         return slot.sort != before
@@ -219,7 +228,7 @@ class Judge:
         if not slot.is_single:
             return self._listed(slot, value)
         if sort_of(node.value) is None and type(node.value) not in FAULTS:
-            raise Inexact(f"A cell cannot hold this {type(node.value).__name__} exactly.")
+            raise Inexact(f"A cell cannot hold {brief(node.value, 30)} exactly.")
         return [need(value, *EVERY_SORT)]
 
     def _listed(self, slot: Slot, items: Any) -> list[Term]:
@@ -272,7 +281,7 @@ def _breaks(about: Description, term: Term) -> Term:
     ends = zip(about.bounds or (None, None), "<>", strict=True)
     faults = [compare(term, mark, term_of(end)) for end, mark in ends if end is not None]
     if about.whole and term.sort != "truth":
-        faults.append(infix(term, "<>", call("INT", "whole", need(term, "whole", "number"))))
+        faults.append(is_broken(need(term, "whole", "number")))
     if about.choices:
         faults.append(negation(many.is_among(term, constant(about.choices))))
     return some(faults)

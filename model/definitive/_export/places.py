@@ -87,6 +87,11 @@ class Slot:
         term = Term(text, self.sort, is_sure=is_sure, size=self._size)
         if self.state == "fixed" and self.sort in ("whole", "number"):
             term = term.but(least=self._least)
+        is_open = self.state == "input" and not self.about.whole
+        is_open |= self.state == "live" and (
+            not self.terms or any(t.may_be_broken for t in self.terms)
+        )
+        term = term.but(may_be_broken=is_open and self.sort == "whole")
         return term.but(may_be_empty=self.sort == "text" and self.state != "live")
 
     def _reference(self, row: int, *, relative: bool = False, is_end: bool = False) -> str:

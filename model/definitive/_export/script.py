@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,7 +20,8 @@ from definitive._workspace import owner_of
 from definitive.errors import ScriptError
 from definitive.values._descriptions import DETAILS
 from definitive.values._faults import FAULTS
-from definitive.values._kinds import same
+from definitive.values._kinds import is_a, same
+from definitive.values._rows import as_rows
 
 _WORDS = re.compile(
     r"""(?<![\w"'])(?:"(?:[^\\"\n]|\\.)*"|'(?:[^\\'\n]|\\.)*')|(?<![\w.])[^\W\d]\w*(?:\.\w+)+"""
@@ -42,6 +44,11 @@ class _Alone(Listing):
         if node.written and node.written.text is None:
             path = write_path(self._graph, node.name)
             return "python", f"# {path} is a method in Python.\n" + self._python(path, node.value)
+        if node.definition is None and is_a(node.value, "pandas.DataFrame"):
+            with suppress(TypeError, ValueError):
+                return "python", self._python(
+                    write_path(self._graph, node.name), as_rows(node.value)
+                )
         return super()._statement(node)
 
 
@@ -74,6 +81,8 @@ def write(
             continue
         if node.written and node.written.text is None:
             reasons[node.name] = "It is a method in Python."
+        elif twin.role == "table":
+            continue  # A DataFrame has become one.
         elif not _is_alike(node.value, twin.value):
             is_writable = node.definition or write_assignment(write_name("x"), node.value)
             reasons[node.name] = (

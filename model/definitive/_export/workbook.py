@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime as dt
 import io
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -36,9 +37,11 @@ _STYLES: dict[str, dict[str, Any]] = {
     "override": {"font_color": "#0000ff", "bg_color": "#ffd766", "border": 3},
     "frozen": {"italic": True, "bg_color": "#e7e7e7"},
     "right": {"align": "right"},
+    "left": {"align": "left", "indent": 1},
 }
 # Okabe and Ito's, as in our own charts.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+_TRUTHS = '"TRUE";"TRUE";"FALSE"'  # Otherwise Calc shows a formula's truth as 1 or 0.
 _CHART_ROWS, _MOST_COMMENTS, _CELLS_MEASURED = 17, 200, 200
 
 
@@ -62,7 +65,8 @@ class _Writer:
     def write(self) -> None:
         self._book.set_properties({"title": _fit(self._layout.title, 200)})
         for sheet, page in self._pages.items():
-            page.set_landscape()
+            if sheet is not self._layout.first:
+                page.set_landscape()
             page.fit_to_pages(1, 0)
             (self._first_sheet if sheet is self._layout.first else self._columns)(sheet, page)
         for slot in self._layout.slots.values():
@@ -118,7 +122,7 @@ class _Writer:
         page.repeat_rows(0)
         lines = 1
         for slot in sheet.slots:
-            note, side = _note(slot), "right" * (slot.sort not in ("text", "any"))
+            note, side = _note(slot), _side(slot)
             width = min(40, max(_width(slot), len(slot.label) + 3, min(len(note) / 3, 24)))
             page.set_column(slot.column, slot.column, width)
             self._text(page, 0, slot.column, slot.label, self._style("heading", side))
@@ -131,9 +135,11 @@ class _Writer:
     # Cells
 
     def _cells(self, page: Any, slot: Slot) -> None:
-        look = "input" if slot.state == "input" else "frozen" if slot.reason else ""
+        # A column such as `extra is 0` is there to be typed into.
+        is_blank_form = len(slot.terms) == 1 < slot.length and slot.terms[0].known is not UNKNOWN
+        look = "input" if slot.state == "input" or is_blank_form else "frozen" * bool(slot.reason)
         digits = _digits(slot)
-        style = self._style(look, "right" * slot.is_single, digits=digits)
+        style = self._style(look, _side(slot), digits=digits)
         formulas = [(term, written(term, slot.sheet)) for term in slot.terms]
         for place in range(slot.length):
             row, value = slot.row + place, slot.values[place] if place < len(slot.values) else None
@@ -225,8 +231,10 @@ class _Writer:
         # A name that is given as text would be read as a formula if it looked like one.
         chart.set_title({"name": [slot.sheet.title, slot.row, 0], "name_font": {"size": 12}})
         lines = {"visible": True, "line": {"color": "#e3e6ef"}}
-        chart.set_x_axis({"name": [x.sheet.title, 0, x.column], "label_position": "low"})
-        chart.set_y_axis({"major_gridlines": lines, "num_format": _digits(series[0])})
+        foot = {"name": [x.sheet.title, 0, x.column], "date_axis": x.sort == "date"}
+        across, up = ({"num_format": _digits(each) or "General"} for each in (x, series[0]))
+        chart.set_x_axis(foot | across | {"label_position": "low"})
+        chart.set_y_axis(up | {"major_gridlines": lines})
         chart.set_legend({"position": "bottom"})
         chart.set_size({"width": 680, "height": 320})
         return chart
@@ -242,6 +250,14 @@ def _is_only_named(slot: Slot) -> bool:
     """A chart or a function has no value to show."""
     is_function = slot.is_single and slot.state == "live" and not slot.terms
     return is_function or (slot.is_single and isinstance(slot.values[0], Chart))
+
+
+def _side(slot: Slot) -> str:
+    return (
+        "left"
+        if not slot.is_single and str in map(type, slot.values[:_CELLS_MEASURED])
+        else "right"
+    )
 
 
 def _note(slot: Slot) -> str:
@@ -268,6 +284,8 @@ def _stored(slot: Slot, value: Any) -> Any:
     if type(value) in FAULTS:
         is_division = isinstance(value, Failure) and isinstance(value.cause, ZeroDivisionError)
         return "#DIV/0!" if is_division else "#N/A"
+    if isinstance(value, float) and math.isnan(value):  # It is how pandas marks a blank.
+        return ""
     if sort_of(value) is None:
         return value if isinstance(value, str) else brief(value, LONGEST_TEXT)
     held = in_a_cell(value)
@@ -280,7 +298,7 @@ def _digits(slot: Slot) -> str | None:
     dates = [value for value in slot.values[:_CELLS_MEASURED] if isinstance(value, dt.date)]
     form = number_format(slot.about.format, is_dated=bool(dates) or slot.sort == "date")
     has_time = form == "yyyy-mm-dd" and any(isinstance(date, dt.datetime) for date in dates)
-    return None if slot.sort == "truth" else f"{form} hh:mm" if has_time else form
+    return _TRUTHS if slot.sort == "truth" else f"{form} hh:mm" if has_time else form
 
 
 def _width(slot: Slot) -> int:

@@ -44,6 +44,7 @@ from definitive._model.copying import Snapshot
 from definitive._model.introducing import opening_comment
 from definitive._model.methods import Bound, Method
 from definitive._model.model import Model
+from definitive._model.opening import Saved
 from definitive._model.script import text_of
 from definitive._model.storage import NEEDS_NEWER, is_saved
 from definitive._model.why import Mentions, as_operand, asks

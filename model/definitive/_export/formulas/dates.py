@@ -35,6 +35,7 @@ _RESULTS: dict[tuple[str, str, str], Sort] = {
 def operate(left: Term, mark: str, right: Term) -> Term:
     if (sort := _RESULTS.get((left.sort, mark, right.sort))) is None:
         raise Inexact("A spreadsheet can be relied on only to add and subtract whole days.")
+    left, right = (need(term, term.sort) for term in (left, right))
     return infix(left, mark, right, sort)
 
 
@@ -60,7 +61,7 @@ def attribute(term: Any, name: str) -> Term:
     if name == "days":
         return need(term, "days").but(sort="whole", known=UNKNOWN)
     if name not in ("year", "month", "day"):
-        raise Inexact(f"A spreadsheet has nothing that is just like .{name}.")
+        raise Inexact(f"A spreadsheet has no exact match for .{name}.")
     return call(name.upper(), "whole", need(term, "date"), sure=True).but(least=1, size=9999)
 
 

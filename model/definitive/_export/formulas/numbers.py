@@ -106,7 +106,7 @@ def _head(term: Term) -> Term:
 
 
 def _is_exact(divisor: Term) -> bool:
-    return divisor.sort == "whole" or (
+    return (divisor.sort == "whole" and not divisor.may_be_broken) or (
         divisor.known is not UNKNOWN and (divisor.known * _GRAIN).is_integer()
     )
 
@@ -115,21 +115,25 @@ def floor_divide(left: Any, right: Any) -> Term:
     """In Python 1 // 0.1 is 9, since 0.1 is stored as a little more. A spreadsheet would say 10."""
     left, right, sort = _operands(number(term_of(left)), number(term_of(right)))
     _require_digits(left, right)
+    plain = call("INT", sort, divide(left, right))
     if _is_exact(right):
-        return call("INT", sort, divide(left, right))
+        return plain
     near, head = call("ROUND", "whole", divide(left, right), 0), _head(right)
     rest, wanted = subtract(left, multiply(near, head)), multiply(near, subtract(right, head))
     sign = call("SIGN", "whole", right)
-    return infix(near, "-", infix(multiply(sign, rest), "<", multiply(sign, wanted)))
+    exact = infix(near, "-", infix(multiply(sign, rest), "<", multiply(sign, wanted)), sort)
+    is_whole = infix(right, "=", call("INT", "whole", right))
+    return choose(is_whole, plain, exact).but(may_be_broken=False)
 
 
 def remainder(left: Any, right: Any) -> Term:
     left, right, sort = _operands(number(term_of(left)), number(term_of(right)))
     _require_digits(left, right)
-    if not _is_exact(right):
-        return subtract(left, multiply(right, floor_divide(left, right)))
-    least = 0 if right.least >= 0 else -math.inf
-    return call("MOD", sort, left, right).but(size=right.size, least=least)
+    if _is_exact(right):
+        rest = call("MOD", sort, left, right)
+    else:
+        rest = subtract(left, multiply(right, floor_divide(left, right)))
+    return rest.but(size=right.size, least=0 if right.least >= 0 else -math.inf)
 
 
 def rounded(value: Any, digits: Any = None) -> Term:
@@ -160,7 +164,9 @@ def rounded(value: Any, digits: Any = None) -> Term:
     )
     plain = call("ROUND", "number", term, places)
     result = choose(is_clear, plain, down(exact, scale) if places else exact)
-    return result.but(sort="whole" if digits is None else term.sort, size=term.size)
+    is_broken = term.may_be_broken and places > 0
+    sort: Sort = "whole" if digits is None else term.sort
+    return result.but(sort=sort, size=term.size, may_be_broken=is_broken)
 
 
 def _of_numbers(name: str, sort: Sort | None, count: int, *given: Any) -> Term:

@@ -24,6 +24,10 @@ _FIRST_DAY, _DAY_ZERO = dt.date(1900, 3, 1), dt.date(1899, 12, 30)
 # A literal has at most 255 characters. XlsxWriter would rewrite SORT( or .: even inside one.
 _PIECE = re.compile(r"[\0-\x1f]|(?:[^\0-\x1f](?<![A-Z](?=\())(?<![.:](?=[.:]))){0,119}[^\0-\x1f]?")
 UNKNOWN: Any = object()
+_IN_WORDS = {
+    **{"whole": "a whole number", "number": "a number", "truth": "True or False", "text": "text"},
+    **{"date": "a date", "days": "a length of time", "any": "None or a time of day"},
+}
 
 
 class Inexact(Exception):
@@ -43,6 +47,8 @@ class Term:
     is_sure: bool = False
     # Whether it is a cell that may be empty, which a spreadsheet would pass on as 0.
     may_be_empty: bool = False
+    # Whether it is whole only for now, since someone may type 2.5 in an input that holds 2.
+    may_be_broken: bool = False
     # A number that it is never below, and about how large it is with the present inputs.
     least: float = -math.inf
     size: float = 0.0
@@ -69,13 +75,15 @@ def made(text: str, sort: Sort, parts: Iterable[Term], rank: int = ATOM, *, sure
         loops=frozenset().union(*(part.loops for part in parts)),
         has_array=any(part.has_array for part in parts),
         is_sure=sure and all(part.is_sure for part in parts),
+        may_be_broken=sort == "whole" and any(part.may_be_broken for part in parts),
         size=max((part.size for part in parts), default=0.0),
     )
 
 
 def call(name: str, sort: Sort, *arguments: Any, sure: bool = False) -> Term:
     terms = [*map(term_of, arguments)]
-    return made(f"{name}({','.join(term.text for term in terms)})", sort, terms, sure=sure)
+    result = made(f"{name}({','.join(term.text for term in terms)})", sort, terms, sure=sure)
+    return result.but(may_be_broken=False) if name in ("INT", "TRUNC", "MATCH") else result
 
 
 def infix(left: Any, mark: str, right: Any, sort: Sort = "number") -> Term:
@@ -166,10 +174,15 @@ def as_sort(term: Term, sort: Sort) -> Term:
 
 def need(value: Any, *sorts: Sort) -> Term:
     if not isinstance(value, Term) or value.sort not in sorts:
-        mixed = isinstance(value, Term) and value.sort == "any"
-        what = "a mixture of kinds of value" if mixed else "that kind of value in that way"
-        raise Inexact(f"A spreadsheet cannot be relied on to use {what}.")
+        what = _IN_WORDS[value.sort] if isinstance(value, Term) else "a list or a function"
+        raise Inexact(f"It uses {what} in a way that a spreadsheet cannot match.")
+    if sorts == ("whole",) and value.may_be_broken:  # A spreadsheet would drop the fraction.
+        return unless(is_broken(value), value).but(may_be_broken=False, least=value.least)
     return value
+
+
+def is_broken(term: Term) -> Term:
+    return infix(term, "<>", call("INT", "whole", term, sure=True))
 
 
 def number(value: Any) -> Term:

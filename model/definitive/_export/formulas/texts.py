@@ -119,6 +119,7 @@ def written(value: Any, spec: str = "") -> Term:
         return term if term.sort == "text" else infix(term, "&", "", "text")
     if form is None or (form[2] is None and term.sort != "whole"):
         raise Inexact('A spreadsheet writes numbers its own way, except in a format like ",.2f".')
+    term = need(term, "whole") if form[2] is None else term
     is_share, places = form[3] == "%", int(form[2] or 0)
     size = call("ABS", "number", multiply(term, 100) if is_share else number(term))
     shown = size if form[2] is None else rounded(size, term_of(places))

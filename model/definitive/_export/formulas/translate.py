@@ -110,7 +110,7 @@ def constant(value: Any) -> Any:
 
 
 def _lacks(what: str) -> Inexact:
-    return Inexact(f"A spreadsheet has nothing that is just like {what}.")
+    return Inexact(f"A spreadsheet has no exact match for {what}.")
 
 
 def _items(value: Any) -> Items:
@@ -314,7 +314,7 @@ def _comparison(left: Any, operator: ast.cmpop, right: Any) -> Term:
         )
         return found if isinstance(operator, ast.In) else negation(found)
     if type(operator) not in _MARKS:
-        raise _lacks("is")
+        raise _lacks("a test for None")
     return compare(_term(left), _MARKS[type(operator)], _term(right))
 
 
