@@ -17,6 +17,7 @@ from definitive._engine.node import Node
 from definitive._engine.order import dependents_of, reachable, sources_of
 from definitive._export.formulas import items as many
 from definitive._export.formulas.items import EVERY_SORT, Items
+from definitive._export.formulas.operations import Table, constant
 from definitive._export.formulas.terms import (
     LONGEST_FORMULA,
     UNKNOWN,
@@ -34,7 +35,7 @@ from definitive._export.formulas.terms import (
     term_of,
     unless,
 )
-from definitive._export.formulas.translate import Function, Parsed, Table, constant, translate
+from definitive._export.formulas.translate import Function, Parsed, translate
 from definitive._export.layout import Layout
 from definitive._export.places import Slot, written
 from definitive._formula.formula import Formula

@@ -1,0 +1,182 @@
+"""Python's operators, methods and functions, on any value that a formula may have."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from definitive._export.formulas import dates, numbers, texts
+from definitive._export.formulas import items as many
+from definitive._export.formulas.items import EVERY_SORT, Items, written_out
+from definitive._export.formulas.terms import (
+    UNKNOWN,
+    Inexact,
+    Term,
+    call,
+    choose,
+    compare,
+    every,
+    failure,
+    need,
+    negation,
+    term_of,
+    truth,
+)
+
+_MARKS = {ast.Eq: "=", ast.NotEq: "<>", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+ARITHMETIC: dict[type, tuple[str, Callable[[Any, Any], Term]]] = {
+    ast.Add: ("+", numbers.add),
+    ast.Sub: ("-", numbers.subtract),
+    ast.Mult: ("*", numbers.multiply),
+    ast.Div: ("/", numbers.divide),
+    ast.FloorDiv: ("//", numbers.floor_divide),
+    ast.Mod: ("%", numbers.remainder),
+    ast.Pow: ("**", numbers.power),
+}
+_STATISTICS = {"min": "MIN", "max": "MAX", "mean": "AVERAGE", "median": "MEDIAN", "stdev": "STDEV"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """A whole table, of which a formula can ask only the length."""
+
+    length: Term
+
+
+def constant(value: Any) -> Any:
+    """A value that has no cell, to be written into the formulas that read it."""
+    if isinstance(value, dict):
+        return {key: constant(each) for key, each in value.items()}
+    if isinstance(value, list | tuple | set | frozenset) and len(value) <= many.MOST_WRITTEN_OUT:
+        listed = written_out([*map(constant, value)])
+        return replace(listed, is_ordered=isinstance(value, list | tuple))
+    return term_of(value)
+
+
+def lacks(what: str) -> Inexact:
+    return Inexact(f"A spreadsheet has no exact match for {what}.")
+
+
+def as_items(value: Any) -> Items:
+    if isinstance(value, dict):
+        return constant([*value])  # type: ignore[no-any-return]
+    return value if isinstance(value, Items) else texts.letters(value)
+
+
+def as_term(value: Any) -> Term:
+    return need(value, *EVERY_SORT)
+
+
+def as_truth(value: Any) -> Term:
+    return many.is_not_empty(value) if isinstance(value, Items) else truth(value)
+
+
+def operate(left: Any, operator: ast.operator, right: Any) -> Any:
+    mark, arithmetic = ARITHMETIC[type(operator)]
+    if mark == "+" and isinstance(left, Items) and isinstance(right, Items):
+        return many.chained(left, right)
+    sorts = as_term(left).sort, as_term(right).sort
+    if "date" in sorts or "days" in sorts:
+        return dates.operate(left, mark, right)
+    if "text" in sorts and mark == "+":
+        return texts.join(left, right)
+    if "text" in sorts and mark == "*":
+        return texts.repeat(left, right) if sorts[0] == "text" else texts.repeat(right, left)
+    return arithmetic(left, right)
+
+
+def logic(is_and: bool, values: list[Any]) -> Term:
+    """Python gives one of the operands, which need not be a truth."""
+    *firsts, result = terms = [*map(as_term, values)]
+    if all(term.sort == "truth" for term in terms):
+        return every(terms, is_and)
+    for term in reversed(firsts):
+        result = choose(truth(term), *((result, term) if is_and else (term, result)))
+    return result
+
+
+def comparison(left: Any, operator: ast.cmpop, right: Any) -> Term:
+    if isinstance(operator, ast.In | ast.NotIn):
+        is_text = isinstance(right, Term)
+        found = (
+            texts.contains(right, left)
+            if is_text
+            else many.is_among(as_term(left), as_items(right))
+        )
+        return found if isinstance(operator, ast.In) else negation(found)
+    if type(operator) not in _MARKS:
+        raise lacks("a test for None")
+    return compare(as_term(left), _MARKS[type(operator)], as_term(right))
+
+
+def look_up(table: dict[Any, Any], key: Any, otherwise: Any = None) -> Term:
+    terms = {each: as_term(value) for each, value in table.items()}
+    found = otherwise or failure(next(iter(terms.values()), key).sort)
+    for each, value in reversed(terms.items()):
+        found = choose(compare(as_term(key), "=", term_of(each)), value, as_term(found))
+    return as_term(found)
+
+
+def method(subject: Any, name: str) -> Callable[..., Any]:
+    methods: Mapping[str, Callable[..., Any]] = {}
+    if isinstance(subject, dict):
+        methods = {
+            "get": lambda table, key, otherwise=None: look_up(
+                table, key, otherwise or term_of(None)
+            ),
+            "keys": as_items,
+            "values": lambda table: written_out([*table.values()]),
+        }
+    elif isinstance(subject, Items):
+        methods = {
+            "index": lambda items, wanted: many.position_of(items, as_term(wanted)),
+            "count": lambda items, x: many.count(
+                items, lambda e: compare(as_term(e), "=", as_term(x))
+            ),
+        }
+    elif isinstance(subject, Term):
+        methods = texts.METHODS if subject.sort == "text" else {"weekday": dates.weekday}
+    if name not in methods:
+        raise lacks(f".{name}()")
+    return partial(methods[name], subject)
+
+
+def _length(value: Any) -> Term:
+    return value.length if isinstance(value, Table) else many.count(as_items(value))
+
+
+def _statistic(name: str, *given: Any) -> Term:
+    return many.statistic(name, as_items(given[0]) if len(given) == 1 else written_out(given))
+
+
+def _numbered(items: Any, start: Any = None) -> Items:
+    first = need(start or term_of(0), "whole")
+    source = as_items(items)
+    return many.zipped(Items(source.length, lambda position: numbers.add(position, first)), source)
+
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **numbers.FUNCTIONS,
+    **{name: partial(_statistic, theirs) for name, theirs in _STATISTICS.items()},
+    "prod": lambda items: many.statistic("PRODUCT", as_items(items)),
+    "sum": lambda items, start=0: numbers.add(many.total(as_items(items)), start),
+    "fsum": lambda items: many.total(as_items(items)).but(sort="number", known=UNKNOWN, tail=None),
+    "any": lambda items: many.holds_for_any(as_items(items), as_truth),
+    "all": lambda items: many.holds_for_all(as_items(items), as_truth),
+    "len": _length,
+    "range": many.counting,
+    "zip": lambda first, *others: many.zipped(*map(as_items, (first, *others))),
+    "enumerate": _numbered,
+    "reversed": lambda items: many.reverse(as_items(items)),
+    "list": as_items,
+    "tuple": as_items,
+    "set": texts.different_letters,
+    "bool": as_truth,
+    "str": lambda value: texts.written(value),
+    "defined": lambda value: negation(call("ISERROR", "truth", as_term(value))),
+    "date": dates.date,
+    "timedelta": dates.timedelta,
+}
