@@ -6,7 +6,6 @@ One component costs the server a small part of what a pane for each observable w
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -44,7 +43,6 @@ class Workbench(Channel):
         *,
         board: object = None,
         page: Json | None = None,
-        start: Callable[[], Model] | None = None,
         desk: Desk | None = None,
     ) -> None:
         """`page` describes a page of `definitive serve`, whose work is kept in the browser."""
@@ -54,7 +52,7 @@ class Workbench(Channel):
             size = {"sizing_mode": "stretch_width", "height": _NOTEBOOK_HEIGHT}
         custom_board = None if board is None else pn.panel(board)
         super().__init__(custom_board=custom_board, margin=0, **size)  # type: ignore[no-untyped-call]
-        self._desk = desk = desk or Desk(model, start)
+        self._desk = desk = desk or Desk(model)
         desk.framer.looks.can_exhibit = can_exhibit
         self._line, self._exhibits = Line(desk, page, self._show), Exhibits()
         # Any other page may have a board of the user's, which expects to be on Panel's thread.
