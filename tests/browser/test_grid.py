@@ -147,6 +147,20 @@ def test_a_refusal_waits_to_be_mended_and_never_moves_the_typist(tab):
     expect(tab(".refusals")).to_be_hidden()
 
 
+def test_a_refusal_follows_its_row_and_the_view_until_undo_leaves_only_its_text(tab):
+    tab.cell("sales.price[2]").click()
+    tab.write("8x\n")
+    tab.says(".refusals", "Price, row 3")
+    tab.cell("sales.item[0]").click()
+    tab.press("Remove row")
+    tab.press("Dashboard")
+    tab.says(".results-area .refusals", "Price, row 2: “8x”")
+    expect(tab(".grid .refused")).to_have_attribute("data-observable", "sales.price[1]")
+    tab.press("Undo")
+    tab.says(".refusals", "Price: “8x” was not entered.")
+    expect(tab(".grid .refused, .refusals button")).to_have_count(0)
+
+
 def test_a_block_goes_to_and_from_a_spreadsheet(tab):
     tab.cell("sales.item[2]").click()
     paste(tab, '=cake\t£1,200.50\t2\r\n"a ""big""\none"\t50%\t1 000\r\n')

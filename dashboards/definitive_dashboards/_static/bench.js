@@ -24,6 +24,8 @@ export class Bench {
   subjects = [];
   // How many jumps there have been. A draft from before one is out of date.
   jumps = 0;
+  // For each table, what has been typed into it and refused.
+  refusals = new Map();
   questioner = null;
   // Gives the request that hands a new desk the work so far.
   resumption = null;

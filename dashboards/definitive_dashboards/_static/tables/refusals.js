@@ -1,52 +1,54 @@
 // What was typed into a grid and refused. It waits under the grid, and the typist is never moved:
 // someone who is not looking up would type the next value into the wrong cell.
 
-import { button, fill, h } from "../dom.js";
+import { button, fill, h, whenChanged } from "../dom.js";
 
-/** `retry(place, text)` tries again, and `mend(place)` opens the cell. */
-export function createRefusals({ retry, mend }) {
+/**
+ * `placeOf(refusal)` is its cell in this grid, if it has one. `retry(place, text)` tries again,
+ * and `mend(place)` opens the cell. The bench holds the refusals, as each view has its own grid.
+ */
+export function createRefusals(bench, name, { placeOf, retry, mend }) {
   const el = h("div.refusals", { role: "alert", hidden: true });
-  let listed = [];
+  const listed = () => bench.refusals.get(name) ?? [];
+  // Undo may have moved the rows, so from before one there is only the text.
+  const cellOf = (refusal) => (refusal.jumps === bench.jumps ? placeOf(refusal) : null);
 
   const find = ({ row, column }) =>
-    listed.find(({ place }) => place.row === row && place.column === column);
+    listed().find((each) => each.row === row && cellOf(each)?.column === column);
 
-  function line({ place, words, text, error, choices = [] }) {
-    const answers = choices.map(([label, clear]) =>
-      button(label, () => retry(place, clear), "tool"),
-    );
-    const said = `${words}: “${text}” was not entered. ${error} `;
-    return h(
-      "p.problem",
-      {},
-      said,
-      answers,
-      button("Mend", () => mend(place), "link"),
-    );
+  const write = whenChanged((lines) => {
+    fill(el, lines.map(line));
+    el.hidden = !lines.length;
+  });
+
+  function line([{ label, text, error, choices = [] }, place]) {
+    const words = place ? `${label}, row ${(place.row + 1).toLocaleString("en")}` : label;
+    const answer = ([reading, clear]) => button(reading, () => retry(place, clear), "tool");
+    const offers = place && [choices.map(answer), button("Mend", () => mend(place), "link")];
+    return h("p.problem", {}, `${words}: “${text}” was not entered. ${error} `, offers);
   }
 
+  const draw = () => write(listed().map((each) => [each, cellOf(each)]));
+
   function become(refusals) {
-    if (!listed.length && !refusals.length) return;
-    listed = refusals;
-    fill(el, listed.map(line));
-    el.hidden = !listed.length;
+    bench.refusals.set(name, refusals);
+    draw();
   }
 
   /** The answer to typing in a cell takes the place of any earlier one. */
-  function hear(place, answer) {
-    const old = find(place);
-    if (!old && !answer.error) return;
-    const others = listed.filter((each) => each !== old);
-    become(answer.error ? [{ ...answer, place }, ...others] : others);
+  function hear(answer) {
+    const isOld = ({ row, column, jumps }) =>
+      row === answer.row && column === answer.column && jumps === bench.jumps;
+    const others = listed().filter((each) => !isOld(each));
+    become(answer.error ? [{ ...answer, jumps: bench.jumps }, ...others] : others);
     if (answer.error) el.scrollIntoView({ block: "nearest" });
   }
 
   /** From this row on, so many have been added, or with a negative count removed. */
   function shift(first, count) {
-    const kept = listed.filter(({ place }) => place.row < first || place.row >= first - count);
-    kept.forEach(({ place }) => (place.row += place.row >= first ? count : 0));
-    become(kept);
+    const kept = listed().filter(({ row }) => row < first || row >= first - count);
+    become(kept.map((each) => (each.row < first ? each : { ...each, row: each.row + count })));
   }
 
-  return { el, find, hear, shift, clear: () => become([]) };
+  return { el, draw, find, hear, shift, clear: () => become([]) };
 }

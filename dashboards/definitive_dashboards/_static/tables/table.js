@@ -30,7 +30,11 @@ export function createTable(bench, name) {
   }
 
   const rows = createRows(bench, name, marksOf);
-  const refusals = createRefusals({
+  const refusals = createRefusals(bench, name, {
+    placeOf({ row, column: whole }) {
+      const column = grid.columns.findIndex((each) => each.name === whole);
+      return column < 0 ? null : { row, column };
+    },
     retry(place, text) {
       rows.el.focus({ preventScroll: true });
       set(place, text);
@@ -101,9 +105,9 @@ export function createTable(bench, name) {
     measure();
     const details = { action: "type", name, column, row: place.row, text };
     const { error, choices } = await bench.send("table", details);
-    const words = `${label}, row ${(place.row + 1).toLocaleString("en")}`;
-    refusals.hear({ ...place }, { words, text, error, choices });
+    refusals.hear({ row: place.row, column, label, text, error, choices });
     paint();
+    if (error && selection.cell) rows.reveal(selection.corner); // The grid has less room now.
   }
 
   function close() {
@@ -328,12 +332,12 @@ export function createTable(bench, name) {
   function draw(display) {
     const keys = ({ columns }) => String(columns.map(({ key }) => key));
     const isUpset = editor && (editor.jumps !== bench.jumps || keys(grid) !== keys(display.grid));
-    if (grid && keys(grid) !== keys(display.grid)) refusals.clear();
     if (isUpset) close();
     if (!bench.unanswered) promised = -1;
     ({ grid } = display);
     measure();
     if (editor && editor.place.row !== selection.cell?.row) close();
+    refusals.draw();
     followInspector();
     paint();
     rows.el.setAttribute("aria-label", display.label);
