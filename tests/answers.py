@@ -102,4 +102,61 @@ ANSWERS = {
             'verdict = "paint"',
         ),
     ],
+    "10-savings": [
+        (["8,000"], ["5000"]),
+        (["14000"], ["16000"], ["7000"]),
+        (
+            "plan.so_far is sum(plan.paid[:year])",
+            "plan.so_far is year * deposit",
+            "plan.so_far is so_far + paid",
+            "so_far is sum(plan.paid)",
+        ),
+        (
+            "plan.balance is paid + prev(balance, 0) + prev(balance, 0) * rate",
+            "plan.balance is (prev(balance, 0) + paid) * (1 + rate)",
+            "plan.balance is prev(balance, 0) * 1.1 + paid",
+        ),
+        (
+            "earned is plan.balance[years - 1] - sum(plan.paid)",
+            "earned is plan.balance[7] - paid_in",
+            "earned is plan.balance[-1] - years * deposit",
+        ),
+    ],
+    "11-pebbles-by-table": [
+        (["no", "True"], ["True", "False"]),
+        (
+            "piles.won is left == 0 or not all(prev(won, True, by=n + 1) for n in range(max_take))",
+            "piles.won is left % 4 != 1",
+            "piles.won is any(not prev(won, True, by=n) for n in range(1, max_take + 1))",
+        ),
+        (
+            "piles.best is ((left - 1) % lap or 1) if left else 1",
+            "piles.best is (left - 1) % lap",
+        ),
+        (
+            "piles.blunder is won and not old == best",
+            "piles.blunder is old != best",
+            "piles.blunder is won",
+        ),
+        ("reply is piles.best[pile - sum(moves)]", "reply is piles.best[count - 1]", "reply = 2"),
+    ],
+    "12-what-if": [
+        (["220", "200"], ["220", "220"], ["300", "200"]),
+        (["170"], ["220"], ["90"]),
+        (
+            "higher is price + 1\ngain is what_if(profit, price=higher) - profit",
+            "gain is at_six - profit",
+            "gain is what_if(profit, price=price + 1)",
+        ),
+        (
+            "trials.made is (200 - 20 * asked) * (asked - cost) - rent",
+            "trials.made is profit",
+            "trials.made is sold * (asked - cost) - rent",
+        ),
+        (
+            "top_rent is profit + rent",
+            "top_rent is goal_seek(profit, 0, by=price)",
+            "top_rent = goal_seek(profit, 0, by=rent)",
+        ),
+    ],
 }

@@ -30,7 +30,7 @@ def bearing_on(names: Iterable[str], model: Model) -> dict[str, Node]:
         if name in found:
             continue
         found[name] = node = view.node(name)
-        waiting += [source.name for source in node.sources]
+        waiting += [source.name for source in (*node.sources, *view.sources(node))]
         waiting += [use.name for use in bodies.get(node, ()) if not use.gives]
         waiting += writers.get(name, ())
     return found
@@ -52,15 +52,22 @@ def slips(
     view, theirs = View(tried), bearing_on(names, tried)
     known = [node.name for node in view.nodes() if node.given]
     found: dict[str, str] = {}
-    for use in _suspects(theirs.values(), attempt):
+    for use in _suspects(theirs.values(), tried, attempt):
         if len(found) == _MOST_SLIPS:
             break
+        if use.name == use.target and use.name in tried and view.node(use.name).role == "column":
+            key = use.name.rpartition(".")[2]
+            if "prev" not in (tried.script.formula(use.name) or ""):
+                found[use.name] = f"For the row above, write `prev({key}, 0)`."
         if view.node(use.name).given or use.name in found:
             continue
         if View(solved).node(use.name).given:
             found[use.name] = missing(use.name, tried, solved)
         elif use.name not in solved:  # Otherwise the solution waits for it too.
             others = [name for name in known if name != use.target]
+            if view.node(use.target).role == "column":  # Its formula leaves out the table.
+                table = f"{view.holders(use.target)[-1].name}."
+                others[:0] = [name.removeprefix(table) for name in known if name.startswith(table)]
             is_text = bool(re.search(rf"""["']{re.escape(use.name)}["']""", solution))
             found[use.name] = _unknown(use, others, is_text=is_text)
     for name in names:
@@ -79,12 +86,19 @@ def slips(
     return " ".join([sentence for sentence in found.values() if sentence][:_MOST_SLIPS])
 
 
-def _suspects(nodes: Iterable[Node], attempt: Model) -> Iterator[Use]:
+def _suspects(nodes: Iterable[Node], tried: Model, attempt: Model) -> Iterator[Use]:
+    columns = {node.name for node in View(tried).nodes() if node.role == "column"}
     for node in nodes:
-        rule = node.definition
+        rule = node.written
+        cells = node.value if node.role and isinstance(node.value, tuple) else [node.value]
         if _is_procedure(node):
             yield from (use for use in _body(node) if use.needs)
-        elif rule and node.value is UNDEFINED:
+        elif rule and any(cell is UNDEFINED for cell in cells):
+            # A wrong name in a table leaves no trace in the graph.
+            if columns and rule.notation == "python":
+                uses = uses_in(f"`{node.name}` is {rule.text}")
+                yield from (each for use in uses for each in use.among(columns) if each.needs)
+                continue
             for source in node.sources:
                 is_bare = (rule.text or "").strip("; ") == source.name
                 yield Use(source.name, 1, 1, "reads", rule.notation, node.name, is_bare)
@@ -106,7 +120,8 @@ def _last_read_for(name: str, attempt: Model) -> list[Use]:
 
 
 def _unknown(use: Use, known: list[str], *, is_text: bool) -> str:
-    close = None if is_text else meant_by(use.name, known, use.notation)
+    column = next((name for name in known if name.endswith(f".{use.name}")), None)
+    close = None if is_text else column or meant_by(use.name, known, use.notation)
     words = [f"Nothing is called `{use.name}`."]
     if close:
         words.append(f"Did you mean `{close}`?")
@@ -123,8 +138,9 @@ def missing(name: str, tried: Model, solved: Model) -> str:
 
 
 def _misnamed(name: str, tried: Model, solved: Model) -> str:
-    own = (node.name for node in View(tried).nodes() if node.given and node.name not in solved)
-    close = nearest(name, own, 0.75)
+    own = [node.name for node in View(tried).nodes() if node.given and node.name not in solved]
+    # A column may have been defined outside its table.
+    close = key if (key := name.rpartition(".")[2]) in own else nearest(name, own, 0.75)
     return f"You have `{close}`. Did you mean `{name}`?" if close else ""
 
 

@@ -1,14 +1,13 @@
-"""Judging a learner's answer: a prediction by what happens, and a model by how it behaves."""
+"""Judging a learner's model by how it behaves."""
 
 from __future__ import annotations
 
-import ast
-import math
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError
-from definitive._model.view import Formula, View, brief, describe, processor_time
+from definitive._model.view import Formula, Rows, View, brief, describe, processor_time
 from definitive_dashboards._lessons.causes import bearing_on, missing, slips
 from definitive_dashboards._lessons.lesson import (
     Comparison,
@@ -17,51 +16,12 @@ from definitive_dashboards._lessons.lesson import (
     Step,
     copy_of,
     quiet,
+    whole,
 )
-from definitive_dashboards._lessons.typed import numbers_meant, unquoted
+from definitive_dashboards._lessons.likeness import agree, first_difference, in_words
 
-_FAILED = ("failed", "fails", "fail", "failure", "error")
-_MOST_EARLIER_VALUES = 8
-
-
-def agree(left: Any, right: Any) -> bool:
-    """Equal, but for rounding, which differs between two right formulas. Failures are all alike."""
-    if isinstance(left, Failure) or isinstance(right, Failure):
-        return type(left) is type(right)
-    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return len(left) == len(right) and all(map(agree, left, right))
-    if float in (type(left), type(right)):
-        try:
-            both_nan = math.isnan(left) and math.isnan(right)
-            return both_nan or math.isclose(left, right, abs_tol=1e-12)
-        except (TypeError, OverflowError):
-            return False
-    return bool(left == right)
-
-
-def foretells(typed: str, value: Any) -> bool:
-    """Whether a prediction names this value. A word needs no quotes, and may be in any case."""
-    word = typed.strip().lower()
-    if isinstance(value, Failure):
-        return word in _FAILED
-    if value is UNDEFINED:
-        return word in ("undefined", "?")
-    if isinstance(value, str) and unquoted(word) == value.lower():
-        return True
-    if isinstance(value, int | float):
-        for number, leeway in numbers_meant(word):
-            if agree(number, value) or (leeway and number - leeway <= value <= number + leeway):
-                return True
-    try:
-        return word == str(value).lower() or agree(ast.literal_eval(typed.strip()), value)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return False
-
-
-def in_words(value: Any) -> str:
-    if isinstance(value, Failure):
-        return f"a failure ({type(value.cause).__name__})"
-    return "undefined" if value is UNDEFINED else f"`{brief(value)}`"
+OVER_A_LIMIT = "The check passed a limit on time or size."
+_MOST_EARLIER_VALUES, _LONGEST_CAUSE = 8, 200
 
 
 def counter_example(step: Step, start: Model, attempt: Model) -> str | None:
@@ -92,10 +52,11 @@ class _Trial:
 
     def first_fault(self) -> str | None:
         ours, theirs = View(self.ours), View(self.theirs)
-        for name in (*self._step.compared, *(n for n in self.varied if ours.node(n).given)):
+        varied = (name for name in map(whole, self.varied) if ours.node(name).given)
+        for name in (*map(whole, self._step.compared), *varied):
             if not theirs.node(name).given:
                 return missing(name, self.theirs, self.ours)
-        self._assign(self._other_inputs())
+        self._put_back()
         for _ in self._cases(self._step.loops):
             for claim in self._step.claims:
                 fault = (
@@ -116,18 +77,31 @@ class _Trial:
             formula is not None or agree(self._start[name], model[name])
         )
 
-    def _other_inputs(self) -> dict[str, Any]:
-        """A learner may play with inputs that the step is not about, so those are put back."""
-        return {
-            name: self.ours[name]
-            for compared in self._step.compared
-            for name in self._sources(compared)
-            if name not in self._step.compared
-            and name in self.theirs
-            and self._is_as_it_began(self.ours, name)
-            and all(model.script.formula(name) is None for model in (self.ours, self.theirs))
-            and not agree(self.ours[name], self.theirs[name])
-        }
+    def _put_back(self) -> None:
+        """A learner may play with inputs and cells that the step is not about."""
+        ours, theirs = View(self.ours), View(self.theirs)
+        compared, inputs = set(map(whole, self._step.compared)), {}
+        for name in dict.fromkeys(name for each in compared for name in self._sources(each)):
+            mine, yours = ours.node(name), theirs.node(name)
+            if name in compared or mine.role != yours.role or name not in self.theirs:
+                continue
+            if not self._is_as_it_began(self.ours, name):
+                continue
+            if not mine.role:
+                is_input = not (mine.definition or yours.definition)
+                inputs |= {name: mine.value} if is_input and not self._agree_on(name) else {}
+            elif ours.is_held_data(mine):
+                # The table is assigned whole, since rows may have been added.
+                table = ours.holders(name)[-1] if mine.role == "column" else mine
+                inputs |= {} if self._agree_on(name) else {table.name: ours.contents(table)}
+            elif mine.role == "column" and ours.overrides(mine) != theirs.overrides(yours):
+                with self._refusing(), theirs.change("put back"):
+                    theirs.clear_cells(yours, set(theirs.overrides(yours)))
+                    theirs.put_cells(yours, ours.overrides(mine))
+        self._assign(inputs)
+
+    def _agree_on(self, name: str) -> bool:
+        return agree(_held(self.ours, name), _held(self.theirs, name))
 
     def _cases(self, loops: tuple[Loop, ...]) -> Iterator[None]:
         if not loops:
@@ -143,41 +117,71 @@ class _Trial:
                     self._given.pop(name, None)
             try:
                 _assign(self.ours, case)
-            except (ValueError, TypeError) as refusal:
+            except (ValueError, TypeError, LookupError) as refusal:
                 message = f"The solution refuses {brief(case)}. {_reason(refusal)}"
                 raise ScriptError(message, line=loops[0].line, column=1) from None
             self._assign(case)
             yield from self._cases(loops[1:])
 
     def _assign(self, values: dict[str, Any]) -> None:
+        with self._refusing():
+            _assign(self.theirs, values)
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """For a change to the learner's model."""
         try:
             # Each change has the limit to itself, so the check as a whole is held to it here.
             View(self.theirs).require_seconds(processor_time() - self._began)
-            _assign(self.theirs, values)
+            yield
         except LimitError:
-            raise _RefusedError("The check passed a limit on time or size.") from None
+            raise _RefusedError(OVER_A_LIMIT) from None
         except Exception as refusal:  # The learner's actions may raise anything.
             raise _RefusedError(_reason(refusal)) from None
 
     def _differs(self, claim: Comparison) -> str | None:
         name, ours, theirs = claim.name, self.ours, self.theirs
-        if agree(ours[name], theirs[name]):
+        if self._agree_on(name):
             return None
         if name in self._given and self._has_lost_definition(name):
             return (
                 f"You have defined `{name}`, but here it must hold a value. "
                 "The check assigns to it, and that would replace your definition."
             )
-        found = f"`{name}` is {in_words(theirs[name])}, but it should be {in_words(ours[name])}."
+        if isinstance(ours[name], Rows) and isinstance(_held(theirs, name), Rows):
+            name = next(each for key in ours[name] if not self._agree_on(each := f"{name}.{key}"))
+            if name not in theirs:
+                return missing(name, theirs, ours)
+        found, name = self._difference(name), whole(name)
         if self._attempt.script.formula(name) is None and ours.script.formula(name) is not None:
             found += " It holds a value, and a value follows nothing."
         for source in self._sources(name):
             kept = self._is_as_it_began(ours, source) and source not in self._given
             altered = source in theirs and not self._is_as_it_began(theirs, source)
-            if kept and altered and not agree(ours[source], theirs[source]):
+            is_written = ours.script.formula(source) or not View(ours).node(source).role
+            if kept and altered and is_written and not self._agree_on(source):
                 found += f" You have changed `{source}`; Reset puts it back."
                 break
         return self._verdict(found, [name], (ours, theirs))
+
+    def _difference(self, name: str) -> str:
+        """Of a column, only the first cell that is wrong."""
+        view, aside = View(self.theirs), ""
+        wanted, found, node = self.ours[name], _held(self.theirs, name), view.node(name)
+        if node.role == "column" and isinstance(wanted, tuple) and isinstance(found, tuple):
+            if len(wanted) != len(found) or (row := first_difference(wanted, found)) is None:
+                return f"`{name}` has {len(found)} rows, but it should have {len(wanted)}."
+            name, wanted, found = f"{name}[{row}]", wanted[row], found[row]
+            if row in view.overrides(node):
+                aside = " That cell has been typed over. Select it, and press Delete."
+        if isinstance(found, Failure) and not aside:
+            aside = f" The cause: {str(found.cause)[:_LONGEST_CAUSE]}"
+            aside += "" if aside.endswith((".", "?")) else "."
+        # What follows no input of the check is the same in every case, and so is the answer itself.
+        bearing = {whole(name), *self._sources(whole(name))}
+        if self._step.is_withheld and bearing.isdisjoint(map(whole, self._given)):
+            return f"`{name}` is {in_words(found)}, which is not right.{aside}"
+        return f"`{name}` is {in_words(found)}, but it should be {in_words(wanted)}.{aside}"
 
     def _fails(self, claim: Requirement) -> str | None:
         verdict = _value(claim.test, self.theirs)
@@ -219,13 +223,18 @@ class _Trial:
         recalls = any(n.definition and n.definition.acts and n.name in bearing for n in nodes)
         settings = []
         for name, values in self._given.items():
-            if name not in bearing:
+            if whole(name) not in bearing:
                 continue
             shown = values[-_MOST_EARLIER_VALUES if recalls else -1 :]
             settings.append(f"`{name} = " + "`, then `".join(map(brief, shown)) + "`")
         return (
             f"With {' and '.join(settings)}, {fault}" if settings else fault[:1].upper() + fault[1:]
         )
+
+
+def _held(model: Model, name: str) -> Any:
+    """The learner's table may have no such cell."""
+    return model[name] if name in model else UNDEFINED  # noqa: SIM401 - a model has no `get`
 
 
 def _reason(refusal: Exception) -> str:

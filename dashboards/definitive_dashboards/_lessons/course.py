@@ -16,6 +16,7 @@ from definitive_dashboards._lessons.lesson import (
     copy_of,
     quiet,
     run_block,
+    whole,
 )
 from definitive_dashboards._lessons.reading import read_lesson, refuse
 from definitive_dashboards._lessons.spelling import Spelling
@@ -71,7 +72,7 @@ def _try_out(lesson: Lesson) -> list[ScriptError]:
         step.complete(model)
         for line, name in _mentions(step):
             if name not in model and name not in start:
-                refuse(line, View(model).unknown(name))
+                refuse(line, _unknown(name, model))
         if step.kind == "check":
             try:
                 _try_check(step, start, model)
@@ -79,6 +80,12 @@ def _try_out(lesson: Lesson) -> list[ScriptError]:
                 spelling.blame(step, model)
                 raise
     return spelling.doubts
+
+
+def _unknown(name: str, model: Model) -> str:
+    if name != (column := whole(name)) and column in model:
+        return f"There is no cell {name}. The first row is {column}[0], and the last {column}[-1]."
+    return View(model).unknown(whole(name))
 
 
 def _mentions(step: Step) -> list[tuple[int, str]]:
@@ -116,7 +123,8 @@ def _try_check(step: Step, start: Model, solved: Model) -> None:
         message = "The model passes this check before the learner has done anything. Ask for more."
         refuse(step.task.line, message)
     before = {name: start.script.formula(name) for name in start}
-    defined = [n for n in step.compared if solved.script.formula(n) not in (None, before.get(n))]
+    compared = [n for n in map(whole, step.compared) if View(solved).node(n).role != "table"]
+    defined = [n for n in compared if solved.script.formula(n) not in (None, before.get(n))]
     if defined:
         frozen = copy_of(solved)
         with quiet(frozen).listening(), frozen.batch():

@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from definitive import CycleError, DefinitiveError, Failure, Model
 from definitive._model.view import Program, Run, View
-from definitive_dashboards._lessons.checks import agree, counter_example, foretells, in_words
+from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, quiet
+from definitive_dashboards._lessons.likeness import agree, foretells, in_words
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.structure import Json

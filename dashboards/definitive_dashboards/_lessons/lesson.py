@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -68,6 +69,8 @@ class Step:
     solution: Block
     loops: tuple[Loop, ...] = ()
     claims: tuple[Comparison | Requirement, ...] = ()
+    # Whether its solution must never reach the learner.
+    is_withheld: bool = False
 
     @property
     def compared(self) -> list[str]:
@@ -82,8 +85,9 @@ class Step:
     def subjects(self) -> list[str]:
         """The observables that it is about, with the chief of them first."""
         asked = [word.partition("=")[0] for word in self.task.words]
-        edited = re.findall(r"^(\w+)\s*(?:=|\sis\b)", self.solution.text, re.MULTILINE)
-        return [*asked, *self.compared, *edited]
+        solution = "" if self.is_withheld else self.solution.text
+        edited = re.findall(r"^([\w.]+)\s*(?:=|\sis\b)", solution, re.MULTILINE)
+        return [*map(whole, (*asked, *self.compared)), *edited]
 
     def complete(self, model: Model) -> None:
         """Do to a model what this step asks for."""
@@ -105,6 +109,12 @@ class Lesson:
     game: type[Model]
     start: Block
     steps: tuple[Step, ...]
+    # A fingerprint of its file.
+    edition: str
+
+    @property
+    def is_withheld(self) -> bool:
+        return any(step.is_withheld for step in self.steps)
 
     def model_at(self, number: int) -> Model:
         """A new model, as it is when the steps before this one have been done by the book."""
@@ -115,6 +125,24 @@ class Lesson:
             step.complete(model)
         run_block(model, self.steps[number].start)
         return model
+
+    def edition_at(self, number: int) -> str:
+        """A fingerprint of the scripts that make the model with which a step begins."""
+        blocks = [self.start]
+        for step in self.steps[:number]:
+            blocks += [step.start, step.solution if step.kind == "check" else step.task]
+        blocks.append(self.steps[number].start)
+        return fingerprint(self.game.__name__, *(block.text for block in blocks))
+
+
+def whole(name: str) -> str:
+    """A cell's column, and any other name as it is."""
+    return re.sub(r"\[-?\d+\]$", "", name)
+
+
+def fingerprint(*texts: str) -> str:
+    """Spacing makes no difference to it."""
+    return hashlib.sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()
 
 
 class _Quiet(Run):

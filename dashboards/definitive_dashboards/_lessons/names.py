@@ -5,16 +5,25 @@ This goes by the text, since the graph keeps no trace of what `=` or the body of
 
 from __future__ import annotations
 
+import ast
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import islice
 from string import digits
 from typing import Literal, TypeAlias
 
 from definitive import ScriptError
-from definitive._model.view import CALLED_IN_EDEN, NOTATIONS, Formula, formula_at, statements
+from definitive._model.view import (
+    CALLED_IN_EDEN,
+    NOTATIONS,
+    Formula,
+    formula_at,
+    parse,
+    span_of,
+    statements,
+)
 
 Role: TypeAlias = Literal["assigns", "defines", "changes", "reads", "mentions"]
 WORD = re.compile(r"[^\W\d]\w*")
@@ -22,8 +31,15 @@ _MOST_NAMES_COMPARED = 2_000
 _LONGEST_COMPARED = 60
 _CONSTANTS = {word.lower(): word for word in ("True", "False", "None", "UNDEFINED")}
 _SWITCH = re.compile(rf"^[ \t]*%({'|'.join(NOTATIONS)})\b", re.MULTILINE | re.IGNORECASE)
-_HEAD = re.compile(r"(?:([^\s=`#()]+)|`([^`\n]+)`)\s*(=(?!=)|\bis\b)\s*")
+_HEAD = re.compile(
+    r"(?:(?P<plain>[^\s=`#()\[]+)|`(?P<quoted>[^`\n]+)`)"
+    r"""(?:\[["'](?P<key>[^"'\n]+)["']\])?(?P<cell>\[[^\]\n]*\])?"""
+    r"(?:\((?P<parameters>[^()]*)\))?\s*(?P<verb>=(?!=)|\bis\b)\s*"
+)
 _PRINTED = re.compile(r"print\s*(?=\()")
+_DESCRIBED = re.compile(r"describe\s*\(\s*([\w.]+)\s*[,)]")
+_ROWS = re.compile(r"table\s*\(\s*(\w+)\s+in\b")
+_MEMBER = re.compile(r"""\.(\w+)\b(?!\s*\()|\[["']([^"'\n]+)["']\]""")
 _EDEN_ASIDE = re.compile(r""""(?:[^\\"]|\\.)*+"|'(?:\\.|[^\\])'|##[^\n]*|/\*.*?(?:\*/|\Z)""", re.S)
 _EDEN_LOCALS = re.compile(r"\b(?:para|auto)\b([^;]*)")
 _EDEN_NAME = re.compile(
@@ -49,6 +65,8 @@ class Use:
     # For a reading: the name that its statement gives, and whether it is the whole right side.
     target: str = ""
     is_bare: bool = False
+    # The word after its dot, which is a column if the name is a table's.
+    member: str = ""
 
     @property
     def gives(self) -> bool:
@@ -57,6 +75,20 @@ class Use:
     @property
     def needs(self) -> bool:
         return self.role in ("changes", "reads")
+
+    def among(self, columns: Collection[str]) -> Iterator[Use]:
+        """This use, under the full name of any column that it is of."""
+        table = self.target.rpartition(".")[0]
+        tables = {column.rpartition(".")[0] for column in columns}
+        if self.gives or self.role == "changes":
+            yield self
+        elif f"{table}.{self.name}" in columns:
+            yield replace(self, name=f"{table}.{self.name}")
+            yield replace(self, role="mentions")  # In its own formula, it means the model's.
+        elif self.member and self.name in tables:
+            yield from (self, replace(self, name=f"{self.name}.{self.member}"))
+        elif self.name != "prev" or not table:
+            yield self
 
 
 def uses_in(script: str, notation: str = "python", first_line: int = 1) -> Iterator[Use]:
@@ -70,9 +102,24 @@ def uses_in(script: str, notation: str = "python", first_line: int = 1) -> Itera
             at = start + offset
             line, seen = line + script.count("\n", seen, at), at
             column = at - script.rfind("\n", 0, at)
-            yield Use(name, line, column, role, notation, target, is_bare)
+            yield Use(
+                name, line, column, role, notation, target, is_bare, _member(script, at, name)
+            )
         if switch:
             notation, start = switch[1].lower(), switch.end()
+
+
+def _member(text: str, at: int, name: str) -> str:
+    found = _MEMBER.match(text, at + len(name))
+    return found[1] or found[2] if found else ""
+
+
+def uses_of(formula: Formula, line: int) -> list[Use]:
+    """What a formula of a check reads."""
+    return [
+        Use(name, line, 1, _role_in(formula, name), member=_member(formula.text, offset, name))
+        for offset, name in _places_in(formula)
+    ]
 
 
 # An offset, and the name, role, target and bareness of a use. Offsets never decrease.
@@ -81,10 +128,19 @@ _Found: TypeAlias = Iterator[tuple[int, str, Role, str, bool]]
 
 def _python(text: str) -> _Found:
     for first, last in statements(text):
-        target = ""
+        target, local = "", []
         if head := _HEAD.match(text, first, last):
-            target = head[1] or head[2]
-            yield first, target, "assigns" if head[3] == "=" else "defines", "", False
+            target = ".".join(filter(None, head.group("plain", "quoted", "key")))
+            local = WORD.findall(head["parameters"] or "")
+            role: Role = "assigns" if head["verb"] == "=" else "defines"
+            if head["plain"] and (table := target.partition(".")[0]) != target:
+                yield first, table, "changes", "", False
+            yield first, target, "changes" if head["cell"] else role, "", False
+            if rows := _ROWS.match(text, head.end(), last):
+                yield rows.start(1), f"{target}.{rows[1]}", "defines", "", False
+        elif described := _DESCRIBED.match(text, first, last):
+            yield described.start(1), described[1], "changes", "", False
+            continue
         elif not (head := _PRINTED.match(text, first, last)):
             continue
         try:
@@ -94,14 +150,31 @@ def _python(text: str) -> _Found:
                 yield word.start(), word[0], "mentions", "", False
             continue
         for offset, name in _places_in(formula):
-            role: Role = "mentions" if is_tested(name, formula.text) else "reads"
-            yield head.end() + offset, name, role, target, formula.text == name
+            if name not in local:
+                role = _role_in(formula, name)
+                yield head.end() + offset, name, role, target, formula.text == name
+
+
+def _role_in(formula: Formula, name: str) -> Role:
+    return "mentions" if is_tested(name, formula.text) else "reads"
 
 
 def _places_in(formula: Formula) -> list[tuple[int, str]]:
-    """Where it first reads each of its sources, in order."""
-    places = {name: start for start, _, name in reversed(formula.mentions())}
-    return sorted((places.get(name, 0), name) for name in formula.names)
+    """Where it first reads each of its sources, or supposes a value for one, in order."""
+    found = [(start, name) for start, _, name in formula.mentions() if name in formula.names]
+    found += [(0, name) for name in set(formula.names) - {name for _, name in found}]
+    for tree in ast.walk(parse(formula.text)):
+        match tree:
+            case ast.Call(ast.Name("what_if"), _, keywords):
+                found += [(span_of(formula.text, k.value)[0], k.arg) for k in keywords if k.arg]
+            case ast.Call(ast.Name("goal_seek"), _, keywords):
+                by = [k.value for k in keywords if k.arg == "by"]
+                found += [(span_of(formula.text, k)[0], k.id) for k in by if type(k) is ast.Name]
+    places: dict[tuple[str, str], int] = {}
+    for start, name in found:
+        is_there = formula.text.startswith(name, start)
+        places.setdefault((name, _member(formula.text, start, name) if is_there else ""), start)
+    return sorted((start, name) for (name, _), start in places.items())
 
 
 def is_tested(name: str, formula: str) -> bool:

@@ -33,13 +33,15 @@ from definitive_dashboards._lessons.lesson import (
     Prose,
     Requirement,
     Step,
+    fingerprint,
 )
 
 _GAMES = {game.__name__: game for game in (Wordgame, Mastermind, Pebbles)}
 _TASKS = ("predict", "recomputes", "check", "program")
-_BLOCKS = ("start", *_TASKS, "solution")
+_BLOCKS = ("start", *_TASKS, "solution", "withhold")
 _ONLY_SHOWN = ("", "text", "def", *NOTATIONS)
-_NAMES = r"[\w.]+(?:\s*,\s*[\w.]+)*"
+_NAME = r"[\w.]+(?:\[-?\d+\])?"
+_NAMES = rf"{_NAME}(?:\s*,\s*{_NAME})*"
 _FOR = re.compile(rf"for\s+({_NAMES})\s+in\b\s*")
 _COMPARE = re.compile(rf"compare\s+({_NAMES})\s*")
 _REQUIRE = re.compile(r"require\b\s*")
@@ -71,6 +73,9 @@ def read_lesson(name: str, text: str) -> Lesson:
     if not sections:
         refuse(opening.line, "This lesson has no steps. Begin each with a line such as ## Title.")
     start = opening.blocks.pop("start", Block())
+    withhold = opening.blocks.pop("withhold", None)
+    if withhold and " ".join([*withhold.words, withhold.text]).lower().split() != ["solutions"]:
+        refuse(withhold.line, "A withhold block holds one word: solutions.")
     for kind, block in opening.blocks.items():
         refuse(block.line, f"A {kind} block belongs to a step. Put a ## heading above it.")
     if len(start.words) > 1 or not set(start.words) <= _GAMES.keys():
@@ -89,7 +94,8 @@ def read_lesson(name: str, text: str) -> Lesson:
             refuse(section.line, f"The step on line {first} has this title too. Change one.")
     sections[0].prose[:0] = opening.prose
     game = _GAMES[start.words[0]] if start.words else Model
-    return Lesson(name, opening.title, game, start, tuple(map(_step, sections)))
+    steps = tuple(_step(section, is_withheld=bool(withhold)) for section in sections)
+    return Lesson(name, opening.title, game, start, steps, fingerprint(text))
 
 
 def _has_task(section: _Section) -> bool:
@@ -189,8 +195,10 @@ def _prose(node: SyntaxTreeNode) -> str | Prose:
     return [node.tag or "span", attributes, *map(_prose, node.children)]
 
 
-def _step(section: _Section) -> Step:
+def _step(section: _Section, *, is_withheld: bool) -> Step:
     blocks = section.blocks
+    if "withhold" in blocks:
+        refuse(blocks["withhold"].line, "This is for a whole lesson. Move it above the first step.")
     kind, *others = [name for name in blocks if name in _TASKS] or ["read"]
     if others:
         refuse(blocks[others[0]].line, f"This step has a {kind} block already. Begin another step.")
@@ -223,6 +231,7 @@ def _step(section: _Section) -> Step:
         solution=solution,
         loops=loops,
         claims=claims,
+        is_withheld=is_withheld,
     )
 
 

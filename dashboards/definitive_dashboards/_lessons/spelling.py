@@ -6,22 +6,32 @@ beside `km`. Only its text can tell these from slips, so a name that the text po
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from definitive import UNDEFINED, Model, ScriptError
 from definitive._model.view import View
-from definitive_dashboards._lessons.lesson import Block, Lesson, Prose, Requirement, Step, run_block
+from definitive_dashboards._lessons.lesson import (
+    Block,
+    Lesson,
+    Prose,
+    Requirement,
+    Step,
+    run_block,
+    whole,
+)
 from definitive_dashboards._lessons.names import (
     WORD,
     Use,
-    is_tested,
     meant_by,
     nearest,
     slip_for,
     uses_in,
+    uses_of,
 )
 
+_DOTTED = re.compile(r"\w+(?:\.\w+)+")
 _IF_NEW = "If it is meant, write `{}` in the lesson's text."
 _IF_UNDEFINED = "If that is meant, say in the text that `{}` is undefined."
 
@@ -41,7 +51,14 @@ class Spelling:
     """Runs a lesson through once, since a name may be given long after it is first read."""
 
     def __init__(self, lesson: Lesson) -> None:
-        self._scripts = list(_run_through(lesson))
+        scripts = list(_run_through(lesson))
+        self._columns = columns = {
+            name for script in scripts for name in script.after if "." in name
+        }
+        self._scripts = [
+            replace(script, uses=[each for use in script.uses for each in use.among(columns)])
+            for script in scripts
+        ]
         self._uses = [use for script in self._scripts for use in script.uses]
         asked = {name for step in lesson.steps for name in _asked(step)}
         # In order, so that the same name is suggested each time.
@@ -49,12 +66,13 @@ class Spelling:
             [
                 *(name for script in self._scripts for name in (*script.before, *script.after)),
                 *(use.name for use in self._uses if use.gives),
-                *(name for step in lesson.steps for loop in step.loops for name in loop.names),
+                *(whole(n) for step in lesson.steps for loop in step.loops for n in loop.names),
             ]
         )
         self._used = {use.name for use in self._uses if not use.gives} | asked
         pieces = [piece for step in lesson.steps for piece in _pieces(_text_of(step))]
         self._words = {word for _, text in pieces for word in WORD.findall(text)}
+        self._words |= {word for _, text in pieces for word in _DOTTED.findall(text)}
         code = [text for tag, text in pieces if tag in ("code", "pre")]
         self._quoted = set(code)
         # The learner may be told to give it, or be asked what it is.
@@ -103,8 +121,12 @@ class Spelling:
         if name in self._used or name in self._quoted:
             return
         wanted = [each for each in self._awaited if each not in script.after]
+        if table := name.rpartition(".")[0]:  # Another column's formula leaves out the table.
+            wanted += [f"{table}.{each}" for each in wanted if "." not in each]
         # No definition would be meant to read itself.
         read = {each.name for each in script.uses if each.target == name and use.role == "defines"}
+        if table and step:  # But a column may read its own row above.
+            read -= set(step.subjects)
         candidates = [each for each in (*wanted, *script.before) if each not in read]
         is_predicted = (
             step is not None and step.kind in ("predict", "recomputes") and use.role == "assigns"
@@ -148,16 +170,20 @@ class Spelling:
         formulas += [
             (c.line, c.message) for c in step.claims if isinstance(c, Requirement) and c.message
         ]
-        for line, formula in formulas:
-            for name in formula.names:
-                if name not in self._given and not is_tested(name, formula.text):
-                    use = Use(name, line, 1, "reads")
-                    raise _fault(use, self._unknown(use).rstrip())
+        uses = [use for line, formula in formulas for use in uses_of(formula, line)]
+        # Trying the lesson out finds any wrong name in a test, but for that of a column.
+        tests = [(c.line, c.test) for c in step.claims if isinstance(c, Requirement)]
+        uses += [use for line, test in tests for use in uses_of(test, line) if use.member]
+        for use in (full for each in uses for full in each.among(self._columns)):
+            if use.needs and use.name not in self._given:
+                raise _fault(use, self._unknown(use).rstrip())
 
     def _unknown(self, use: Use) -> str:
         beside = {other.name for other in self._uses if other.line == use.line}
         # Of names that are equally like it, the likelier is one that this line lacks.
         others = sorted((n for n in self._given if n != use.target), key=lambda n: n in beside)
+        if table := use.target.rpartition(".")[0]:  # A column's formula leaves out the table.
+            others[:0] = [n.removeprefix(f"{table}.") for n in self._given if n in self._columns]
         close = meant_by(use.name, others, use.notation)
         far = nearest(use.name, (name for name in others if name not in beside), 0)
         quotes = f'Text needs quotes, as in "{use.name}". ' if use.is_bare and not close else ""
@@ -196,7 +222,7 @@ def _run_through(lesson: Lesson) -> Iterator[_Script]:
                 is_stopped = True
         if is_stopped:
             # A word that could not be placed may be what a faulty statement was to give.
-            placed = {(use.line, use.name) for use in uses}
+            placed = {(use.line, word) for use in uses for word in WORD.findall(use.name)}
             lines = enumerate(block.text.split("\n"), start=block.line + 1)
             unplaced = [w for n, text in lines for w in WORD.findall(text) if (n, w) not in placed]
             given = [*before, *(use.name for use in uses if use.gives), *unplaced]
@@ -223,8 +249,10 @@ def _asked(step: Step | None) -> list[str]:
     names += [name for loop in step.loops for name in (*loop.names, *loop.values.names)]
     for claim in step.claims:
         if isinstance(claim, Requirement):
-            names += [*claim.test.names, *(claim.message.names if claim.message else ())]
-    return names + step.compared
+            for formula in filter(None, (claim.test, claim.message)):
+                uses = uses_of(formula, claim.line)
+                names += [*formula.names, *(f"{u.name}.{u.member}" for u in uses if u.member)]
+    return [*map(whole, names + step.compared)]
 
 
 def _text_of(step: Step) -> Prose:
