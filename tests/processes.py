@@ -48,6 +48,14 @@ def serving(*arguments, port=0, program=BIN / "definitive", **options):
         yield re.search(r"http\S+", server.stdout.readline())[0]
 
 
+@contextmanager
+def teaching(*arguments, port=0):
+    """Yields the URL that `serve --class` printed, and the teacher's link."""
+    command = BIN / "definitive", "serve", "--class", *arguments, "--port", port, "--no-browser"
+    with running(*command, stdout=subprocess.PIPE) as server:
+        yield [re.search(r"http\S+", server.stdout.readline())[0] for _ in range(2)]
+
+
 def wait_for_port(port):
     for _ in range(600):
         with socket.socket() as probe:

@@ -56,7 +56,11 @@ class Source:
 
 
 def pages(
-    source: Source | None, course: Callable[[], Sequence[Lesson]], ending: str = ""
+    source: Source | None,
+    course: Callable[[], Sequence[Lesson]],
+    ending: str = "",
+    *,
+    is_class: bool = False,
 ) -> dict[str, Page]:
     """By their names, of which the first page's is empty. A link is a name and this ending."""
 
@@ -75,7 +79,7 @@ def pages(
     def lessons() -> Page:
         from definitive_dashboards._lessons.page import lessons_page  # A site loads only its own.
 
-        return lessons_page(course(), links)
+        return lessons_page(course(), links, is_class=is_class)
 
     found = {title.lower(): page(title, make) for title, make in (_PAGES | _EXAMPLE_PAGES).items()}
     examples = {"examples": list(EXAMPLES), "elsewhere": links_to(*_EXAMPLE_PAGES)}

@@ -25,9 +25,10 @@ PULL = '{"msgid": "1", "msgtype": "PULL-DOC-REQ"}', "{}", "{}"
 PEER = """
 import gc, sys
 import panel as pn
+from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._server.pages import routes
 
-pages, port = routes(None, None), int(sys.argv[1])
+pages, port = routes(None, read_course()), int(sys.argv[1])
 gc.freeze()
 pn.serve(
     pages, port=port, address="127.0.0.1", show=False, verbose=False, location=False,

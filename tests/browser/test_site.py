@@ -1,5 +1,6 @@
 """A static site, from a plain file server and under a path of its own."""
 
+import re
 import shutil
 from importlib.resources import files
 
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 
 from definitive_dashboards._site.runtime import CDN, VERSION
 from pages import Tab
-from processes import in_ci
+from processes import definitive, in_ci
 from sites import exported, hosting
 
 pytestmark = pytest.mark.skipif(not (shutil.which("npm") or in_ci()), reason="needs npm")
@@ -102,6 +103,12 @@ def test_a_site_has_the_model_the_games_and_the_lessons(context, host, request, 
     tab.press("Solution")
     tab.press("Use it")
     tab.says(".lesson option:first-child", "1. Values and definitions ✓")
+    tab.press("Hand in")
+    tab.field("Your name or nickname").fill("Ada")
+    assert re.search(r"Ada .* 2 of \d+", definitive("mark", tab.download("Continue").path()).stdout)
+    tab.press("On to the workbench")
+    tab.page.wait_for_url("**/workbench.html")
+    arrived(tab).shows(bill=125.0)
 
     tab.page.goto(link)
     arrived(tab).says(".tiles", "£2,149.29")

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from definitive import DefinitiveError
-from definitive_dashboards._cli import export, play, repl, run, serve, solve
+from definitive_dashboards._cli import export, mark, play, repl, run, serve, solve
 
 app = typer.Typer(
     help="Spreadsheet-style programming for Python.",
@@ -15,7 +15,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve.serve, export.export, run.run, repl.repl, play.play, solve.solve):
+for command in (serve.serve, export.export, mark.mark, run.run, repl.repl, play.play, solve.solve):
     app.command()(command)
 
 

@@ -28,11 +28,19 @@ def serve(
         bool,
         typer.Option("--dashboard", help="Serve only FILE's dashboard, and refuse redefinitions."),
     ] = False,
+    is_class: Annotated[
+        bool, typer.Option("--class", help="Ask learners' names, and give the teacher a live page.")
+    ] = False,
 ) -> None:
     """Serve the games, the workbench and the lessons, or one model's dashboard."""
     if password is not None and not password.strip():
         raise typer.BadParameter("it is empty. Give one, or leave it out.", param_hint="--password")
     check_dashboard(dashboard, file, lessons)
+    if is_class and dashboard:
+        raise typer.BadParameter("a dashboard has no lessons. Drop one.", param_hint="--class")
+    if is_class and workers > 1:
+        message = "each worker would know only part of the class. Leave out --workers."
+        raise typer.BadParameter(message, param_hint="--class")
     from definitive_dashboards import _server  # No other command needs Panel.
 
     _server.serve(
@@ -44,6 +52,7 @@ def serve(
         password=password,
         workers=workers,
         dashboard=dashboard,
+        is_class=is_class,
     )
 
 

@@ -15,6 +15,7 @@ from definitive_dashboards._lessons.lesson import (
     Requirement,
     Step,
     copy_of,
+    held,
     quiet,
     whole,
 )
@@ -80,7 +81,7 @@ class _Trial:
     def _put_back(self) -> None:
         """A learner may play with inputs and cells that the step is not about."""
         ours, theirs = View(self.ours), View(self.theirs)
-        compared, inputs = set(map(whole, self._step.compared)), {}
+        compared, inputs = set(map(whole, self._step.compared)), dict[str, Any]()
         for name in dict.fromkeys(name for each in compared for name in self._sources(each)):
             mine, yours = ours.node(name), theirs.node(name)
             if name in compared or mine.role != yours.role or name not in self.theirs:
@@ -101,7 +102,7 @@ class _Trial:
         self._assign(inputs)
 
     def _agree_on(self, name: str) -> bool:
-        return agree(_held(self.ours, name), _held(self.theirs, name))
+        return agree(held(self.ours, name), held(self.theirs, name))
 
     def _cases(self, loops: tuple[Loop, ...]) -> Iterator[None]:
         if not loops:
@@ -148,7 +149,7 @@ class _Trial:
                 f"You have defined `{name}`, but here it must hold a value. "
                 "The check assigns to it, and that would replace your definition."
             )
-        if isinstance(ours[name], Rows) and isinstance(_held(theirs, name), Rows):
+        if isinstance(ours[name], Rows) and isinstance(held(theirs, name), Rows):
             name = next(each for key in ours[name] if not self._agree_on(each := f"{name}.{key}"))
             if name not in theirs:
                 return missing(name, theirs, ours)
@@ -167,7 +168,7 @@ class _Trial:
     def _difference(self, name: str) -> str:
         """Of a column, only the first cell that is wrong."""
         view, aside = View(self.theirs), ""
-        wanted, found, node = self.ours[name], _held(self.theirs, name), view.node(name)
+        wanted, found, node = self.ours[name], held(self.theirs, name), view.node(name)
         if node.role == "column" and isinstance(wanted, tuple) and isinstance(found, tuple):
             if len(wanted) != len(found) or (row := first_difference(wanted, found)) is None:
                 return f"`{name}` has {len(found)} rows, but it should have {len(wanted)}."
@@ -230,11 +231,6 @@ class _Trial:
         return (
             f"With {' and '.join(settings)}, {fault}" if settings else fault[:1].upper() + fault[1:]
         )
-
-
-def _held(model: Model, name: str) -> Any:
-    """The learner's table may have no such cell."""
-    return model[name] if name in model else UNDEFINED  # noqa: SIM401 - a model has no `get`
 
 
 def _reason(refusal: Exception) -> str:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 
-from definitive import CycleError, DefinitiveError, Failure, Model
+from definitive import CycleError, DefinitiveError, Model
 from definitive._model.view import Program, Run, View
+from definitive_dashboards._lessons.answers import answer_in, statements_in
+from definitive_dashboards._lessons.carrying import carried, fault_in, without_solutions
 from definitive_dashboards._lessons.checks import counter_example
-from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, quiet
+from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held, quiet
 from definitive_dashboards._lessons.likeness import agree, foretells, in_words
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import Label
@@ -22,8 +25,9 @@ _PUT_BACK = "You had changed the model, so it was put back as the step began. Yo
 
 
 class LessonDesk(Desk):
-    def __init__(self, lesson: Lesson) -> None:
-        self._lesson, self._number = lesson, 0
+    def __init__(self, lesson: Lesson, course: Sequence[Lesson] = ()) -> None:
+        self._lesson, self._course, self._number = lesson, course, 0
+        self._began: dict[str, str] = {}
         self._program: Program | None = None
         self._earlier: Json | None = None
         super().__init__(lesson.game(), self._first_model)
@@ -33,7 +37,10 @@ class LessonDesk(Desk):
         return self._lesson.steps[self._number]
 
     def _first_model(self) -> Model:
-        model = self._lesson.model_at(self._number)
+        if self._lesson.is_withheld:
+            model = without_solutions(self._lesson, self._number, **(self._earlier or {}))
+        else:
+            model = self._lesson.model_at(self._number)
         if self._program:
             model[NEXT_LINE] = self._program.statements[0].line
         return model
@@ -63,38 +70,11 @@ class LessonDesk(Desk):
 
     def do_reset(self) -> Json:
         """Go back to the model with which this learner began the step."""
-        own = self._carried(**self._earlier) if self._earlier else None
-        return self.do_begin() if own is None else self._begin_with(View(own).snapshot())
-
-    def _carried(self, number: int, text: str) -> Model | None:
-        """The learner's model of that step, brought up to this one, if it is a sound start."""
-        steps = self._lesson.steps[number : self._number + 1]
-        if any(step.kind != "check" for step in steps) or any(s.start.text for s in steps[1:]):
-            return None
-        model = copy_of(self.model)
-        try:
-            with quiet(model).listening():
-                View(model).open(View(model).read_saved(text), "carry on")
-        except DefinitiveError:
-            return None
-        if any(isinstance(node.value, Failure) for node in View(model).nodes()):
-            return None  # A check gives inputs its own values, so it would not notice.
-        for passed in range(number, self._number):
-            if not (solved := self._solved(passed, model)):
-                return None
-            model = solved
-        return model if self._solved(self._number, model) else None
-
-    def _solved(self, number: int, model: Model) -> Model | None:
-        """The model if it passes that step, or else a copy that the solution has made to."""
-        step, start = self._lesson.steps[number], self._lesson.model_at(number)
-        with suppress(DefinitiveError):
-            if not counter_example(step, start, model):
-                return model
-            step.complete(trial := copy_of(model))
-            if not counter_example(step, start, trial):
-                return trial
-        return None
+        earlier = None if self._lesson.is_withheld else self._earlier
+        own = carried(self._lesson, self._number, **earlier) if earlier else None
+        reply = self.do_begin() if own is None else self._begin_with(View(own).snapshot())
+        self._began = statements_in(self.model)
+        return reply
 
     def _begin_again(self) -> None:
         """Reset, unless that would only add an empty step to the history."""
@@ -102,16 +82,32 @@ class LessonDesk(Desk):
         if View(first).saved_text() != self.view.saved_text():
             self.view.revert(View(first).snapshot(), Label("start again"))
 
+    def _fault_in(self, model: Model) -> str | None:
+        if self._step.kind != "check":
+            raise ValueError("This step has no check.")
+        return counter_example(self._step, self._lesson.model_at(self._number), model)
+
     def do_check(self) -> Json:
-        fault = counter_example(self._step, self._first_model(), self.model)
-        return {"right": fault is None, "words": fault or ""}
+        step = self._step
+        if fault := self._fault_in(self.model):
+            answer = answer_in(self.model, self._began, step.subjects, self.framer.mask().values)
+            return {"right": False, "words": fault, "answer": answer}
+        afterwards = {"afterwards": step.afterwards} if step.is_withheld else {}
+        return {"right": True, "words": "", **afterwards}
+
+    def do_mark(self, lesson: str, number: int, text: str) -> Json:
+        """Whether a model that is about to be handed in would pass a step of any lesson."""
+        [found] = (each for each in self._course if each.name == lesson)
+        return {"passes": fault_in(found, number, text) is None}
 
     def do_solve(self) -> Json:
         """Run the solution on the learner's model, if that is enough to pass."""
+        if self._step.is_withheld:
+            raise ValueError("This lesson withholds its solutions.")
         trial, is_enough = copy_of(self.model), False
         with suppress(DefinitiveError):
             self._step.complete(trial)
-            is_enough = not counter_example(self._step, self._first_model(), trial)
+            is_enough = not self._fault_in(trial)
         if not is_enough:
             self._begin_again()
         self.view.run(self._step.solution.text, "python", self._run)
@@ -120,6 +116,8 @@ class LessonDesk(Desk):
 
     def do_predict(self, answers: list[str]) -> Json:
         """Make the step's change, for the learner to see, and hold it against their answers."""
+        if self._step.kind not in ("predict", "recomputes"):
+            raise ValueError("This step asks for no prediction.")
         was_altered = self._is_altered()
         self._begin_again()
         if was_altered:
@@ -150,9 +148,9 @@ class LessonDesk(Desk):
             ]
         else:
             wrong = [
-                f"`{name}` is {in_words(model[name])}, not `{typed.strip()[:60]}`."
+                f"`{name}` is {in_words(held(model, name))}, not `{typed.strip()[:60]}`."
                 for name, typed in zip(step.task.words, answers, strict=True)
-                if not (foretells(typed, model[name]) or (refusal and _REFUSED.search(typed)))
+                if not (foretells(typed, held(model, name)) or (refusal and _REFUSED.search(typed)))
             ]
         return refusal, wrong
 

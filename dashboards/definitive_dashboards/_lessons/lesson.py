@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from definitive import CycleError, Model, ScriptError
+from definitive import UNDEFINED, CycleError, Model, ScriptError
 from definitive._model.view import Formula, Run, View
 
 # Text, or a list of a tag, its attributes and its children.
@@ -138,6 +138,11 @@ class Lesson:
 def whole(name: str) -> str:
     """A cell's column, and any other name as it is."""
     return re.sub(r"\[-?\d+\]$", "", name)
+
+
+def held(model: Model, name: str) -> Any:
+    """The learner's model may have no such observable, or their table no such cell."""
+    return model[name] if name in model else UNDEFINED  # noqa: SIM401 - a model has no `get`
 
 
 def fingerprint(*texts: str) -> str:

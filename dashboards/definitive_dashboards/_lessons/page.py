@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Callable, Sequence
 
@@ -12,44 +11,50 @@ from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._workbench.structure import Json
 
 
-def lessons_page(
-    course: Sequence[Lesson], links: dict[str, str]
-) -> Callable[[str], tuple[LessonDesk, Json]]:
-    contents = [
-        {"name": lesson.name, "title": lesson.title, "steps": [step.title for step in lesson.steps]}
+def outline(course: Sequence[Lesson]) -> list[Json]:
+    return [
+        {
+            "name": lesson.name,
+            "title": lesson.title,
+            "edition": lesson.edition,
+            "steps": [step.title for step in lesson.steps],
+            "kinds": [step.kind for step in lesson.steps],
+        }
         for lesson in course
     ]
+
+
+def lesson_named(course: Sequence[Lesson], wanted: str) -> Lesson:
+    return next((lesson for lesson in course if lesson.name == wanted), course[0])
+
+
+def lessons_page(
+    course: Sequence[Lesson], links: dict[str, str], *, is_class: bool
+) -> Callable[[str], tuple[LessonDesk, Json]]:
+    contents = outline(course)
     steps = {each.name: [_shown(each, n) for n in range(len(each.steps))] for each in course}
 
     def page(wanted: str) -> tuple[LessonDesk, Json]:
-        lesson = next((lesson for lesson in course if lesson.name == wanted), course[0])
-        return LessonDesk(lesson), {
+        lesson = lesson_named(course, wanted)
+        return LessonDesk(lesson, course), {
             "title": "Lessons",
             "links": links,
             "examples": [],
             "course": contents,
             "lesson": {"name": lesson.name, "steps": steps[lesson.name]},
+            "inClass": is_class,
         }
 
     return page
-
-
-def _edition(lesson: Lesson, number: int) -> str:
-    """A fingerprint of the scripts that make the model with which a step begins."""
-    blocks = [lesson.start]
-    for step in lesson.steps[:number]:
-        blocks += [step.start, step.solution if step.kind == "check" else step.task]
-    texts = [lesson.game.__name__, *(b.text for b in (*blocks, lesson.steps[number].start))]
-    return hashlib.sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()
 
 
 def _shown(lesson: Lesson, number: int) -> Json:
     """All of a step but its check, whose inputs the learner is not to see."""
     step = lesson.steps[number]
     switches = re.findall(r"^%(\w+)", step.solution.text.lower(), re.MULTILINE)
-    return {
+    shown = {
         "title": step.title,
-        "edition": _edition(lesson, number),
+        "edition": lesson.edition_at(number),
         "subjects": step.subjects,
         "kind": step.kind,
         "prose": step.prose,
@@ -58,4 +63,8 @@ def _shown(lesson: Lesson, number: int) -> Json:
         "script": (step.solution if step.kind == "check" else step.task).text.rstrip(),
         "notation": next((name for name in reversed(switches) if name in NOTATIONS), "python"),
         "names": step.pairs or step.task.words,
+        "withheld": step.is_withheld,
     }
+    # What is said afterwards may quote the solution, so it is sent with the verdict that passes.
+    is_secret = step.is_withheld and step.kind == "check"
+    return shown | {"script": "", "afterwards": []} if is_secret else shown

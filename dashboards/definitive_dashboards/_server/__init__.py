@@ -16,7 +16,9 @@ from tornado.ioloop import PeriodicCallback
 from tornado.process import task_id
 
 from definitive import DefinitiveError
+from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._server import network, routing
+from definitive_dashboards._server.classroom import Classroom
 from definitive_dashboards._server.pages import dashboard_routes, routes
 from definitive_dashboards._server.password import Password
 
@@ -38,12 +40,18 @@ def serve(
     password: str | None,
     workers: int,
     dashboard: bool = False,
+    is_class: bool = False,
 ) -> None:
     if workers > 1 and not hasattr(os, "fork"):
         raise DefinitiveError("This system cannot run several workers. Leave out --workers.")
-    pages: dict[str, Any] = dashboard_routes(file) if dashboard and file else routes(file, lessons)
+    course = () if dashboard else read_course(lessons or SHIPPED)
+    pages: dict[str, Any] = (
+        dashboard_routes(file) if dashboard and file else routes(file, course, is_class=is_class)
+    )
     port = network.claim(host, port)
-    options: dict[str, Any] = {"auth_provider": Password(password, port)} if password else {}
+    guard = Password(password, port) if password else None
+    options: dict[str, Any] = {"auth_provider": guard} if guard else {}
+    room = Classroom(course, port, guard) if is_class else None
     sys.setswitchinterval(_SECONDS_A_TURN)
     gc.freeze()  # Every page waits while the collector runs, and the libraries are no garbage.
     parent = os.getpid()
@@ -66,10 +74,11 @@ def serve(
             transforms=[],  # Nothing is compressed as it is sent: see static.py.
             **options,
         )
-        routing.add_rules(server._tornado, host)  # Bokeh has no public name for its application.
+        # Bokeh has no public name for its application.
+        routing.add_rules(server._tornado, host, room.rules() if room else [])
         server.start()
         if not task_id():
-            _announce(host, port, guarded=bool(password))
+            _announce(host, port, room, guarded=bool(password))
             if browser:  # A text browser would hold up the loop that has to answer it.
                 server.io_loop.run_in_executor(None, webbrowser.open, network.own_url(host, port))
         if workers > 1:
@@ -82,11 +91,16 @@ def _stop_if_orphaned(server: Any, parent: int) -> None:
         server.io_loop.stop()
 
 
-def _announce(host: str, port: int, *, guarded: bool) -> None:
-    lines = [f"Definitive is at {network.own_url(host, port)} (Ctrl-C stops it)"]
+def _announce(host: str, port: int, room: Classroom | None, *, guarded: bool) -> None:
+    own, page = network.own_url(host, port), "lessons" if room else ""
+    lines = [f"Definitive is at {own} (Ctrl-C stops it)"]
+    if room:
+        lines.append(f"The teacher's page, which is for you alone: {own}teacher?key={room.key}")
+    if room and network.is_private(host):
+        lines.append(f"Learners go to {own}{page} (for other machines, add --host 0.0.0.0)")
     if not network.is_private(host):
         lines += [
-            f"Hand out this address: {network.shared_url(host, port)}",
+            f"Hand out this address: {network.shared_url(host, port)}{page}",
             "Warning: anyone on this network who has the password can use it."
             if guarded
             else "Warning: anyone on this network can use it. To keep others out, add --password.",

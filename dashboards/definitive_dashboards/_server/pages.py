@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import panel as pn
 from panel.io.resources import LOCAL_DIST
 
-from definitive_dashboards._lessons.course import SHIPPED, read_course
+from definitive_dashboards._class.copy import copy_page
+from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._pages import Page, dashboard_pages, pages, source_in
 from definitive_dashboards._workbench.component import Workbench
 
 Routes = dict[str, Callable[[], Workbench]]
 
 
-def routes(file: str | None, lessons: Path | None) -> Routes:
+def routes(file: str | None, course: Sequence[Lesson], *, is_class: bool = False) -> Routes:
     """For each path, a function that makes one visitor's page. A faulty file raises now."""
-    source = None if file is None else source_in(file)
-    course = read_course(lessons or SHIPPED)
-    return _served(pages(source, lambda: course))
+    every = pages(None if file is None else source_in(file), lambda: course, is_class=is_class)
+    return _served(every | {"copy": partial(copy_page, course)} if is_class else every)
 
 
 def dashboard_routes(file: str) -> Routes:

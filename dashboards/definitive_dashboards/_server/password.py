@@ -32,6 +32,11 @@ def same(given: str, wanted: str) -> bool:
     return hmac.compare_digest(_plain(given), _plain(wanted))
 
 
+def give_cookie(handler: RequestHandler, name: str, value: str) -> None:
+    # With no path, the browser keeps it to the page's folder, which is a proxy's prefix.
+    handler.set_cookie(name, value, path="", httponly=True, samesite="Lax")
+
+
 class Password(AuthProvider):
     def __init__(self, password: str, port: int) -> None:
         self.password = password
@@ -47,8 +52,14 @@ class Password(AuthProvider):
     def get_user(self) -> Callable[[Any], Any]:
         return self._visitor
 
+    def admit(self, handler: RequestHandler) -> None:
+        give_cookie(handler, self.cookie, self.ticket)
+
+    def has_admitted(self, handler: RequestHandler) -> bool:
+        return same(handler.get_cookie(self.cookie) or "", self.ticket)
+
     def _visitor(self, handler: RequestHandler) -> str | None:
-        if same(handler.get_cookie(self.cookie) or "", self.ticket):
+        if self.has_admitted(handler):
             return "visitor"
         if isinstance(handler, WebSocketHandler):
             raise HTTPError(403)  # Bokeh would shake hands first.
@@ -74,10 +85,7 @@ class _Login(RequestHandler):
             await asyncio.sleep(_SECONDS_AFTER_A_MISS)
             self.set_status(403)
             return self.write(_FORM.substitute(problem="That is not the password."))
-        # With no path, the browser keeps it to the form's folder, which is a proxy's prefix.
-        self.set_cookie(
-            self.guard.cookie, self.guard.ticket, path="", httponly=True, samesite="Lax"
-        )
+        self.guard.admit(self)
         wanted = quote(self.get_query_argument("next", "/"), safe=punctuation)
         # What starts with "./" cannot name another host, and stays behind the prefix.
         self.redirect(f".{wanted}" if _OWN_PAGE.fullmatch(wanted) else "./", status=303)

@@ -21,7 +21,7 @@ To reach it by another name, or through a proxy, start it with --host 0.0.0.0 an
 """
 
 
-def add_rules(application: BokehTornado, host: str) -> None:
+def add_rules(application: BokehTornado, host: str, others: list[Rule]) -> None:
     """The first rule that matches is used, and Panel's come after these."""
     rules = []
     if network.is_private(host):
@@ -39,7 +39,7 @@ def add_rules(application: BokehTornado, host: str) -> None:
         files, place = f"{prefix}(.*)", {"path": str(folder)}
         rules.append(Rule(_When(static.is_to_compress, files), static.Compressed, place))
         rules.append(Rule(PathMatches(files), static.Plain, place))
-    application.add_handlers(".*", [*rules])
+    application.add_handlers(".*", [*rules, *others])
 
 
 def _is_foreign(host: str, request: HTTPServerRequest) -> bool:

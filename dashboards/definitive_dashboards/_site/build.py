@@ -24,7 +24,7 @@ from definitive_dashboards._workbench.bundle import STATIC, looks, script
 
 _FOLDER = "definitive"
 _OURS, _LIBRARIES = ("definitive", "definitive_dashboards"), ("param", "xlsxwriter")
-_NOT_NEEDED = {"__pycache__", "_static", "_server", "_cli"}
+_NOT_NEEDED = {"__pycache__", "_static", "_server", "_cli", "_class"}
 
 
 def build(
@@ -36,6 +36,12 @@ def build(
     course = [] if dashboard else read_course(lessons or SHIPPED)
     every = dashboard_pages(source) if dashboard and source else pages(source, lambda: course)
     own, warnings = _own_files(source, is_offline=offline) if source else ({}, [])
+    if withheld := [lesson.name for lesson in course if lesson.is_withheld]:
+        warnings.append(
+            f"Warning: the solutions of {', '.join(withheld)} are withheld, but a site must hold "
+            "them to check answers, and anyone can read its files. To keep them secret, use "
+            "definitive serve."
+        )
     contents = {"file": source and Path(file or "").name, "dashboard": dashboard}
     extras = {CONTENTS: json.dumps(contents).encode(), COURSE: pickle.dumps(course, protocol=5)}
     archive, code = _zipped(dict(_code()) | own | extras), script("site/site.js").encode()

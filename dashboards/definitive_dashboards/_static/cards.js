@@ -12,8 +12,10 @@ import { createInspector } from "./inspector.js";
 import { createScreen } from "./screen.js";
 import { createViews } from "./views.js";
 
+const CONTROLS = "button, input, select, textarea";
+
 /** `act` sends a request and reports a refusal. `component` gives Panel's. */
-export function createCards(bench, { act, lesson, component }) {
+export function createCards(bench, { act, lesson, copy, component }) {
   const { served, locked, board: kind } = bench.setup;
   const [screen, pin] = [createScreen(bench), createPin(bench)];
   const board = createBoard(bench, act, component);
@@ -25,12 +27,13 @@ export function createCards(bench, { act, lesson, component }) {
   const middle = h("div.middle", {}, views.el, shown.el);
   const own = {
     dashboard: [results.el, explanation.el],
-    workings: [middle, inspector.el, ...(locked ? [] : [input.el]), history.el],
+    workings: [middle, inspector.el, ...(locked ? [] : [input.el]), (copy || history).el],
   };
   const el = h(served ? "main.cards" : "div.cards", {}, lesson?.el, board.el);
   el.classList.toggle("wide-board", kind === "custom");
   el.classList.toggle("with-lesson", Boolean(lesson));
   el.classList.toggle("locked", locked);
+  el.classList.toggle("copy", Boolean(copy));
   board.el.append(pin.el);
   let showing = null;
 
@@ -52,6 +55,7 @@ export function createCards(bench, { act, lesson, component }) {
     shown.show(isDashboard ? [] : frame.displays);
     const parts = [lesson, screen, board, pin, results, explanation, input, history];
     [...parts, ...(isDashboard ? [] : [views, inspector])].forEach((part) => part?.draw());
+    if (copy) board.el.querySelectorAll(CONTROLS).forEach((control) => (control.disabled = true));
   }
 
   return { el, draw };

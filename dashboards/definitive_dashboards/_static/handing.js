@@ -2,8 +2,33 @@
 
 import { button, copyText, download, fill, h, problemLine, setText, uniqueId } from "./dom.js";
 import { textBox } from "./field.js";
+import { quietly } from "./keeping/store.js";
 
 const MOST_NAMED = 5;
+const HANDOVER_KEY = "definitive-handover";
+
+/** A file's contents, in base64. */
+export function encoded(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
+    reader.onerror = reject;
+    reader.readAsDataURL(file);
+  });
+}
+
+/** Go to another of our pages, which is to open this file. */
+export function handOver(file, address) {
+  quietly(() => sessionStorage.setItem(HANDOVER_KEY, JSON.stringify(file)));
+  location.assign(address);
+}
+
+/** The file that the page before this one handed over, if any. */
+export function handedOver() {
+  const file = quietly(() => sessionStorage.getItem(HANDOVER_KEY));
+  if (file) sessionStorage.removeItem(HANDOVER_KEY);
+  return file && JSON.parse(file);
+}
 
 /** A button, and the panel that it opens. `onOpen` fills that. */
 function createPanel(label, title, contents, onOpen, buttons = []) {

@@ -1,29 +1,12 @@
 // The bar at the top: views, pages, undo, files and the theme.
 
 import { button, download, fill, h, openOnKeys, setText, whenChanged } from "./dom.js";
-import { createDownload, createShare } from "./handing.js";
+import { createDownload, createShare, encoded, handOver, handedOver } from "./handing.js";
 import { quietly } from "./keeping/store.js";
+import { themeButton } from "./theme.js";
 
-const THEME_KEY = "definitive-theme";
-const HANDOVER_KEY = "definitive-handover";
 // The longest that Save waits for the changes that are on their way.
 const PATIENCE = 3000;
-
-function themeButton(bench, root) {
-  const lab = document.body.dataset.jpThemeLight;
-  const prefersDark = lab ? lab === "false" : matchMedia("(prefers-color-scheme: dark)").matches;
-  root.dataset.theme = bench.theme =
-    quietly(() => localStorage.getItem(THEME_KEY)) ?? (prefersDark ? "dark" : "light");
-  const flip = () => {
-    root.dataset.theme = bench.theme = bench.theme === "dark" ? "light" : "dark";
-    bench.draw();
-    quietly(() => localStorage.setItem(THEME_KEY, root.dataset.theme));
-  };
-  return button("◐", flip, "plain.square", {
-    "aria-label": "Switch theme",
-    title: "Light or dark theme",
-  });
-}
 
 const viewKey = ({ page }) => `definitive-view:${page.title}`;
 
@@ -47,17 +30,8 @@ function createSwitch(bench) {
   return { el: h("div.switch", { role: "group", "aria-label": "View" }, buttons), draw };
 }
 
-function encoded(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
-    reader.onerror = reject;
-    reader.readAsDataURL(file);
-  });
-}
-
-/** `act` sends a request and reports a refusal. */
-export function createHeader(bench, root, { act, notices, earlier }) {
+/** `act` sends a request and reports a refusal. A lesson has `commands` of its own. */
+export function createHeader(bench, root, { act, notices, earlier, commands }) {
   const { page, title, endings, largest, locked } = bench.setup;
 
   /** The page's own copy serves when the desk cannot be reached. */
@@ -83,17 +57,12 @@ export function createHeader(bench, root, { act, notices, earlier }) {
     const reply = await act("open", file);
     if (reply.large) refuseLarge(file);
     const home = reply.game && page?.links[reply.game];
-    if (!home) return;
-    sessionStorage.setItem(HANDOVER_KEY, JSON.stringify(file));
-    location.assign(home);
+    if (home) handOver(file, home);
   }
 
-  /** Open the file that another page was given, if it was a game of this page's. */
   async function takeOver() {
-    const file = quietly(() => sessionStorage.getItem(HANDOVER_KEY));
-    if (!file) return;
-    sessionStorage.removeItem(HANDOVER_KEY);
-    await open(JSON.parse(file));
+    const file = handedOver();
+    if (file) await open(file);
   }
 
   const chooser = h("input", { type: "file", accept: endings.join(), hidden: true });
@@ -129,25 +98,31 @@ export function createHeader(bench, root, { act, notices, earlier }) {
   const reset = button("Reset", () => act("reset"), "plain", { "data-once": true });
   const [heading, views] = [h("h1"), createSwitch(bench)];
   const links = Object.entries(page?.links ?? {});
+  const theme = themeButton(root, () => {
+    bench.theme = root.dataset.theme;
+    bench.draw();
+  });
+  bench.theme = root.dataset.theme;
   const el = h(
     "header",
     {},
     heading,
-    !page?.lesson && views.el,
+    !page?.lesson && !page?.copy && views.el,
     links.length > 0 && h("nav", {}, links.map(link)),
     h(
       "div.commands",
       {},
-      [earlier?.el, examples, undo, redo, reset],
+      !page?.copy && [earlier?.el, examples, undo, redo, reset],
       !locked && [button("Open", () => chooser.click()), chooser],
       [button("Save", save), createDownload(bench, { act, notices })],
-      [page && !page.lesson && createShare(bench, save), themeButton(bench, root)],
+      [page && !page.lesson && !page.copy && createShare(bench, save), commands, theme],
     ),
   );
 
   function draw() {
     const { steps, done, floor = 0 } = bench.frame;
-    setText(heading, bench.isDashboard || !links.length ? bench.frame.title : "Definitive");
+    const name = page?.copy ? "A read-only copy" : bench.frame.title;
+    setText(heading, bench.isDashboard || !links.length ? name : "Definitive");
     views.draw();
     // Not `disabled`, which would drop the focus from the button that was just pressed.
     undo.setAttribute("aria-disabled", String(done <= floor));

@@ -124,7 +124,7 @@ export function createInspector(bench) {
     setText(about, facts.doc ?? "");
     formula.show(node.formula ?? "");
     formula.control.classList.toggle("program", node.kind === "function");
-    const isFixed = locked && !facts.cell && node.kind !== "input";
+    const isFixed = bench.setup.page?.copy || (locked && !facts.cell && node.kind !== "input");
     setter.hidden = node.kind === "function" || isFixed;
     formula.control.placeholder =
       node.formula === "" ? "Defined in Python" : "No formula: it holds a value";
@@ -160,7 +160,7 @@ export function createInspector(bench) {
   const hint = h(
     "p.faint",
     {},
-    "Choose an observable to see why it has its value, and to change it.",
+    `Choose an observable to see why it has its value${locked ? "" : ", and to change it"}.`,
   );
   const setter = h("div.row.tight", {}, value.control, set);
   const renamer = h(

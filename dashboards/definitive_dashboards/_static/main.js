@@ -2,6 +2,7 @@
 
 import { Bench } from "./bench.js";
 import { createCards } from "./cards.js";
+import { openCopy } from "./class/copy.js";
 import { PanelConnection } from "./connection.js";
 import { fill, h, isTyping } from "./dom.js";
 import { followLinks } from "./handing.js";
@@ -26,7 +27,7 @@ function completeDocument({ setup: { page, locked }, frame }) {
       h("meta", { name: "viewport", content: "width=device-width, initial-scale=1" }),
     );
   }
-  if (page) document.title = `${locked ? frame.title : page.title} · Definitive`;
+  if (page) document.title = `${locked && !page.copy ? frame.title : page.title} · Definitive`;
 }
 
 function listenToKeys(bench, root, act) {
@@ -72,7 +73,7 @@ function guardDoubleClicks(root) {
 async function assemble(bench, connection, root) {
   const { page } = bench.setup;
   const notices = createNotices(bench);
-  const keeper = page && createKeeper(bench, notices);
+  const keeper = page && !page.copy && createKeeper(bench, notices);
 
   async function act(request, details) {
     const reply = await bench.send(request, details);
@@ -86,13 +87,14 @@ async function assemble(bench, connection, root) {
   bench.add(watchConnection(bench, notices, keeper));
   // Nothing else is drawn until the kept work is back, so nothing typed can be lost to it.
   const lesson = page?.lesson && (await createLesson(bench, notices, keeper));
-  if (page && !lesson) await resumeWork(bench, keeper);
-  if (page && !lesson) await resumeView(bench);
-  if (page) await followLinks(bench, act);
-  const earlier = page && createEarlier(bench, keeper, { act, notices, ...lesson?.places });
+  const copy = page?.copy && (await openCopy(bench));
+  if (keeper && !lesson) await resumeWork(bench, keeper);
+  if (keeper && !lesson) await resumeView(bench);
+  if (keeper) await followLinks(bench, act);
+  const earlier = keeper && createEarlier(bench, keeper, { act, notices, ...lesson?.places });
   if (earlier) keeper.onOffer = earlier.show;
-  const header = createHeader(bench, root, { act, notices, earlier });
-  const cards = createCards(bench, { act, lesson, component: () => connection.component });
+  const header = createHeader(bench, root, { act, notices, earlier, commands: lesson?.commands });
+  const cards = createCards(bench, { act, lesson, copy, component: () => connection.component });
   notices.el.before(bench.add(header));
   root.append(bench.add(cards));
   // With no Input in sight, what the model prints needs another place.
@@ -106,6 +108,7 @@ async function assemble(bench, connection, root) {
   }
   bench.draw();
   header.takeOver();
+  lesson?.greet();
   listenToKeys(bench, root, act);
   keepStillForClicks(bench, root);
   guardDoubleClicks(root);

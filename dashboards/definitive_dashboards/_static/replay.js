@@ -68,7 +68,7 @@ export function createReplay(bench) {
 
   function describe() {
     const { events } = bench.frame;
-    if (!events.length) return "Change something to see what follows";
+    if (!events.length) return bench.setup.page?.copy ? "" : "Change something to see what follows";
     if (bench.replayed === 0) return "Before the change";
     if (bench.replayed !== null) {
       const [place, verdict] = events[bench.replayed - 1];

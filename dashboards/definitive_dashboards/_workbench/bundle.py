@@ -23,8 +23,10 @@ _EXPORT = re.compile(r"^export (?=(?:async function|function|class|const) (\w+))
 _OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
-def looks() -> str:
-    return "".join(STATIC.joinpath(f"{name}.css").read_text(encoding="utf-8") for name in _STYLES)
+def looks(*names: str) -> str:
+    """By default, those of the workbench."""
+    sheets = (STATIC.joinpath(f"{name}.css") for name in names or _STYLES)
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 def script(entry: str) -> str:

@@ -10,30 +10,20 @@ import json
 import uuid
 from collections.abc import Callable
 
-from definitive import Model
-from definitive._model.view import NOTATIONS, Journal, Limits, View
+from definitive._model.view import NOTATIONS, Journal
 from definitive.games import Wordgame
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import for_a_visitor
 from definitive_dashboards._workbench.listing import Listing
+from definitive_dashboards._workbench.shared_limits import lower_limits
 from definitive_dashboards._workbench.structure import Json
 from definitive_dashboards._workbench.work import Work
 
-_SHARED_LIMITS = {"reading": 5, "memory": 100_000_000, "script": 2_000_000, "observables": 20_000}
 # Each view of a notebook's model may have one request that it is unsure of.
 _REPLIES_REMEMBERED = 4
 # UTF-8 takes up to four bytes for a character, base64 a third more, and JSON may escape it.
 _SENT_FOR_A_CHARACTER = 8
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-def _share(model: Model) -> None:
-    """Lower the limits that its owner has not set, since a whole class shares one machine."""
-    view, limits, usual = View(model), model.script.limits, Limits()
-    needs = {"observables": 2 * len(view.nodes(hidden=True)), "memory": 4 * view.memory}
-    for name, most in _SHARED_LIMITS.items():
-        if getattr(limits, name) == getattr(usual, name):
-            setattr(limits, name, max(most, needs.get(name, 0)))
 
 
 class Line:
@@ -44,7 +34,7 @@ class Line:
         """
         self._desk, self._page, self._tell = desk, page, tell
         if page is not None:
-            _share(desk.model)
+            lower_limits(desk.model)
             desk.framer.work = Work(desk.model)
         self._id, self._serial = uuid.uuid4().hex, 0
         self._sent: Json = {}

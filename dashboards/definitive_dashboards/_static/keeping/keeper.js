@@ -168,6 +168,12 @@ export function createKeeper(bench, notices) {
       return last;
     },
 
+    /** Returns a function from a part to the record of its work, as things now stand. */
+    survey() {
+      const records = store.records();
+      return (part) => (part === job?.part && last) || choice(part, records);
+    },
+
     /** Take in a model that the first release kept with a lesson's progress. */
     adopt: (part, model, written) => store.write(store.newKey({}), { model, written, part }),
 

@@ -1,16 +1,16 @@
 // The lesson beside the workbench: its steps, the verdict on each, and the way from one to the next.
 
+import { createReports } from "../class/reports.js";
 import { button, fill, h, openOnKeys, setText, whenChanged } from "../dom.js";
+import { encoded, handOver } from "../handing.js";
+import { createHandIn, gather, partOf as partNamed } from "./handin.js";
+import { createLearner } from "./learner.js";
 import { createProgress } from "./progress.js";
-import { proseOf, withCode, withoutCode } from "./prose.js";
-import { TASKS } from "./tasks.js";
+import { withCode, withoutCode } from "./prose.js";
+import { createStep } from "./step.js";
 
-const VERDICTS = {
-  predict: ["Right.", "Not quite."],
-  check: ["That works.", "Not yet."],
-  solve: ["That works.", "Not yet."],
-  advance: ["The program has ended."],
-};
+// How often a class counts the time spent on a step, in seconds.
+const TICK = 10;
 
 function addressOf(lesson) {
   return `?lesson=${encodeURIComponent(lesson.name)}`;
@@ -24,89 +24,9 @@ function lessonToResume(course, progress) {
   return last === course[0] ? null : last;
 }
 
-/** One step: its words, its task and what is said in reply. `send` may give no reply. */
-function createStep(step, send, note, isSeen) {
-  const verdict = h("div", { role: "status" });
-  const afterwards = h("div.afterwards", { hidden: !isSeen }, proseOf(step.afterwards));
-  const help = h("div.stack", { "aria-live": "polite" });
-  const response = h("div.response.prose", {}, verdict, afterwards, help);
-  // The model of which the verdict was given.
-  let [work, judged] = [null, null];
-
-  async function submit(request, details) {
-    const reply = await send(request, details);
-    if (!reply || !(reply.error || "right" in reply)) return reply;
-    // Whoever has predicted has now seen the answer, right or wrong.
-    const seen = reply.right || (request === "predict" && !reply.error && !reply.again);
-    const [good, bad] = VERDICTS[request];
-    const miss = reply.again ? "Look again." : (bad ?? "The program cannot go on.");
-    const heading = reply.right ? `✓ ${good}` : miss;
-    const words = withCode(reply.error ?? reply.words);
-    const line = h(
-      reply.right ? "p.verdict.right" : "p.verdict",
-      {},
-      h("b", {}, heading),
-      " ",
-      words,
-    );
-    fill(verdict, line);
-    judged = work;
-    if (seen) {
-      afterwards.hidden = false;
-      fill(help);
-      note(reply.right ? { done: true } : { seen: true });
-    }
-    response.scrollIntoView({ block: "nearest" });
-    line.scrollIntoView({ block: "nearest" });
-    return reply;
-  }
-
-  function offer(...children) {
-    fill(help, h("div.hint", {}, children));
-    help.scrollIntoView({ block: "nearest" });
-  }
-
-  let hinted = 0;
-  function hint() {
-    const [n, count] = [hinted++ % step.hints.length, step.hints.length];
-    offer(h("h3", {}, count > 1 ? `Hint ${n + 1} of ${count}` : "Hint"), proseOf(step.hints[n]));
-  }
-
-  async function solve() {
-    if (await submit("solve")) task.actions.focus();
-  }
-
-  const solution = () =>
-    offer(
-      h("div.row.spread", {}, h("h3", {}, "Solution"), button("Use it", solve, "tool")),
-      h("pre", {}, step.script),
-    );
-  const task = TASKS[step.kind](step, submit);
-  const aids = [
-    step.hints.length > 0 && button("Hint", hint, "outlined"),
-    step.kind === "check" && button("Solution", solution, "outlined"),
-  ];
-  task.el.append(h("div.row.actions", {}, task.actions, aids));
-  const el = h(
-    "div.lesson-step",
-    { "data-kind": step.kind },
-    h("div.prose", {}, proseOf(step.prose)),
-    h("div.task", {}, task.el),
-    response,
-  );
-
-  function draw(bench) {
-    work = bench.work;
-    // A prediction is of the step's own model. Any other verdict is of the model as it then was.
-    if (work !== judged && ["check", "program"].includes(step.kind)) fill(verdict);
-    task.draw?.(bench.frame);
-  }
-  return { el, draw };
-}
-
 /** Resolves, once the learner's work is back, to the part that shows the lesson. */
 export async function createLesson(bench, notices, keeper) {
-  const { course, lesson, links } = bench.setup.page;
+  const { course, lesson, links, inClass } = bench.setup.page;
   const progress = createProgress(notices, keeper);
   const elsewhere = lessonToResume(course, progress);
   if (elsewhere) return new Promise(() => location.replace(addressOf(elsewhere)));
@@ -114,11 +34,17 @@ export async function createLesson(bench, notices, keeper) {
   const place = course.findIndex(({ name }) => name === lesson.name);
   const wanted = new URLSearchParams(location.search).get("lesson") ?? lesson.name;
   if (wanted !== lesson.name) notices.show("lesson", `There is no lesson called ${wanted}.`);
-  const partOf = ({ title }) => `${lesson.name}/${title}`;
+  const partOf = ({ title }) => partNamed(lesson.name, title);
   progress.handOver(lesson.name, partOf);
   // The step on show, and the work that was found for the one that has been asked for.
   let [current, found] = [null, null];
   let moves = 0;
+
+  const learner = createLearner(inClass, () => reports?.report());
+  const work = () => gather(course, progress, keeper);
+  const here = () => ({ lesson: lesson.name, step: lesson.steps[current.number].title });
+  const reports = inClass ? createReports(bench, { learner, work, place: here }) : null;
+  const handIn = createHandIn(bench, { notices, learner, work });
 
   const title = h("h2", { tabindex: -1 });
   const body = h("div.lesson-body.scrolls", { tabindex: 0 });
@@ -135,16 +61,45 @@ export async function createLesson(bench, notices, keeper) {
   function onward() {
     if (moves) return;
     if (current.number + 1 < lesson.steps.length) go(current.number + 1);
-    else location.assign(course[place + 1] ? addressOf(course[place + 1]) : links.Workbench);
+    else location.assign(addressOf(course[place + 1]));
   }
+
+  /** The workbench passes a game on to that game's own page. */
+  async function carryAway() {
+    await bench.quiet();
+    if (!bench.work) return location.assign(links.Workbench);
+    const name = `${withoutCode(course[place].title)}.json`;
+    handOver({ name, data: await encoded(new Blob([bench.work])) }, links.Workbench);
+  }
+
+  const ending = h(
+    "div.row.ending",
+    { role: "group", "aria-label": "The end of the lesson" },
+    button("Hand it in", handIn, "outlined", { "data-once": true }),
+    button("On to the workbench", carryAway, "outlined", {
+      "data-once": true,
+      title: "Take this model with you",
+    }),
+  );
 
   const workOf = (step) => keeper.find(partOf(step), step.edition);
 
-  /** The learner's last work before that step. */
+  /** The learner's last work before that step. With no solutions, only their checks matter. */
   function earlierThan(number) {
-    const before = lesson.steps.slice(0, number).map((step) => workOf(step).model);
+    const counts = ({ withheld, kind }) => !withheld || kind === "check";
+    const before = lesson.steps.slice(0, number).map((step) => counts(step) && workOf(step).model);
     const nearest = before.findLastIndex(Boolean);
     return nearest < 0 ? null : { number: nearest, text: before[nearest] };
+  }
+
+  /** With no solutions to fill a gap, a step lacks whatever the learner has left undone. */
+  function cautionAt(number) {
+    const isGap = ({ withheld, kind, title }) =>
+      withheld && kind === "check" && !progress.stepOf(lesson.name, title).done;
+    const gap = lesson.steps.slice(0, number).findIndex(isGap) + 1;
+    return (
+      gap > 0 && `This may need step ${gap}, which you have not passed. Do that, then Reset here.`
+    );
   }
 
   function stepRequest(number) {
@@ -168,11 +123,13 @@ export async function createLesson(bench, notices, keeper) {
     const note = (facts) => {
       progress.note(lesson.name, step.title, facts);
       drawProgress();
+      reports?.report();
     };
+    const known = () => progress.stepOf(lesson.name, step.title);
     // Once the learner has asked to leave, the desk may be at another step already.
     const send = async (...details) => (moves ? null : bench.send(...details));
-    const { done, seen } = progress.stepOf(lesson.name, step.title);
-    current = { number, view: createStep(step, send, note, done || seen || step.kind === "read") };
+    const view = createStep(step, { send, known, note, caution: cautionAt(number) });
+    current = { number, view, known, note };
     [bench.chosenNotation, bench.subjects] = [step.notation, step.subjects];
     note(step.kind === "read" ? { done: true } : {});
     fill(title, withCode(step.title));
@@ -200,8 +157,9 @@ export async function createLesson(bench, notices, keeper) {
       pill.setAttribute("aria-current", n === number ? "step" : "false");
       pill.classList.toggle("done", done[place][n]);
     });
-    const beyond = course[place + 1] ? "Next lesson" : "On to the workbench";
-    setText(next, number + 1 < lesson.steps.length ? "Next step" : beyond);
+    ending.hidden = number + 1 < lesson.steps.length;
+    next.hidden = !ending.hidden && !course[place + 1];
+    setText(next, ending.hidden ? "Next step" : "Next lesson");
     next.className = done[place][number] ? "solid" : "outlined";
   });
 
@@ -221,7 +179,7 @@ export async function createLesson(bench, notices, keeper) {
     { "aria-label": "This lesson" },
     h("div.lesson-title", {}, menu, title),
     body,
-    h("nav.lesson-steps", { "aria-label": "Steps" }, next, h("div.pills", {}, pills)),
+    h("nav.lesson-steps", { "aria-label": "Steps" }, next, h("div.pills", {}, pills), ending),
   );
   const numberOf = (part) => lesson.steps.findIndex((step) => partOf(step) === part);
   const places = {
@@ -229,5 +187,25 @@ export async function createLesson(bench, notices, keeper) {
       lesson.steps[numberOf(part)] && withoutCode(lesson.steps[numberOf(part)].title),
     visit: (part) => go(numberOf(part)),
   };
-  return { el, draw: () => current.view.draw(bench), places };
+
+  /** Only time in sight counts towards being stuck. */
+  function tick() {
+    if (document.hidden || !learner.known()) return;
+    const { done, seconds = 0 } = current.known();
+    current.note(done ? {} : { seconds: seconds + TICK });
+  }
+
+  function greet() {
+    if (!inClass) return;
+    learner.introduce();
+    setInterval(tick, TICK * 1000);
+  }
+
+  function draw() {
+    current.view.draw(bench);
+    reports?.draw();
+  }
+
+  const commands = [learner.el, button("Hand in", handIn, "plain.hand-in", { "data-once": true })];
+  return { el, draw, places, commands, greet };
 }

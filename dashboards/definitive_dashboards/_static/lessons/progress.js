@@ -1,6 +1,6 @@
 // Which steps a learner has done, kept in the browser. docs/files.md gives the format.
 //
-// Their models are the keeper's. A mark here is only ever added, so tabs can share one record.
+// Their models are the keeper's. What is noted here is only added to, so tabs can share a record.
 
 import { quietly } from "../keeping/store.js";
 

@@ -1,0 +1,31 @@
+"""The page that shows a teacher one learner's model.
+
+It begins empty, and holds only what its own browser gives it, so it needs no guard of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from definitive import DefinitiveError
+from definitive_dashboards._lessons.lesson import Lesson
+from definitive_dashboards._lessons.page import lesson_named
+from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._workbench.structure import Json
+
+_LOOKING = {"resume", "select", "show", "watch_script", "save", "download"}
+
+
+class CopyDesk(Desk):
+    is_locked = True
+
+    def _act(self, request: str, arguments: Json) -> Json | None:
+        is_grid = request == "table" and arguments.get("action") in ("look", "copy")
+        if not (is_grid or request in _LOOKING):
+            raise DefinitiveError("This copy is read-only. To try changes, Save it and open that.")
+        return super()._act(request, arguments)
+
+
+def copy_page(course: Sequence[Lesson], wanted: str) -> tuple[CopyDesk, Json]:
+    description = {"title": "Copy", "links": {}, "examples": [], "copy": True}
+    return CopyDesk(lesson_named(course, wanted).game()), description

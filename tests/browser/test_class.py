@@ -1,0 +1,236 @@
+"""A class and its teacher, and handing work in."""
+
+import csv
+import json
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from pages import FILL_STORAGE, Tab
+from paths import ROOT
+from processes import definitive, free_port, serving, teaching
+
+NAME = "Your name or nickname"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def person(browser):
+    """Opens a page in a browser of its own. While the server is down, requests fail."""
+    contexts, faults = [], []
+
+    def open_page(url):
+        contexts.append(browser.new_context(viewport={"width": 1280, "height": 620}))
+        contexts[-1].on("weberror", lambda error: faults.append(error.error.stack))
+        page = contexts[-1].new_page()
+        page.goto(url)
+        return Tab(page)
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def go_to(tab, number):
+    tab(".pill").nth(number - 1).click()
+    expect(tab(".pill").nth(number - 1)).to_have_attribute("aria-current", "step")
+
+
+def check(tab, script, verdict):
+    tab.run(script)
+    tab.press("Check")
+    tab.says(".verdict:not(.caution)", verdict)
+    tab.idle()
+
+
+def has_rows(teacher, rows):
+    expect(teacher(".register tbody th a")).to_have_text([*rows])
+    for n, states in enumerate(rows.values()):
+        for place, state in enumerate(states):
+            cell = teacher(".register tbody tr").nth(n).locator("td").nth(place)
+            expect(cell).to_have_attribute("data-state", state)
+
+
+def has_tally(teacher, step, *answers):
+    teacher(".register thead button").nth(step - 1).click()
+    expect(teacher(".tally li")).to_have_text([*answers])
+
+
+def test_a_class_of_three_with_a_teacher_through_a_restart(person):
+    port, password = free_port(), ("--password", "acorn")
+    rows = {
+        MARKUP: ["working", "not started", "passed with the solution"],
+        "Ada": ["passed", "not started", "passed"],
+        "Bo": ["working", "not started", "stuck"],
+    }
+    with teaching(*password, port=port) as (url, link):
+        teacher = person(link)
+        teacher.says(".everyone", "Nobody has joined yet")
+        assert "key" not in teacher.page.url
+        bo, ada, eve = learners = [person(url + "lessons") for _ in range(3)]
+        for tab, name, guess in zip(
+            learners, ["Bo", "Ada", MARKUP], ["30", "50", "30.0"], strict=True
+        ):
+            tab.enter("Password", "acorn")
+            tab.says("dialog", "Your teacher can see your work")
+            tab.keys("Escape")
+            tab.write("  \n")
+            tab.says("dialog", "Type a name first.")
+            tab.write(name + "\n")
+            tab.enter("total will be", guess)
+            tab.says(".verdict", "ight" if guess == "50" else "Not quite")
+            go_to(tab, 3)
+        check(ada, "tax is total//5", "Not yet")
+        check(ada, "tax is total / 5", "That works")
+        for script in "tax = 20", "tax is total // 5", "tax is total * 5":
+            check(bo, script, "Not yet")
+        eve.press("Solution")
+        eve.press("Use it")
+        has_rows(teacher, rows)
+        expect(teacher(".stuck-now li")).to_have_text(["Bo3 failed tries at 1.3"])
+        has_tally(teacher, 1, "total: 302", "total: 50✓1")
+        has_tally(teacher, 3, "tax is total // 52", "tax = 201", "tax is total * 51")
+        teacher.passes_axe()
+
+        with teacher.page.context.expect_page() as opened:
+            teacher(".stuck-now a").click()
+        copy = Tab(opened.value)
+        copy.shows(tax=500)
+        copy.says(".whose", "Bo")
+        expect(copy.field("price")).to_be_disabled()
+        expect(copy.field("Input")).to_have_count(0)
+        copy.passes_axe()
+        teacher.press("Hide names")
+        expect(teacher(".register tbody th a")).to_have_text([f"Learner {n}" for n in (1, 2, 3)])
+        copy.says(".whose", "Learner 1")
+        assert not any(
+            name in teacher(".classroom").inner_html() for name in ("Ada", "Bo<", "img s")
+        )
+        teacher.press("Hide names")
+        ada.page.close()
+
+    teacher.says(".notice", "cannot be reached")
+    with teaching(*password, port=port) as (url, new_link):
+        teacher.says(".notice", "a new key")
+        assert teacher.page.request.get(link).status == 403
+        teacher.page.goto(new_link)
+        has_rows(teacher, {name: rows[name] for name in (MARKUP, "Bo")})
+        ada = Tab(ada.page.context.new_page(), url + "lessons")
+        has_rows(teacher, rows)
+        expect(ada("dialog")).to_be_hidden()
+        has_tally(teacher, 1, re.compile(r"total: 30(\.0)?2"), "total: 50✓1")
+        check(bo, "tax is total * 0.2", "That works")
+        has_rows(teacher, rows | {"Bo": ["working", "not started", "passed"]})
+        teacher.says(".stuck-now", "Nobody.")
+
+
+def test_long_on_one_step_is_stuck_and_unchecked_work_reaches_the_teacher(person):
+    with teaching() as (url, link):
+        teacher, ada = person(link), person("about:blank")
+        ada.page.clock.install()
+        ada.page.goto(url + "lessons?lesson=9-your-own-model")
+        ada.enter(NAME, "Ada")
+        ada.run("length = 7")
+        ada.page.clock.run_for(301_000)
+        teacher.says(".stuck-now", "5 minutes at 9.1")
+        teacher.page.goto(url + teacher(".stuck-now a").get_attribute("href"))
+        teacher.shows(length=7)
+
+
+def marks_of(tmp_path, download, *arguments):
+    done = definitive("mark", download.path(), "--csv", tmp_path / "marks.csv", *arguments)
+    assert done.returncode == 0
+    [row] = csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
+    return row
+
+
+def test_one_file_has_every_lessons_work_and_without_a_class_nothing_is_reported(visit, tmp_path):
+    tab = visit("lessons")
+    posts = []
+    tab.page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    expect(tab("dialog")).to_be_hidden()
+    tab.enter("total will be", "30")
+    go_to(tab, 3)
+    check(tab, "tax is total / 5", "That works")
+    tab.page.goto(tab.page.url + "?lesson=10-savings")
+    go_to(tab, 5)
+    check(tab, "earned is plan.balance[-1] - paid_in", "That works")
+    tab.run("deposit = 700")
+
+    tab.press("Hand it in")
+    tab.press("Cancel")
+    tab.press("Hand in")
+    tab.field(NAME).fill("Zoë  O'Neil/../x")
+    file = tab.download("Continue")
+    assert file.suggested_filename == "Zoë-O-Neil-x-hand-in.json"
+    row = marks_of(tmp_path, file)
+    assert (row["learner"], row["passed"], row["notes"]) == ("Zoë O'Neil/../x", "2", "")
+    assert row["1-values-and-definitions/A definition follows"] == "self-reported: wrong"
+    tab.idle()
+    expect(tab(".notice")).to_have_count(1)
+    tab.passes_axe()
+
+    tab.run("earned = 1")
+    assert marks_of(tmp_path, tab.download("Hand in"))["passed"] == "1"
+    tab.says(".notices", "no longer pass: “Read the bottom line”")
+    assert marks_of(tmp_path, tab.download("Hand in the models that passed"))["passed"] == "2"
+    assert posts == []
+
+    tab.press("On to the workbench")
+    tab.page.wait_for_url("**/workbench")
+    tab.shows(deposit=700, earned=1)
+
+
+def test_a_games_lesson_carries_its_model_to_that_games_page(visit):
+    tab = visit("lessons?lesson=11-pebbles-by-table")
+    go_to(tab, 5)
+    check(tab, "reply is piles.best[count]", "That works")
+    tab.press("On to the workbench")
+    tab.page.wait_for_url("**/pebbles")
+    tab.press("Take 1")
+    tab.shows(count=17)
+
+
+def test_work_can_be_handed_in_when_storage_is_full(visit):
+    tab = visit("lessons?lesson=9-your-own-model")
+    tab.page.evaluate(FILL_STORAGE)
+    tab.run("length = 7")
+    tab.press("Hand in")
+    tab.field(NAME).fill("Ada")
+    [lesson] = json.loads(tab.download("Continue").path().read_text())["lessons"]
+    assert '"value": 7' in lesson["steps"][0]["model"]
+
+
+def test_homework_offers_no_solution_and_says_what_a_step_may_lack(visit, tmp_path):
+    (tmp_path / "set").mkdir()
+    shutil.copy(ROOT / "tests/formats/1-withheld-lesson.md", tmp_path / "set")
+    with serving("--lessons", tmp_path / "set") as url:
+        tab = visit(url + "lessons")
+        expect(tab.button("Solution")).to_have_count(0)
+        go_to(tab, 3)
+        tab.says(".caution", "step 1, which you have not passed")
+        go_to(tab, 1)
+        check(tab, "perimeter is 2 * (width + height)", "That works")
+        tab.says(".afterwards", "We wrote")
+        go_to(tab, 2)
+        tab.enter("perimeter will be", "18")
+        tab.says(".verdict", "Right")
+        go_to(tab, 3)
+        tab.shows(width=5, perimeter=18)
+        expect(tab(".caution")).to_have_count(0)
+        tab.page.close()
+
+
+def test_a_name_and_progress_in_the_first_format_are_handed_in(context, visit):
+    for key, value in json.loads((ROOT / "tests/formats/1-class-storage.json").read_text()).items():
+        context.add_init_script(f"if (location.host) localStorage[{key!r}] ??= {json.dumps(value)}")
+    record = json.loads(visit("lessons").download("Hand in").path().read_text())
+    [lesson] = record["lessons"]
+    assert record["learner"] == "Ada"
+    assert [step.get("predicted") or step["wrong"] for step in lesson["steps"]] == [
+        ["30"],
+        ["tax = 20"],
+    ]

@@ -1,0 +1,109 @@
+"""A lesson that withholds its solutions."""
+
+import json
+import shutil
+
+import pytest
+
+from definitive import ScriptError
+from definitive._files import saved_text
+from definitive_dashboards._lessons.course import read_course
+from definitive_dashboards._lessons.page import lessons_page
+from definitive_dashboards._workbench.line import Line
+from paths import ROOT
+from sites import exported
+
+SAMPLE = ROOT / "tests/formats/1-withheld-lesson.md"
+SECRETS = "sum([width", "unit", "4936", "7.5]"
+OWN = "perimeter is 2 * width + 2 * height"
+
+
+class Learner:
+    """Keeps all that the server sends."""
+
+    def __init__(self, folder):
+        self.desk, page = lessons_page(read_course(folder), {}, is_class=False)("")
+        self.line = Line(self.desk, page, print)
+        self.heard = [json.dumps(self.line.setup()), self.line.opening()]
+
+    def ask(self, do, **details):
+        self.heard.append(self.line.answer({"do": do, "id": str(len(self.heard)), **details}))
+        return json.loads(self.heard[-1])["reply"]
+
+    def go_on(self, start, end):
+        self.ask("step", number=end, earlier={"number": start, "text": saved_text(self.desk.model)})
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "lessons").mkdir()
+    shutil.copy(SAMPLE, tmp_path / "lessons")
+    return tmp_path / "lessons"
+
+
+def test_no_request_at_any_step_draws_a_solution_from_the_server(folder):
+    learner = Learner(folder)
+    learner.ask("watch_script", wanted=True)
+    for number in (0, 1, 2, 3, -1):
+        for earlier in None, {"number": 0, "text": "{"}, {"number": -3, "text": ""}:
+            learner.ask("step", number=number, earlier=earlier)
+            assert "withholds" in learner.ask("solve")["error"]
+            for request in "check", "reset", "begin", "advance", "undo", "redo", "save":
+                learner.ask(request)
+            learner.ask("predict", answers=["1"])
+            learner.ask("run", text="posts = 1\nfence is price")
+            learner.ask("check")
+    assert "`posts` is `1`, which is not right." in "".join(learner.heard)
+    assert [secret for secret in SECRETS if secret in "".join(learner.heard)] == []
+
+
+def test_without_the_block_the_same_lesson_sends_its_solutions(folder):
+    text = SAMPLE.read_text().replace("```withhold\nsolutions\n```", "")
+    (folder / SAMPLE.name).write_text(text)
+    assert all(secret in Learner(folder).heard[0] for secret in SECRETS[:3])
+
+
+def test_each_step_begins_from_the_learners_own_model(folder):
+    learner = Learner(folder)
+    learner.ask("step", number=0)
+    learner.ask("run", text=OWN)
+    assert "We wrote" in str(learner.ask("check")["afterwards"])
+    first = saved_text(learner.desk.model)
+    learner.go_on(0, 1)
+    assert learner.ask("predict", answers=["18"])["right"]
+    learner.ask("step", number=2, earlier={"number": 0, "text": first})
+    assert (learner.desk.model.width, learner.desk.model.price) == (5, 10)
+    learner.ask("run", text="fence is price * perimeter")
+    assert learner.ask("check")["right"]
+    learner.ask("reset")
+    assert OWN in str(learner.desk.model.script)
+    assert "fence" not in learner.desk.model
+
+
+def test_a_step_that_was_skipped_leaves_a_gap_which_the_verdict_names(folder):
+    learner = Learner(folder)
+    learner.ask("step", number=2)
+    learner.ask("run", text="fence is price * perimeter")
+    assert "There is no `perimeter` yet." in learner.ask("check")["words"]
+    learner.ask("step", number=3)
+    learner.ask("run", text="posts = 4 * 1234")
+    assert learner.ask("check")["right"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("solutions\n", "answers\n", 3, "holds one word: solutions"),
+        ("Define `perimeter`.", "```withhold\nsolutions\n```", 14, "above the first step"),
+    ],
+)
+def test_a_slip_in_the_block_is_named_with_its_line(folder, old, new, line, message):
+    (folder / SAMPLE.name).write_text(SAMPLE.read_text().replace(old, new))
+    with pytest.raises(ScriptError, match=message) as refusal:
+        read_course(folder)
+    assert refusal.value.line == line
+
+
+def test_exporting_it_warns_that_a_site_must_hold_them(folder, tmp_path):
+    warning = exported(tmp_path / "site", "--lessons", folder).stderr
+    assert "1-withheld-lesson are withheld, but a site must hold them" in warning
