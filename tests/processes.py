@@ -13,13 +13,13 @@ from pathlib import Path
 BIN = Path(sys.executable).parent
 
 
-def definitive(*arguments, typed="", **options):
+def definitive(*arguments, typed="", timeout=120, **options):
     return subprocess.run(
         [BIN / "definitive", *map(str, arguments)],
         input=typed,
         capture_output=True,
         encoding="utf-8",
-        timeout=120,
+        timeout=timeout,
         **options,
     )
 

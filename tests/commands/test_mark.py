@@ -5,15 +5,16 @@ import json
 import os
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
 from definitive_dashboards._class import marking
 from definitive_dashboards._class.handin import LARGEST
 from handins import COURSE, every_step, hand_in, model_after, step, write
-from paths import ROOT
 from processes import definitive
 
+FORMATS = Path(__file__).parents[1] / "formats"
 FIRST = "1-values-and-definitions"
 TAX = f"{FIRST}/Write a definition"
 GOOD = step(FIRST, 2, "tax is total / 5", done=True)
@@ -157,7 +158,7 @@ def test_the_first_format_is_marked_and_a_changed_lesson_is_pointed_out(tmp_path
     lessons, work = tmp_path / "lessons", tmp_path / "work"
     for folder, sample in (lessons, "1-withheld-lesson.md"), (work, "1-hand-in.json"):
         folder.mkdir()
-        shutil.copy(ROOT / "tests/formats" / sample, folder)
+        shutil.copy(FORMATS / sample, folder)
     [row] = marked(work, "--lessons", lessons)[1].values()
     assert [*row.values()] == [
         *("Zoë O'Neil", "1-hand-in.json", "1", "3"),

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -10,10 +11,10 @@ from definitive._files import saved_text
 from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._lessons.page import lessons_page
 from definitive_dashboards._workbench.line import Line
-from paths import ROOT
 from sites import exported
 
-SAMPLE = ROOT / "tests/formats/1-withheld-lesson.md"
+FORMATS = Path(__file__).parents[1] / "formats"
+SAMPLE = FORMATS / "1-withheld-lesson.md"
 SECRETS = "sum([width", "unit", "4936", "7.5]"
 OWN = "perimeter is 2 * width + 2 * height"
 

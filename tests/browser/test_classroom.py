@@ -4,14 +4,15 @@ import csv
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from pages import FILL_STORAGE, Tab
-from paths import ROOT
 from processes import definitive, free_port, serving, teaching
 
+FORMATS = Path(__file__).parents[1] / "formats"
 NAME = "Your name or nickname"
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -206,7 +207,7 @@ def test_work_can_be_handed_in_when_storage_is_full(visit):
 
 def test_homework_offers_no_solution_and_says_what_a_step_may_lack(visit, tmp_path):
     (tmp_path / "set").mkdir()
-    shutil.copy(ROOT / "tests/formats/1-withheld-lesson.md", tmp_path / "set")
+    shutil.copy(FORMATS / "1-withheld-lesson.md", tmp_path / "set")
     with serving("--lessons", tmp_path / "set") as url:
         tab = visit(url + "lessons")
         expect(tab.button("Solution")).to_have_count(0)
@@ -225,7 +226,7 @@ def test_homework_offers_no_solution_and_says_what_a_step_may_lack(visit, tmp_pa
 
 
 def test_a_name_and_progress_in_the_first_format_are_handed_in(context, visit):
-    for key, value in json.loads((ROOT / "tests/formats/1-class-storage.json").read_text()).items():
+    for key, value in json.loads((FORMATS / "1-class-storage.json").read_text()).items():
         context.add_init_script(f"if (location.host) localStorage[{key!r}] ??= {json.dumps(value)}")
     record = json.loads(visit("lessons").download("Hand in").path().read_text())
     [lesson] = record["lessons"]
