@@ -11,7 +11,7 @@ from pages import Tab
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
-from processes import serving  # noqa: E402
+from processes import serving, teaching  # noqa: E402
 
 
 def wordgame(tab):
@@ -67,6 +67,41 @@ def lessons(tab):
         tab.press("Step")
 
 
+def teacher(browser):
+    """Each learner has a first prediction, and then some answers to the third step."""
+    right, whole, fixed = "tax is total / 5", "tax is total // 5", "tax = total / 5"
+    learners = [
+        ("50", [right]),
+        ("30", [fixed, whole, "tax is total * 5"]),
+        ("50", [fixed, right]),
+        ("30", []),
+        ("50", [fixed]),
+        ("15", [whole, fixed, right]),
+    ]
+    with teaching() as (url, link):
+        for number, (prediction, answers) in enumerate(learners):
+            tab = Tab(browser.new_page(), url + "lessons")
+            tab.enter("Your name or nickname", str(number))
+            tab.enter("total will be", prediction)
+            tab.enter("total will be", "50")
+            tab.press("Next step")
+            tab.field("quote will be").fill("55")
+            tab.enter("bill will be", "105")
+            tab.idle()
+            if answers:
+                tab.press("Next step")
+                tab.says(".lesson h2", "Write a definition")
+            for answer in answers:
+                tab.run(answer)
+                tab.press("Check")
+                tab.idle()
+        page = browser.new_page(viewport={"width": 1000, "height": 500})
+        page.goto(link)
+        Tab(page).press("Hide names")
+        page.wait_for_timeout(1500)
+        page.screenshot(path=ROOT / "docs/images/teacher.png")
+
+
 MORTGAGE = ROOT / "dashboards/definitive_dashboards/_examples/mortgage.def"
 
 if __name__ == "__main__":
@@ -81,3 +116,5 @@ if __name__ == "__main__":
             scene(Tab(page, places.get(scene, url + scene.__name__)))
             page.wait_for_timeout(1000)
             page.screenshot(path=ROOT / "docs/images" / f"{scene.__name__}.png")
+        if sys.argv[1:] == [] or "teacher" in sys.argv:
+            teacher(browser)
