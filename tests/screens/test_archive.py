@@ -278,3 +278,83 @@ def test_a_screen_that_is_not_scouts_gets_no_report():
         model = scripted("x is screen")
         model["screen"] = value
         assert View(model).undrawn() == []
+
+
+@pytest.mark.parametrize(
+    ("script", "output"),
+    [
+        ("proc put { para x; ~x = x; ~x++; } put(4); writeln(x);", "5"),
+        ("x = 1; proc p { para x; y is ~x + 1; } p(7); x = 2; writeln(y);", "3"),
+        ('y = 1; writeln(forget("~y"), y);', "0@"),
+        ("time = 0; line = 3; l is line(cart(0, 0), cart(line, time() > 0)); write(l);", "3,1]]"),
+        ('p is apply(cart, [1, 2]); writeln(p, `"cart"`(3, 4));', "['C',1,2]['C',3,4]"),
+        ("p = vector_add(cart(1, 2), scalar_mult(cart(3, 4), 2)); writeln(str(p[3]));", "10\n"),
+        ('%donald\nchar c\nc = macro!("n=?1", 3) // rtos(2, "%.1lf%%")\n?writeln(_c);', "n=32.0%"),
+        ('%donald\nchar c, d\nd = "v=" // c\n?_c = 0.5; writeln(_d);', "v=0.500000"),
+    ],
+)
+def test_built_ins_and_the_tilde_work_beside_names_of_the_scripts_own(script, output):
+    assert output in printed(script)
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ('apply(regmatch, ["a", "b"]);', "such as regmatch, are not supported"),
+        ("# A title\nx = 1;", "JS-EDEN"),
+        ("s = <<END\nwords\nEND;", "JS-EDEN"),
+        ("x is a\n  with b = 2;", "JS-EDEN"),
+        ("x is (a\n  if b else c);", "JS-EDEN"),
+        ("l = [1, 2]; m = l[1:2];", "JS-EDEN"),
+        ("%js\nalert(1)", "JS-EDEN"),
+        ("<>bob\nx = 1;", "agents"),
+        ("proc wait { } wait(1)\nx = 1;", "semicolon"),
+        ("x = 1\nif (x) y = 1; else y = 2;", "semicolon"),
+        ("d = []; DisplayScreen(d);", "DisplayScreen(&display"),
+    ],
+)
+def test_what_is_left_out_is_named_in_more_places_and_a_slip_is_not_taken_for_it(script, words):
+    with pytest.raises(ScriptError) as refusal:
+        printed(script)
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "script", ['%eden\n_n is sendServer("a");', '%donald\nint n\nn = sendServer!("a")']
+)
+def test_why_names_the_left_out_call_for_which_a_definition_waits(script):
+    assert "such as sendServer, are not supported" in str(scripted(script).why("_n"))
+
+
+WINDOWS = """%scout
+string c;
+window w = { string: "x" bgcolor: c };
+window v = { string: "v" };
+"""
+PLAN = "%donald\nviewport plan\npoint p\np = {1, 2}\n%scout\nscreen = <v>;\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "note"),
+    [
+        ("%eden\nboth is [w, v]; screen is both;", "window w is not drawn, because c is undefined"),
+        ("%eden\nscreen = [w, v];", "window w is not drawn, because c is undefined"),
+        ("%eden\nscreen is [v] // more;", "because more is undefined"),
+        ('c = "grean"; screen = <w>;', "default bgcolor, because grean is not a known colour"),
+        (PLAN + 'v = { type: DONALD pict: "plan" xmax: 0 };', "its xmin and xmax are equal"),
+        (PLAN + 'v = { type: DONALD pict: "plot" };', 'figures in plan but none in "plot"'),
+        ("%donald\nlabel l\n?_l is label(score, cart(5, 5));", "because score is undefined"),
+        ('%donald\nlabel l\nl = label(sprintf!("a"), {5, 5})', "such as sprintf, are not"),
+    ],
+)
+def test_a_picture_is_never_blank_or_wrong_with_no_word(script, note):
+    model = scripted(WINDOWS + script)
+    [found] = View(model).undrawn()
+    assert note in found
+
+
+def test_a_window_of_a_further_display_never_lies_over_the_first():
+    off = "window off = { frame: ([{-80, -5}, {20, 60}]) }; display d = <off>; screen = <v>;"
+    model = scripted(f'{WINDOWS}{off}\n%eden\nDisplayScreen(&d, "d");')
+    places = [(float(face.get("x")), float(face.get("y"))) for face in drawn(model, "svg")[1:]]
+    assert sorted(places) == [(0, 0), (510, 0)]

@@ -19,6 +19,7 @@ from definitive._model.core import Core
 from definitive._model.declarations import nearest
 from definitive._model.methods import Bound, Method
 from definitive._notations.dasm.definitions import NEXT
+from definitive._notations.eden import left_out
 from definitive._notations.run import describe
 from definitive._tables import edits
 from definitive._tables.relations import cell_mentions, cells_read, sources_of
@@ -213,6 +214,7 @@ def remarks(core: Core, node: Node) -> list[str]:
         found += _fault(core, node, first, node.value[rows[0]])
     else:
         found += _fault(core, node, node.name, node.value)
+    found += left_out.awaited_by(node)
     if cells := [f"{node.name}[{row}]" for row in edits.overrides_of(core.graph, node.name)]:
         found.append(f"It is overridden at {_listed(cells)}.")
     if (coming := core.graph.nodes.get(NEXT + node.name)) and coming.definition:

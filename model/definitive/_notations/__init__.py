@@ -59,6 +59,8 @@ _SWITCH = re.compile(r"%(\w*)[^\S\n]*")
 def notation_named(name: str) -> Notation:
     if name not in NOTATIONS:
         fault = f"There is no notation called {name!r}"
+        if name in ("js", "javascript", "jseden"):
+            fault = f"%{name} belongs to the JS-EDEN dialect, which is not supported"
         if name in _LEFT_OUT:
             fault = f"The original's notation %{name} is not supported"
         raise ScriptError(f"{fault}. Use {', '.join(NOTATIONS)}.")

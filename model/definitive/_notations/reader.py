@@ -20,7 +20,7 @@ BLANKS = r" \t\r\f\v\u00a0\u2007\u202f"
 SPACE = rf"[{BLANKS}]++|\#[^\n]*+"
 # `~name` is the name outside any agent. There are no agents, so the mark is skipped like a space.
 ROOT = r"~(?=[A-Za-z_`])"
-_AGENT = re.compile(r"^[ \t]*(>>|<<|>~|<~|><)", re.MULTILINE)
+_AGENT = re.compile(r"^[ \t]*(>>|<<|>~|<~|><|<>)", re.MULTILINE)
 # A statement is read whole before it runs, with no look at the clock.
 _MOST_TOKENS, _MOST_CHARACTERS = 100_000, 1_000_000
 _ESCAPED = {"n": "\n", "t": "\t"}

@@ -274,7 +274,7 @@ def _touch(machine: Machine, *pointers: Any) -> None:
 @builtin
 def _forget(machine: Machine, name: Any) -> int:
     return machine.forget(
-        name.name if isinstance(name, Pointer) else str(need(name, str, "forget"))
+        name.name if isinstance(name, Pointer) else str(need(name, str, "forget")).removeprefix("~")
     )
 
 

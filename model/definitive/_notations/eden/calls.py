@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import cmath
+import operator
 import re
 import time
 from collections.abc import Callable
@@ -76,11 +77,12 @@ def _open_display(machine: Machine, name: Any, width: Any = None, height: Any = 
 
 
 def _display_screen(machine: Machine, display: Any, name: Any = MAIN) -> None:
-    shown = need(display, Pointer, "DisplayScreen")
-    if shown.frame or shown.indexes:
+    if type(display) is not Pointer:
+        raise EdenError('DisplayScreen needs a pointer. Write DisplayScreen(&display, "name").')
+    if display.frame or display.indexes:
         raise EdenError("DisplayScreen shows a whole global. Give the display a name of its own.")
     _open_display(machine, need(name, str, "DisplayScreen"))
-    machine.model.store(DISPLAY + name, shown.name)
+    machine.model.store(DISPLAY + name, display.name)
 
 
 _callable(_open_display, "OpenDisplay")
@@ -116,9 +118,9 @@ _figure("cart", tagged(geometry.POINT), ["x", "y"])
 _figure("polar", tagged(geometry.POLAR), ["radius", "angle"])
 _figure("line", tagged(geometry.LINE), ["point", "point"])
 _figure("arc", tagged(geometry.ARC), ["point", "point", "degrees"])
-_figure("vector_add", lambda p, q: point(at(p) + at(q)), ["point", "point"])
-_figure("vector_sub", lambda p, q: point(at(p) - at(q)), ["point", "point"])
-_figure("scalar_mult", lambda p, k: point(at(p) * k), ["point", "real"])
+_figure("vector_add", partial(geometry.combined, operator.add), ["point", "point"])
+_figure("vector_sub", partial(geometry.combined, operator.sub), ["point", "point"])
+_figure("scalar_mult", geometry.times, ["point", "real"])
 _figure("scalar_div", lambda p, k: point(at(p) / k), ["point", "real"])
 _figure("polar_to_cart", lambda p: point(at(p)), ["point"])
 _figure("cart_to_polar", lambda p: [geometry.POLAR, *cmath.polar(at(p))], ["point"])

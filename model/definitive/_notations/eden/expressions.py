@@ -42,6 +42,8 @@ def compile_expression(tree: Tree, scope: Scope) -> Code:
         case Tree("name", (name,)) if name not in scope.locals:
             _mention(tree, scope)
             return lambda frame: frame.machine.read(name)
+        case Tree("global", (inner,)):
+            return compile_expression(inner, replace(scope, locals={}))
         case Tree("name", (name,)) if scope.locals[name] is None:
             _local(tree, scope)
             return lambda frame: frame.locals.get(name, UNDEFINED)
@@ -68,8 +70,11 @@ def compile_expression(tree: Tree, scope: Scope) -> Code:
             scope.choices.append(tree)
             return choose([(go(test), go(chosen)) for test, chosen in arms], go(otherwise))
         case Tree("call", (function, arguments)):
-            scope.called.append(function)
-            return _call(function, go(function), [go(argument) for argument in arguments])
+            callee = _callee(function, scope)
+            # What is given to `apply` is called too.
+            applied = arguments[:1] if function.parts == ("apply",) else []
+            codes = [_callee(each, scope) for each in applied]
+            return _call(function, callee, [*codes, *map(go, arguments[len(applied) :])])
     if scope.mentions is not None:
         scope.parser.refuse(tree.start, "A definition cannot assign. To compare, write ==.")
     return _assignment(tree, scope)
@@ -128,19 +133,34 @@ def choose(arms: list[tuple[Code, Code]], otherwise: Code) -> Code:
     return first_true
 
 
+def _callee(tree: Tree, scope: Scope) -> Code:
+    """A name that holds no function may be that of a built-in, or of one that is left out."""
+    scope.called.append(tree)
+    if tree.kind != "named" and (tree.kind != "name" or tree.parts[0] in scope.locals):
+        return compile_expression(tree, scope)
+    address = compile_place(tree, scope)
+
+    def find(frame: Frame) -> Any:
+        name = address(frame).name
+        if type(value := frame.machine.read(name)) is Function:
+            return value
+        if name in left_out.CALLS:
+            raise EdenError(left_out.CALLS[name])
+        return CALLS.get(name, value)
+
+    return find
+
+
 def _call(tree: Tree, function: Code, arguments: list[Code]) -> Code:
     what = tree.parts[0] if tree.kind == "name" else "This"
 
     def call(frame: Frame) -> Any:
         callee = function(frame)
         values = [argument(frame) for argument in arguments]
-        if callee is UNDEFINED:
-            callee = CALLS.get(what, callee)
         if type(callee) is not Function:
-            uncallable = (
+            raise EdenError(
                 f"{what} is {a_type(callee)}, so it cannot be called. Declare it with func."
             )
-            raise EdenError(left_out.CALLS.get(what, uncallable))
         return frame.machine.call(callee, values)
 
     return call
@@ -153,6 +173,8 @@ def compile_place(tree: Tree, scope: Scope) -> Callable[[Frame], Pointer]:
             _mention(tree, scope)
             pointer = Pointer(name)
             return _clocks if name == "edenclocks" else lambda frame: pointer
+        case Tree("global", (inner,)):
+            return compile_place(inner, replace(scope, locals={}))
         case Tree("named", (inner,)):
             text = compile_expression(inner, scope)
             return lambda frame: Pointer(as_name(text(frame)))

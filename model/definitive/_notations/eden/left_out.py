@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
+from definitive._engine.node import Node
 from definitive._notations.reader import Token
 
 _FEATURES = {
@@ -28,6 +30,7 @@ _FEATURES = {
     "The original's extra maths functions": """nthroot factorial product sign even odd mround sumsq
         combin degrees radians rounddigits gcd lcm variance stdev sort median rnd randomise
         realrand""",
+    "The original's helpers for Scout and DoNaLD": "pt_add pt_subtract formbox scalar_mod",
     "Images": "ImageFile ImageScale",
     "DoNaLD's rarer tests": "parallel pt_betwn_pts distlarger distsmaller separates",
     "The JS-EDEN dialect's functions": """Point Line LineSequence Rectangle RoundedRectangle Circle
@@ -44,24 +47,41 @@ CALLS = {
 CLOCKS = "Clocks are not supported, so edenclocks does nothing. Assign each tick yourself."
 
 _OPENINGS = re.compile(
-    r'(when|after|import|action|wait|local|option|require)\b(?!\s*(=|is\b))|"use'
+    r'(when|after|import|action|wait|local|option|require|agent)\b(?!\s*(=|is\b))|"use'
 )
-_MARKS = re.compile(r"\{\{|\^|\.\.|\.[A-Za-z]|=|(if|with)\b|\{")
+_MARKS = re.compile(r"\{\{|\^|\.\.|\.[A-Za-z]|=|(if|with)\b|\{|<<[A-Z]")
 
 
-def dialect(text: str, statement: int, end: int, fault: Token) -> str | None:
+def awaited_by(node: Node) -> list[str]:
+    """The message for each call that is left out, and for which its definition waits."""
+    called = getattr(node.definition, "called", ())
+    lacking = (source.name for source in node.sources if not source.given)
+    return [CALLS[name] for name in lacking if name in called and name in CALLS]
+
+
+def dialect(
+    text: str, statement: int, end: int, fault: Token, declares: Callable[[str], bool]
+) -> str | None:
     """The message for a syntax error that JS-EDEN would accept. `end` is that of the last token."""
     before, mark = text[end - 1 : end], _MARKS.match(text, fault.start)
-    word = mark[0] if mark and "\n" not in text[end : fault.start] else ""
-    if opening := _OPENINGS.match(text, statement):
+    word = mark[0] if mark else ""
+    if "\n" in text[end : fault.start] and word not in ("if", "with"):
+        word = ""  # More likely, a semicolon is missing.
+    if (opening := _OPENINGS.match(text, statement)) and not declares(opening[1] or ""):
         feature = opening[1] or '"use"'
+    elif fault.text == "#" and fault.start == statement:
+        feature = "A comment that starts with one #"
+    elif word[:2] == "<<" and fault.start != statement:
+        feature = "A string that starts with <<"
+    elif fault.text == ":" and re.search(r"\w\[[^][?]*\Z", text[statement : fault.start][-200:]):
+        feature = "A slice"
     elif word == "{{" and before == "$":
         feature = "JavaScript in ${{ }}$"
     elif word == "=" and before in ("*", "/") and end == fault.start:
         feature = before + word
     elif word == "{" and text.endswith(("=", "is", "(", "[", ","), 0, end):
         feature = "A point in braces"
-    elif word in ("if", "with") and not (word == "if" and _is_a_statement(text, fault.start)):
+    elif word in ("if", "with") and _is_in_an_expression(text, fault.start):
         feature = f"An expression that uses {word}"
     elif word[:1] in ("^", "."):
         feature = word if word in ("^", "..") else "A name after a dot"
@@ -70,6 +90,6 @@ def dialect(text: str, statement: int, end: int, fault: Token) -> str | None:
     return f"{feature} belongs to the JS-EDEN dialect, which is not supported. Write it in EDEN."
 
 
-def _is_a_statement(text: str, at: int) -> bool:
-    """Whether this `if` more likely follows a missing semicolon."""
-    return not re.compile(r"if[^;{\n]*\belse\b").match(text, at)
+def _is_in_an_expression(text: str, at: int) -> bool:
+    """Otherwise this `if` or `with` more likely follows a missing semicolon."""
+    return bool(re.compile(r"if[^;{\n]*\belse\b|with\b(?!\s*(=|is\b))").match(text, at))

@@ -20,7 +20,7 @@ from definitive.values._kinds import UnwritableError
 _LEVELS = ["|| or", "&& and", "bitand bitor", "== !=", "< <= > >=", "+ - //", "* / %"]
 _TIGHTNESS = {mark: level for level, marks in enumerate(_LEVELS) for mark in marks.split()}
 _PREFIXES = ("-", "!", "not", "&", "*", "++", "--")
-_PLACES = ("name", "arguments", "argument", "named", "pointed")
+_PLACES = ("name", "global", "arguments", "argument", "named", "pointed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Parser(Lexer):
         self._statement = self.token.start
 
     def unexpected(self, remedy: str) -> NoReturn:
-        dialect = left_out.dialect(self.text, self._statement, self.end, self.token)
+        dialect = left_out.dialect(self.text, self._statement, self.end, self.token, self.declares)
         if dialect and self.token.kind != "end":
             self.refuse(self.token.start, dialect)
         super().unexpected(remedy)
@@ -134,7 +134,7 @@ class Parser(Lexer):
         left = self.expression()
         if not self.take("is"):
             return "expression", left
-        if left.kind not in ("name", "named"):
+        if left.kind not in ("name", "global", "named"):
             self.refuse(left.start, "Only a whole observable can be defined. Put its name here.")
         return "is", left, self.expression()
 
@@ -295,7 +295,10 @@ class Parser(Lexer):
         start = token.start
         match token.kind:
             case "name":
-                return self._tree("name", start, require_name(token.text))
+                tree = self._tree("name", start, require_name(token.text))
+                # The mark is otherwise skipped, but it does reach past a local of the same name.
+                is_marked = token.text in self._locals and self.text[start - 1] == "~"
+                return self._tree("global", start, tree) if is_marked else tree
             case "literal":
                 return self._tree("literal", start, self.value_of(token))
             case "argument":

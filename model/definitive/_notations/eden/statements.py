@@ -186,7 +186,8 @@ def _list_edit(tree: Tree, scope: Scope) -> Code:
 
 
 def _global(tree: Tree, scope: Scope, use: str) -> Any:
-    if tree.kind != "named" and (tree.kind != "name" or tree.parts[0] in scope.locals):
+    is_global = tree.kind == "name" and tree.parts[0] not in scope.locals
+    if not is_global and tree.kind not in ("named", "global"):
         scope.parser.refuse(tree.start, f"Only a global can be {use}. Put the name of one here.")
     return compile_place(tree, scope)
 

@@ -13,8 +13,9 @@ from definitive._limits.limits import require_name
 from definitive._notations.eden.operators import divide, remainder
 from definitive._notations.reader import BLANKS, SPACE, STRING, Token, unquoted
 from definitive._notations.screen import geometry
+from definitive._notations.screen.figures import caption
 from definitive._notations.screen.geometry import POINT, at, point
-from definitive._notations.screen.terms import Term, TermReader, Values, number, text
+from definitive._notations.screen.terms import Term, TermReader, Values, calls, number, text
 from definitive.values._kinds import Foreign
 
 _TOKEN = re.compile(
@@ -47,7 +48,12 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "div": divide,
     "mod": remainder,
 }
-_FORMAT = re.compile(r"[^%]*%[-+ 0]*\d{0,2}(\.\d{0,2})?[dfeg][^%]*")
+_FORMAT = re.compile(r"(?:[^%]|%%)*+%[-+ 0]*\d{0,2}(\.\d{0,2})?l?[dfeg](?:[^%]|%%)*+")
+
+
+def _as_text(value: Any) -> str:
+    """EDEN may have put a number in a char."""
+    return caption(value) if type(value) in (int, float) else text(value)
 
 
 def _rtos(value: float, form: str) -> str:
@@ -139,7 +145,7 @@ class Parser(TermReader):
     def binary(self, mark: str, left: Term, right: Term) -> Term:
         if mark == "//":
             terms = self.check(left, "char"), self.check(right, "char")
-            return self.apply("char", left.start, lambda s, t: text(s) + text(t), terms)
+            return self.apply("char", left.start, lambda s, t: _as_text(s) + _as_text(t), terms)
         self.check(left, *_REAL, *_POINT * (mark != "mod"))
         adding_points = mark in "+-" and left.type in ("point", None)
         self.check(
@@ -160,8 +166,8 @@ class Parser(TermReader):
             if not isinstance(p, list):
                 return _ARITHMETIC[mark](number(p), number(q))
             if mark in "+-":
-                return point(_ARITHMETIC[mark](at(p), at(q)))
-            return point(at(p) * number(q) if mark == "*" else at(p) / number(q))
+                return geometry.combined(_ARITHMETIC[mark], p, q)
+            return geometry.times(p, q) if mark == "*" else point(at(p) / number(q))
 
         return self.apply(kind, left.start, compute, (left, right))
 
@@ -213,11 +219,14 @@ class Parser(TermReader):
         source = self.source(name, start, None)
         if not self.take("("):
             return source
+        self.called.append(name)
         terms = [] if self.token.kind == ")" else self.several(self.expression)
         self.expect(")", "Close the bracket.")
 
         def call(values: Values) -> Any:
-            function = source.value(values)
+            function = values.get(name)
+            if not isinstance(function, Foreign):
+                function = calls().get(name) or source.value(values)
             if not isinstance(function, Foreign):
                 raise TypeError(f"{name} is no EDEN func")
             return function.call(values.graph, [term.value(values) for term in terms])

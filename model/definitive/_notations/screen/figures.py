@@ -11,7 +11,7 @@ from typing import Any
 from definitive._notations.screen import geometry
 from definitive._notations.screen.geometry import Figure, at
 from definitive._notations.screen.svg import Element, colour, element, font
-from definitive._notations.screen.terms import number
+from definitive._notations.screen.terms import has_gap, number
 from definitive.values._text import beginning
 
 _DASHES = {"dashed": "6 4", "dotted": "1 3"}
@@ -96,8 +96,13 @@ class Pen:
 
 def caption(value: Any) -> str:
     """A real has six decimals, as from EDEN's `str`."""
+    if has_gap(value):
+        raise TypeError("its text is undefined")
     if isinstance(value, float):
         return f"{value:f}"
+    if type(value) is list:
+        items = (f'"{v}"' if type(v) is str else caption(v) for v in value[:_LONGEST_TEXT])
+        return f"[{','.join(items)}]"[:_LONGEST_TEXT]
     return (value if isinstance(value, str) else beginning(value, _LONGEST_TEXT))[:_LONGEST_TEXT]
 
 

@@ -29,6 +29,21 @@ def point(z: complex) -> Figure:
     return [POINT, round(z.real, 9) + 0.0, round(z.imag, 9) + 0.0]
 
 
+def combined(operation: Callable[[Any, Any], Any], p: Figure, q: Figure) -> Figure:
+    """The sum or the difference of two points."""
+    return _as_whole_as(point(operation(at(p), at(q))), *p[1:], *q[1:])
+
+
+def times(p: Figure, k: float) -> Figure:
+    return _as_whole_as(point(at(p) * number(k)), *p[1:], k)
+
+
+def _as_whole_as(result: Figure, *numbers: float) -> Figure:
+    """Ints give ints, which a label shows with no decimals."""
+    is_whole = all(type(n) is int for n in numbers) and all(n.is_integer() for n in result[1:])
+    return [POINT, *map(int, result[1:])] if is_whole else result
+
+
 def _ends(line: Figure) -> tuple[complex, complex]:
     return at(line[1]), at(line[2])
 
@@ -103,6 +118,8 @@ def reflect(figure: Figure, mirror: Figure) -> Figure:
 
 def _mapped(figure: Figure, move: Callable[[complex], complex]) -> Figure:
     """The image of a figure under an affine map."""
+    if type(figure) is not list:
+        raise TypeError("a figure is needed")
     tag, *parts = figure
     across, up = move(1) - move(0), move(1j) - move(0)
     if tag in (POINT, POLAR):

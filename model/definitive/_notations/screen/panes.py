@@ -92,8 +92,11 @@ class Scene:
         for display, own in each.items():
             last = grounds[-1] if grounds else Box(-MARGIN, 0.0, 0.0, 0.0)
             x, y = last.x + last.width + MARGIN, last.y
-            grounds.append(self._ground(display, own)._replace(x=x, y=y))
-            panes += [pane._replace(x=pane.x + x, y=pane.y + y) for pane in own]
+            # It grows to the left and upwards too, or a window would lie over its neighbour.
+            left, top = min([0.0, *(p.x for p in own)]), min([0.0, *(p.y for p in own)])
+            _, _, width, height = self._ground(display, own)
+            grounds.append(Box(x, y, width - left, height - top))
+            panes += [pane._replace(x=pane.x + x - left, y=pane.y + y - top) for pane in own]
         return panes, grounds
 
     def _with_viewports(self, panes: list[Pane], others: list[Pane]) -> list[Pane]:
@@ -145,6 +148,9 @@ def panes_of(value: Any) -> list[Pane]:
             raise TypeError(f"its {name} must be a string, not {brief(window[name], 40)}")
     if not isinstance(window["name"], str) or len(window["name"]) > MAX_NAME:
         raise TypeError("its last item must be its name")
+    for axis in "xy" if window["type"] == DONALD else "":
+        if window[f"{axis}min"] == window[f"{axis}max"]:
+            raise ValueError(f"its {axis}min and {axis}max are equal")
     panes = []
     boxes = [window["box"]] if window["type"] == DONALD else as_frame(window["frame"])
     for n, box in enumerate(boxes[:MOST_PANES], start=1):

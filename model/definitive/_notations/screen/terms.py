@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -77,6 +77,7 @@ class TermReader(Reader):
         """Start collecting the names that one definition reads, and where."""
         self.mentions: list[tuple[int, int, str]] = []
         self.implied: list[str] = []
+        self.called: list[str] = []
 
     def source(self, name: str, start: int, kind: str | None) -> Term:
         self.mentions.append((start, self.end, require_name(name)))
@@ -155,6 +156,13 @@ class TermReader(Reader):
         raise NotImplementedError
 
 
+def calls() -> Mapping[str, Any]:
+    """EDEN's built-ins that exist only where they are called."""
+    from definitive._notations.eden.calls import CALLS  # Which imports this module.
+
+    return CALLS
+
+
 def a(kind: str) -> str:
     return f"an {kind}" if kind[0] in "aeiou" else f"a {kind}"
 
@@ -195,6 +203,8 @@ class Typed(Definition):
     # All that it may read. A default or a built-in of EDEN's is a source only once it is given.
     written: tuple[str, ...]
     context: Any = field(default=None, kw_only=True)
+    # Those of them that it calls.
+    called: frozenset[str] = field(default=frozenset(), kw_only=True)
     names: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
@@ -202,15 +212,17 @@ class Typed(Definition):
         """The definition whose text `reader` has just finished."""
         places = tuple((first - start, last - start, name) for first, last, name in reader.mentions)
         written = tuple(dict.fromkeys([*(name for *_, name in places), *reader.implied]))
-        return cls(reader.text[start : reader.end], term, places, written, context=context)
+        text, called = reader.text[start : reader.end], frozenset(reader.called)
+        return cls(text, term, places, written, context=context, called=called)
 
     @property
     def builtins(self) -> frozenset[str]:  # type: ignore[override]
-        return frozenset(builtins.NAMES.keys() & self.written)
+        return frozenset((builtins.NAMES.keys() & self.written) | (calls().keys() & self.called))
 
     def within(self, graph: Workspace) -> Self:
+        ours = self.builtins
         return replace(
-            self, names=tuple(n for n in self.written if n not in builtins.NAMES or graph.given(n))
+            self, names=tuple(n for n in self.written if n not in ours or graph.given(n))
         )
 
     def evaluate(self, graph: Workspace, node: Node) -> Any:

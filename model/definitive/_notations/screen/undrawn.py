@@ -1,25 +1,29 @@
-"""Why a window or a figure is missing from the picture."""
+"""Why a window or a figure is missing from the picture, or looks wrong in it."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
+from operator import attrgetter
 from typing import Any
 
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
 from definitive._notations.eden import left_out
 from definitive._notations.screen.figures import Pen
-from definitive._notations.screen.panes import NONSENSE, Scene, panes_of
+from definitive._notations.screen.panes import MOST_PANES, NONSENSE, Pane, Scene, panes_of
 from definitive._notations.screen.render import has_a_screen
+from definitive._notations.screen.svg import colour
 from definitive._notations.screen.terms import has_gap
-from definitive._notations.screen.windows import DISPLAY, MAIN
+from definitive._notations.screen.windows import ATTRIBUTES, DISPLAY, DONALD
 from definitive._workspace import Workspace
 from definitive.values import UNDEFINED, Failure
 from definitive.values._kinds import weight
 from definitive.values._text import brief
 
 _MOST_NOTES, _MOST_NAMES = 8, 4
+_COLOUR_NAME = re.compile(r"[\w# ]{1,40}")
 # In items of figures. The picture has no room for more.
 _MOST_CHECKED = 500_000
 
@@ -37,25 +41,42 @@ def undrawn(graph: Workspace) -> list[str]:
 def _windows(graph: Workspace, scene: Scene) -> Iterator[str]:
     for display, name in scene.displays.items():
         node = graph.node(name)
+        # In a model with no Scout, `screen` is a name like any other.
+        if not name or not (graph.given(DISPLAY + display) or _comes_of_scout(node)):
+            continue
         if not isinstance(node.value, list):
-            # In a model with no Scout, `screen` is a name like any other.
-            is_meant = graph.given(DISPLAY + display) or _is_scouts(node)
-            if name and is_meant:
-                yield _note(f"The display {name}", node, f"it is {brief(node.value, 40)}")
-            continue
-        if display == MAIN and not (_is_scouts(node) or any(map(_is_scouts, node.sources))):
-            continue
+            yield _note(f"The display {name}", node, f"it is {brief(node.value, 40)}")
         for window in scene.windows(display):
+            own = _node_of(graph, window)
+            what = f"The window {own.name}" if own and own is not node else f"A window of {name}"
             try:
-                panes_of(window)
+                panes = panes_of(window)
             except NONSENSE as fault:
-                own = _node_of(graph, window)
-                what = f"The window {own.name}" if own and own is not node else None
-                yield _note(what or f"A window of {name}", own or node, str(fault))
+                yield _note(what, own or node, str(fault))
+            else:
+                yield from (
+                    f"{what} {oddity}." for pane in panes[:1] for oddity in _odd(pane, scene)
+                )
 
 
-def _is_scouts(node: Node) -> bool:
-    return node.definition is not None and node.definition.notation == "scout"
+def _comes_of_scout(node: Node) -> bool:
+    items = node.value[:MOST_PANES] if isinstance(node.value, list) else []
+    behind = chain([node], reachable([node], attrgetter("sources")))
+    return any(type(item) is list and len(item) == len(ATTRIBUTES) + 1 for item in items) or any(
+        each.definition is not None and each.definition.notation == "scout" for each in behind
+    )
+
+
+def _odd(pane: Pane, scene: Scene) -> Iterator[str]:
+    """What makes a window that is drawn look wrong."""
+    window = pane.window
+    for name in ("bgcolor", "fgcolor", "bdcolor"):
+        if window[name] and not colour(window[name], ""):
+            it = window[name] if _COLOUR_NAME.fullmatch(window[name]) else "what it is given"
+            yield f"has its default {name}, because {it} is not a known colour"
+    if window["type"] == DONALD and scene.figures and window["pict"] not in scene.figures:
+        known, wanted = ", ".join(islice(scene.figures, _MOST_NAMES)), brief(window["pict"], 40)
+        yield f"is empty, because there are figures in {known} but none in {wanted}"
 
 
 def _node_of(graph: Workspace, window: Any) -> Node | None:
@@ -85,16 +106,10 @@ def _note(what: str, node: Node, otherwise: str) -> str:
     if not names:
         return f"{what} is not drawn: {otherwise}."
     listed = ", ".join(names[:_MOST_NAMES]) + " and others" * (len(names) > _MOST_NAMES)
-    advice = next((left_out.CALLS[name] for name in names if _is_left_out(name, behind)), "")
+    advice = next((words for each in behind for words in left_out.awaited_by(each)), "")
     verb = "is" if len(names) == 1 else "are"
     return f"{what} is not drawn, because {listed} {verb} undefined. {advice}".strip()
 
 
 def _lacking(node: Node) -> list[Node]:
     return [source for source in node.sources if has_gap(source.value)]
-
-
-def _is_left_out(name: str, readers: list[Node]) -> bool:
-    return name in left_out.CALLS and any(
-        name in getattr(node.definition, "called", ()) for node in readers
-    )
