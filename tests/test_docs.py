@@ -40,11 +40,17 @@ def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch, capsys
         assert capsys.readouterr().out == printed
 
 
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
 def test_every_link_between_the_pages_leads_somewhere():
     links = [
-        page.parent / target
+        (page.parent / (target or page.name), anchor)
         for page in PAGES
-        for target in re.findall(r"\]\(([\w./-]+)[)#]", page.read_text("utf-8"))
+        for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text("utf-8"))
     ]
-    assert [link for link in links if not link.exists()] == []
-    assert set(PAGES[1:]) <= {link.resolve() for link in links}
+    assert [link for link, _ in links if not link.exists()] == []
+    assert [(link, at) for link, at in links if at and at not in anchors_in(link)] == []
+    assert set(PAGES[1:]) <= {link.resolve() for link, _ in links}
