@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from handins import every_step, hand_in
 from pages import FILL_STORAGE, Tab
 from processes import definitive, free_port, serving, teaching
 
@@ -176,13 +177,41 @@ def test_one_file_has_every_lessons_work_and_without_a_class_nothing_is_reported
 
     tab.run("earned = 1")
     assert marks_of(tmp_path, tab.download("Hand in"))["passed"] == "1"
-    tab.says(".notices", "no longer pass: “Read the bottom line”")
+    tab.says(".notices", "no longer pass, and will earn no mark: “Read the bottom line”")
     assert marks_of(tmp_path, tab.download("Hand in the models that passed"))["passed"] == "2"
     assert posts == []
 
     tab.press("On to the workbench")
     tab.page.wait_for_url("**/workbench")
     tab.shows(deposit=700, earned=1)
+
+
+def test_with_the_server_gone_work_is_handed_in_and_the_model_that_passed_is_offered(
+    person, tmp_path
+):
+    with serving() as url:
+        tab = person(url + "lessons")
+        go_to(tab, 3)
+        check(tab, "tax is total / 5", "That works")
+        tab.run("tax is 1")
+    tab.says(".notice", "is lost")
+    tab.press("Hand in")
+    tab.field(NAME).fill("Ada")
+    tab.download("Continue")
+    tab.says(".notices", "have changed since they passed: “Write a definition”")
+    file = tab.download("Hand in the models that passed")
+    assert (file.suggested_filename, marks_of(tmp_path, file)["passed"]) == (
+        "Ada-hand-in-2.json",
+        "1",
+    )
+
+
+def test_the_grid_scrolls_to_the_step_where_the_class_is(person):
+    with teaching() as (url, link):
+        teacher, at = person(link), {"lesson": "12-what-if", "step": "Work backwards"}
+        report = hand_in("Ada", *every_step(0), id="1", whole=True, **at)
+        assert teacher.page.request.post(url + "report", data=report).ok
+        expect(teacher(".register .mark.here")).to_be_in_viewport()
 
 
 def test_a_games_lesson_carries_its_model_to_that_games_page(visit):

@@ -78,6 +78,7 @@ def test_a_bad_file_costs_only_its_own_row_and_has_its_cause(tmp_path):
         "cut": (text[:-30].encode(), "cut off or damaged"),
         "empty": (b"", "It is empty"),
         "picture": (b"\x89PNG\r\n\x1a\n\xff\xfe", "not a hand-in"),
+        "zip": (b"PK\x03\x04" + text.encode(), "unpack it"),
         "list": (b"[1, 2]", "not a hand-in"),
         "deep": (b"[" * 200_000, "not a hand-in"),
         "saved": (GOOD[1]["model"].encode(), "one saved model"),
@@ -89,13 +90,14 @@ def test_a_bad_file_costs_only_its_own_row_and_has_its_cause(tmp_path):
     for name, (data, _) in files.items():
         (tmp_path / name).write_bytes(data)
     os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "loop").symlink_to("loop")
     (tmp_path / ".DS_Store").write_text("")
     (tmp_path / "Ada 123").mkdir()
     (tmp_path / "Ada 123/resaved.txt").write_bytes(text.replace(" ", " \r\n", 1).encode("utf-16"))
     marked(tmp_path)
     printed, rows = marked(tmp_path)  # The first run's CSV is not taken for a hand-in.
     assert rows.pop("Ada 123/resaved.txt")[TAX] == "passed"
-    assert "not an ordinary file" in rows.pop("pipe")["notes"]
+    assert all("not an ordinary file" in rows.pop(name)["notes"] for name in ("pipe", "loop"))
     assert rows.keys() == files.keys()
     for name, (_, cause) in files.items():
         assert (rows[name]["passed"], cause in rows[name]["notes"]) == ("", True), name
@@ -165,10 +167,11 @@ def test_the_first_format_is_marked_and_a_changed_lesson_is_pointed_out(tmp_path
         *("passed", "self-reported: wrong", "not passed", "not started", ""),
     ]
     lesson = lessons / "1-withheld-lesson.md"
-    lesson.write_text(lesson.read_text().replace("] * 2)\n", "] * 3)\n"))
+    lesson.write_text(lesson.read_text().replace("] * 2)\n", "] * 3)\n").replace("Wider", "Wide"))
     [row] = marked(work, "--lessons", lessons)[1].values()
     assert row["passed"] == "0"
     assert row["notes"].startswith("Changed since the work was done: 1-withheld-lesson.")
+    assert "gone or renamed: 1-withheld-lesson/Wider." in row["notes"]
 
 
 def test_no_change_to_a_field_stops_the_marking(tmp_path):

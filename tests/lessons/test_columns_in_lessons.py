@@ -55,6 +55,13 @@ def test_a_wrong_column_is_told_by_its_first_wrong_cell_and_the_likely_cause(scr
     assert words in verdict(SAVINGS, 2, script)
 
 
+def test_prev_outside_a_table_is_refused_with_the_column_that_was_meant():
+    desk = LessonDesk(SAVINGS)
+    desk.carry_out({"do": "step", "number": 2})
+    reply = desk.carry_out({"do": "run", "text": RIGHT.removeprefix("plan.")})
+    assert reply["error"].endswith("define a column: plan.so_far is ...")
+
+
 def test_cells_that_a_learner_played_with_are_put_back_for_the_check():
     assert verdict(SAVINGS, 2, RIGHT + "plan.paid[1] = 4\nplan.paid[2] = 7") == ""
 

@@ -31,8 +31,11 @@ class Learner:
         self.heard.append(self.line.answer({"do": do, "id": str(len(self.heard)), **details}))
         return json.loads(self.heard[-1])["reply"]
 
-    def go_on(self, start, end):
-        self.ask("step", number=end, earlier={"number": start, "text": saved_text(self.desk.model)})
+    def answer(self, number, script, **request):
+        """Returns the work."""
+        self.ask("step", number=number, **request)
+        self.ask("run", text=script)
+        return saved_text(self.desk.model)
 
 
 @pytest.fixture
@@ -45,9 +48,10 @@ def folder(tmp_path):
 def test_no_request_at_any_step_draws_a_solution_from_the_server(folder):
     learner = Learner(folder)
     learner.ask("watch_script", wanted=True)
+    blank = learner.answer(0, "")
     for number in (0, 1, 2, 3, -1):
-        for earlier in None, {"number": 0, "text": "{"}, {"number": -3, "text": ""}:
-            learner.ask("step", number=number, earlier=earlier)
+        for request in {}, {"own": ["{"] * 9}, {"earlier": {"number": 0, "text": blank}}:
+            learner.ask("step", number=number, **request)
             assert "withholds" in learner.ask("solve")["error"]
             for request in "check", "reset", "begin", "advance", "undo", "redo", "save":
                 learner.ask(request)
@@ -70,9 +74,9 @@ def test_each_step_begins_from_the_learners_own_model(folder):
     learner.ask("run", text=OWN)
     assert "We wrote" in str(learner.ask("check")["afterwards"])
     first = saved_text(learner.desk.model)
-    learner.go_on(0, 1)
+    learner.ask("step", number=1, own=[first])
     assert learner.ask("predict", answers=["18"])["right"]
-    learner.ask("step", number=2, earlier={"number": 0, "text": first})
+    learner.ask("step", number=2, own=[first, ""])
     assert (learner.desk.model.width, learner.desk.model.price) == (5, 10)
     learner.ask("run", text="fence is price * perimeter")
     assert learner.ask("check")["right"]
@@ -83,12 +87,24 @@ def test_each_step_begins_from_the_learners_own_model(folder):
 
 def test_a_step_that_was_skipped_leaves_a_gap_which_the_verdict_names(folder):
     learner = Learner(folder)
-    learner.ask("step", number=2)
+    learner.ask("step", number=1)
+    assert learner.ask("predict", answers=["undefined"])["again"]
+    assert learner.ask("step", number=2)["gap"] == 0
     learner.ask("run", text="fence is price * perimeter")
     assert "There is no `perimeter` yet." in learner.ask("check")["words"]
     learner.ask("step", number=3)
     learner.ask("run", text="posts = 4 * 1234")
     assert learner.ask("check")["right"]
+
+
+def test_an_answer_given_late_joins_the_work_on_later_steps(folder):
+    learner = Learner(folder)
+    third = learner.answer(2, "fence is price * perimeter")
+    first = learner.answer(0, "half is width + height\nperimeter is 2 * half")
+    assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] is None
+    assert learner.ask("check")["right"]
+    assert learner.ask("step", number=3, own=[first, "", third])["gap"] is None
+    assert learner.desk.model.fence == 180
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,8 @@ def name_key(name: str) -> str:
 
 
 def parsed(data: bytes) -> dict[str, Any]:
+    if data.startswith(b"PK"):
+        raise DefinitiveError("It is a zip archive. If it holds hand-ins, unpack it first.")
     if len(data) > LARGEST:
         raise DefinitiveError(f"It is too large: a hand-in has at most {LARGEST:,} bytes.")
     try:

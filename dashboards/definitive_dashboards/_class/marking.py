@@ -72,6 +72,11 @@ def mark_file(path: Path, course: Sequence[Lesson]) -> Mark:
             return mark
     if changed := [each.name for each in course if _has_changed(each, hand_in)]:
         mark.notes.append(f"Changed since the work was done: {_listed(changed)}.")
+    known = {(lesson.name, step.title) for lesson, _, step in steps_of(course)}
+    if gone := [
+        "/".join(key) for key in hand_in.attempts if key[0] in changed and key not in known
+    ]:
+        mark.notes.append(f"It has work on steps that are gone or renamed: {_listed(gone)}.")
     if not mark.learner:
         mark.notes.append("It has no name.")
     _mark_steps(mark, hand_in, course)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from os.path import realpath
 from pathlib import Path
 from typing import Annotated
 
@@ -84,8 +85,8 @@ def _check_destination(csv: Path) -> None:
 
 def _files_in(paths: list[Path], csv: Path | None) -> list[Path]:
     """Each once, and not the marks of an earlier run."""
-    found = {file.resolve(): file for path in paths for file in _under(path)}
-    found.pop(csv.resolve() if csv else Path(), None)
+    found = {realpath(file): file for path in paths for file in _under(path)}
+    found.pop(realpath(csv) if csv else "", None)
     if not found:
         raise DefinitiveError(f"There are no files in {', '.join(map(str, paths))}.")
     return list(found.values())

@@ -7,7 +7,7 @@ from contextlib import suppress
 from definitive import DefinitiveError, Failure, Model
 from definitive._model.view import View
 from definitive_dashboards._lessons.checks import counter_example
-from definitive_dashboards._lessons.lesson import Lesson, copy_of, quiet, run_block
+from definitive_dashboards._lessons.lesson import Lesson, copy_of, quiet
 from definitive_dashboards._workbench.shared_limits import lower_limits
 
 
@@ -54,23 +54,3 @@ def _solved(lesson: Lesson, number: int, model: Model) -> Model | None:
         if not counter_example(step, start, trial):
             return trial
     return None
-
-
-def without_solutions(lesson: Lesson, last: int, number: int = -1, text: str = "") -> Model:
-    """As `carried`, for a lesson that withholds them. By default there is no earlier work.
-
-    The lesson's own model at a step is made of the solutions before it, so it would give them away.
-    """
-    try:
-        model = opened(lesson, text)
-    except DefinitiveError:
-        model, number = lesson.model_at(0), -1
-    for at in range(number + 1, last + 1):
-        step = lesson.steps[at]
-        # A script may need what the learner has yet to define.
-        with suppress(DefinitiveError):
-            if at:
-                run_block(model, step.start)
-            if at < last and step.kind != "check":
-                step.complete(model)
-    return model

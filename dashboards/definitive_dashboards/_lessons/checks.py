@@ -158,10 +158,11 @@ class _Trial:
             found += " It holds a value, and a value follows nothing."
         for source in self._sources(name):
             kept = self._is_as_it_began(ours, source) and source not in self._given
-            altered = source in theirs and not self._is_as_it_began(theirs, source)
+            altered = View(theirs).node(source).given and not self._is_as_it_began(theirs, source)
             is_written = ours.script.formula(source) or not View(ours).node(source).role
             if kept and altered and is_written and not self._agree_on(source):
-                found += f" You have changed `{source}`; Reset puts it back."
+                changed = f" You have changed `{source}`; Reset puts it back."
+                found += f" `{source}` is not right either." if self._step.is_withheld else changed
                 break
         return self._verdict(found, [name], (ours, theirs))
 

@@ -9,10 +9,11 @@ from contextlib import suppress
 from definitive import CycleError, DefinitiveError, Model
 from definitive._model.view import Program, Run, View
 from definitive_dashboards._lessons.answers import answer_in, statements_in
-from definitive_dashboards._lessons.carrying import carried, fault_in, without_solutions
+from definitive_dashboards._lessons.carrying import carried, fault_in
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held, quiet
 from definitive_dashboards._lessons.likeness import agree, foretells, in_words
+from definitive_dashboards._lessons.withholding import caught_up, gaps_in, own_start
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.structure import Json
@@ -30,6 +31,8 @@ class LessonDesk(Desk):
         self._began: dict[str, str] = {}
         self._program: Program | None = None
         self._earlier: Json | None = None
+        # Where solutions are withheld, what this learner begins the step with.
+        self._own_start = lesson.model_at(0) if lesson.is_withheld else None
         super().__init__(lesson.game(), self._first_model)
 
     @property
@@ -37,10 +40,8 @@ class LessonDesk(Desk):
         return self._lesson.steps[self._number]
 
     def _first_model(self) -> Model:
-        if self._lesson.is_withheld:
-            model = without_solutions(self._lesson, self._number, **(self._earlier or {}))
-        else:
-            model = self._lesson.model_at(self._number)
+        own = self._own_start
+        model = self._lesson.model_at(self._number) if own is None else copy_of(own)
         if self._program:
             model[NEXT_LINE] = self._program.statements[0].line
         return model
@@ -48,12 +49,22 @@ class LessonDesk(Desk):
     def frame(self) -> Json:
         return super().frame() | {"step": self._number, "program": self._progress()}
 
-    def do_step(self, number: int, kept: str | None = None, earlier: Json | None = None) -> Json:
+    def do_step(
+        self,
+        number: int,
+        kept: str | None = None,
+        earlier: Json | None = None,
+        own: Sequence[str] = (),
+    ) -> Json:
         """Go to a step: to the work kept for it, or the learner's own model, or the lesson's.
 
         `earlier` has the `number` and the `text` of the learner's last work before this step.
+        Where solutions are withheld, `own` takes its place, and has their work on every check.
         """
-        step, start = self._lesson.steps[number], self._lesson.model_at(number)
+        lesson = self._lesson
+        step, start = lesson.steps[number], lesson.model_at(number)
+        if lesson.is_withheld:
+            self._own_start, earlier = own_start(lesson, number, own), None
         self._number, self._program, self._earlier = number, None, earlier
         if step.kind == "program":
             self._program = View(start).read_program(step.task.text)
@@ -64,13 +75,17 @@ class LessonDesk(Desk):
                 self.do_bring_back(kept)
             except DefinitiveError as refusal:
                 reply = {"fresh": True, "unopened": str(refusal)}
+        if lesson.is_withheld:
+            model = caught_up(lesson, number, self.model, own)
+            self.view.revert(View(model).snapshot(), Label("catch up"))
+            reply["gap"] = next(gaps_in(lesson, number, model), None)
         self.framer.forget_past()
         self.framer.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
 
     def do_reset(self) -> Json:
         """Go back to the model with which this learner began the step."""
-        earlier = None if self._lesson.is_withheld else self._earlier
+        earlier = self._earlier
         own = carried(self._lesson, self._number, **earlier) if earlier else None
         reply = self.do_begin() if own is None else self._begin_with(View(own).snapshot())
         self._began = statements_in(self.model)
@@ -118,6 +133,10 @@ class LessonDesk(Desk):
         """Make the step's change, for the learner to see, and hold it against their answers."""
         if self._step.kind not in ("predict", "recomputes"):
             raise ValueError("This step asks for no prediction.")
+        own = self._own_start
+        for gap in gaps_in(self._lesson, self._number, own) if own is not None else ():
+            words = f"This is about the model that step {gap + 1} gives. Pass that first."
+            return {"right": False, "again": True, "words": words}
         was_altered = self._is_altered()
         self._begin_again()
         if was_altered:

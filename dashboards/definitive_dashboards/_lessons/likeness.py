@@ -52,6 +52,8 @@ def foretells(typed: str, value: Any) -> bool:
 def in_words(value: Any) -> str:
     if isinstance(value, Failure):
         return f"a failure ({type(value.cause).__name__})"
+    if type(value) is float:  # Any further digits are only rounding.
+        value = float(f"{value:.11g}")
     return "undefined" if value is UNDEFINED else f"`{brief(value)}`"
 
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any
 
-from definitive import DefinitiveError, Model, ScriptError
+from definitive import CycleError, DefinitiveError, Model, ScriptError
 from definitive._model.view import (
     Run,
     Saved,
@@ -30,7 +30,7 @@ from definitive_dashboards._workbench.framer import Framer
 from definitive_dashboards._workbench.link import LONGEST_LINK, Shared, fragment_of, read_fragment
 from definitive_dashboards._workbench.pin import Pin
 from definitive_dashboards._workbench.seeking import seek
-from definitive_dashboards._workbench.slips import hints
+from definitive_dashboards._workbench.slips import column_meant, hints
 from definitive_dashboards._workbench.structure import Json
 from definitive_dashboards._workbench.tables import Tables
 from definitive_dashboards._workbench.typed import NOT_READ, AmbiguousError
@@ -173,7 +173,11 @@ class Desk:
     # Editing
 
     def do_run(self, text: str, notation: str = "python") -> Json:
-        self.view.run(text, notation, self._run)
+        try:
+            self.view.run(text, notation, self._run)
+        except CycleError as error:
+            error.message = column_meant(text, error.path, self.view) or error.message
+            raise
         return {
             "private": self.framer.mask().is_set_by(self.view.latest),
             "hints": hints(text, _Given(self.view)) if notation == "python" else [],

@@ -11,7 +11,15 @@ from itertools import islice
 from string import digits
 
 from definitive import DefinitiveError
-from definitive._model.view import NOTATIONS, advice_on, compile_formula, parse, span_of, statements
+from definitive._model.view import (
+    NOTATIONS,
+    View,
+    advice_on,
+    compile_formula,
+    parse,
+    span_of,
+    statements,
+)
 from definitive_dashboards._workbench.typed import read_number
 
 MOST_HINTS = 3
@@ -40,6 +48,17 @@ def hints(text: str, known: Collection[str]) -> list[str]:
         if len(found) >= MOST_HINTS:
             break
     return list(found)[:MOST_HINTS]
+
+
+def column_meant(text: str, cycle: tuple[str, ...], view: View) -> str | None:
+    """For `total is prev(total, 0) + paid`, which is a circle only because it names no table."""
+    name, tables = cycle[0], (node.name for node in view.nodes() if node.role == "table")
+    if "." in name or not re.search(rf"\bprev\s*\(\s*{re.escape(name)}\b", text):
+        return None
+    column = f"{next(tables, 'plan')}.{name}"
+    return (
+        f"Circular definition: {name} reads itself. To use prev, define a column: {column} is ..."
+    )
 
 
 def _first_statements(text: str) -> Iterator[str]:

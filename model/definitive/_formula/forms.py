@@ -34,7 +34,7 @@ _USAGE = {
     "table": "table(month in range(12)) or table(data). Add each further column by itself, as in "
     "plan.extra is 0",
     "chart": 'chart(x, y) or chart(x, y, other, kind="bar")',
-    "what_if": "what_if(cost, rate=0.04)",
+    "what_if": "what_if(result, name=value)",
     "goal_seek": "goal_seek(payment, 1500, by=rate), perhaps with between=(0, 1)",
 }
 

@@ -44,6 +44,7 @@ function createRow(steps) {
 /** `choose` is given the place of a step whose heading is pressed. */
 export function createGrid(steps, choose) {
   const [head, body] = [h("thead"), h("tbody")];
+  const el = h("table.register", { "aria-label": "Learners by steps" }, head, body);
   let [shown, buttons, rows] = [[], [], new Map()];
 
   /** Only the lessons that someone has begun have columns. */
@@ -80,6 +81,16 @@ export function createGrid(steps, choose) {
     rows = new Map();
   });
 
+  /** Sideways only, and only when there is another step to show. */
+  const bringIntoSight = whenChanged((place) => {
+    const [view, names] = [el.parentElement, head.querySelector(".corner")];
+    const heading = buttons[shown.findIndex((step) => step.place === place)];
+    const [edge, at] = [names, heading].map((each) => each.getBoundingClientRect());
+    const { right } = view.getBoundingClientRect();
+    if (at.left < edge.right || at.right > right - at.width)
+      view.scrollLeft += at.left - (edge.right + right) / 2;
+  });
+
   function draw({ learners, place: chosen }, nameOf) {
     const isBegun = ({ place }) =>
       place === chosen || learners.some(({ row }) => row[place] !== "-");
@@ -92,7 +103,8 @@ export function createGrid(steps, choose) {
     });
     const isInOrder = wanted.every((row, n) => row === body.children[n]);
     if (!isInOrder || wanted.length !== body.children.length) fill(body, wanted);
+    bringIntoSight(chosen, shown.length);
   }
 
-  return { el: h("table.register", { "aria-label": "Learners by steps" }, head, body), draw };
+  return { el, draw };
 }

@@ -41,7 +41,7 @@ export function render(course) {
   const empty = h(
     "p.faint",
     {},
-    "Nobody has joined yet. Learners appear here when they open Lessons and give a name.",
+    "Nobody has joined yet. Learners appear here when they open /lessons and give a name.",
   );
   const parts = [createGrid(steps, choose), createStuck(steps), createAnswers(steps)];
   const [grid, stuck, answers] = parts.map(({ el }) => el);
@@ -51,12 +51,11 @@ export function render(course) {
     "A number shows that step's answers. A mark opens that learner's model.",
   );
   const root = h("div.bench");
-  const lessons = h("a", { href: "./lessons", target: "_blank" }, "Lessons");
   root.append(
     h(
       "header",
       {},
-      [h("h1", {}, "The class"), count, h("nav", {}, lessons)],
+      [h("h1", {}, "The class"), count],
       h("div.commands", {}, hide, themeButton(root)),
     ),
     notice,

@@ -3,7 +3,7 @@
 import { button, download, plural } from "../dom.js";
 import { withoutCode } from "./prose.js";
 
-// The longest that it waits for the changes that are on their way.
+// In milliseconds: the longest that it waits for any answer from the desk.
 const PATIENCE = 3000;
 const MOST_NAMED = 4;
 
@@ -37,59 +37,64 @@ export function handInText(learner, lessons, more = {}) {
 export function createHandIn(bench, { notices, learner, work }) {
   const { course } = bench.setup.page;
 
-  /** The checks that are ticked, but whose models have been changed since, and would now fail. */
+  /** Resolves to null if the desk is not there to answer. */
+  const patiently = (promise) =>
+    Promise.race([
+      promise,
+      new Promise((end) => setTimeout(end, bench.trouble ? 0 : PATIENCE, null)),
+    ]);
+
+  /** The checks that are ticked, but whose models have been changed since, and may now fail. */
   async function lapsedIn(lessons) {
     const lapsed = [];
+    let isSure = !bench.trouble;
     for (const { name, steps } of lessons) {
       const { steps: titles, kinds } = course.find((lesson) => lesson.name === name);
       for (const step of steps) {
         const [number, text] = [titles.indexOf(step.title), step.model ?? ""];
         if (!step.done || kinds[number] !== "check" || text === step.passing) continue;
-        if (!(await bench.send("mark", { lesson: name, number, text })).passes) lapsed.push(step);
+        const reply =
+          isSure && (await patiently(bench.send("mark", { lesson: name, number, text })));
+        isSure = Boolean(reply);
+        if (isSure ? !reply.passes : step.passing) lapsed.push(step);
       }
     }
-    return lapsed;
+    return { lapsed, isSure };
   }
 
-  function give(lessons) {
+  function give(lessons, ending = "") {
     const { name } = learner.known();
     const stem = name.match(/[\p{L}\p{N}\p{M}]+/gu)?.join("-") ?? "learner";
-    const file = `${stem}-hand-in.json`;
+    const file = `${stem}-hand-in${ending}.json`;
     download(file, handInText(name, lessons, { written: Date.now() }));
-    const count = plural(lessons.length, "lesson");
-    notices.clear("hand-in");
-    notices.show("hand-in", `Your work on ${count} is in ${file}. Send that to your teacher.`, [], {
-      untilChange: true,
-    });
+    return file;
   }
 
-  function warn(lessons, lapsed) {
-    const titles = lapsed.slice(0, MOST_NAMED).map(({ title }) => `“${withoutCode(title)}”`);
-    const more = lapsed.length > MOST_NAMED ? ` and ${lapsed.length - MOST_NAMED} more` : "";
-    const words =
-      `The file has your models as they are now, and these no longer pass: ${titles.join(", ")}` +
-      `${more}. They will earn no mark.`;
+  function tell(file, lessons, { lapsed, isSure }) {
     function again() {
       lapsed.forEach((step) => (step.model = step.passing ?? step.model));
-      notices.clear("lapsed");
-      give(lessons);
       const left = lapsed.filter(({ passing }) => !passing);
-      if (left.length) warn(lessons, left);
+      tell(give(lessons, "-2"), lessons, { lapsed: left, isSure });
     }
+    const titles = lapsed.slice(0, MOST_NAMED).map(({ title }) => `“${withoutCode(title)}”`);
+    const more = lapsed.length > MOST_NAMED ? ` and ${lapsed.length - MOST_NAMED} more` : "";
+    const verb = isSure
+      ? "no longer pass, and will earn no mark"
+      : "have changed since they passed";
+    const words = lapsed.length
+      ? `Wait: ${file} has your models as they are now, and these ${verb}: ${titles.join(", ")}${more}.`
+      : `Your work on ${plural(lessons.length, "lesson")} is in ${file}. Send that to your teacher.`;
     const canMend = lapsed.some(({ passing }) => passing);
     const mend = canMend && button("Hand in the models that passed", again, "solid");
-    notices.show("lapsed", words, [mend], { untilChange: true });
+    notices.show("hand-in", words, [mend], { untilChange: true });
   }
 
   return async function handIn() {
     await learner.introduce();
     if (!learner.known()) return;
-    const patience = new Promise((resolve) => setTimeout(resolve, bench.trouble ? 0 : PATIENCE));
-    await Promise.race([bench.quiet(), patience]);
+    await patiently(bench.quiet());
+    notices.clear("hand-in");
     const lessons = work();
-    notices.clear("lapsed");
-    give(lessons);
-    const lapsed = await lapsedIn(lessons);
-    if (lapsed.length) warn(lessons, lapsed);
+    tell(give(lessons), lessons, await lapsedIn(lessons));
   };
 }

@@ -84,27 +84,19 @@ export async function createLesson(bench, notices, keeper) {
 
   const workOf = (step) => keeper.find(partOf(step), step.edition);
 
-  /** The learner's last work before that step. With no solutions, only their checks matter. */
-  function earlierThan(number) {
-    const counts = ({ withheld, kind }) => !withheld || kind === "check";
-    const before = lesson.steps.slice(0, number).map((step) => counts(step) && workOf(step).model);
-    const nearest = before.findLastIndex(Boolean);
-    return nearest < 0 ? null : { number: nearest, text: before[nearest] };
-  }
-
-  /** With no solutions to fill a gap, a step lacks whatever the learner has left undone. */
-  function cautionAt(number) {
-    const isGap = ({ withheld, kind, title }) =>
-      withheld && kind === "check" && !progress.stepOf(lesson.name, title).done;
-    const gap = lesson.steps.slice(0, number).findIndex(isGap) + 1;
-    return (
-      gap > 0 && `This may need step ${gap}, which you have not passed. Do that, then Reset here.`
-    );
+  /** The learner's work before that step: the last, or with no solutions, that on each check. */
+  function before(number) {
+    const steps = lesson.steps.slice(0, number);
+    const models = steps.map((step) => workOf(step).model ?? "");
+    if (lesson.steps[number].withheld)
+      return { own: models.map((text, n) => (steps[n].kind === "check" ? text : "")) };
+    const nearest = models.findLastIndex(Boolean);
+    return { earlier: nearest < 0 ? null : { number: nearest, text: models[nearest] } };
   }
 
   function stepRequest(number) {
     found = workOf(lesson.steps[number]);
-    return { number, kept: found.model ?? null, earlier: earlierThan(number) };
+    return { number, kept: found.model ?? null, ...before(number) };
   }
 
   async function go(number) {
@@ -116,7 +108,7 @@ export async function createLesson(bench, notices, keeper) {
   }
 
   // Before the frame is drawn, so that one step's model is never kept as another's.
-  bench.onReply(({ error, unopened }, { do: request, number }) => {
+  bench.onReply(({ error, unopened, gap = null }, { do: request, number }) => {
     if (request !== "step" || error) return;
     const step = lesson.steps[number];
     keeper.begin(partOf(step), step.edition, { ...found, reason: found.reason ?? unopened });
@@ -128,7 +120,8 @@ export async function createLesson(bench, notices, keeper) {
     const known = () => progress.stepOf(lesson.name, step.title);
     // Once the learner has asked to leave, the desk may be at another step already.
     const send = async (...details) => (moves ? null : bench.send(...details));
-    const view = createStep(step, { send, known, note, caution: cautionAt(number) });
+    const caution = gap !== null && `This may need step ${gap + 1}, which you have not passed.`;
+    const view = createStep(step, { send, known, note, caution });
     current = { number, view, known, note };
     [bench.chosenNotation, bench.subjects] = [step.notation, step.subjects];
     note(step.kind === "read" ? { done: true } : {});
@@ -141,7 +134,7 @@ export async function createLesson(bench, notices, keeper) {
   bench.resumption = () => {
     if (!current) return null;
     const { number } = current;
-    return { do: "step", number, kept: keeper.latest?.model ?? null, earlier: earlierThan(number) };
+    return { do: "step", number, kept: keeper.latest?.model ?? null, ...before(number) };
   };
 
   const markProgress = whenChanged((number, done) => {
