@@ -241,7 +241,7 @@ def test_homework_offers_no_solution_and_says_what_a_step_may_lack(visit, tmp_pa
         tab = visit(url + "lessons")
         expect(tab.button("Solution")).to_have_count(0)
         go_to(tab, 3)
-        tab.says(".caution", "step 1, which you have not passed")
+        tab.says(".caution", "does not pass step 1")
         go_to(tab, 1)
         check(tab, "perimeter is 2 * (width + height)", "That works")
         tab.says(".afterwards", "We wrote")
@@ -251,6 +251,8 @@ def test_homework_offers_no_solution_and_says_what_a_step_may_lack(visit, tmp_pa
         go_to(tab, 3)
         tab.shows(width=5, perimeter=18)
         expect(tab(".caution")).to_have_count(0)
+        go_to(tab, 1)
+        tab.says(".afterwards", "We wrote")
         tab.page.close()
 
 

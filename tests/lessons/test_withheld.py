@@ -107,6 +107,45 @@ def test_an_answer_given_late_joins_the_work_on_later_steps(folder):
     assert learner.desk.model.fence == 180
 
 
+def test_what_the_learner_rewrote_in_a_later_step_stays_as_they_wrote_it(folder):
+    learner = Learner(folder)
+    first = learner.answer(0, OWN)
+    gate = "perimeter is 2 * (width + height) - 1"
+    third = learner.answer(2, f"{gate}\nfence is price * (perimeter + 1)", own=[first, ""])
+    assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] == 0
+    assert saved_text(learner.desk.model) == third
+    learner.ask("step", number=3, own=[first, "", third])
+    assert gate in str(learner.desk.model.script)
+
+
+def test_an_earlier_answer_that_this_step_does_away_with_is_not_brought_back(folder):
+    forget = '%eden\nforget("perimeter");'
+    solution = f"fence is unit * 2 * (width + height)\n{forget}"
+    text = SAMPLE.read_text().replace("fence is unit * perimeter", solution)
+    (folder / SAMPLE.name).write_text(text)
+    learner = Learner(folder)
+    first = learner.answer(0, OWN)
+    third = learner.answer(2, forget, own=[first, ""])
+    assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] is None
+    assert "perimeter" not in learner.desk.model
+
+
+def test_a_prediction_that_waited_for_a_late_answer_finds_the_model_unchanged(folder):
+    learner = Learner(folder)
+    first = learner.answer(0, f"{OWN}\ngates = 1")
+    second = learner.answer(1, "", own=[learner.answer(0, "gates = 1")])
+    learner.ask("step", number=1, kept=second, own=[first])
+    verdict = learner.ask("predict", answers=["18"])
+    assert (verdict["right"], verdict["words"]) == (True, "")
+
+
+def test_afterwards_is_sent_again_to_one_who_comes_back_having_passed(folder):
+    learner = Learner(folder)
+    wrong, right = (learner.answer(0, script) for script in ("perimeter = 14", OWN))
+    assert "afterwards" not in learner.ask("step", number=0, kept=wrong)
+    assert "We wrote" in str(learner.ask("step", number=0, kept=right)["afterwards"])
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "message"),
     [

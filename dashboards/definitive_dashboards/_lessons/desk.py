@@ -13,7 +13,7 @@ from definitive_dashboards._lessons.carrying import carried, fault_in
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held, quiet
 from definitive_dashboards._lessons.likeness import agree, foretells, in_words
-from definitive_dashboards._lessons.withholding import caught_up, gaps_in, own_start
+from definitive_dashboards._lessons.withholding import caught_up, gaps_in, own_start, passes
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.structure import Json
@@ -23,6 +23,11 @@ NEXT_LINE = "next_line"
 _END = "end"
 _REFUSED = re.compile("refus|cycl|circ|error", re.IGNORECASE)
 _PUT_BACK = "You had changed the model, so it was put back as the step began. Yours is in History."
+
+
+def _contents(model: Model) -> set[str]:
+    """What would be saved, whatever the order in which it was written."""
+    return {line.rstrip(",") for line in View(model).saved_text().split("\n")}
 
 
 class LessonDesk(Desk):
@@ -79,6 +84,8 @@ class LessonDesk(Desk):
             model = caught_up(lesson, number, self.model, own)
             self.view.revert(View(model).snapshot(), Label("catch up"))
             reply["gap"] = next(gaps_in(lesson, number, model), None)
+            if step.kind == "check" and passes(lesson, number, model):
+                reply["afterwards"] = step.afterwards
         self.framer.forget_past()
         self.framer.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
@@ -94,7 +101,7 @@ class LessonDesk(Desk):
     def _begin_again(self) -> None:
         """Reset, unless that would only add an empty step to the history."""
         first = self._first_model()
-        if View(first).saved_text() != self.view.saved_text():
+        if _contents(first) != _contents(self.model):
             self.view.revert(View(first).snapshot(), Label("start again"))
 
     def _fault_in(self, model: Model) -> str | None:
@@ -135,7 +142,7 @@ class LessonDesk(Desk):
             raise ValueError("This step asks for no prediction.")
         own = self._own_start
         for gap in gaps_in(self._lesson, self._number, own) if own is not None else ():
-            words = f"This is about the model that step {gap + 1} gives. Pass that first."
+            words = f"Your work before this step must pass step {gap + 1}. Put that right first."
             return {"right": False, "again": True, "words": words}
         was_altered = self._is_altered()
         self._begin_again()
@@ -176,9 +183,9 @@ class LessonDesk(Desk):
     def _is_altered(self) -> bool:
         """Whether the learner has changed the model, other than by the step's own change."""
         model = self._first_model()
-        before = View(model).saved_text()
+        before = _contents(model)
         self._step.complete(model)
-        return self.view.saved_text() not in (before, View(model).saved_text())
+        return _contents(self.model) not in (before, _contents(model))
 
     def _line(self) -> object:
         return self.view.node(NEXT_LINE).value

@@ -35,24 +35,29 @@ def own_start(lesson: Lesson, last: int, own: Sequence[str]) -> Model:
 
 
 def caught_up(lesson: Lesson, last: int, model: Model, own: Sequence[str]) -> Model:
-    """Work on step `last`, with the answers to any earlier checks that were passed after it."""
+    """Work on step `last`, with what it lacks from earlier checks that were passed after it.
+
+    A name that it has is never replaced: the learner may have rewritten it on purpose.
+    """
     for number in list(gaps_in(lesson, last, model)):
-        step, view = lesson.steps[number], View(model)
         with suppress(DefinitiveError, IndexError):
-            theirs = View(opened(lesson, own[number]))
-            given = (node for node in theirs.nodes() if node.given)
-            new = [n for n in given if n.name in step.subjects or not view.node(n.name).given]
+            view, theirs = View(model), View(opened(lesson, own[number]))
+            new = [n for n in theirs.nodes() if n.given and not view.node(n.name).given]
             run_block(trial := copy_of(model), Block(theirs.as_script(new)))
-            if not counter_example(step, lesson.model_at(number), trial):
+            if passes(lesson, number, trial):
                 model = trial
     return model
 
 
 def gaps_in(lesson: Lesson, last: int, model: Model) -> Iterator[int]:
-    """The earlier checks that it fails, though the lesson's own model at step `last` passes."""
-    book = lesson.model_at(last)
+    """The earlier checks that it fails, though the lesson's own passes them all through `last`."""
+    before, after = lesson.model_at(last), lesson.model_at(last)
+    lesson.steps[last].complete(after)
     for number, step in enumerate(lesson.steps[:last]):
-        if step.kind == "check":
-            start = lesson.model_at(number)
-            if counter_example(step, start, model) and not counter_example(step, start, book):
-                yield number
+        is_failed = step.kind == "check" and not passes(lesson, number, model)
+        if is_failed and passes(lesson, number, before) and passes(lesson, number, after):
+            yield number
+
+
+def passes(lesson: Lesson, number: int, model: Model) -> bool:
+    return not counter_example(lesson.steps[number], lesson.model_at(number), model)

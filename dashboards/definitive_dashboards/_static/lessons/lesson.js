@@ -108,7 +108,7 @@ export async function createLesson(bench, notices, keeper) {
   }
 
   // Before the frame is drawn, so that one step's model is never kept as another's.
-  bench.onReply(({ error, unopened, gap = null }, { do: request, number }) => {
+  bench.onReply(({ error, unopened, afterwards, gap = null }, { do: request, number }) => {
     if (request !== "step" || error) return;
     const step = lesson.steps[number];
     keeper.begin(partOf(step), step.edition, { ...found, reason: found.reason ?? unopened });
@@ -120,8 +120,13 @@ export async function createLesson(bench, notices, keeper) {
     const known = () => progress.stepOf(lesson.name, step.title);
     // Once the learner has asked to leave, the desk may be at another step already.
     const send = async (...details) => (moves ? null : bench.send(...details));
-    const caution = gap !== null && `This may need step ${gap + 1}, which you have not passed.`;
-    const view = createStep(step, { send, known, note, caution });
+    const caution =
+      gap !== null &&
+      `The model that you brought does not pass step ${gap + 1}. You may need that here.`;
+    const view = createStep(
+      { ...step, afterwards: afterwards ?? step.afterwards },
+      { send, known, note, caution },
+    );
     current = { number, view, known, note };
     [bench.chosenNotation, bench.subjects] = [step.notation, step.subjects];
     note(step.kind === "read" ? { done: true } : {});
