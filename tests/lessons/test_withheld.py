@@ -112,9 +112,9 @@ def test_what_the_learner_rewrote_in_a_later_step_stays_as_they_wrote_it(folder)
     first = learner.answer(0, OWN)
     gate = "perimeter is 2 * (width + height) - 1"
     third = learner.answer(2, f"{gate}\nfence is price * (perimeter + 1)", own=[first, ""])
-    assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] == 0
+    assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] is None
     assert saved_text(learner.desk.model) == third
-    learner.ask("step", number=3, own=[first, "", third])
+    assert learner.ask("step", number=3, own=[first, "", third])["gap"] == 0
     assert gate in str(learner.desk.model.script)
 
 

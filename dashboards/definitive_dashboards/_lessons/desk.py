@@ -83,9 +83,10 @@ class LessonDesk(Desk):
         if lesson.is_withheld:
             model = caught_up(lesson, number, self.model, own)
             self.view.revert(View(model).snapshot(), Label("catch up"))
-            reply["gap"] = next(gaps_in(lesson, number, model), None)
             if step.kind == "check" and passes(lesson, number, model):
-                reply["afterwards"] = step.afterwards
+                reply |= {"gap": None, "afterwards": step.afterwards}
+            else:
+                reply["gap"] = next(gaps_in(lesson, number, model), None)
         self.framer.forget_past()
         self.framer.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
