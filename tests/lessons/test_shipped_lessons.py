@@ -192,3 +192,28 @@ def test_the_machine_of_the_last_step_of_pebbles_wins_every_game():
         return found
 
     assert winners() == {"machine"}
+
+
+@pytest.mark.parametrize(("name", "number"), STEPS)
+def test_a_step_opens_the_same_from_any_other_and_so_does_work_kept_on_it(name, number):
+    desk = desk_at(name, len(COURSE[name].steps) - 1 - number)
+    ask(desk, "step", number=number)
+    assert saved_text(desk.model) == saved_text(desk_at(name, number).model)
+    verdict(desk, ANSWERS[name][number][0])
+    kept = saved_text(desk.model)
+    ask(again := LessonDesk(COURSE[name]), "step", number=number, kept=kept)
+    assert saved_text(again.model) == kept
+
+
+def test_what_was_renamed_keeps_its_place_when_the_work_is_brought_back():
+    desk = desk_at("1-values-and-definitions", 1)
+    ask(desk, "rename", name="quote", new_name="offer")
+    kept, again = saved_text(desk.model), desk_at("1-values-and-definitions", 0)
+    ask(again, "step", number=1, kept=kept)
+    assert list(again.model) == list(desk.model)
+
+
+def test_kept_work_that_will_not_open_leaves_the_steps_own_model():
+    desk = desk_at("1-values-and-definitions", 0)
+    assert "cut off" in ask(desk, "step", number=1, kept="{")["unopened"]
+    assert desk.model.bill == 55

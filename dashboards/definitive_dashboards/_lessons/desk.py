@@ -73,12 +73,15 @@ class LessonDesk(Desk):
         self._number, self._program, self._earlier = number, None, earlier
         if step.kind == "program":
             self._program = View(start).read_program(step.task.text)
+        self._empty()
         self.do_reset()
         reply: Json = {"fresh": kept is None}
         if kept is not None:
             try:
+                self._empty()
                 self.do_bring_back(kept)
             except DefinitiveError as refusal:
+                self.do_reset()
                 reply = {"fresh": True, "unopened": str(refusal)}
         if lesson.is_withheld:
             model = caught_up(lesson, number, self.model, own)
@@ -90,6 +93,10 @@ class LessonDesk(Desk):
         self.framer.forget_past()
         self.framer.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
+
+    def _empty(self) -> None:
+        """A name that the model has would keep its place, whatever order the next one gives."""
+        self.view.revert(View(self._lesson.game()).snapshot(), Label("start again"))
 
     def do_reset(self) -> Json:
         """Go back to the model with which this learner began the step."""
