@@ -26,6 +26,10 @@ def fault_in(lesson: Lesson, number: int, text: str) -> str | None:
     return counter_example(lesson.steps[number], lesson.model_at(number), opened(lesson, text))
 
 
+def passes(lesson: Lesson, number: int, model: Model) -> bool:
+    return not counter_example(lesson.steps[number], lesson.model_at(number), model)
+
+
 def carried(lesson: Lesson, last: int, number: int, text: str) -> Model | None:
     """The learner's model of step `number`, brought up to step `last`, if it is a sound start."""
     steps = lesson.steps[number : last + 1]
@@ -46,11 +50,10 @@ def carried(lesson: Lesson, last: int, number: int, text: str) -> Model | None:
 
 def _solved(lesson: Lesson, number: int, model: Model) -> Model | None:
     """The model if it passes that step, or else a copy that the solution has made to."""
-    step, start = lesson.steps[number], lesson.model_at(number)
     with suppress(DefinitiveError):
-        if not counter_example(step, start, model):
+        if passes(lesson, number, model):
             return model
-        step.complete(trial := copy_of(model))
-        if not counter_example(step, start, trial):
+        lesson.steps[number].complete(trial := copy_of(model))
+        if passes(lesson, number, trial):
             return trial
     return None

@@ -9,11 +9,11 @@ from contextlib import suppress
 from definitive import CycleError, DefinitiveError, Model
 from definitive._model.view import Program, Run, View
 from definitive_dashboards._lessons.answers import answer_in, statements_in
-from definitive_dashboards._lessons.carrying import carried, fault_in
+from definitive_dashboards._lessons.carrying import carried, fault_in, passes
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held, quiet
 from definitive_dashboards._lessons.likeness import agree, foretells, in_words
-from definitive_dashboards._lessons.withholding import caught_up, gaps_in, own_start, passes
+from definitive_dashboards._lessons.withholding import caught_up, gaps_in, own_start
 from definitive_dashboards._workbench.desk import Desk
 from definitive_dashboards._workbench.frame import Label
 from definitive_dashboards._workbench.structure import Json

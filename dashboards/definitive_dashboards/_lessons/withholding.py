@@ -11,8 +11,7 @@ from contextlib import suppress
 
 from definitive import DefinitiveError, Model
 from definitive._model.view import View
-from definitive_dashboards._lessons.carrying import opened
-from definitive_dashboards._lessons.checks import counter_example
+from definitive_dashboards._lessons.carrying import opened, passes
 from definitive_dashboards._lessons.lesson import Block, Lesson, copy_of, run_block
 
 
@@ -57,7 +56,3 @@ def gaps_in(lesson: Lesson, last: int, model: Model) -> Iterator[int]:
         is_failed = step.kind == "check" and not passes(lesson, number, model)
         if is_failed and passes(lesson, number, before) and passes(lesson, number, after):
             yield number
-
-
-def passes(lesson: Lesson, number: int, model: Model) -> bool:
-    return not counter_example(lesson.steps[number], lesson.model_at(number), model)
