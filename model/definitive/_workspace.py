@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from definitive._engine.changes import Audience, Changes
 from definitive._engine.graph import Graph
-from definitive._engine.journal import State
+from definitive._engine.journal import NOWHERE, Aside, State
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
 from definitive._engine.tracking import Tracker
@@ -192,6 +192,23 @@ class Workspace(Graph):
         with self.changes.lock.held():
             nodes = [node for node in self.nodes.values() if hidden or not is_hidden(node.name)]
         return sorted(nodes, key=attrgetter("serial"))
+
+    def arrange(self, nodes: list[Node]) -> None:
+        """Put these nodes in this order. If they are not in it, they move behind all others."""
+
+        def get() -> list[int]:
+            return [node.serial for node in nodes]
+
+        def put(serials: list[int]) -> None:
+            self.forget_orders()
+            for node, serial in zip(nodes, serials, strict=True):
+                node.serial = serial
+
+        if (had := get()) != sorted(had):
+            self.journal.add(NOWHERE, Aside(had, get, put))
+            put([next(self._serials) for _ in nodes])
+            for node in nodes:  # So that whoever follows the journal looks at them again.
+                self.put(node, State(node.value, node.given, node.definition, node.sources))
 
     def resolve(self, name: str) -> str:
         """The true name of a path that leads through a link to another container."""

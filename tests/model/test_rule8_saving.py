@@ -19,6 +19,7 @@ from definitive import UNDEFINED, DefinitiveError, Model, ScriptError, load, sav
 from definitive.games import Wordgame
 
 FORMATS = Path(__file__).parent.parent / "formats"
+TABLE = "t = table({'n': [1]})\n"
 
 EVERY_KIND = {
     "plain": [None, True, 1, 1.0, -0.0, "é\n\ud800", []],
@@ -75,6 +76,28 @@ def test_loading_into_a_model_replaces_its_contents_in_one_step(path):
     assert values(model) == {"a": 2, "b": 1, "max": 3, "c": 3}
     model.script.undo()
     assert state(model)[:4] == before[:4]
+
+
+@pytest.mark.parametrize(
+    ("had", "saved"),
+    [
+        ("a = 1\nb = 2", "b = 2\na = 1"),
+        ("price = 1\ntotal is price * 2", "cost = 1\ntotal is cost * 2"),
+        (f"{TABLE}t.a is n\nt.b is n", f"{TABLE}t.b is n\nt.a is n"),
+        ("%eden\na = 1; b is a; c is a;", "%eden\nz = 1; c is z; b is z;"),
+    ],
+)
+def test_loading_into_a_model_gives_the_order_that_was_saved(path, had, saved):
+    model, other = scripted(had), scripted(saved)
+    before = list(model), str(model.script)
+    save(other, path)
+    load(path, into=model)
+    assert (list(model), str(model.script)) == (list(other), str(other.script))
+    assert repr(values(model)) == repr(values(other))
+    model.script.undo()
+    assert (list(model), str(model.script)) == before
+    model.script.redo()
+    assert list(model) == list(other)
 
 
 def test_loading_does_not_reroll_a_secret(path):

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from copy import deepcopy
 
 import param
 import pytest
@@ -205,3 +206,16 @@ def test_no_news_holds_a_secret_but_in_the_work_to_be_kept():
     page.ask("select", name="secret")
     page.ask("board", action="play", text="abcd")
     assert "fade" not in json.dumps(page.frame | {"work": None})
+
+
+@pytest.mark.parametrize("script", ["b = 2\na = 1", "z = 1\nb = 2"])
+def test_work_that_is_brought_back_is_shown_and_kept_in_its_own_order(script):
+    def shown(page):
+        return [node["name"] for node in page.frame["nodes"]], page.frame["work"]
+
+    page, other = Page(scripted("a = 1\nb = 2")), Page(scripted(script))
+    before = deepcopy(shown(page))
+    page.does("bring_back", text="\n".join(other.frame["work"]))
+    assert shown(page) == shown(other)
+    page.does("undo")
+    assert shown(page) == before

@@ -73,15 +73,12 @@ class LessonDesk(Desk):
         self._number, self._program, self._earlier = number, None, earlier
         if step.kind == "program":
             self._program = View(start).read_program(step.task.text)
-        self._empty()
         self.do_reset()
         reply: Json = {"fresh": kept is None}
         if kept is not None:
             try:
-                self._empty()
                 self.do_bring_back(kept)
             except DefinitiveError as refusal:
-                self.do_reset()
                 reply = {"fresh": True, "unopened": str(refusal)}
         if lesson.is_withheld:
             model = caught_up(lesson, number, self.model, own)
@@ -94,10 +91,6 @@ class LessonDesk(Desk):
         self.framer.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
 
-    def _empty(self) -> None:
-        """A name that the model has would keep its place, whatever order the next one gives."""
-        self.view.revert(View(self._lesson.game()).snapshot(), Label("start again"))
-
     def do_reset(self) -> Json:
         """Go back to the model with which this learner began the step."""
         earlier = self._earlier
@@ -109,7 +102,7 @@ class LessonDesk(Desk):
     def _begin_again(self) -> None:
         """Reset, unless that would only add an empty step to the history."""
         first = self._first_model()
-        if _contents(first) != _contents(self.model):
+        if View(first).saved_text() != self.view.saved_text():
             self.view.revert(View(first).snapshot(), Label("start again"))
 
     def _fault_in(self, model: Model) -> str | None:

@@ -73,7 +73,8 @@ class Structure:
         reads = self._view.sources(node) if node.role and node.given else None
         said = repr(node.value) if node.name.endswith(ABOUT) else None
         is_written = node.written is not None, isinstance(node.value, FUNCTIONS)
-        return node.given, notation, node.sources, reads, said, is_written, self._is_drawn(node)
+        place = node.serial, self._is_drawn(node)
+        return node.given, notation, node.sources, reads, said, is_written, place
 
     def _mend(self, node: Node, mask: Mask) -> bool:
         """Bring one node's description up to date. Returns False if that is not enough."""

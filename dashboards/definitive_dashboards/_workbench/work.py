@@ -15,8 +15,8 @@ class Work:
         self.lines: Listing[str] = Listing()
         # Why the model cannot be saved, if it cannot. Then `lines` is out of date.
         self.refusal: str | None = None
-        # For each observable that is saved, its place in `lines` and its definition.
-        self._saved: dict[Node, tuple[int, object]] | None = None
+        # For each observable that is saved, its place in `lines`, its serial and its definition.
+        self._saved: dict[Node, tuple[int, int, object]] | None = None
         self._ranks: dict[Node, int] = {}
         self._waiting: set[Node] = set()
         self._length = 0
@@ -34,7 +34,7 @@ class Work:
         text = self._view.saved_text(measured=True)
         nodes = [node for node in self._view.nodes(hidden=True) if is_saved(node)]
         # The heading has the first line, and each observable one of those that follow.
-        self._saved = {node: (n, node.definition) for n, node in enumerate(nodes, start=1)}
+        self._saved = {node: (n, node.serial, node.definition) for n, node in enumerate(nodes, 1)}
         self._ranks, self._length = self._view.ranks(), len(text)
         self.lines.become(text.split("\n"))
 
@@ -47,9 +47,10 @@ class Work:
             node = self._view.node(owner_of(node.name))
         if not self._saved or node not in self._saved:
             return not is_saved(node)
-        place, definition = self._saved[node]
+        place, serial, definition = self._saved[node]
         is_redefined = node.definition is not definition
-        if not node.given or (is_redefined and (node.scheduled or node in self._ranks)):
+        is_ranked_anew = is_redefined and (node.scheduled or node in self._ranks)
+        if not node.given or node.serial != serial or is_ranked_anew:
             return False
         # No other value is saved.
         if is_record or is_redefined or definition is None or node.scheduled:
@@ -61,6 +62,6 @@ class Work:
             self._length += len(line) - len(self.lines[place])
             if self._length > most:
                 return False
-            self._saved[node] = place, node.definition
+            self._saved[node] = place, serial, node.definition
             self.lines.put(place, line)
         return True

@@ -143,10 +143,11 @@ def replacing(core: Core, names: Collection[str], request: str) -> Phases:
             bridge.unlink(core, node.name)
         try:
             core.is_replacing = True
-            # Every name is given before any is defined, which keeps them in their order.
+            # Every name is given before any is defined, so that they can be put in their order.
             for name in names:
                 if not graph.given(name):
                     core.assign(name, UNDEFINED)
+            graph.arrange([graph.node(name) for name in names if name not in core.declared])
             yield
             graph.settle()
         finally:
