@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from definitive._engine import order
 from definitive._fast import loops, plans
-from definitive._model import core
+from definitive._observables import core
 
 
 def plain_loop():

@@ -13,17 +13,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar, overload
 
-from definitive._model import opening, script, storage
+from definitive._model import script
 from definitive._model.model import Model
 from definitive._notations import NOTATIONS
 from definitive._notations.run import Run
+from definitive._storage import reader, writer
 from definitive.errors import DefinitiveError, ScriptError, _warn
 
 M = TypeVar("M", bound=Model)
 FilePath = str | os.PathLike[str]
 
 _SAVED_MODEL = re.compile(r'\s*\{\s*("|$)')
-_OUR_HEADING = re.compile(rf'\s*\{{\s*"format"\s*:\s*"{storage.FORMAT}"')
+_OUR_HEADING = re.compile(rf'\s*\{{\s*"format"\s*:\s*"{writer.FORMAT}"')
 
 
 def save(model: Model, path: FilePath) -> None:
@@ -46,7 +47,7 @@ def save(model: Model, path: FilePath) -> None:
 def _is_ours(text: str) -> bool:
     """Even one that is cut off. An editor may have sorted its keys, and then it must be whole."""
     with suppress(ScriptError):
-        return bool(_OUR_HEADING.match(text) or opening.read(text))
+        return bool(_OUR_HEADING.match(text) or reader.read(text))
     return False
 
 
@@ -69,7 +70,7 @@ def load(path: FilePath, *, into: Model | type[Model] | None = None) -> Model:
 def saved_text(model: Model, *, measured: bool = False) -> str:
     cls = type(model)
     name = None if cls is Model else cls.__name__
-    return storage.write(
+    return writer.write(
         model._definitive.require_whole("saved"),
         name,
         shipped=_games().get(cls.__name__) is cls,
@@ -95,10 +96,10 @@ def load_text(
     """
     try:
         if is_saved_model(text, file):
-            saved = opening.read(text)
+            saved = reader.read(text)
             model = _new_model(saved) if into is None else into
             _check_game(saved, model)
-            opening.apply(
+            reader.apply(
                 model._definitive.require_whole("opened into"), saved, f"open {Path(file).name}"
             )
         else:
@@ -142,7 +143,7 @@ def _games() -> dict[str, type[Model]]:
     return {cls.__name__: cls for cls in (games.Mastermind, games.Pebbles, games.Wordgame)}
 
 
-def _new_model(saved: opening.Saved) -> Model:
+def _new_model(saved: reader.Saved) -> Model:
     if saved.class_name is None:
         return Model()
     if saved.shipped and saved.class_name in _games():
@@ -153,7 +154,7 @@ def _new_model(saved: opening.Saved) -> Model:
     )
 
 
-def _check_game(saved: opening.Saved, model: Model) -> None:
+def _check_game(saved: reader.Saved, model: Model) -> None:
     game = _games().get(saved.class_name or "") if saved.shipped else None
     if game and type(model) is not Model and not isinstance(model, game):
         raise ScriptError(

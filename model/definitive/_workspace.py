@@ -106,7 +106,7 @@ class Subject(Protocol):
 
 
 class Owner(Subject, Protocol):
-    """The whole model, for the formulas that ask more of it than values."""
+    """The whole model, for the formulas and questions that need more of it than values."""
 
     # True while a whole state is put in place, as when a file is opened.
     is_replacing: bool
@@ -117,6 +117,17 @@ class Owner(Subject, Protocol):
         """As its own, but a formula column that has no format takes its table's."""
 
     def unknown(self, name: str) -> str: ...
+
+    def find(self, name: str) -> Node: ...
+
+    def local_name(self, name: str) -> str:
+        """A name as the innermost part that has it spells it."""
+
+    def own_rule(self, name: str) -> Definition | None: ...
+
+    def follows_own_rule(self, node: Node) -> bool: ...
+
+    def plain_python(self, name: str) -> str | None: ...
 
     def trial(self, name: str, value: Any) -> Any:
         """Check a value as an assignment would, and return what would be stored."""

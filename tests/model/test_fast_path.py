@@ -15,7 +15,7 @@ from definitive import UNDEFINED, DefinitiveError, Is, LimitError, Model
 from definitive._fast import plans
 from definitive._files import load_text
 from definitive._formula.formula import Formula
-from definitive._model.declarations import Method
+from definitive._param.declarations import Method
 from definitive.games import Pebbles, Wordgame
 from paths import fast_path, plain_loop
 

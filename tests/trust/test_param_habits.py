@@ -14,7 +14,8 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 
 from bills import Bill, scripted, watch
-from definitive import DefinitiveError, Each, Is, Model, _turns
+from definitive import DefinitiveError, Each, Is, Model
+from definitive._engine import locks
 
 
 class Gauge(Model):
@@ -292,7 +293,7 @@ def test_two_batches_that_wait_for_each_other_get_an_error():
 
 
 def test_a_watcher_that_waits_for_a_thread_that_assigns_is_warned_of(monkeypatch):
-    monkeypatch.setattr(_turns, "SECONDS_BEFORE_WARNING", 0.01)
+    monkeypatch.setattr(locks, "SECONDS_BEFORE_WARNING", 0.01)
     model, outcomes = scripted("x = 0\ny = 0"), []
     with ThreadPoolExecutor(1) as pool, warnings.catch_warnings(action="error"):
         model.param.watch(lambda _: outcomes.append(pool.submit(lambda: model.x).result(60)), "x")

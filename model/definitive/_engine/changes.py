@@ -16,8 +16,8 @@ from weakref import WeakMethod
 
 from definitive._engine.graph import Graph
 from definitive._engine.journal import Aside, History, Journal, Request, State
+from definitive._engine.locks import Block, Lock, Phases, finish
 from definitive._engine.node import Node
-from definitive._turns import Block, Lock, Phases, finish
 from definitive.errors import DefinitiveError, LimitError
 from definitive.values._kinds import same
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from definitive._engine.order import dependents_of, reachable, sources_of
 from definitive._export import script
 from definitive._files import FilePath, write_atomically
-from definitive._model.core import Core
 from definitive._model.model import Model
+from definitive._observables.core import Core
 from definitive._workspace import is_hidden
 from definitive.errors import DefinitiveError
 

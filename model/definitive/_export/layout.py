@@ -14,7 +14,7 @@ from definitive._export.formulas.values import sort_of
 from definitive._export.places import FIRST_ROW, Sheet, Slot
 from definitive._export.spelling import Namer
 from definitive._model import introducing
-from definitive._model.core import Core
+from definitive._observables.core import Core
 from definitive._tables import relations
 from definitive._tables.overrides import overrides_of
 from definitive._workspace import Container

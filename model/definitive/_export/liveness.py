@@ -46,8 +46,8 @@ from definitive._export.places import Slot, written
 from definitive._export.setters import set_by_eden, set_by_python
 from definitive._export.showing import readable
 from definitive._formula.formula import Formula
-from definitive._model.core import Core
 from definitive._notations import NOTATIONS
+from definitive._observables.core import Core
 from definitive._tables import relations
 from definitive._tables.overrides import keys_in_use
 from definitive._tables.rules import Stored, Worked

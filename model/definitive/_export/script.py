@@ -11,11 +11,11 @@ from definitive._export.flat import Flat
 from definitive._export.setters import set_by_python
 from definitive._formula.formula import Formula, read_formula
 from definitive._model import introducing
-from definitive._model.core import Core
-from definitive._model.listing import Listing, describe_line, without_numpy
 from definitive._model.model import Model
 from definitive._notations.heads import Spelt
 from definitive._notations.python import write_definition
+from definitive._observables.core import Core
+from definitive._storage.script_text import Listing, describe_line, without_numpy
 from definitive._tables.rules import Stored
 from definitive._workspace import owner_of
 from definitive.errors import LimitError, ScriptError

@@ -18,8 +18,8 @@ from typing import Any
 
 from param.parameterized import resolve_ref
 
-from definitive._model import bridge
-from definitive._model.core import Core
+from definitive._observables.core import Core
+from definitive._param import bridge
 
 _ASSIGNED_IN_EDEN = re.compile(
     r"(?:\+\+|--|(?<!&)&|\b(?:append|insert|delete|shift)\b)\s*(\w+)"

@@ -1,1 +1,1 @@
-"""`Model`: the engine, dressed as a `param.Parameterized`."""
+"""`Model` and its `script`, as Python sees them."""

@@ -3,12 +3,12 @@
 from html import escape
 
 from definitive._engine.node import Node
-from definitive._model.face import Face
-from definitive._model.methods import Method
-from definitive._model.why import in_format
+from definitive._formula.methods import Method
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
 from definitive._notations.screen.undrawn import undrawn
+from definitive._observables.namespace import Face
+from definitive._questions.why import in_format
 
 _MOST_ROWS = 200
 _CELL = '<td style="text-align: left; font-family: monospace; white-space: pre-wrap">{}</td>'

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 
-from definitive._model.core import Core
+from definitive._observables.core import Core
 
 _OPENING_COMMENT = re.compile(r"\s*(?:#.*\n)+")
 _LONGEST = 1_000

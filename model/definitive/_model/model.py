@@ -9,25 +9,27 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import param
 
-from definitive._model import bridge, building, copying
-from definitive._model.core import Core
-from definitive._model.declarations import (
+from definitive._model.display import table
+from definitive._model.script import Script
+from definitive._observables import build
+from definitive._observables.core import Core
+from definitive._observables.namespace import Face, is_name
+from definitive._param import bridge
+from definitive._param.declarations import (
     declarations_of,
     definition_of,
     expand_families,
-    nearest,
     refuse_declaration,
     refuse_nested_declarations,
     review_formulas,
     warn_of_misspellings,
 )
-from definitive._model.display import table
-from definitive._model.face import Face, is_name
-from definitive._model.namespace import NamespaceOfModel
-from definitive._model.script import Script
-from definitive._model.structures import Part
-from definitive._model.why import Why, explain, seen_from
+from definitive._param.namespace import NamespaceOfModel
+from definitive._param.structures import Part
+from definitive._questions.why import Why, explain, seen_from
+from definitive._storage import snapshots
 from definitive.errors import _MisuseError
+from definitive.values._text import nearest
 
 _RESERVED = frozenset({"batch", "define", "name", "param", "script", "why"})
 
@@ -80,13 +82,13 @@ class Model(param.Parameterized):
                 raise TypeError(f"{type(self).__name__} declares no {name!r}. {hint}")
         super().__init__(**values)  # type: ignore[no-untyped-call]
         if not self._definitive.home:
-            building.refuse_plain_sources(self._definitive.core)
+            build.refuse_plain_sources(self._definitive.core)
         self._definitive.changes.restart()  # What `on_init` methods assign is part of the start.
 
     def _start(self) -> None:
-        owner = vars(self).pop(building.OWNER, None)
+        owner = vars(self).pop(build.OWNER, None)
         face = vars(self)["_definitive"] = Face(owner[0], self, owner[1]) if owner else Core(self)
-        building.start(face)
+        build.start(face)
 
     @property
     def script(self) -> Script:
@@ -171,14 +173,14 @@ class Model(param.Parameterized):
         core.tracker.warn("copies a model", remedy)
         for part in core.faces.values():
             part.is_being_copied = part is not core
-        return {**state, "_definitive": copying.snapshot(core)}
+        return {**state, "_definitive": snapshots.snapshot(core)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot = state.pop("_definitive")
         super().__setstate__(state)  # type: ignore[no-untyped-call]
         if snapshot is not None:  # A part waits for its owner.
             core = vars(self)["_definitive"] = Core(self)
-            copying.rebuild(core, snapshot)
+            snapshots.rebuild(core, snapshot)
 
     def __copy__(self) -> Self:
         # Two models cannot share one graph.

@@ -12,17 +12,17 @@ from definitive._engine import order
 from definitive._engine.journal import Request, Step
 from definitive._engine.node import Node
 from definitive._limits.limits import Limits
-from definitive._model import why
-from definitive._model.core import Core
-from definitive._model.face import Face
 from definitive._model.introducing import opening_comment
-from definitive._model.listing import as_script
-from definitive._model.restoring import forget, restore
-from definitive._model.trace import Recomputation, trace
 from definitive._notations import run_script
 from definitive._notations.heads import write_name, write_path
 from definitive._notations.python import write_description
 from definitive._notations.run import Ended, Run
+from definitive._observables.core import Core
+from definitive._observables.namespace import Face
+from definitive._observables.restore import forget, restore
+from definitive._questions import why
+from definitive._questions.trace import Recomputation, trace
+from definitive._storage.script_text import as_script
 from definitive._tables import relations
 from definitive._workspace import Workspace, is_hidden
 from definitive.errors import ScriptError

@@ -26,28 +26,14 @@ from definitive._files import decode_text, is_saved_model, load_text, notation_o
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, compile_formula
 from definitive._formula.functions import Lambda
+from definitive._formula.methods import Bound, Method
 from definitive._formula.parse import parse, place, span_of
 from definitive._limits.limits import Limits
 from definitive._limits.meter import give_way, processor_time
-from definitive._model import (
-    copying,
-    introducing,
-    listing,
-    opening,
-    renaming,
-    script,
-    storage,
-    trace,
-    why,
-)
-from definitive._model.copying import Snapshot
+from definitive._model import introducing, script
 from definitive._model.introducing import opening_comment
-from definitive._model.methods import Bound, Method
 from definitive._model.model import Model
-from definitive._model.opening import Saved
 from definitive._model.script import text_of
-from definitive._model.storage import is_saved
-from definitive._model.why import Mentions, as_operand, asks
 from definitive._notations import NOTATIONS, mocc, notation_named
 from definitive._notations.eden import CALLED as CALLED_IN_EDEN
 from definitive._notations.eden.definitions import Declaration
@@ -58,6 +44,13 @@ from definitive._notations.run import Run, describe, failing, failure_in
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
 from definitive._notations.screen.undrawn import undrawn
+from definitive._observables import rename
+from definitive._questions import trace, why
+from definitive._questions.why import Mentions, as_operand, asks
+from definitive._storage import reader, script_text, snapshots, writer
+from definitive._storage.reader import Saved
+from definitive._storage.snapshots import Snapshot
+from definitive._storage.writer import is_saved
 from definitive._tables import blocks, edits, keys, overrides, places, relations
 from definitive._tables.keys import in_words as row_in_words
 from definitive._tables.overrides import Waiting
@@ -181,7 +174,7 @@ class View:
         return write_path(self._graph, name)
 
     def as_script(self, nodes: list[Node]) -> str:
-        return listing.as_script(self._core, nodes)
+        return script_text.as_script(self._core, nodes)
 
     def remarks(self, node: Node) -> list[str]:
         return why.remarks(self._core, node)
@@ -320,7 +313,7 @@ class View:
 
     def rename(self, name: str, new_name: str) -> None:
         """One change, which rewrites every formula that reads it, or else a `DefinitiveError`."""
-        renaming.rename(self._core, name, new_name)
+        rename.rename(self._core, name, new_name)
 
     def read_program(self, text: str) -> Program:
         return mocc.parser.read(text, 0, self._graph)
@@ -391,12 +384,12 @@ class View:
     # Whole states
 
     def snapshot(self) -> Snapshot:
-        return copying.snapshot(self._core)
+        return snapshots.snapshot(self._core)
 
     def revert(self, snapshot: Snapshot, request: str, *, with_limits: bool = False) -> None:
         if with_limits:
             self._graph.meter.limits = replace(snapshot.limits)
-        copying.revert(self._core, snapshot, request)
+        snapshots.revert(self._core, snapshot, request)
 
     def saved_text(self, *, measured: bool = False) -> str:
         return _files.saved_text(self._core.model, measured=measured)
@@ -404,7 +397,7 @@ class View:
     def saved_line(self, node: Node, rank: int | None, room: float) -> str:
         """One observable's line of that text, with no comma. A scheduled one needs its rank."""
         standing = None if rank is None else self._graph.agenda.standing(node, rank)
-        return storage.line_of(self._core, node, standing, room)
+        return writer.line_of(self._core, node, standing, room)
 
     def ranks(self) -> dict[Node, int]:
         return {node: each["rank"] for node, each in self._graph.agenda.standings().items()}
@@ -414,10 +407,10 @@ class View:
         agenda = self._graph.agenda
         return {*agenda.stale, *agenda.definitions, *agenda.actions}
 
-    def read_saved(self, text: str) -> opening.Saved:
+    def read_saved(self, text: str) -> reader.Saved:
         """Read a saved model as a stranger's: under this model's limits."""
-        return opening.read(text, self._graph.meter)
+        return reader.read(text, self._graph.meter)
 
-    def open(self, saved: opening.Saved, request: str, *, seconds: float | None = None) -> None:
+    def open(self, saved: reader.Saved, request: str, *, seconds: float | None = None) -> None:
         """Given `seconds` in all, each definition has the limit on time to itself."""
-        opening.apply(self._core, saved, request, seconds=seconds)
+        reader.apply(self._core, saved, request, seconds=seconds)

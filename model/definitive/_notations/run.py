@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from definitive._turns import Phases, block
+from definitive._engine.locks import Phases, block
 from definitive._workspace import Console, Subject
 from definitive.errors import ScriptError
 from definitive.values._faults import Failure, Flawed

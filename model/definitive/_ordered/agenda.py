@@ -18,9 +18,9 @@ from typing import Any, cast
 
 from definitive._engine.graph import Graph
 from definitive._engine.journal import NOWHERE, Aside
+from definitive._engine.locks import Phases, block
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
-from definitive._turns import Phases, block
 from definitive.values import UNDEFINED, Failure
 
 # Starting from the clock keeps a pickled model's definitions ahead of any declared after it.

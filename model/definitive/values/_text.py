@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 from definitive.values._kinds import (
@@ -22,6 +24,7 @@ _BRACKETS: dict[type, tuple[str, str]] = {
     frozenset: ("frozenset({", "})"),
 }
 # A value up to this weight is printed whole in no time.
+_MOST_NAMES_COMPARED = 5_000
 _LIGHT = 64
 _MOST_BITS_IN_DECIMAL = 14_000
 _LONGEST_COMPLAINT = 1_000
@@ -108,3 +111,11 @@ def in_words(name: str) -> str:
     """As param makes a label. A single letter, such as r, keeps its case."""
     words = name.replace("_", " ").strip() or name
     return words[0].upper() + words[1:] if len(words) > 1 else words
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
+    """The known name of which this is likeliest to be a misspelling, if any is close."""
+    others = [other for other in islice(known, _MOST_NAMES_COMPARED) if other != name]
+    letters = sorted(name.lower())
+    jumbled = [other for other in others if len(other) > 2 and sorted(other.lower()) == letters]
+    return next(iter(get_close_matches(name, others, n=1, cutoff=cutoff) or jumbled), None)

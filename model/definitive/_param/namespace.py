@@ -11,10 +11,10 @@ import param
 from param import parameterized
 from param.parameterized import Event, Parameters, Watcher
 
+from definitive._engine.locks import Phases, block
 from definitive._engine.node import Definition
-from definitive._model.bridge import private_of, watchers_of
-from definitive._model.declarations import Observable
-from definitive._turns import Phases, block
+from definitive._param.bridge import private_of, watchers_of
+from definitive._param.declarations import Observable
 from definitive.errors import LimitError
 
 

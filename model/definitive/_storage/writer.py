@@ -14,8 +14,9 @@ from typing import Any
 from definitive._engine.node import Node
 from definitive._formula.formula import Formula
 from definitive._limits.limits import Limits
-from definitive._model import checks, describing
-from definitive._model.core import Core
+from definitive._observables import descriptions
+from definitive._observables.core import Core
+from definitive._storage import checks
 from definitive._tables import overrides
 from definitive._tables.keys import ByRow
 from definitive._tables.rules import Stored
@@ -100,7 +101,7 @@ def _extras(core: Core, name: str) -> Row:
     with _writing(name):
         if cells := overrides.kept_for(core.graph, name):
             extras["overrides"] = _by_row(cells)
-        if details := describing.said(core, name):
+        if details := descriptions.said(core, name):
             extras["about"] = {key: encode(value) for key, value in details.items()}
     absent = (
         overrides.absent_columns(core.graph, name) if core.graph.role_of(name) == "table" else []

@@ -9,10 +9,11 @@ import param
 
 from definitive._engine.node import Definition
 from definitive._formula.formula import Formula, read_formula
-from definitive._model.declarations import Is, Observable, declarations_of, nearest
+from definitive._param.declarations import Is, Observable, declarations_of
 from definitive.errors import ScriptError, _MisuseError, _RefusedError
 from definitive.values._data import as_rows
 from definitive.values._rows import Rows
+from definitive.values._text import nearest
 
 M = TypeVar("M", bound=param.Parameterized)
 

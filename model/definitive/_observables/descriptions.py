@@ -16,7 +16,7 @@ import param
 
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.node import Node
-from definitive._model import bridge
+from definitive._param import bridge
 from definitive._tables import places
 from definitive._tables.layout import arrange
 from definitive._tables.overrides import overrides_of
@@ -29,7 +29,7 @@ from definitive.values._formats import require_format
 from definitive.values._kinds import same
 
 if TYPE_CHECKING:
-    from definitive._model.core import Core
+    from definitive._observables.core import Core
 
 Details = dict[str, Any]
 _CHECKS = ("bounds", "choices", "whole")

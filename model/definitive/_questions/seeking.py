@@ -11,13 +11,13 @@ from typing import Any, Protocol
 
 from definitive._engine.node import FaultRead
 from definitive._limits.limits import Allowance
+from definitive._questions.closeness import LARGEST_EXACT, as_float, as_number, as_written
+from definitive._questions.curve import Curve
+from definitive._questions.fork import Fork
+from definitive._questions.solving import Search
+from definitive._questions.trials import Trials
+from definitive._questions.what_if import Supposition, value_of
 from definitive._tables import places
-from definitive._what_if.closeness import LARGEST_EXACT, as_float, as_number, as_written
-from definitive._what_if.curve import Curve
-from definitive._what_if.fork import Fork
-from definitive._what_if.questions import Supposition, value_of
-from definitive._what_if.solving import Search
-from definitive._what_if.trials import Trials
 from definitive._workspace import Workspace
 from definitive.errors import DefinitiveError, LimitError, _InexactError, _RefusedError
 from definitive.values._descriptions import Description

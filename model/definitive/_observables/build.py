@@ -12,10 +12,10 @@ from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
 from definitive._formula.formula import Formula
 from definitive._formula.library import FORMS
-from definitive._model import bridge
-from definitive._model.declarations import Is, Observable, declarations_of
-from definitive._model.face import Face
-from definitive._model.structures import Part, Table
+from definitive._observables.namespace import Face
+from definitive._param import bridge
+from definitive._param.declarations import Is, Observable, declarations_of
+from definitive._param.structures import Part, Table
 from definitive._tables import edits, relations
 from definitive._tables.rules import whole_of
 from definitive._workspace import Workspace
@@ -24,7 +24,7 @@ from definitive.values import UNDEFINED
 from definitive.values._rows import Rows
 
 if TYPE_CHECKING:
-    from definitive._model.core import Core
+    from definitive._observables.core import Core
 
 # A part finds its owner under this key of its `__dict__`, while it is being made.
 OWNER = "_definitive_owner"

@@ -16,8 +16,8 @@ from heapq import heappop, heappush
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from definitive._what_if.closeness import as_float, difference
-from definitive._what_if.curve import ROUNDING, Curve
+from definitive._questions.closeness import as_float, difference
+from definitive._questions.curve import ROUNDING, Curve
 
 # A wave has no end of dips, or of poles. Dips are given up first, so that roots are still reached.
 _MOST_TRIALS_FOR_DIPS, _MOST_TRIALS = 600, 1500

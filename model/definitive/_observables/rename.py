@@ -20,18 +20,19 @@ from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
 from definitive._formula.forms import Facts, Translation
 from definitive._formula.formula import Formula, read_formula
+from definitive._formula.methods import Method
 from definitive._formula.parse import parse
 from definitive._limits.limits import require_name
-from definitive._model import bridge, describing, holding
-from definitive._model.core import Core
-from definitive._model.face import spelled
-from definitive._model.methods import Method
 from definitive._notations import NOTATIONS, eden
 from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.eden.lexer import NAME, RESERVED, Lexer
 from definitive._notations.eden.values import Function, Pointer
 from definitive._notations.heads import write_name
 from definitive._notations.screen.donald_parser import observable
+from definitive._observables import descriptions
+from definitive._observables.core import Core
+from definitive._observables.namespace import spelled
+from definitive._param import bridge, held_objects
 from definitive._tables import places, relations
 from definitive._tables.layout import wake
 from definitive._workspace import Container, Workspace, is_hidden
@@ -88,8 +89,8 @@ def _readers(graph: Workspace, node: Node) -> list[Node]:
 
 
 def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> None:
-    graph, agenda, details = core.graph, core.graph.agenda, describing.said(core, old.name)
-    describing.put(core, old.name, {})
+    graph, agenda, details = core.graph, core.graph.agenda, descriptions.said(core, old.name)
+    descriptions.put(core, old.name, {})
     new = graph.stand_in(old, name)
     graph.put(new, State(old.value, old.given, old.definition, old.sources))
     for reader, rule in rules.items():
@@ -100,10 +101,10 @@ def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> No
         sources = tuple(new if source is old else source for source in reader.sources)
         graph.put(reader, State(reader.value, True, rule, sources))
     wake(graph, [*old.dependents])
-    describing.put(core, name, details)
+    descriptions.put(core, name, details)
     graph.put(old, State(UNDEFINED, False, None, ()))
     if new.definition is None:
-        holding.follow(graph, new)
+        held_objects.follow(graph, new)
     if old in agenda.stale or old in agenda.definitions:  # It is waiting, or held.
         agenda.record()
         agenda.stale = {new if each is old else each for each in agenda.stale}

@@ -13,8 +13,8 @@ from typing import Any
 import param
 
 from definitive._engine.journal import NOWHERE, Aside
-from definitive._model import bridge
-from definitive._model.core import Core
+from definitive._observables.core import Core
+from definitive._param import bridge
 from definitive.errors import ScriptError
 from definitive.values._kinds import UnwritableError, decode, encode, same
 from definitive.values._text import brief

@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from definitive._engine.journal import State
+from definitive._engine.locks import Phases, block
 from definitive._engine.node import Definition
 from definitive._formula.functions import Lambda
+from definitive._formula.methods import Method
 from definitive._limits.limits import Limits
-from definitive._model import bridge, building, describing, holding
-from definitive._model.core import Core
-from definitive._model.face import Face
-from definitive._model.methods import Method
-from definitive._model.restoring import restore
+from definitive._observables import build, descriptions
+from definitive._observables.core import Core
+from definitive._observables.namespace import Face
+from definitive._observables.restore import restore
+from definitive._param import bridge, held_objects
 from definitive._tables import places
-from definitive._turns import Phases, block
 from definitive._workspace import ABOUT, OfTable, owner_of
 from definitive.errors import DefinitiveError
 from definitive.values import UNDEFINED
@@ -70,11 +71,11 @@ def rebuild(core: Core, snapshot: Snapshot) -> None:
             "Another release of Definitive pickled this model. Unpickle it with that release, "
             "and use save, whose files every later release opens."
         )
-    building.join(core)
+    build.join(core)
     for name, part, _, rule, _ in snapshot.rows:
-        if isinstance(rule, building.Belonging):
+        if isinstance(rule, build.Belonging):
             vars(part)["_definitive"] = face = Face(core, part, name + ".")
-            building.join(face)
+            build.join(face)
     core.graph.meter.limits = snapshot.limits
     nodes = {row[0]: core.graph.node(row[0]) for row in snapshot.rows}
     for node in core.graph.in_order():
@@ -86,14 +87,14 @@ def rebuild(core: Core, snapshot: Snapshot) -> None:
             nodes[name], State(value, given, definition, tuple(map(nodes.__getitem__, sources)))
         )
         if definition is None:
-            holding.follow(core.graph, nodes[name])
+            held_objects.follow(core.graph, nodes[name])
         if name in snapshot.lent:
             core.graph.loans.give_back(nodes[name], snapshot.lent[name], 0)
         if type(value) is Lambda:
             value.meter = core.graph.meter
     for name in _described(snapshot):
         if not places.locate(core.graph, name) and not nodes[name].role:
-            describing.guard(core, name)
+            descriptions.guard(core, name)
     for name, standing in snapshot.standings.items():
         core.graph.agenda.resume(nodes[name], nodes[name].value, standing)
     core.changes.restart()
@@ -111,7 +112,7 @@ def replacing(core: Core, names: Collection[str], request: str) -> Phases:
     with core.changes.block(request, complete=True), graph.agenda.suspension():
         for node in graph.in_order(hidden=True):
             if node.given and node.name.endswith(ABOUT):
-                describing.put(core, owner_of(node.name), {})
+                descriptions.put(core, owner_of(node.name), {})
         # Old definitions go first, or one of them and a new one might seem to make a cycle.
         for node in graph.in_order(hidden=True):
             if node.role == "part":
@@ -150,7 +151,7 @@ def revert(core: Core, snapshot: Snapshot, request: str) -> None:
             elif not name.endswith(ABOUT):
                 core.graph.assign(core.graph.node(name), value)
         for name, (value, rule) in rows.items():
-            if isinstance(rule, building.Belonging):
+            if isinstance(rule, build.Belonging):
                 continue
             if isinstance(rule, bool):
                 restore(core, name)
@@ -161,4 +162,4 @@ def revert(core: Core, snapshot: Snapshot, request: str) -> None:
             elif not same(value, core.find(name).value):
                 core.assign(name, core.copy_for(name, value), checked=True)
         for name, details in _described(snapshot).items():
-            describing.put(core, name, details)
+            descriptions.put(core, name, details)

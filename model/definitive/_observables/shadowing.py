@@ -10,7 +10,7 @@ from definitive._notations import NOTATIONS, eden
 from definitive._tables.layout import dissolve, rebind
 
 if TYPE_CHECKING:
-    from definitive._model.core import Core
+    from definitive._observables.core import Core
 
 _BUILTINS = eden.CALLED.union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 

@@ -16,18 +16,19 @@ from definitive._fast.plans import plan
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, read_formula
 from definitive._formula.functions import Lambda
-from definitive._model import bridge, building, describing, holding, shadowing
-from definitive._model.declarations import nearest, refuse_declaration
-from definitive._model.face import Face, spelled
-from definitive._model.watchers import Watchers
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.heads import Spelt, write_name, write_path
 from definitive._notations.run import Run
+from definitive._observables import build, descriptions, shadowing
+from definitive._observables.namespace import Face, spelled
+from definitive._param import bridge, held_objects
+from definitive._param.declarations import refuse_declaration
+from definitive._param.watchers import Watchers
+from definitive._questions import seeking
+from definitive._questions.what_if import Supposition
 from definitive._tables import edits, places
 from definitive._tables.layout import dissolve
 from definitive._tables.rules import whole_of
-from definitive._what_if import seeking
-from definitive._what_if.questions import Supposition
 from definitive._workspace import Workspace, is_hidden
 from definitive.errors import (
     DefinitiveError,
@@ -41,6 +42,7 @@ from definitive.values._copies import Copier, copy_of, shared_in
 from definitive.values._descriptions import Description
 from definitive.values._kinds import ATOMS, UNCHANGING, is_a, is_mutable, same
 from definitive.values._rows import Rows
+from definitive.values._text import nearest
 
 # Values of these types cannot be param references, so an untyped observable takes them as they are.
 _PLAIN = ATOMS | {list, tuple, dict, set}
@@ -59,7 +61,7 @@ class Core(Face):
         # Its own, and that of each part, by their homes.
         self.faces: dict[str, Face] = {"": self}
         self.graph.loans.keeping = lambda node: self.options_in(node, node.value)
-        self.graph.loans.guard = holding.guard
+        self.graph.loans.guard = held_objects.guard
         # True while a whole state is put in place, constants and all.
         self.is_replacing = False
         self.declared: dict[str, param.Parameter[Any]] = {}
@@ -71,7 +73,7 @@ class Core(Face):
         self.checks: dict[str, Description] = {}
         # The name of the file that it was loaded from, and the comment that its script began with.
         self.file = self.comment = ""
-        building.declare(self, type(model))
+        build.declare(self, type(model))
 
     # Names
 
@@ -85,6 +87,9 @@ class Core(Face):
             if face := self.faces.get(home + "."):
                 return face, name[len(face.home) :]
         return self, name
+
+    def local_name(self, name: str) -> str:
+        return self.face_of(name)[1]
 
     def faces_of(self, name: str) -> list[Face]:
         """Every model that has this name, outermost first."""
@@ -203,7 +208,7 @@ class Core(Face):
         graph.assign(node, (copier := Copier(self.options_in(node, value)))(value))
         graph.loans.give_back(node, value, graph.savepoints)
         if copier.has_shared:
-            holding.follow(graph, node)
+            held_objects.follow(graph, node)
 
     def copy_for(self, name: str, value: Any) -> Any:
         """A value to assign that Python may then edit, in place of one that must stay as it is."""
@@ -400,7 +405,7 @@ class Core(Face):
             if place and place.key is not None:
                 edits.forget_column(graph, place)
                 return True
-            describing.put(self, name, {})
+            descriptions.put(self, name, {})
             if place:
                 dissolve(graph, whole_of(graph, name) or place.whole)
             graph.forget(graph.nodes[name])
@@ -409,7 +414,7 @@ class Core(Face):
         return name not in self.declared
 
     def annotate(self, name: str, details: dict[str, Any], *, may_widen: bool) -> None:
-        describing.describe(self, self.true_name(name), details, may_widen=may_widen)
+        descriptions.describe(self, self.true_name(name), details, may_widen=may_widen)
 
     def run_within(self, text: str, notation: str, file: str | None = None) -> None:
         """Run a script that the model's own code asks for: a string, or a file that it includes."""
@@ -430,10 +435,10 @@ class Core(Face):
     # What formulas and what-ifs ask of a model
 
     def own_description(self, name: str) -> Description:
-        return describing.own_description(self, name)
+        return descriptions.own_description(self, name)
 
     def description(self, name: str) -> Description:
-        return describing.description(self, name)
+        return descriptions.description(self, name)
 
     def trial(self, name: str, value: Any) -> Any:
         value = bridge.trial(self, name, value)

@@ -10,13 +10,13 @@ from typing import Any, NoReturn
 
 from definitive._engine.node import FaultRead
 from definitive._formula.functions import Lambda
-from definitive._model.declarations import refuse_declaration
-from definitive._model.face import Face
-from definitive._model.methods import Bound
+from definitive._formula.methods import Bound
 from definitive._model.model import Model
-from definitive._what_if import seeking
-from definitive._what_if.fork import Fork
-from definitive._what_if.questions import Supposition, value_of
+from definitive._observables.namespace import Face
+from definitive._param.declarations import refuse_declaration
+from definitive._questions import seeking
+from definitive._questions.fork import Fork
+from definitive._questions.what_if import Supposition, value_of
 from definitive.errors import _MissingError, _MisuseError
 from definitive.values._text import brief
 

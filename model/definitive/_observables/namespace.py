@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from definitive._engine.journal import Request
+from definitive._engine.locks import Block
 from definitive._engine.node import Definition, Node
-from definitive._model import bridge
-from definitive._model.declarations import declarations_of
-from definitive._model.namespace import Namespace
-from definitive._turns import Block
+from definitive._param import bridge
+from definitive._param.declarations import declarations_of
+from definitive._param.namespace import Namespace
 from definitive._workspace import Workspace, is_hidden, owner_of
 from definitive.errors import DefinitiveError, _MisuseError
 
 if TYPE_CHECKING:
-    from definitive._model.core import Core
+    from definitive._observables.core import Core
 
 
 class Face:

@@ -11,13 +11,13 @@ from typing import Any
 from definitive._engine.node import Node
 from definitive._engine.order import dependents_of, reachable, sources_of
 from definitive._formula.parse import tidy
-from definitive._model import bridge
-from definitive._model.core import Core, describe_definition
-from definitive._model.describing import said
-from definitive._model.structures import has_own_init
 from definitive._notations import NOTATIONS
 from definitive._notations.heads import Spelt, write_path
 from definitive._notations.python import write_assignment, write_description
+from definitive._observables.core import Core, describe_definition
+from definitive._observables.descriptions import said
+from definitive._param import bridge
+from definitive._param.structures import has_own_init
 from definitive._tables import relations
 from definitive._tables.keys import POSITION, in_words
 from definitive._tables.overrides import (

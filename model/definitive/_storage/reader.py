@@ -17,13 +17,14 @@ from definitive._formula.formula import Formula
 from definitive._formula.functions import Lambda
 from definitive._limits.limits import Limits, require_name
 from definitive._limits.meter import Meter
-from definitive._model import checks, describing
-from definitive._model.copying import replacing
-from definitive._model.core import Core
-from definitive._model.face import is_name
-from definitive._model.restoring import restore
-from definitive._model.storage import FORMAT, VERSION, Row, tags_in
 from definitive._notations import notation_named
+from definitive._observables import descriptions
+from definitive._observables.core import Core
+from definitive._observables.namespace import is_name
+from definitive._observables.restore import restore
+from definitive._storage import checks
+from definitive._storage.snapshots import replacing
+from definitive._storage.writer import FORMAT, VERSION, Row, tags_in
 from definitive._tables import edits, overrides, places
 from definitive._tables.keys import AND, NO_VALUES, POSITION, ByRow, RowId, key_for
 from definitive._tables.layout import arrange
@@ -304,13 +305,13 @@ def _apply_extras(core: Core, name: str, row: Row, saved: Saved) -> None:
         overrides.keep(graph, column, _by_row(row["overrides"], value_of))
     _apply_positions(core, name, row, value_of)
     details = {key: value_of(data) for key, data in row.get("about", {}).items()}
-    describing.resume(core, name, details, may_widen=not saved.measured)
+    descriptions.resume(core, name, details, may_widen=not saved.measured)
     for key, extras in row.get("absent", {}).items():
         table = places.locate(graph, name)
         column = _column(table and table._replace(key=column_name(key))).column
         overrides.keep(graph, column, _by_row(extras.get("overrides", ()), value_of))
         details = {key: value_of(data) for key, data in extras.get("about", {}).items()}
-        describing.resume(core, column, details, may_widen=not saved.measured)
+        descriptions.resume(core, column, details, may_widen=not saved.measured)
 
 
 def _by_row(runs: Any, value_of: Callable[[Any], Any]) -> ByRow:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import copy
 
 from definitive._engine.node import Node
-from definitive._model import bridge
-from definitive._model.core import Core
-from definitive._model.face import spelled
-from definitive._model.structures import Table
 from definitive._notations.heads import write_path
+from definitive._observables.core import Core
+from definitive._observables.namespace import spelled
+from definitive._param import bridge
+from definitive._param.structures import Table
 from definitive._tables import edits, places
 from definitive._tables.layout import dissolve
 from definitive._tables.rules import Whole

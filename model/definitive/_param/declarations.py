@@ -6,7 +6,6 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from difflib import get_close_matches
 from itertools import islice, product
 from string import digits
 from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast, overload
@@ -18,7 +17,7 @@ from definitive._engine.node import Definition
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import STRAY_PREV, Formula, read_formula
 from definitive._formula.functions import Lambda
-from definitive._model.methods import Bound, Method, MethodWithArguments
+from definitive._formula.methods import Bound, Method, MethodWithArguments
 from definitive.errors import _MisuseError, _RefusedError, _warn
 from definitive.values._charts import Chart
 from definitive.values._copies import copy_of, shared_in
@@ -26,12 +25,13 @@ from definitive.values._faults import FAULTS, UNDEFINED, Flawed
 from definitive.values._formats import require_format
 from definitive.values._kinds import CONTAINERS
 from definitive.values._rows import Rows
+from definitive.values._text import nearest
 
 T = TypeVar("T")
 A = TypeVar("A")
 P = ParamSpec("P")
 
-_MOST_NAMES_COMPARED = 5_000
+_MOST_MISSING_NAMES = 50
 # These hold no state of their own, so they stay ordinary params.
 _NOT_OBSERVABLE = (param.Action, param.Composite, param.Event)
 
@@ -268,15 +268,7 @@ def expand_families(cls: type) -> list[str]:
     return list(names)
 
 
-# Slips
-
-
-def nearest(name: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
-    """The known name of which this is likeliest to be a misspelling, if any is close."""
-    others = [other for other in islice(known, _MOST_NAMES_COMPARED) if other != name]
-    letters = sorted(name.lower())
-    jumbled = [other for other in others if len(other) > 2 and sorted(other.lower()) == letters]
-    return next(iter(get_close_matches(name, others, n=1, cutoff=cutoff) or jumbled), None)
+# Mistakes in a class
 
 
 def review_formulas(cls: type, declared: dict[str, Any], *, has_parts: bool) -> None:
@@ -320,7 +312,7 @@ def warn_of_misspellings(cls: type, declared: dict[str, Any]) -> None:
                 readers |= dict.fromkeys(rule.names if rule else (), f"{name}.{key}")
             declared = {**columns, **declared}
     missing = (read for read in readers if read not in declared)
-    for read in islice(missing, _MOST_NAMES_COMPARED // 100):
+    for read in islice(missing, _MOST_MISSING_NAMES):
         stem = read.rstrip(digits)  # `rate2` is no slip for `rate1`.
         others = (n for n in declared if n != readers[read] and n.rstrip(digits) != stem)
         if close := nearest(read, others):

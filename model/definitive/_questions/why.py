@@ -16,9 +16,7 @@ from definitive._formula.advice import advice_on
 from definitive._formula.backticks import written
 from definitive._formula.formula import Formula
 from definitive._formula.functions import Lambda
-from definitive._model.core import Core
-from definitive._model.declarations import nearest
-from definitive._model.methods import Bound, Method
+from definitive._formula.methods import Bound, Method
 from definitive._notations.dasm.definitions import NEXT
 from definitive._notations.eden import left_out
 from definitive._notations.heads import write_path
@@ -27,11 +25,11 @@ from definitive._tables import keys, places
 from definitive._tables.overrides import absent_columns, overrides_of, waiting_in
 from definitive._tables.relations import cell_mentions, cells_read, sources_of
 from definitive._tables.rules import Column
-from definitive._workspace import is_hidden
+from definitive._workspace import Owner, is_hidden
 from definitive.values._copies import copy_of
 from definitive.values._faults import FAULTS, UNDEFINED, Failure, Flawed
 from definitive.values._formats import formatted, glimpse
-from definitive.values._text import brief
+from definitive.values._text import brief, nearest
 
 _MOST_NAMES_SHOWN = 12
 _LONGEST_WORKED = 2_000
@@ -63,12 +61,12 @@ class Why:
         )
 
 
-def explain(core: Core, name: str) -> Why:
+def explain(core: Owner, name: str) -> Why:
     graph = core.graph
     with graph.changes.lock.held():
         if (place := places.locate(graph, name)) and place.row is not None:
             return _explain_cell(core, place)
-        core.changes.settle()
+        core.graph.changes.settle()
         node = core.find(name)
         value = graph.tracker.read(node, lends=False)
         sources = {s.name: s.value for s in sources_of(graph, node) if not is_hidden(s.name)}
@@ -80,7 +78,7 @@ def explain(core: Core, name: str) -> Why:
 
 
 def _told(
-    core: Core,
+    core: Owner,
     name: str,
     value: Any,
     rule: Definition | None,
@@ -97,7 +95,7 @@ def _told(
     return Why(name, value, rule.text if rule else None, sources, plain, rich + source)
 
 
-def in_format(core: Core, name: str, value: Any, width: int = 60) -> str:
+def in_format(core: Owner, name: str, value: Any, width: int = 60) -> str:
     """A value of that observable or cell, as pages and notebooks show it among other words."""
     place = places.locate(core.graph, name) if name.endswith("]") else None
     is_cell = place is not None and place.row is not None
@@ -114,7 +112,7 @@ def seen_from(home: str, why: Why) -> Why:
     return replace(why, name=why.name.removeprefix(home), sources=sources)
 
 
-def _explain_cell(core: Core, place: places.Place) -> Why:
+def _explain_cell(core: Owner, place: places.Place) -> Why:
     graph = core.graph
     value = places.read(graph, place)
     node = graph.nodes[place.column]
@@ -129,7 +127,7 @@ def _explain_cell(core: Core, place: places.Place) -> Why:
     )
 
 
-def cell_sources(core: Core, column: Node, row: int) -> tuple[dict[str, Any], Mentions]:
+def cell_sources(core: Owner, column: Node, row: int) -> tuple[dict[str, Any], Mentions]:
     """What a cell reads, with their values, and where its column's formula names them."""
     graph, rule = core.graph, column.written
     if not isinstance(rule, Formula) or row in overrides_of(graph, column.name):
@@ -143,7 +141,7 @@ def cell_sources(core: Core, column: Node, row: int) -> tuple[dict[str, Any], Me
     return cells | whole, (*rule.mentions(), *cell_mentions(rule, row))
 
 
-def cell_remarks(core: Core, column: Node, row: int) -> list[str]:
+def cell_remarks(core: Owner, column: Node, row: int) -> list[str]:
     if row not in overrides_of(core.graph, column.name):
         return _fault(core, column, f"{column.name}[{row}]", column.value[row])
     rule = column.written
@@ -207,7 +205,7 @@ def as_operand(value: Any, text: str) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
-def remarks(core: Core, node: Node) -> list[str]:
+def remarks(core: Owner, node: Node) -> list[str]:
     """What the formula alone does not show: an override, or where a fault comes from."""
     found = []
     if not node.given:
@@ -235,7 +233,7 @@ def remarks(core: Core, node: Node) -> list[str]:
     return found
 
 
-def waiting_remarks(core: Core, table: str, column: str) -> list[str]:
+def waiting_remarks(core: Owner, table: str, column: str) -> list[str]:
     if not (waiting := waiting_in(core.graph, table, column)):
         return []
     is_there = core.graph.given(column)
@@ -250,7 +248,7 @@ def waiting_remarks(core: Core, table: str, column: str) -> list[str]:
     ]
 
 
-def _fault(core: Core, node: Node, name: str, value: Any) -> list[str]:
+def _fault(core: Owner, node: Node, name: str, value: Any) -> list[str]:
     if isinstance(value, Failure):
         place = "here" if value.origin == name else f"in {value.origin}"
         return [f"The failure starts {place}, with {describe(value.cause)}."]
@@ -260,7 +258,7 @@ def _fault(core: Core, node: Node, name: str, value: Any) -> list[str]:
     return [f"It is waiting for a value for {_listed(missing)}.", *guesses]
 
 
-def _guess(core: Core, name: str) -> str | None:
+def _guess(core: Owner, name: str) -> str | None:
     """What a name that has not been given may be a slip for."""
     missing = core.graph.node(name)
     if missing.given:
@@ -270,7 +268,7 @@ def _guess(core: Core, name: str) -> str | None:
         return advice
     if remedy := core.plain_python(name):
         return remedy
-    word = core.face_of(name)[1]
+    word = core.local_name(name)
     if any(rule.scope.is_column and rule.scope.itself.endswith(f".{word}") for rule in formulas):
         return f"In its own column, {word} means an observable. Give the column another name."
     nodes = core.graph.nodes.values()
@@ -295,7 +293,7 @@ def _guess(core: Core, name: str) -> str | None:
     return f"Did you mean {spelling}, not {written(name)}?" if close else None
 
 
-def _missing(core: Core, node: Node) -> list[str]:
+def _missing(core: Owner, node: Node) -> list[str]:
     def undefined(here: Node) -> list[Node]:
         return [source for source in sources_of(core.graph, here) if _is_undefined(source.value)]
 

@@ -18,14 +18,14 @@ from param.parameterized import Event, Watcher
 from definitive._engine.journal import Aside, Journal, State
 from definitive._engine.node import Node
 from definitive._engine.order import by_height
-from definitive._model import bridge
+from definitive._param import bridge
 from definitive.errors import LimitError
 from definitive.values import UNDEFINED
 from definitive.values._kinds import UNCHANGING, same
 
 if TYPE_CHECKING:
-    from definitive._model.core import Core
-    from definitive._model.face import Face
+    from definitive._observables.core import Core
+    from definitive._observables.namespace import Face
 
 MAX_CALLS = 1000
 # Weakest first: assigned the same value, changed in place, and named in `param.trigger`.

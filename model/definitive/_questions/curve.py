@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from definitive._what_if.closeness import (
+from definitive._questions.closeness import (
     LARGEST_EXACT,
     as_float,
     decimals_in,
@@ -14,8 +14,8 @@ from definitive._what_if.closeness import (
     may_be_rounded,
     tidied,
 )
-from definitive._what_if.noise import reach_of_noise
-from definitive._what_if.trials import NO_VALUE, Trial
+from definitive._questions.noise import reach_of_noise
+from definitive._questions.trials import NO_VALUE, Trial
 
 # The part of a float that a long calculation may lose to rounding.
 ROUNDING = 1e-12

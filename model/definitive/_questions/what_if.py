@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from weakref import WeakMethod, ref
 
 from definitive._engine.graph import settling_here
+from definitive._questions.fork import Fork
 from definitive._tables import places
-from definitive._what_if.fork import Fork
 from definitive._workspace import Workspace
 from definitive.errors import DefinitiveError, LimitError, _MissingError
 from definitive.values._kinds import ATOMS

@@ -22,8 +22,8 @@ from definitive._engine.journal import NOWHERE, Aside
 from definitive.values._kinds import ATOMS
 
 if TYPE_CHECKING:
-    from definitive._model.core import Core
-    from definitive._model.face import Face
+    from definitive._observables.core import Core
+    from definitive._observables.namespace import Face
 
 # By name, and then by what of that param is watched.
 Watched = dict[str, dict[str, list[Watcher]]]

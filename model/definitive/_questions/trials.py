@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from definitive._engine.node import FaultRead
 from definitive._limits.limits import OUT_OF_TIME, Allowance
-from definitive._what_if.closeness import as_number, difference
-from definitive._what_if.fork import Fork
-from definitive._what_if.questions import Supposition
+from definitive._questions.closeness import as_number, difference
+from definitive._questions.fork import Fork
+from definitive._questions.what_if import Supposition
 from definitive.errors import LimitError
 
 # A trial is slow if it takes this many seconds, and this many times as long as is usual.

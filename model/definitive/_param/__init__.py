@@ -1,0 +1,1 @@
+"""All that knows param: declarations, checks on inputs, references and watchers."""
