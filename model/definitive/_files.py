@@ -10,6 +10,7 @@ import shutil
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar, overload
 
@@ -23,6 +24,7 @@ from definitive.errors import DefinitiveError, ScriptError, _warn
 M = TypeVar("M", bound=Model)
 FilePath = str | os.PathLike[str]
 
+_GAMES = "definitive.games"
 _SAVED_MODEL = re.compile(r'\s*\{\s*("|$)')
 _OUR_HEADING = re.compile(rf'\s*\{{\s*"format"\s*:\s*"{writer.FORMAT}"')
 
@@ -73,7 +75,7 @@ def saved_text(model: Model, *, measured: bool = False) -> str:
     return writer.write(
         model._definitive.require_whole("saved"),
         name,
-        shipped=_games().get(cls.__name__) is cls,
+        shipped=cls.__module__.startswith(_GAMES + "."),
         measured=measured,
     )
 
@@ -97,8 +99,7 @@ def load_text(
     try:
         if is_saved_model(text, file):
             saved = reader.read(text)
-            model = _new_model(saved) if into is None else into
-            _check_game(saved, model)
+            model = _model_for(saved, into)
             reader.apply(
                 model._definitive.require_whole("opened into"), saved, f"open {Path(file).name}"
             )
@@ -137,29 +138,26 @@ def notation_of(file: str) -> str:
     return endings[ending]
 
 
-def _games() -> dict[str, type[Model]]:
-    from definitive import games  # They import this package, so they come after it.
-
-    return {cls.__name__: cls for cls in (games.Mastermind, games.Pebbles, games.Wordgame)}
-
-
-def _new_model(saved: reader.Saved) -> Model:
-    if saved.class_name is None:
-        return Model()
-    if saved.shipped and saved.class_name in _games():
-        return _games()[saved.class_name]()
-    raise ScriptError(
-        f"This is a saved {saved.class_name}, and a saved model holds no Python code. "
-        f"Pass the class: load(path, into={saved.class_name}())."
-    )
+def _game(saved: reader.Saved) -> type[Model] | None:
+    """A saved game names its class. That is looked up among the games, and nowhere else."""
+    found = vars(import_module(_GAMES)).get(saved.class_name or "") if saved.shipped else None
+    return found if isinstance(found, type) and issubclass(found, Model) else None
 
 
-def _check_game(saved: reader.Saved, model: Model) -> None:
-    game = _games().get(saved.class_name or "") if saved.shipped else None
-    if game and type(model) is not Model and not isinstance(model, game):
+def _model_for(saved: reader.Saved, into: Model | None) -> Model:
+    game = _game(saved)
+    if into is None and saved.class_name and not game:
         raise ScriptError(
-            f"This is a saved {game.__name__}, not a {type(model).__name__}. Leave out into."
+            f"This is a saved {saved.class_name}, and a saved model holds no Python code. "
+            f"Pass the class: load(path, into={saved.class_name}())."
         )
+    if into is None:
+        return (game or Model)()
+    if game and type(into) is not Model and not isinstance(into, game):
+        raise ScriptError(
+            f"This is a saved {game.__name__}, not a {type(into).__name__}. Leave out into."
+        )
+    return into
 
 
 def read_text(path: FilePath) -> str:

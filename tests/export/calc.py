@@ -11,7 +11,7 @@ import pytest
 from openpyxl.utils.datetime import to_excel
 
 from definitive import UNDEFINED, Failure, export
-from definitive._export.layout import lay_out
+from definitive._workbooks.layout import lay_out
 from definitive.values._charts import Chart
 from processes import in_ci
 

@@ -12,7 +12,8 @@ import pytest
 from bills import scripted
 from calc import cells_named
 from definitive import DefinitiveError, Is, Model, definition, export, save
-from definitive._export.spelling import Namer, number_format
+from definitive._workbooks.formats import number_format
+from definitive._workbooks.names import Namer
 from definitive.games import Mastermind, Wordgame
 from definitive_dashboards._examples.waterworks import Waterworks
 

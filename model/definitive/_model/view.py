@@ -21,7 +21,6 @@ from definitive._engine.journal import Journal, Request, State, Step
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
 from definitive._export import exported
-from definitive._export.commas import write as as_csv
 from definitive._files import decode_text, is_saved_model, load_text, notation_of, read_text
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, compile_formula
@@ -48,6 +47,7 @@ from definitive._observables import rename
 from definitive._questions import trace, why
 from definitive._questions.why import Mentions, as_operand, asks
 from definitive._storage import reader, script_text, snapshots, writer
+from definitive._storage.csv_writer import write as as_csv
 from definitive._storage.reader import Saved
 from definitive._storage.snapshots import Snapshot
 from definitive._storage.writer import is_saved
@@ -63,21 +63,21 @@ from definitive.games._scoring import LONGEST, MOST_LETTERS
 from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
 from definitive.games._words import LENGTH, random_word, tidy_word
 from definitive.values._charts import Chart
+from definitive.values._charts.drawing import DRAWING, bokeh_script
 from definitive.values._data import as_rows, cells_of, column_name
 from definitive.values._descriptions import Description
-from definitive.values._drawing import DRAWING, bokeh_script
 from definitive.values._faults import FAULTS
 from definitive.values._formats import formatted, glimpse, pieces_of, shown
 from definitive.values._kinds import ATOMS, CONTAINERS, UnwritableError, is_a, literal, same, weight
-from definitive.values._reading.blocks import Target, read_block
-from definitive.values._reading.cells import read_cell
-from definitive.values._reading.characters import LONGEST_VALUE, plain
-from definitive.values._reading.dates import NoDateError, date_in_words, read_date
-from definitive.values._reading.held import Held, fitted, with_time
-from definitive.values._reading.numbers import read_number, read_numeral, without_units
-from definitive.values._reading.questions import Answers, Question, which
-from definitive.values._reading.splitting import is_one_value
-from definitive.values._reading.tables import read_table
+from definitive.values._reader.cell.characters import LONGEST_VALUE, plain
+from definitive.values._reader.cell.context import Held, fitted, with_time
+from definitive.values._reader.cell.dates import NoDateError, date_in_words, read_date
+from definitive.values._reader.cell.numbers import read_number, read_numeral, without_units
+from definitive.values._reader.cell.questions import Answers, Question, which
+from definitive.values._reader.cell.read import read_cell
+from definitive.values._reader.table.paste import Target, read_block
+from definitive.values._reader.table.read import read_table
+from definitive.values._reader.table.split import is_one_value
 from definitive.values._rows import Rows
 from definitive.values._text import beginning, brief, in_words, is_heavy
 

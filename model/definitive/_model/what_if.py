@@ -14,8 +14,8 @@ from definitive._formula.methods import Bound
 from definitive._model.model import Model
 from definitive._observables.namespace import Face
 from definitive._param.declarations import refuse_declaration
-from definitive._questions import seeking
 from definitive._questions.fork import Fork
+from definitive._questions.goal_seek import seek
 from definitive._questions.what_if import Supposition, value_of
 from definitive.errors import _MissingError, _MisuseError
 from definitive.values._text import brief
@@ -53,7 +53,7 @@ def goal_seek(
     face, supposed = _opened(model, "goal_seek")
     target, by = (face.core.true_name(face.in_full(name)) for name in (target, by))
     Supposition(face.graph, supposed).ask(_Target(target))  # It must be there.
-    return seeking.goal_seek(face.graph, supposed, _Target(target), goal, by, between)
+    return seek.goal_seek(face.graph, supposed, _Target(target), goal, by, between)
 
 
 def _opened(model: object, function: str) -> tuple[Face, dict[str, Any]]:

@@ -30,19 +30,22 @@ class Head(NamedTuple):
     parameters: str | None = None
 
 
-class Spelt(str):
-    """A name that comes with the way to write it, since only its model knows that."""
+class WrittenName(str):
+    """A name that also carries the way a script writes it.
+
+    Only the model knows whether `a.b` is a column of a table, or one name that needs backticks.
+    """
 
     spelling: str
 
-    def __new__(cls, spelling: str, name: str) -> Spelt:
-        spelt = super().__new__(cls, name)
-        spelt.spelling = spelling
-        return spelt
+    def __new__(cls, spelling: str, name: str) -> WrittenName:
+        written_name = super().__new__(cls, name)
+        written_name.spelling = spelling
+        return written_name
 
 
 def write_name(name: str) -> str:
-    return name.spelling if isinstance(name, Spelt) else written(name)
+    return name.spelling if isinstance(name, WrittenName) else written(name)
 
 
 def write_path(graph: Workspace, name: str) -> str:

@@ -17,14 +17,14 @@ from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, read_formula
 from definitive._formula.functions import Lambda
 from definitive._notations import NOTATIONS, run_script
-from definitive._notations.heads import Spelt, write_name, write_path
+from definitive._notations.heads import WrittenName, write_name, write_path
 from definitive._notations.run import Run
 from definitive._observables import build, descriptions, shadowing
 from definitive._observables.namespace import Face, spelled
 from definitive._param import bridge, held_objects
 from definitive._param.declarations import refuse_declaration
 from definitive._param.watchers import Watchers
-from definitive._questions import seeking
+from definitive._questions.goal_seek import seek
 from definitive._questions.what_if import Supposition
 from definitive._tables import edits, places
 from definitive._tables.layout import dissolve
@@ -178,7 +178,7 @@ class Core(Face):
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
         name = name if name in self.graph.nodes else self.true_name(name)
-        spelling = Spelt(write_path(self.graph, name), name) if "." in name else name
+        spelling = WrittenName(write_path(self.graph, name), name) if "." in name else name
         if type(value) in UNCHANGING:
             return self.changes.make((spelling, value), self._assign, name, value, checked)
         # The history is put into words only when it is read, and Python may edit its value by then.
@@ -454,15 +454,15 @@ class Core(Face):
     def what_if(self, ask: Callable[[Workspace], Any], supposed: dict[str, Any]) -> Any:
         return Supposition(self.graph, supposed).ask(ask)
 
-    def goal_seek(self, target: seeking.Target, goal: Any, by: str, between: Any) -> Any:
-        return seeking.goal_seek(self.graph, {}, target, goal, by, between)
+    def goal_seek(self, target: seek.Target, goal: Any, by: str, between: Any) -> Any:
+        return seek.goal_seek(self.graph, {}, target, goal, by, between)
 
 
 def describe_definition(graph: Workspace, name: str, definition: Definition) -> str:
     if definition.text is None:
         return f"# {write_path(graph, name)} is defined in Python"
     if isinstance(definition, Formula):
-        name = Spelt(write_path(graph, name), name)
+        name = WrittenName(write_path(graph, name), name)
         if definition.context:
             taken = set(filter(graph.given, definition.builtins))
             definition = read_formula(definition.text_in_owner(taken))

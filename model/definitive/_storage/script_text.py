@@ -12,7 +12,7 @@ from definitive._engine.node import Node
 from definitive._engine.order import dependents_of, reachable, sources_of
 from definitive._formula.parse import tidy
 from definitive._notations import NOTATIONS
-from definitive._notations.heads import Spelt, write_path
+from definitive._notations.heads import WrittenName, write_path
 from definitive._notations.python import write_assignment, write_description
 from definitive._observables.core import Core, describe_definition
 from definitive._observables.descriptions import said
@@ -241,7 +241,7 @@ class Listing:
     def _assignment(self, path: str, value: Any) -> str | None:
         if not self._is_light(value):
             return None
-        head = Spelt(path, path)
+        head = WrittenName(path, path)
         try:
             return write_assignment(head, value) or write_assignment(head, without_numpy(value))
         except RecursionError:

@@ -70,6 +70,11 @@ class Mastermind(Model):
         super().__init__(letters=letters, length=length, secret=secret, **values)
         self._playing = True
 
+    @property
+    def _secret_name(self) -> str | None:
+        """The observable that an export must leave out, until the game is over."""
+        return None if self.over is True else "secret"
+
     def play(self, guess: str) -> tuple[int, int]:
         """Make a guess. Returns its black and white pegs."""
         if need(self, "over"):

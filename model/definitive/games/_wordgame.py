@@ -35,6 +35,11 @@ class Wordgame(Model):
         doc="The colour of panel {k}",
     )
 
+    @property
+    def _secret_name(self) -> str | None:
+        """The observable that an export must leave out, while the word is hidden."""
+        return "target" if "hidden" in self and self["hidden"] is True else None
+
 
 # Defining `numcomm` by this makes the red panels agree with Mastermind's white pegs.
 COUNT_LETTERS_ONCE = "sum(min(target.count(c), guess.count(c)) for c in set(guess)) - numsame"

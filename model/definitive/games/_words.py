@@ -39,6 +39,9 @@ def _lower(letter: str) -> str:
 class Word(param.String[str]):
     """Up to four letters, kept in lower case."""
 
+    # An exported workbook must then put the word in lower case too.
+    is_lower_case = True
+
     # Param's search for the defaults of empty slots is half the cost of a key, so fill them all.
     __getattribute__ = object.__getattribute__
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from definitive._engine.node import FaultRead
 from definitive._limits.meter import printable
-from definitive._notations.dasm import homes
+from definitive._notations.dasm import relocation
 from definitive._notations.dasm.definitions import (
     NEXT,
     ORACLE,
@@ -51,7 +51,7 @@ class Interpreter(Walker):
         except FaultRead as read:
             raise failing(read.fault) from read.fault.cause
         if self._suspects:
-            homes.rehouse(self._model, self._suspects)
+            relocation.relocate(self._model, self._suspects)
         if self._suspects or any(EDEN in (each, holder_of(each.home)) for each in self._touched):
             self._publish()
 
@@ -67,7 +67,7 @@ class Interpreter(Walker):
         if home and not isinstance(self.graph.node(home).value, Object):
             # Keys that were given from another notation, before it was made, become its own.
             return Object(home)
-        made = Object(homes.unused_home(self.graph, {each.home for each in self._suspects}))
+        made = Object(relocation.unused_home(self.graph, {each.home for each in self._suspects}))
         self._suspects.add(made)
         return made
 
@@ -145,7 +145,7 @@ class Interpreter(Walker):
         if depth > MAX_NESTING:
             raise LimitError("This object holds itself under a %deep key. Remove the %deep.")
         deep = set(self._deep_keys(original))
-        for node in self.graph.meter.each(homes.keys_by_holder(self.graph)[original]):
+        for node in self.graph.meter.each(relocation.keys_by_holder(self.graph)[original]):
             key = node.name.rpartition(".")[2]
             name, rule = copy.member(key), node.definition
             if isinstance(rule, Step) or (key[:1] == "@" and key != _DEEP):
@@ -161,7 +161,7 @@ class Interpreter(Walker):
 
     def _publish(self) -> None:
         """Give EDEN a `child::key` for each key of each Oracle."""
-        keys = homes.keys_by_holder(self.graph)
+        keys = relocation.keys_by_holder(self.graph)
         for child in self.graph.meter.each(list(keys[EDEN])):
             holder, prefix = child.value, child.name.rpartition(".")[2]
             if not isinstance(holder, Object) or not is_bridge(

@@ -1,0 +1,146 @@
+"""A model as a script that stands alone, with no class behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+from definitive._engine.node import Node
+from definitive._formula.formula import Formula, read_formula
+from definitive._notations.heads import WrittenName
+from definitive._notations.python import write_definition
+from definitive._observables.core import Core
+from definitive._storage.flat_names import Flat
+from definitive._storage.script_text import Listing, describe_line, without_numpy
+from definitive._storage.set_by_code import set_by_python
+from definitive._tables.rules import Stored
+from definitive._workspace import owner_of
+from definitive.errors import LimitError, ScriptError
+from definitive.values._charts import Chart
+from definitive.values._descriptions import DETAILS, Description, read_details
+from definitive.values._faults import FAULTS
+from definitive.values._kinds import is_a, same
+
+
+class _Alone(Listing):
+    """It writes out what a class declares too, and gives the members of parts flat names."""
+
+    def __init__(self, core: Core, nodes: list[Node]) -> None:
+        super().__init__(core, nodes)
+        self.flat = Flat(core.graph)
+        # The names that have lost a check on their values.
+        self.unchecked: set[str] = set()
+
+    def _is_declared(self, node: Node) -> bool:
+        return False
+
+    def _path(self, name: str) -> str:
+        return self.flat.path(name)
+
+    def _is_implied(self, node: Node) -> bool:
+        rule = node.definition
+        return node.role == "part" or (isinstance(rule, Stored) and rule.content is None)
+
+    def _may_become_a_table(self, node: Node) -> bool:
+        return is_a(node.value, "pandas.DataFrame") or super()._may_become_a_table(node)
+
+    def _statement(self, node: Node) -> tuple[str, str]:
+        rule, path = node.written, self._path(node.name)
+        if isinstance(rule, Formula):
+            text = self.flat.formula(rule)
+            if text != rule.text or rule.scope.home:
+                rule = read_formula(text)
+            return "python", write_definition(WrittenName(path, node.name), rule)
+        if rule and rule.text is None:
+            return "python", f"# {path} is a method in Python.\n{self._value(node)}"
+        if rule is None and not node.role and self.flat.name(node.name) != node.name:
+            return "python", self._value(node)
+        return super()._statement(node)
+
+    def _said(self, name: str) -> dict[str, Any]:
+        if (node := self._graph.nodes[name]).role == "part":
+            return {}
+        about = self._core.own_description(name)
+        details = {key: value for key in DETAILS if (value := getattr(about, key)) is not None}
+        details |= {"whole": True, "step": about.step or 1} if about.whole else {}
+        kept = {key: value for key, value in details.items() if _is_kept(node, key, value)}
+        if details.keys() - kept.keys() - {"step"}:
+            self.unchecked.add(name)
+        return kept
+
+
+def _is_kept(node: Node, key: str, value: Any) -> bool:
+    """A param may allow what `describe` does not, such as None outside its bounds."""
+    try:
+        if key != "whole":
+            read_details({key: value})
+        if node.written is None and not node.role:
+            Description(**{key: value}).admit(node.name, node.value)
+    except (TypeError, ValueError):
+        return False
+    return not describe_line("x", {key: value}).startswith("#")
+
+
+def write(
+    core: Core, blank: Any, introduction: str, origins: Collection[str], hidden: Collection[str]
+) -> tuple[str, dict[str, str]]:
+    """The script, and the names that are not live in it, each with the reason.
+
+    The script is tried out on `blank`, an empty model. `origins` are a game's secret and its
+    sources, which are left out. `hidden` also has what follows from them, whose formulas are safe
+    to write but whose values are not.
+    """
+    nodes = [
+        node
+        for node in core.graph.in_order(hidden=True)
+        if owner_of(node.name) not in origins
+        and not (node.name in hidden and node.written and node.written.text is None)
+    ]
+    opening = "".join(f"# {line}\n" for line in introduction.splitlines())
+    listing = _Alone(core, nodes)
+    text = opening + "\n" * bool(opening) + listing.text()
+    blank._definitive.graph.meter.limits = replace(core.graph.meter.limits)
+    try:
+        blank.script.run(text)
+    except ScriptError as error:
+        raise (LimitError if isinstance(error, LimitError) else ScriptError)(
+            f"This model cannot be written as a script that runs. {error.message} Use save."
+        ) from None
+    reasons = dict(_differences(core, listing, blank))
+    return text, {name: reason for name, reason in reasons.items() if name not in hidden}
+
+
+def _differences(core: Core, listing: _Alone, blank: Any) -> Iterator[tuple[str, str]]:
+    assigned, watched = set_by_python(core)
+    in_python = watched | assigned
+    for node in core.graph.in_order():
+        twin = blank._definitive.graph.node(listing.flat.name(node.name))
+        if node.role in ("part", "table"):
+            continue
+        if node.written and node.written.text is None:
+            yield node.name, "It is a method in Python."
+        elif twin.role != "table" and not _is_alike(node.value, twin.value):
+            is_lost = node.written is None and (node.role or not twin.given)
+            what = "some of its cells" if node.role else f"this {type(node.value).__name__}"
+            other = "The script gives it another value."
+            yield node.name, f"A script cannot write {what}." if is_lost else other
+        elif node.name in in_python:
+            yield node.name, in_python[node.name]
+        elif node.name in listing.unchecked:
+            yield node.name, "A script cannot write the checks on its values."
+
+
+def _is_alike(value: Any, other: Any) -> bool:
+    """A fault names its origin, and a function holds its names, which may have been flattened."""
+    if type(value) in FAULTS or callable(value) or hasattr(value, "code"):
+        return type(value) is type(other)
+    if same(value, other):
+        return True
+    if isinstance(value, tuple | list) and type(value) is type(other):
+        return len(value) == len(other) and all(map(_is_alike, value, other))
+    if isinstance(value, Chart) and isinstance(other, Chart):
+        return [s.values for s in (value.x, *value.series)] == [
+            s.values for s in (other.x, *other.series)
+        ]
+    return type(other) not in FAULTS and same(without_numpy(value), without_numpy(other))

@@ -1,0 +1,1 @@
+"""What one text could mean: a number, a date, a blank or only text."""

@@ -1,0 +1,1 @@
+"""What a column holds, decided from all of its cells."""
