@@ -3,8 +3,8 @@
 import json
 
 from clients import patched
-from definitive_dashboards._workbench.desk import Desk
-from definitive_dashboards._workbench.line import Line
+from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._connection.connection import Line
 
 
 class Page:

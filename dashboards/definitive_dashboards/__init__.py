@@ -18,7 +18,7 @@ def workbench(model: Model, *, board: object = None) -> Viewable:
     `board` is any Panel object, shown in place of the model's own board.
     """
     # Imported here, so that the commands that need no Panel do not wait for it.
-    from definitive_dashboards._workbench.component import Workbench
+    from definitive_dashboards._connection.component import Workbench
 
     return Workbench(_require_model("workbench", model), board=board)
 
@@ -28,8 +28,8 @@ def dashboard(model: Model) -> Viewable:
 
     Visitors can change its inputs and cells, and read every formula, but can redefine nothing.
     """
-    from definitive_dashboards._workbench.component import Workbench
-    from definitive_dashboards._workbench.locked import LockedDesk
+    from definitive_dashboards._actions.locked import LockedDesk
+    from definitive_dashboards._connection.component import Workbench
 
     return Workbench(model, desk=LockedDesk(_require_model("dashboard", model)))
 

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from definitive import Model
 from definitive.games import Mastermind, Pebbles, Wordgame
+from definitive_dashboards._actions.examples import EXAMPLES
+from definitive_dashboards._actions.locked import LockedDesk
+from definitive_dashboards._actions.session import Desk
 from definitive_dashboards._examples.waterworks import Waterworks
 from definitive_dashboards._sources import Source
-from definitive_dashboards._workbench.desk import Desk
-from definitive_dashboards._workbench.examples import EXAMPLES
-from definitive_dashboards._workbench.locked import LockedDesk
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._views.graph import Json
 
 if TYPE_CHECKING:
     from definitive_dashboards._lessons.lesson import Lesson

@@ -25,7 +25,7 @@ def panes():
 
 
 def workbench():
-    from definitive_dashboards._workbench.component import Workbench
+    from definitive_dashboards._connection.component import Workbench
 
     page = {"title": "Wordgame", "links": {}, "edition": None, "examples": []}
     return Workbench(Wordgame(), page=page)

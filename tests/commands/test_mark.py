@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from definitive_dashboards._class import marking
+from definitive_dashboards._class import marks as marking
 from definitive_dashboards._class.handin import LARGEST
 from handins import COURSE, every_step, hand_in, model_after, step, write
 from processes import definitive

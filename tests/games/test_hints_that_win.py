@@ -6,8 +6,8 @@ from string import ascii_lowercase
 import pytest
 
 from definitive.games import codebreaker, score
-from definitive_dashboards._boards import hinting
-from definitive_dashboards._boards.hinting import next_guess
+from definitive_dashboards._boards import mastermind_hints as hinting
+from definitive_dashboards._boards.mastermind_hints import next_guess
 
 
 @pytest.fixture(autouse=True)

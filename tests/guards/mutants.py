@@ -11,7 +11,7 @@ from bills import state
 from definitive import DefinitiveError, Model, ScriptError, load, save
 from definitive._formula import library, members
 from definitive._notations.eden import builtins
-from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._actions.session import Desk
 from invariants import check
 
 TESTS = Path(__file__).parent.parent

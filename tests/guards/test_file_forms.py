@@ -8,7 +8,7 @@ import pytest
 from bills import scripted, values
 from definitive import Model, ScriptError, load, save
 from definitive._files import load_text, read_text
-from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._actions.session import Desk
 
 SCRIPTS = {
     "def": '# café\nword = "café"\nn is len(word) + 1\nshown is f"{n + 1}"\n',

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bills import scripted, state
-from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._actions.session import Desk
 
 ARRAY = {"array": ["<i8", [2], [1, 2]]}
 

@@ -1,7 +1,7 @@
 """A served model gets lower limits."""
 
 from definitive import Model
-from definitive_dashboards._workbench.component import Workbench
+from definitive_dashboards._connection.component import Workbench
 
 
 def test_only_the_limits_that_the_owner_has_not_set_are_lowered():

@@ -6,7 +6,7 @@ import pytest
 
 from bills import scripted
 from definitive import Model
-from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._actions.session import Desk
 
 
 def frame_of(model, selected=None):

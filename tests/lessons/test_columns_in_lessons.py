@@ -8,7 +8,7 @@ import pytest
 
 from definitive import ScriptError
 from definitive_dashboards._lessons.course import SHIPPED, read_course
-from definitive_dashboards._lessons.desk import LessonDesk
+from definitive_dashboards._lessons.session import LessonDesk
 
 SAVINGS = next(lesson for lesson in read_course() if lesson.name == "10-savings")
 RIGHT = "plan.so_far is prev(so_far, 0) + paid\n"

@@ -7,7 +7,7 @@ import pytest
 
 from definitive import DefinitiveError, ScriptError
 from definitive_dashboards._lessons.course import read_course
-from definitive_dashboards._lessons.desk import LessonDesk
+from definitive_dashboards._lessons.session import LessonDesk
 from processes import definitive
 
 ROOT = Path(__file__).parents[2]

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from definitive_dashboards._lessons.compare import agree
 from definitive_dashboards._lessons.course import read_course
-from definitive_dashboards._lessons.desk import LessonDesk
-from definitive_dashboards._lessons.likeness import agree
+from definitive_dashboards._lessons.session import LessonDesk
 
 LOAN = """amount = 200000
 rate = 0.05

@@ -4,7 +4,7 @@ import pytest
 
 from definitive import DefinitiveError
 from definitive_dashboards._class.register import Register
-from definitive_dashboards._lessons.desk import LessonDesk
+from definitive_dashboards._lessons.session import LessonDesk
 from handins import COURSE, hand_in, step
 
 FIRST = "1-values-and-definitions"

@@ -7,7 +7,7 @@ import pytest
 from answers import ANSWERS
 from definitive._files import saved_text
 from definitive_dashboards._lessons.course import SHIPPED, read_course
-from definitive_dashboards._lessons.desk import LessonDesk
+from definitive_dashboards._lessons.session import LessonDesk
 
 COURSE = {lesson.name: lesson for lesson in read_course()}
 STEPS = [(name, n) for name, lesson in COURSE.items() for n in range(len(lesson.steps))]

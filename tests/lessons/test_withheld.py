@@ -8,11 +8,11 @@ import pytest
 
 from definitive import ScriptError
 from definitive._files import saved_text
-from definitive_dashboards._class.marking import mark_file
+from definitive_dashboards._class.marks import mark_file
+from definitive_dashboards._connection.connection import Line
 from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.page import lessons_page
-from definitive_dashboards._workbench.line import Line
 from handins import hand_in, write
 from sites import exported
 

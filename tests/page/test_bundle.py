@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from definitive_dashboards._workbench.bundle import bundle
+from definitive_dashboards._connection.bundle import bundle
 from processes import in_ci
 
 

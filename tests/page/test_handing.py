@@ -8,7 +8,7 @@ import pytest
 from bills import scripted
 from definitive import Model
 from definitive.games import Mastermind
-from definitive_dashboards._workbench.locked import LockedDesk
+from definitive_dashboards._actions.locked import LockedDesk
 from desks import Page
 
 BILL = "price = 20\ntotal is price * 3"

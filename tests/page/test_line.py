@@ -13,8 +13,8 @@ from bills import Bill, scripted
 from definitive import Is, Model
 from definitive._files import saved_text
 from definitive.games import Mastermind, Wordgame
-from definitive_dashboards._workbench.desk import Desk
-from definitive_dashboards._workbench.examples import EXAMPLES
+from definitive_dashboards._actions.examples import EXAMPLES
+from definitive_dashboards._actions.session import Desk
 from desks import Page
 
 NAMES = st.sampled_from(["a", "b", "c", "price", "count", "total", "x1", "A_b", "screen"])

@@ -6,7 +6,7 @@ import pytest
 
 from bills import scripted
 from definitive.games import Wordgame
-from definitive_dashboards._workbench.locked import LockedDesk
+from definitive_dashboards._actions.locked import LockedDesk
 from desks import Page
 from loans import SAVINGS, Mortgage, Savings
 

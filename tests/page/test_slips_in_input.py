@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from definitive_dashboards._workbench import slips
-from definitive_dashboards._workbench.slips import hints
+from definitive_dashboards._actions import hints as slips
+from definitive_dashboards._actions.hints import hints
 
 KNOWN = ["x", "total", "tax", "col1", "km", "rate1", "width"]
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from definitive._model.view import Question, read_date, read_number
-from definitive_dashboards._workbench.typed import NOT_READ, read_value
+from definitive_dashboards._views.typed import NOT_READ, read_value
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 CHRISTMAS = date(2026, 12, 25)

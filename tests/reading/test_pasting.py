@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bills import scripted
-from definitive_dashboards._workbench.locked import LockedDesk
+from definitive_dashboards._actions.locked import LockedDesk
 from desks import Page
 from pastes import new_grid, paste, request
 

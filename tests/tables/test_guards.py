@@ -7,7 +7,7 @@ import pytest
 from bills import scripted, state
 from definitive import LimitError
 from definitive.games import Mastermind
-from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._actions.session import Desk
 from invariants import check
 from loans import CASES, SAVINGS, Plant, contents
 

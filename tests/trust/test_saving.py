@@ -16,7 +16,7 @@ from bills import Bill, scripted, values
 from definitive import DefinitiveError, Is, Model, load, save
 from definitive._limits import meter
 from definitive.games import Mastermind
-from definitive_dashboards._workbench.desk import Desk
+from definitive_dashboards._actions.session import Desk
 
 FORMATS = Path(__file__).parent.parent / "formats"
 DISHES = {"soup": ["leek", "pea"], "cake": ["lemon", "plum"]}
@@ -143,7 +143,7 @@ def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_strangers_f
     # What the browser kept is the user's own, and has the time of many changes, but not for ever.
     resume = {"do": "resume", "text": path.read_text()}
     with monkeypatch.context() as patch:
-        patch.setattr("definitive_dashboards._workbench.desk._CHANGES_TO_RESUME", 1)
+        patch.setattr("definitive_dashboards._actions.session._CHANGES_TO_RESUME", 1)
         assert "seconds" in desk.carry_out(resume)["error"]
     assert "error" not in desk.carry_out(resume)
     assert values(load(path, into=other)) == values(model)

@@ -7,10 +7,10 @@ import param
 from definitive import Model
 from definitive._model.view import Node
 from definitive_dashboards._boards.board import Board
-from definitive_dashboards._workbench.controls import Control
-from definitive_dashboards._workbench.labels import full_label, own_label
-from definitive_dashboards._workbench.mask import Mask
-from definitive_dashboards._workbench.structure import Json, Structure
+from definitive_dashboards._display.labels import full_label, own_label
+from definitive_dashboards._display.mask import Mask
+from definitive_dashboards._views.controls import Control
+from definitive_dashboards._views.graph import Json, Structure
 
 _MOST_LISTED = 40
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from definitive import games
 from definitive.games import Mastermind, score
 from definitive_dashboards._boards.board import Board
-from definitive_dashboards._workbench.mask import Mask, Secret
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._display.mask import Mask, Secret
+from definitive_dashboards._views.graph import Json
 
 _SECRET = Secret("secret", frozenset({"blacks", "shared"}))
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -74,7 +74,9 @@ class MastermindBoard(Board):
             self.model.play(text)
 
     def do_hint(self) -> Json:
-        from definitive_dashboards._boards.hinting import next_guess  # Only this needs NumPy.
+        from definitive_dashboards._boards.mastermind_hints import (
+            next_guess,  # Only this needs NumPy.
+        )
 
         game = self.model
         rows = [(guess, *score(game.secret, guess)) for guess in game.guesses]

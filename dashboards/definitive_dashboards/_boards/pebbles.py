@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from definitive.games import Pebbles
 from definitive_dashboards._boards.board import Board
-from definitive_dashboards._workbench.mask import Mask
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._display.mask import Mask
+from definitive_dashboards._views.graph import Json
 
 # The board's own words about winning hold only while these are the game's own.
 _RULES = ("count", "turn", "winner", "most", "lap", "winning_take")

@@ -21,9 +21,9 @@ from definitive._model.view import (
 )
 from definitive.games import score
 from definitive_dashboards._boards.board import Board
-from definitive_dashboards._workbench.looks import look_of
-from definitive_dashboards._workbench.mask import HIDDEN, Mask, Secret
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._display.mask import HIDDEN, Mask, Secret
+from definitive_dashboards._display.values import look_of
+from definitive_dashboards._views.graph import Json
 
 _SECRET = Secret("target", frozenset({"numsame", "numcomm"}), {"numcomm": COUNT_LETTERS_ONCE})
 _PANELS = tuple(f"col{k}" for k in PLACES)

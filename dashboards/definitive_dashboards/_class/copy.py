@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from definitive import DefinitiveError
+from definitive_dashboards._actions.session import Desk
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.page import lesson_named
-from definitive_dashboards._workbench.desk import Desk
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._views.graph import Json
 
 _LOOKING = {"resume", "select", "show", "watch_script", "save", "download"}
 

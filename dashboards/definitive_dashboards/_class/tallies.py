@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable
 
 from definitive_dashboards._class.handin import Attempt
 from definitive_dashboards._lessons.lesson import Step
-from definitive_dashboards._lessons.typed import numbers_meant, unquoted
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._lessons.predictions import numbers_meant, unquoted
+from definitive_dashboards._views.graph import Json
 
 _MOST_SHOWN = 6
 

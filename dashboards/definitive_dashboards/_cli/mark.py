@@ -34,7 +34,9 @@ def mark(
     ] = None,
 ) -> None:
     """Mark hand-ins, by running each check again on their models."""
-    from definitive_dashboards._class import marking  # No other command needs all of the lessons.
+    from definitive_dashboards._class import (
+        marks as marking,  # No other command needs all of the lessons.
+    )
     from definitive_dashboards._lessons.course import SHIPPED, read_course
 
     if csv is not None:

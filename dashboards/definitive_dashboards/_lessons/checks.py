@@ -13,6 +13,7 @@ from itertools import product
 from definitive import UNDEFINED, Failure, Model
 from definitive._model.view import Rows, View, brief
 from definitive_dashboards._lessons.causes import bearing_on, missing, slips
+from definitive_dashboards._lessons.compare import AMONG, Difference, in_words
 from definitive_dashboards._lessons.lesson import (
     Comparison,
     Requirement,
@@ -21,7 +22,6 @@ from definitive_dashboards._lessons.lesson import (
     held,
     whole,
 )
-from definitive_dashboards._lessons.likeness import AMONG, Difference, in_words
 from definitive_dashboards._lessons.rounding import mistakes
 from definitive_dashboards._lessons.trial import OVER_A_LIMIT, RefusedError, Trial, holds, value_in
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from definitive import DefinitiveError, Model, ScriptError
 from definitive._model.view import View, read_text
 from definitive_dashboards._lessons.checks import counter_example
+from definitive_dashboards._lessons.compare import agree
 from definitive_dashboards._lessons.failures import doubted_failures
 from definitive_dashboards._lessons.lesson import (
     Comparison,
@@ -20,8 +21,7 @@ from definitive_dashboards._lessons.lesson import (
     run_block,
     whole,
 )
-from definitive_dashboards._lessons.likeness import agree
-from definitive_dashboards._lessons.reading import read_lesson, refuse
+from definitive_dashboards._lessons.parser import read_lesson, refuse
 from definitive_dashboards._lessons.spelling import Spelling
 from definitive_dashboards._lessons.trial import Trial
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from definitive._model.view import NOTATIONS
-from definitive_dashboards._lessons.desk import LessonDesk
 from definitive_dashboards._lessons.lesson import Lesson
-from definitive_dashboards._workbench.structure import Json
+from definitive_dashboards._lessons.session import LessonDesk
+from definitive_dashboards._views.graph import Json
 
 
 def outline(course: Sequence[Lesson]) -> list[Json]:

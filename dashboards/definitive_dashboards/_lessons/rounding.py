@@ -18,8 +18,8 @@ from typing import Any
 
 from definitive import Model
 from definitive._model.view import Node, View, parse, same, span_of
+from definitive_dashboards._lessons.compare import Difference, Path, differences
 from definitive_dashboards._lessons.lesson import copy_of, held, quiet, whole
-from definitive_dashboards._lessons.likeness import Difference, Path, differences
 
 # Any term may be out by the first of these fractions, which is about 50 roundings of a float. The
 # nudge is far larger, and its effect is scaled down. So if it should cross a threshold in a

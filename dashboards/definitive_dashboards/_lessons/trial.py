@@ -10,6 +10,7 @@ from typing import Any
 from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError
 from definitive._model.view import Formula, View, brief, describe, processor_time
 from definitive_dashboards._lessons.causes import bearing_on
+from definitive_dashboards._lessons.compare import agree, in_words
 from definitive_dashboards._lessons.lesson import (
     Loop,
     Requirement,
@@ -19,7 +20,6 @@ from definitive_dashboards._lessons.lesson import (
     quiet,
     whole,
 )
-from definitive_dashboards._lessons.likeness import agree, in_words
 from definitive_dashboards._lessons.names import uses_in
 
 OVER_A_LIMIT = "The check passed a limit on time or size."

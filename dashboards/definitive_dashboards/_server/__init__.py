@@ -17,7 +17,7 @@ from tornado.process import task_id
 
 from definitive import DefinitiveError
 from definitive_dashboards._lessons.course import SHIPPED, read_course
-from definitive_dashboards._server import network, routing
+from definitive_dashboards._server import network, rules
 from definitive_dashboards._server.classroom import Classroom
 from definitive_dashboards._server.pages import dashboard_routes, routes
 from definitive_dashboards._server.password import Password
@@ -75,7 +75,7 @@ def serve(
             **options,
         )
         # Bokeh has no public name for its application.
-        routing.add_rules(server._tornado, host, room.rules() if room else [])
+        rules.add_rules(server._tornado, host, room.rules() if room else [])
         server.start()
         if not task_id():
             _announce(host, port, room, guarded=bool(password))

@@ -17,10 +17,10 @@ from tornado.web import RequestHandler
 from definitive import DefinitiveError
 from definitive_dashboards._class.handin import parsed
 from definitive_dashboards._class.register import Register
+from definitive_dashboards._connection import bundle
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.page import outline
 from definitive_dashboards._server.password import Password, give_cookie, same
-from definitive_dashboards._workbench import bundle
 
 _NO_KEY = """\
 This page is the teacher's. Open the link that definitive serve printed, with its key.
@@ -34,7 +34,7 @@ class Classroom:
         self.key, self.cookie = secrets.token_hex(16), f"definitive-teacher-{port}"
         template = files(__package__).joinpath("teacher.html").read_text(encoding="utf-8")
         self.page = Template(template).substitute(
-            looks=bundle.looks("page", "class/class"),
+            looks=bundle.looks("display/page", "class/class"),
             script=bundle.script("class/teacher.js"),
             # A title could otherwise end the script that it stands in.
             course=json.dumps(outline(course)).replace("<", "\\u003c"),

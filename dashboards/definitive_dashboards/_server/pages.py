@@ -9,10 +9,10 @@ import panel as pn
 from panel.io.resources import LOCAL_DIST
 
 from definitive_dashboards._class.copy import copy_page
+from definitive_dashboards._connection.component import Workbench
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._pages import Page, dashboard_pages, pages
 from definitive_dashboards._sources import Source
-from definitive_dashboards._workbench.component import Workbench
 
 Routes = dict[str, Callable[[], Workbench]]
 

@@ -15,13 +15,13 @@ from pathlib import Path
 
 from definitive import DefinitiveError
 from definitive._model.view import bokeh_script
+from definitive_dashboards._connection.bundle import STATIC, looks, script
 from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._pages import dashboard_pages, pages
 from definitive_dashboards._site import runtime
 from definitive_dashboards._site.imports import imports_of, lacking
 from definitive_dashboards._site.visit import CONTENTS, COURSE, OWN_FILES
 from definitive_dashboards._sources import Source
-from definitive_dashboards._workbench.bundle import STATIC, looks, script
 
 _FOLDER = "definitive"
 _OURS, _LIBRARIES = ("definitive", "definitive_dashboards"), ("param", "xlsxwriter")

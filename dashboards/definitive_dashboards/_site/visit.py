@@ -11,9 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from definitive_dashboards._connection.connection import Line
 from definitive_dashboards._pages import dashboard_pages, pages
 from definitive_dashboards._sources import Source
-from definitive_dashboards._workbench.line import Line
 
 # What `build` puts beside the code.
 CONTENTS, COURSE, OWN_FILES = "site.json", "course.pickle", "model"

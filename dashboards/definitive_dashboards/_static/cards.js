@@ -1,16 +1,16 @@
 // The page's two views. Each has its own cards, and the board is in both.
 
 import { createBoard } from "./boards/board.js";
-import { createExplanation } from "./dashboard/explanation.js";
-import { createPin } from "./dashboard/pin.js";
-import { createResults } from "./dashboard/results.js";
-import { createDisplays } from "./displays.js";
-import { h } from "./dom.js";
-import { createHistory } from "./history.js";
-import { createInput } from "./input.js";
-import { createInspector } from "./inspector.js";
-import { createScreen } from "./screen.js";
-import { createViews } from "./views.js";
+import { createScreen } from "./boards/screen.js";
+import { h } from "./display/dom.js";
+import { createExplanation } from "./views/dashboard/explanation.js";
+import { createPin } from "./views/dashboard/pin.js";
+import { createResults } from "./views/dashboard/results.js";
+import { createDisplays } from "./views/displays.js";
+import { createHistory } from "./views/history.js";
+import { createInput } from "./views/input.js";
+import { createInspector } from "./views/inspector.js";
+import { createViews } from "./views/tabs.js";
 
 const CONTROLS = "button, input, select, textarea";
 

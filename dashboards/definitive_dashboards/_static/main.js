@@ -1,18 +1,18 @@
 // The workbench: it puts the parts of the page together.
 
-import { Bench } from "./bench.js";
+import { createHeader, resumeView } from "./actions/header.js";
+import { followLinks } from "./actions/share.js";
 import { createCards } from "./cards.js";
 import { openCopy } from "./class/copy.js";
-import { PanelConnection } from "./connection.js";
-import { fill, h, isTyping } from "./dom.js";
-import { followLinks } from "./handing.js";
-import { createHeader, resumeView } from "./header.js";
-import { createEarlier } from "./keeping/earlier.js";
-import { createKeeper, resumeWork } from "./keeping/keeper.js";
+import { Bench } from "./connection/client.js";
+import { PanelConnection } from "./connection/panel.js";
+import { fill, h, isTyping } from "./display/dom.js";
+import { historyKey, separateUndo } from "./display/field_undo.js";
+import { createBusyMark, createNotices, watchConnection } from "./display/notices.js";
 import { createLesson } from "./lessons/lesson.js";
-import { createBusyMark, createNotices, watchConnection } from "./notices.js";
-import { withdrawQuestion } from "./tables/choices.js";
-import { historyKey, separateUndo } from "./typing.js";
+import { createKeeper, resumeWork } from "./state/autosave.js";
+import { createEarlier } from "./state/earlier.js";
+import { withdrawQuestion } from "./views/tables/choices.js";
 
 // The workbenches that Panel has served to this page. Each outlives a lost connection.
 const served = [];

@@ -1,6 +1,6 @@
 // The Board card: what a model is about, its screen, and the controls of its game or its inputs.
 
-import { button, card, fill, h, setText, whenChanged } from "../dom.js";
+import { button, card, fill, h, setText, whenChanged } from "../display/dom.js";
 import { createInputsBoard } from "./inputs.js";
 import { createMastermindBoard } from "./mastermind.js";
 import { createPebblesBoard } from "./pebbles.js";

@@ -1,8 +1,8 @@
 // A control for each sort of input. Each gives `createField` its `control`, `read` and `write`.
 
-import { button, h, uniqueId } from "../dom.js";
-import { textBox } from "../field.js";
-import { setValue } from "../typing.js";
+import { button, h, uniqueId } from "../display/dom.js";
+import { textBox } from "../display/field.js";
+import { setValue } from "../display/field_undo.js";
 
 /** A box of text, beside another way to fill it in. `toOther` gives that one's value. */
 function paired(box, other, toOther, ...more) {

@@ -1,8 +1,17 @@
 // The board of a model that has none: a control for each input, and the results.
 
-import { button, fill, h, observe, problemLine, quoted, setText, whenChanged } from "../dom.js";
-import { labelledField } from "../field.js";
-import { fitted } from "../numbers.js";
+import {
+  button,
+  fill,
+  h,
+  observe,
+  problemLine,
+  quoted,
+  setText,
+  whenChanged,
+} from "../display/dom.js";
+import { labelledField } from "../display/field.js";
+import { fitted } from "../display/numbers.js";
 import { CONTROLS } from "./controls.js";
 import { createPlay } from "./play.js";
 

@@ -11,9 +11,9 @@ import {
   setText,
   uniqueId,
   whenChanged,
-} from "../dom.js";
-import { sizeField } from "../field.js";
-import { setValue } from "../typing.js";
+} from "../display/dom.js";
+import { sizeField } from "../display/field.js";
+import { setValue } from "../display/field_undo.js";
 
 const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
 // A longer code does not fit on one line of round pegs, and a longer line cannot be read.

@@ -11,8 +11,8 @@ import {
   refill,
   setText,
   whenChanged,
-} from "../dom.js";
-import { labelledField, sizeField, textBox } from "../field.js";
+} from "../display/dom.js";
+import { labelledField, sizeField, textBox } from "../display/field.js";
 import { CONTROLS } from "./controls.js";
 
 const MOST_DRAWN = 200;

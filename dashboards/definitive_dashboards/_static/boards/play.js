@@ -1,6 +1,6 @@
 // Play: stepping an input through its range. It is one edit, as a drag of its slider would be.
 
-import { button, setText, uniqueId } from "../dom.js";
+import { button, setText, uniqueId } from "../display/dom.js";
 
 const MOST_STEPS = 100;
 // In milliseconds: for the whole range if the model is quick enough, and the most for one step.

@@ -10,8 +10,8 @@ import {
   refill,
   setText,
   whenChanged,
-} from "../dom.js";
-import { labelledField, textBox } from "../field.js";
+} from "../display/dom.js";
+import { labelledField, textBox } from "../display/field.js";
 
 const PANEL_NAMES = ["col1", "col2", "col3", "col4"];
 const HOUSE_COLOURS = new Map([

@@ -1,7 +1,7 @@
 // A teacher's copy of one learner's model: this fetches it, and says whose it is.
 
-import { button, card, fill, h } from "../dom.js";
-import { withoutCode } from "../lessons/prose.js";
+import { button, card, fill, h } from "../display/dom.js";
+import { withoutCode } from "../display/prose.js";
 import { STATES, createHiding } from "./words.js";
 
 /** The learner's work, or why there is none. Only the teacher's browser is given it. */

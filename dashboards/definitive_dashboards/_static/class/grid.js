@@ -1,7 +1,7 @@
 // The teacher's grid: a row for each learner, and a column for each step.
 
-import { button, fill, h, setText, whenChanged } from "../dom.js";
-import { withoutCode } from "../lessons/prose.js";
+import { button, fill, h, setText, whenChanged } from "../display/dom.js";
+import { withoutCode } from "../display/prose.js";
 import { STATES, copyAddress } from "./words.js";
 
 /** One learner's row. It is redrawn only when it changes, so that a click on it is never lost. */

@@ -1,7 +1,7 @@
 // Beside the teacher's grid: who is stuck now, and what the class has made of one step.
 
-import { card, fill, h, refill, whenChanged } from "../dom.js";
-import { withCode, withoutCode } from "../lessons/prose.js";
+import { card, fill, h, refill, whenChanged } from "../display/dom.js";
+import { withCode, withoutCode } from "../display/prose.js";
 import { STATES, copyAddress } from "./words.js";
 
 const HEADINGS = {

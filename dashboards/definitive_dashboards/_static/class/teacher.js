@@ -1,7 +1,7 @@
 // The teacher's page. It asks the server for the state of the class, once a second.
 
-import { button, h, plural, setText } from "../dom.js";
-import { themeButton } from "../theme.js";
+import { themeButton } from "../actions/theme.js";
+import { button, h, plural, setText } from "../display/dom.js";
 import { createGrid } from "./grid.js";
 import { createAnswers, createStuck } from "./side.js";
 import { STATES, createHiding } from "./words.js";

@@ -1,6 +1,6 @@
 // What the teacher's pages call things.
 
-import { quietly } from "../keeping/store.js";
+import { quietly } from "../state/store.js";
 
 const HIDING_KEY = "definitive-hide-names";
 

@@ -1,7 +1,7 @@
 // Hand in: one file with all of a learner's work. docs/files.md gives the format.
 
-import { button, download, plural } from "../dom.js";
-import { withoutCode } from "./prose.js";
+import { button, download, plural } from "../display/dom.js";
+import { withoutCode } from "../display/prose.js";
 
 // In milliseconds: the longest that it waits for any answer from the desk.
 const PATIENCE = 3000;

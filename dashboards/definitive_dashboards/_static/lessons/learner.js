@@ -1,7 +1,7 @@
 // Who the learner is. They are asked once, and the browser keeps the answer. Another name is
 // another learner, with work of their own.
 
-import { button, h, problemLine, setText, uniqueId } from "../dom.js";
+import { button, h, problemLine, setText, uniqueId } from "../display/dom.js";
 import {
   LEARNER_KEY,
   chooseShelf,
@@ -9,8 +9,8 @@ import {
   learnerOn,
   newShelf,
   shelfOf,
-} from "../keeping/shelves.js";
-import { quietly } from "../keeping/store.js";
+} from "../state/profiles.js";
+import { quietly } from "../state/store.js";
 
 const LONGEST_NAME = 60;
 // The name of whoever has just made way. It is kept for the page that is loaded next.

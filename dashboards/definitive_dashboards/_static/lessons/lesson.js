@@ -1,12 +1,12 @@
 // The lesson beside the workbench: its steps, the verdict on each, and the way from one to the next.
 
-import { createReports } from "../class/reports.js";
-import { button, fill, h, openOnKeys, setText, whenChanged } from "../dom.js";
-import { encoded, handOver } from "../handing.js";
+import { encoded, handOver } from "../actions/share.js";
+import { button, fill, h, openOnKeys, setText, whenChanged } from "../display/dom.js";
+import { withCode, withoutCode } from "../display/prose.js";
 import { createHandIn, gather, partOf as partNamed, patiently } from "./handin.js";
 import { createLearner } from "./learner.js";
 import { createProgress, hasAnswersOn } from "./progress.js";
-import { withCode, withoutCode } from "./prose.js";
+import { createReports } from "./reports.js";
 import { createStep } from "./step.js";
 
 // How often a class counts the time spent on a step, in seconds.

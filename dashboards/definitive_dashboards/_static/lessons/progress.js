@@ -2,7 +2,7 @@
 //
 // Their models are the keeper's. What is noted here is only added to, so tabs can share a record.
 
-import { quietly } from "../keeping/store.js";
+import { quietly } from "../state/store.js";
 
 const PROGRESS_VERSION = 1;
 // A step that is only to be read is `done` as soon as it is opened.

@@ -1,7 +1,7 @@
 // One step of a lesson: its words, its task, and what is said in reply.
 
-import { button, fill, h } from "../dom.js";
-import { proseOf, withCode } from "./prose.js";
+import { button, fill, h } from "../display/dom.js";
+import { proseOf, withCode } from "../display/prose.js";
 import { TASKS } from "./tasks.js";
 
 const VERDICTS = {

@@ -2,7 +2,7 @@
 //
 // Each is given the step, and `submit`, which sends a request and shows the verdict on it.
 
-import { CODE_FIELD, button, fill, h, setText, whenChanged } from "../dom.js";
+import { CODE_FIELD, button, fill, h, setText, whenChanged } from "../display/dom.js";
 
 const SHORTCUT = { "aria-keyshortcuts": "Alt+C", title: "Alt+C" };
 

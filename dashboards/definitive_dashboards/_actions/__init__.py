@@ -1,0 +1,1 @@
+"""What a page may ask for. A `Session` carries out each request."""

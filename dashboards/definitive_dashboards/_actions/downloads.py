@@ -1,0 +1,26 @@
+"""What Download offers: a workbook, a script, and each table as CSV."""
+
+from __future__ import annotations
+
+import base64
+
+from definitive import Model
+from definitive._model.view import Rows, View, as_csv, exported
+from definitive_dashboards._display.mask import Mask
+from definitive_dashboards._views.graph import Json
+
+# A workbook takes a second or two for each 100,000, and other visitors are waiting.
+_MOST_CELLS = 1_000_000
+
+
+def download(model: Model, mask: Mask, ending: str, table: str | None) -> Json:
+    """The file, in base64, and why each of some names is not live in it."""
+    view, reasons = View(model), dict[str, str]()
+    if ending == ".csv":
+        rows = view.node(table or "").value
+        if table in mask.values or not isinstance(rows, Rows):
+            raise ValueError(f"{table} has no rows to download now.")
+        data = as_csv(rows)
+    else:
+        data, reasons = exported(model, ".def" if ending == ".def" else ".xlsx", _MOST_CELLS)
+    return {"data": base64.b64encode(data).decode(), "not_live": reasons}

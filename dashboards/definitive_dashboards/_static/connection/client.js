@@ -1,0 +1,283 @@
+// The page's copy of the model. It asks the desk for changes, and follows the news of them.
+
+import { setText } from "../display/dom.js";
+import { Requests } from "./requests.js";
+
+// The requests that put the whole model in another state.
+const JUMPS = new Set("undo redo go reset begin example open bring_back step".split(" "));
+const NEVER_APPLIED = "The server restarted before it could do this.";
+
+function patched(frame, { parts, listings }) {
+  const next = { ...frame, ...parts };
+  for (const [name, [length, items]] of Object.entries(listings)) {
+    next[name] = Object.assign([...frame[name]], items, { length });
+  }
+  return next;
+}
+
+export class Bench {
+  // While a change is being replayed, how many of its events have happened; otherwise null.
+  replayed = null;
+  chosenNotation = null;
+  theme = "light";
+  // The observables that a lesson's step is about.
+  subjects = [];
+  // How many jumps there have been. A draft from before one is out of date.
+  jumps = 0;
+  // For each table, what has been typed into it and refused.
+  refusals = new Map();
+  questioner = null;
+  // Gives the request that hands a new desk the work so far.
+  resumption = null;
+  // What keeps the page from its desk: null, "lost", or why it can never go on.
+  trouble = null;
+  // After a new desk has taken over, whether the work was "kept" or "dropped".
+  restarted = null;
+
+  #connection;
+  #line;
+  #latest;
+  #serial;
+  #requests = new Requests();
+  // Those that must be answered before a new desk's frames can be believed.
+  #recovery = new Requests();
+  #parts = [];
+  #listeners = [];
+  #complaints = new Set();
+  #paused = null;
+  #work = [];
+  // For each grid, the request for the rows that it has in sight.
+  #sights = new Map();
+
+  constructor(connection) {
+    this.#connection = connection;
+    this.setup = connection.setup;
+    this.#meet();
+    this.#show();
+    connection.listener = {
+      hear: (news) => this.#whenFree(() => this.#hear(news)),
+      opened: () => this.#whenFree(() => this.#reopen()),
+      exhibited: () => this.draw(),
+      lost: () => this.#whenFree(() => this.#report("lost")),
+      failed: (why) => this.#whenFree(() => this.#report(why)),
+    };
+    // A notebook drops what is sent before a view is drawn.
+    if (!this.setup.served) this.#transmit();
+  }
+
+  /** Register a part of the page: {el, draw}. Returns its element. */
+  add(part) {
+    this.#parts.push(part);
+    return part.el;
+  }
+
+  draw() {
+    this.#whenFree(() => this.#parts.forEach((part) => part.draw()));
+  }
+
+  /** Let nothing move until `carryOn`. A button that is redrawn while it is down loses its click. */
+  pause() {
+    this.#paused ??= [];
+  }
+
+  carryOn() {
+    const jobs = this.#paused ?? [];
+    this.#paused = null;
+    jobs.forEach((job) => job());
+  }
+
+  #whenFree(job) {
+    if (this.#paused) this.#paused.push(job);
+    else job();
+  }
+
+  /** Show any refusal in a line of the page, until the model next changes. */
+  complain(line, { error }) {
+    setText(line, error ?? "");
+    this.#complaints.add(line);
+  }
+
+  /** Hear each reply, and its request, once: when its frame has been read and before it is drawn. */
+  onReply(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /**
+   * Ask the desk to do something. `details` may be a function, to be called when its turn comes.
+   * If a script has a question, `questioner` puts it to the user, and the request is made again
+   * with all the answers so far.
+   */
+  async send(request, details = {}, slot = details.edit) {
+    let reply = await this.#post(request, details, slot);
+    const replies = [];
+    while (reply.question) {
+      const answer = await this.questioner.ask(reply.question);
+      replies.push(answer);
+      reply =
+        answer === null
+          ? { error: "You stopped the script." }
+          : await this.#post(request, { ...details, replies });
+    }
+    if (replies.length) this.questioner.close();
+    return reply;
+  }
+
+  #post(request, details, slot) {
+    const make = () => ({ do: request, ...(typeof details === "function" ? details() : details) });
+    const reply = this.#requests.add(make, slot);
+    this.onRequest?.();
+    if (this.#requests.length === 1 && !this.trouble) this.#transmit();
+    return reply;
+  }
+
+  move(action, details = {}, slot = details.edit) {
+    return this.send("board", { action, ...details }, slot);
+  }
+
+  select(name) {
+    return this.send("select", { name }, "select");
+  }
+
+  /** Ask for some rows of a grid: the first, and how many. */
+  look(name, rows) {
+    this.#sights.set(name, { do: "table", action: "look", name, rows });
+    return this.send("table", { action: "look", name, rows }, `look ${name}`);
+  }
+
+  exhibit(name) {
+    return this.#connection.exhibit(name);
+  }
+
+  /** Resolves when all that has been asked so far is answered. */
+  quiet() {
+    return this.#requests.answered();
+  }
+
+  /** The place of the selected observable, or of the selected cell's column. */
+  get selected() {
+    const facts = this.frame.inspector;
+    return this.index.get(facts?.cell?.column ?? facts?.name);
+  }
+
+  get isDashboard() {
+    return this.frame.showing === "dashboard";
+  }
+
+  /** The notation of what the user types: the model's own, until they choose one. */
+  get notation() {
+    return this.chosenNotation ?? this.frame.notation;
+  }
+
+  get unanswered() {
+    return this.#requests.length;
+  }
+
+  get delay() {
+    return this.#requests.delay;
+  }
+
+  /** The text of the saved model, if this page keeps it and it can be saved. */
+  get work() {
+    const { work, unkept } = this.frame;
+    if (work !== this.#work[0]) this.#work = [work, work?.join("\n")];
+    return unkept ? undefined : this.#work[1];
+  }
+
+  valueOf(name) {
+    return this.frame.values[this.index.get(name)] ?? ["undefined", "UNDEFINED"];
+  }
+
+  #meet() {
+    const { setup, opening } = this.#connection;
+    [this.#line, this.#latest, this.#serial] = [setup.line, opening.whole, opening.serial];
+  }
+
+  get #queue() {
+    return this.#recovery.length ? this.#recovery : this.#requests;
+  }
+
+  /** With no request to make, this only asks for any news that has been missed. */
+  #transmit() {
+    this.#connection.send({ ...this.#queue.message, seen: this.#serial });
+  }
+
+  #hear({ serial, reply, whole, ...changes }) {
+    if (serial > this.#serial) {
+      if (!whole && serial > this.#serial + 1) return this.#transmit();
+      [this.#latest, this.#serial] = [whole ?? patched(this.#latest, changes), serial];
+    }
+    const isAnswer = Boolean(reply) && reply.id === this.#queue.message?.id;
+    if (this.#recovery.length) return isAnswer && this.#recover(reply);
+    if (this.trouble) return;
+    this.#show();
+    const request = isAnswer && this.#requests.settle(reply);
+    if (request) {
+      if (JUMPS.has(request.do) && !reply.error) this.jumps += 1;
+      this.#listeners.forEach((listener) => listener(reply, request));
+    }
+    const hasNext = isAnswer && this.#requests.length;
+    this.draw();
+    if (hasNext) this.#transmit();
+  }
+
+  #report(trouble) {
+    if (!this.trouble || this.trouble === "lost") this.trouble = trouble;
+    this.draw();
+  }
+
+  #reopen() {
+    const { line, page } = this.#connection.setup;
+    if (this.trouble !== "lost") return;
+    if (line !== this.#line) {
+      if (JSON.stringify(page) !== JSON.stringify(this.setup.page))
+        return this.#report("The server has restarted with another version of this page.");
+      this.#meet();
+      this.#prepareRecovery();
+    }
+    if (!this.#recovery.length) this.trouble = null;
+    this.#transmit();
+    this.draw();
+  }
+
+  /** Whatever the old desk did after its last answer has gone with it, so nothing is done twice. */
+  #prepareRecovery() {
+    const { inspector, script, showing } = this.frame;
+    const resumption = this.resumption?.();
+    if (resumption) this.#requests.startOver();
+    else this.#requests.refuseAll(NEVER_APPLIED);
+    this.#recovery = new Requests();
+    const select = { do: "select", name: inspector?.name ?? null };
+    const watch = { do: "watch_script", wanted: script !== null };
+    const requests = [resumption, { do: "show", view: showing }, select, watch];
+    for (const request of [...requests, ...this.#sights.values()])
+      if (request) this.#recovery.add(() => request);
+    this.restarted = resumption ? "kept" : "dropped";
+  }
+
+  #recover(reply) {
+    this.#recovery.settle(reply);
+    const refusal = reply.error ?? reply.unopened;
+    if (refusal) {
+      this.#recovery = new Requests();
+      return this.#report(`The server has restarted, and cannot open your work. ${refusal}`);
+    }
+    if (!this.#recovery.length) this.trouble = null;
+    this.#transmit();
+  }
+
+  #show() {
+    const [before, frame] = [this.frame, (this.frame = this.#latest)];
+    if (frame.events !== before?.events) this.replayed = null;
+    if (frame.changes !== before?.changes) {
+      this.#complaints.forEach((line) => setText(line, ""));
+      this.#complaints.clear();
+    }
+    if (frame.nodes === before?.nodes && frame.families === before.families) return;
+    this.nodes = frame.nodes.map((node) => ({ ...node, dependents: [] }));
+    this.structure = { nodes: this.nodes, families: frame.families };
+    this.index = new Map(this.nodes.map((node, place) => [node.name, place]));
+    this.nodes.forEach((node, place) => {
+      node.sources.forEach((source) => this.nodes[source].dependents.push(place));
+    });
+  }
+}

@@ -1,0 +1,189 @@
+// A field: a control that shows something of the model, and changes it. All follow one rule.
+//
+// An edit is one change, from the value before its first key. If its text is refused, the model has
+// that value again, and the text stays, marked, until it is mended or Escape drops it.
+
+import { CODE_FIELD, applies, button, fill, h, observe, problemLine, uniqueId } from "./dom.js";
+import { forgetTyping, setValue } from "./field_undo.js";
+
+// Text that is only half typed is no cause for complaint.
+const PATIENCE = 500;
+
+export function textBox(attributes = {}, tag = "input") {
+  return h(tag, { ...CODE_FIELD, type: tag === "input" && "text", id: uniqueId(), ...attributes });
+}
+
+/**
+ * `send(text, edit)` returns the reply. `when` is when it is called:
+ *   "typing"   at each key or drag
+ *   "choosing" at each choice, which is a change of its own
+ *   "leaving"  on Enter, or when the focus leaves
+ *   "asked"    on Enter alone
+ * `control` may hold several inputs, if `read` and `write` say what their text is.
+ */
+export function createField(bench, { control, send, when = "typing", onDone, ...access }) {
+  const { read = () => control.value, write = (text) => setValue(control, text) } = access;
+  const { problem = problemLine() } = access;
+  const inputs = () => (control.type ? [control] : [...control.querySelectorAll("input")]);
+  const isShown = (text) => JSON.stringify(read()) === JSON.stringify(text);
+  let known = null;
+  // Whether the text is "unsent", "sent" or "refused". With null, the model has what it says.
+  let state = null;
+  // Whether the text is the user's own spelling of what the model has, such as 1,200.
+  let isEcho = false;
+  let edit = uniqueId();
+  let jumps = bench.jumps;
+  let [latest, timer, refusal, shown] = [null, null, {}, null];
+
+  function complain(reply = {}) {
+    clearTimeout(timer);
+    refusal = reply;
+    // One of its buttons may be half way through a click.
+    if (reply === shown && problem.textContent) return;
+    const { error, excerpt, choices = [] } = (shown = reply);
+    const canChoose = choices.length > 0 && typeof read() === "string";
+    const choice = ([words, text]) => button(words, () => choose(text), "tool.answer");
+    fill(
+      problem,
+      error,
+      excerpt && h("code.excerpt", {}, excerpt.slice(1)),
+      canChoose && h("span.row", {}, choices.map(choice)),
+    );
+    inputs().forEach((input) => {
+      input.setAttribute("aria-invalid", String(Boolean(error)));
+      input.setAttribute("aria-describedby", problem.id);
+    });
+  }
+
+  function choose(text) {
+    write(text);
+    inputs()[0].focus();
+    apply();
+  }
+
+  /** Show what the model has. */
+  function revert() {
+    [state, isEcho, latest, edit] = [null, false, null, uniqueId()];
+    write(known);
+    complain();
+  }
+
+  async function submit() {
+    [state, isEcho] = ["sent", false];
+    const mine = (latest = send(read(), when === "typing" ? edit : undefined));
+    const reply = await mine;
+    if (latest !== mine) return reply;
+    const isInHand = when === "typing" && control.matches(":focus-within");
+    state = reply.error ? "refused" : null;
+    isEcho = !state;
+    if (when === "choosing" || !(reply.error || isInHand)) revert();
+    if (reply.error && isInHand && !problem.textContent) {
+      refusal = reply;
+      clearTimeout(timer);
+      timer = setTimeout(() => complain(reply), PATIENCE);
+    } else complain(reply);
+    return reply;
+  }
+
+  async function apply() {
+    const reply = await (state === "sent" ? latest : submit());
+    if (!reply.error) onDone?.();
+    return reply;
+  }
+
+  function finish() {
+    edit = uniqueId();
+    if (state === "refused") complain(refusal);
+    else if (when !== "typing" && state) return apply();
+    else if (!state) onDone?.();
+  }
+
+  control.addEventListener("beforeinput", ({ target }) => {
+    // To type over the whole text is to begin again.
+    if (target.value && target.selectionEnd - target.selectionStart === target.value.length)
+      edit = uniqueId();
+  });
+  control.addEventListener("pointerdown", ({ target }) => {
+    if (target.type === "range") edit = uniqueId();
+  });
+  control.addEventListener("input", () => {
+    if (when === "typing" || when === "choosing") return submit();
+    state = isShown(known) && state !== "sent" ? null : "unsent";
+    latest = null;
+    if (!state) complain();
+  });
+  control.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      revert();
+      onDone?.();
+    }
+    if (!applies(event, control) || event.isComposing || when === "choosing") return;
+    event.preventDefault();
+    // What was refused may be taken now, if something else has changed.
+    if (state === "refused" && when !== "typing") apply();
+    else finish();
+  });
+  control.addEventListener("focusout", ({ relatedTarget }) => {
+    // Another window has come to the front, or the focus has only moved within the control.
+    if (control.matches(":focus-within") || control.contains(relatedTarget)) return;
+    if (control.getRootNode().activeElement === control || when === "asked") return;
+    if (isEcho) write(known);
+    finish();
+  });
+
+  /** Take the model's text, and show it unless that would overwrite what the user is writing. */
+  function follow(text) {
+    const isNews = JSON.stringify(text) !== JSON.stringify(known);
+    const hasJumped = jumps !== bench.jumps;
+    [known, jumps] = [text, bench.jumps];
+    const isDraft = state === "unsent" || (state && when === "asked");
+    if (state !== "sent" && !isDraft && (isNews || hasJumped)) revert();
+    else if (hasJumped) complain();
+  }
+
+  return {
+    control,
+    problem,
+    follow,
+    apply,
+    complain,
+    /** The reply to the text that was last sent. */
+    get answer() {
+      return latest;
+    },
+    /** The text, if the model does not have it. */
+    get draft() {
+      return state && state !== "sent" ? read() : undefined;
+    },
+    /** Turn to something else: its text in the model, and any draft of it. */
+    start(text, draft) {
+      known = text;
+      revert();
+      inputs().forEach(forgetTyping);
+      if (draft === undefined) return;
+      write(draft);
+      state = "unsent";
+    },
+  };
+}
+
+/** A field with a label, for the observable of that name. */
+export function labelledField(bench, { name, label, doc, ...options }) {
+  const field = createField(bench, options);
+  const { control } = field;
+  const main = control.type ? control : control.querySelector("[id]");
+  const caption = h(main ? "label" : "span", { for: main?.id, title: doc }, label);
+  const follow = (text) => {
+    observe(main ?? control, name, bench.valueOf(name));
+    field.follow(text);
+  };
+  const el = h("div.field", {}, caption, control, field.problem);
+  return Object.assign(Object.create(field), { el, caption, follow });
+}
+
+/** A whole number that sets the size of a game, and so ends the one that is being played. */
+export function sizeField(bench, name, label) {
+  const send = (text) => bench.move("size", { name, text });
+  const control = textBox({ inputmode: "numeric" });
+  return labelledField(bench, { name, label, control, send, when: "leaving" });
+}
