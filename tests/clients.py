@@ -19,7 +19,7 @@ def patched(frame, news):
     if "whole" in news:
         return news["whole"]
     frame = frame | news["parts"]
-    for name, (length, items) in news["listings"].items():
+    for name, (length, items) in news["lists"].items():
         frame[name] = (frame[name] + [None] * length)[:length]
         for place, item in items.items():
             frame[name][int(place)] = item
@@ -70,7 +70,7 @@ class Visitor:
         self._event("data_event", {"model": {"id": self._component}, "data": data})
         while True:
             for event in (await self._receive()).get("events", []):
-                if event.get("attr") == "news":
+                if event.get("attr") == "message":
                     self.size = len(event["new"])
                     news = json.loads(event["new"])
                     self.frame, self._seen = patched(self.frame, news), news["serial"]

@@ -3,18 +3,18 @@
 import json
 
 from clients import patched
-from definitive_dashboards._actions.session import Desk
-from definitive_dashboards._connection.connection import Line
+from definitive_dashboards._actions.session import Session
+from definitive_dashboards._connection.connection import Connection
 
 
 class Page:
     """Follows the news, as the page does."""
 
-    def __init__(self, model, desk=Desk, start=None):
+    def __init__(self, model, desk=Session, start=None):
         self.model, self.tickets = model, 0
-        self.line = Line(desk(model, start), {}, self.hear)
+        self.line = Connection(desk(model, start), {}, self.hear)
         self.frame = None
-        self.hear(self.line.opening())
+        self.hear(self.line.first_frame())
 
     def hear(self, text):
         self.news = json.loads(text)

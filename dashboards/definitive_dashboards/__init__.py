@@ -28,10 +28,10 @@ def dashboard(model: Model) -> Viewable:
 
     Visitors can change its inputs and cells, and read every formula, but can redefine nothing.
     """
-    from definitive_dashboards._actions.locked import LockedDesk
+    from definitive_dashboards._actions.locked import LockedSession
     from definitive_dashboards._connection.component import Workbench
 
-    return Workbench(model, desk=LockedDesk(_require_model("dashboard", model)))
+    return Workbench(model, session=LockedSession(_require_model("dashboard", model)))
 
 
 def _require_model(function: str, model: object) -> Model:

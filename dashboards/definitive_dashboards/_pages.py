@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 from definitive import Model
 from definitive.games import Mastermind, Pebbles, Wordgame
 from definitive_dashboards._actions.examples import EXAMPLES
-from definitive_dashboards._actions.locked import LockedDesk
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.locked import LockedSession
+from definitive_dashboards._actions.session import Session
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._examples.waterworks import Waterworks
 from definitive_dashboards._sources import Source
-from definitive_dashboards._views.graph import Json
 
 if TYPE_CHECKING:
     from definitive_dashboards._lessons.lesson import Lesson
 
-# Given the name of the lesson that is asked for, if any: one visitor's desk, and what the page is.
-Page = Callable[[str], tuple[Desk, Json]]
+# Makes one visitor's session, and describes the page. It is given the name of the lesson, if any.
+Page = Callable[[str], tuple[Session, Json]]
 
 _PAGES: dict[str, Callable[[], Model]] = {
     "Wordgame": Wordgame,
@@ -49,7 +49,7 @@ def pages(
     def page(title: str, make: Callable[[], Model], **facts: object) -> Page:
         description: Json = {"title": title, "links": links, "edition": None, "output": ""}
         description |= {"examples": [], "elsewhere": {}, **facts}
-        return lambda _: (Desk(make(), make), description)
+        return lambda _: (Session(make(), make), description)
 
     @cache
     def lessons() -> Page:
@@ -72,7 +72,7 @@ def dashboard_pages(source: Source) -> dict[str, Page]:
         **_facts(source),
         "examples": [],
     }
-    return {"": lambda _: (LockedDesk(source.make(), source.make), description)}
+    return {"": lambda _: (LockedSession(source.make(), source.make), description)}
 
 
 def _facts(source: Source) -> Json:

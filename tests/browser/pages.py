@@ -174,16 +174,16 @@ class Tab:
     def passes_axe(self):
         """In both themes."""
         for _ in range(2):
-            theme = self(".bench").get_attribute("data-theme")
+            theme = self(".app").get_attribute("data-theme")
             self.press("Switch theme")
-            expect(self(".bench")).not_to_have_attribute("data-theme", theme)
+            expect(self(".app")).not_to_have_attribute("data-theme", theme)
             found = Axe().run(self.page).response["violations"]
             serious = [v for v in found if v["impact"] in ("serious", "critical")]
             assert [(v["nodes"][0]["html"], v["nodes"][0]["failureSummary"]) for v in serious] == []
 
     def everything(self):
         """All the markup and every field's text, less the random ids, which may spell anything."""
-        text = self(".bench").evaluate(
+        text = self(".app").evaluate(
             "el => el.outerHTML + [...el.querySelectorAll('input, textarea')].map(f => f.value)"
         )
         return re.sub(r' (id|for|list|name|aria-[a-z]+)="d[a-z0-9]{7,}[^"]*"', "", text)

@@ -213,7 +213,7 @@ def test_dataframes_and_other_libraries_plots_look_like_what_they_are(visit, tmp
         tab.says(".inspector", "return pd.DataFrame(")
         tab.says(".grid", "north")
         tab.press("Dashboard")
-        picture = tab(".exhibit img")
+        picture = tab(".embed img")
         first = picture.get_attribute("src")
         tab.type("Count", "9\n")
         tab.plots("rev", 8)
@@ -253,7 +253,7 @@ def test_each_view_fits_the_screen_and_passes_axe(visit, view, size):
     tab.holds("plan.extra[1]", 900)
     tab.keys("ArrowRight")
     tab.idle()
-    assert max(tab(".bench").evaluate(OVERFLOW)) <= 0
+    assert max(tab(".app").evaluate(OVERFLOW)) <= 0
     tab.passes_axe()
 
 

@@ -67,7 +67,7 @@ def test_a_function_is_redefined_as_a_whole_and_has_no_value_to_set(visit):
 def test_why_puts_each_alternative_on_a_line(visit):
     tab = example(visit, "Wordgame in EDEN")
     tab.select("col4")
-    assert tab(".working").inner_text() == '2 >= 4 ? "black"\n: 4 >= 4 ? "red"\n: "white"'
+    assert tab(".calculation").inner_text() == '2 >= 4 ? "black"\n: 4 >= 4 ? "red"\n: "white"'
 
 
 def test_a_served_file_may_include_another_but_typed_text_and_opened_files_may_not(visit, tmp_path):

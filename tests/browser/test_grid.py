@@ -340,7 +340,7 @@ def test_a_cell_that_is_blank_or_new_or_changed_since_the_pin_says_so_in_words(t
 
 
 def test_a_question_is_not_in_the_colour_of_an_error(tab):
-    ink = tab(".bench").evaluate("el => getComputedStyle(el).color")
+    ink = tab(".app").evaluate("el => getComputedStyle(el).color")
     tab.cell("sales.price[0]").click()
     paste(tab, "7\nlots\n")
     expect(tab.button("Leave it blank")).to_be_focused()

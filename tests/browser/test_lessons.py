@@ -55,7 +55,7 @@ def test_a_learner_completes_a_lesson_through_mistakes_and_a_reload(visit):
 
     onward(tab, "Change your mind")
     tab.select("tax")
-    tab.says(".working", "0.2")
+    tab.says(".calculation", "0.2")
     tab.run("total = 0")
     tab.press("Solution")
     tab.press("Use it")
@@ -75,7 +75,7 @@ def test_a_program_is_stepped_through_on_a_page_that_fits_and_passes_axe(visit):
     tab.says(".listing [aria-current]", ".SETN FREE")
     overflow = """root => [root, document.documentElement, ...root.querySelectorAll('.card')].map(
         part => [part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight])"""
-    assert {tuple(pair) for pair in tab(".bench").evaluate(overflow)} == {(0, 0)}
+    assert {tuple(pair) for pair in tab(".app").evaluate(overflow)} == {(0, 0)}
 
     tab.passes_axe()
     onward(tab, "Someone else steps in")
@@ -85,7 +85,7 @@ def test_a_program_is_stepped_through_on_a_page_that_fits_and_passes_axe(visit):
     tab.passes_axe()
     tab.page.set_viewport_size({"width": 375, "height": 667})
     expect(tab(".cards")).to_have_css("grid-template-columns", "359px")
-    assert {across for across, _ in tab(".bench").evaluate(overflow)} == {0}
+    assert {across for across, _ in tab(".app").evaluate(overflow)} == {0}
 
 
 def test_progress_in_the_first_format_still_opens(context, visit):

@@ -92,7 +92,7 @@ class User:
             self.tab.keys(ending)
 
     def click(self):
-        area = self.chance.choice(["header", ".board", ".board", ".lesson", ".bench", ".bench"])
+        area = self.chance.choice(["header", ".board", ".board", ".lesson", ".app", ".app"])
         kinds = "button, [type=checkbox], [type=range], .pebble.free"
         if button := self.pick(f"{area} :is({kinds}):not({PLAY})"):
             self.press(button)
@@ -162,7 +162,7 @@ class User:
         is_hiding = ("hidden" in model and model["hidden"] is True) or (
             "over" in model and model["over"] is not True
         )
-        for shown in self.tab(".bench").evaluate(SHOWN):
+        for shown in self.tab(".app").evaluate(SHOWN):
             name, value = shown["name"], shown["value"]
             if value == "•••":
                 assert is_hiding or shown["isReplayed"], name

@@ -27,7 +27,7 @@ def test_neither_the_word_nor_its_grid_is_shown(tab):
     for name in ("target", "match11", "numsame"):
         tab.select(name)
         assert_unspoilt(tab)
-    expect(tab(".working mark")).to_have_text([HIDDEN] * 4)
+    expect(tab(".calculation mark")).to_have_text([HIDDEN] * 4)
     expect(tab(".node.small:not([data-state=hidden])")).to_have_count(0)
     assert "y" not in tab(".heading").all_inner_texts()
     tab.page.reload()

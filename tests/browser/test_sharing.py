@@ -26,7 +26,7 @@ def test_a_link_opens_the_model_and_sets_the_visitors_own_work_aside(context, vi
     sender.type("Years", "20\n")
     link = shared(sender)
     sender.press("Copy the link")
-    sender.says(".handing:popover-open", "Copied.")
+    sender.says(".popup:popover-open", "Copied.")
     assert sender.page.evaluate("navigator.clipboard.readText()") == link
 
     tab = visit("workbench")
@@ -58,7 +58,7 @@ def test_a_model_too_large_for_a_link_is_offered_as_a_file(visit):
     tab = visit("workbench")
     tab.run("noise = [n ** 7 % 1000003 for n in range(20000)]")
     tab.press("Share")
-    tab.says(".handing:popover-open", "too large for a link")
+    tab.says(".popup:popover-open", "too large for a link")
     assert len(load(tab.download("Save it as a file").path()).noise) == 20000
 
 

@@ -103,8 +103,8 @@ def test_the_inspector_explains_and_edits(visit):
     tab = visit()
     tab.field("Guess").fill("holy")
     tab.says(".title", '"red" → "white"')
-    expect(tab(".working mark")).to_have_text(["2", "3"])
-    expect(tab(".working s")).to_have_text(['"black"', '"red"'])
+    expect(tab(".calculation mark")).to_have_text(["2", "3"])
+    expect(tab(".calculation s")).to_have_text(['"black"', '"red"'])
     tab.press("nummatch = 3")
     expect(tab.field("Formula")).to_have_value("numsame + numcomm")
     expect(tab(".chips").last.locator("button")).to_have_count(4)
@@ -220,7 +220,7 @@ def test_what_users_type_stays_text(visit, markup):
     for view in ("Graph", "Sheet", "Script"):
         tab.view(view)
         tab.says(".view", markup)
-        expect(tab(".bench img, .bench b:text-is('x')")).to_have_count(0)
+        expect(tab(".app img, .app b:text-is('x')")).to_have_count(0)
 
 
 def test_the_graph_works_by_keyboard(visit):
@@ -241,13 +241,13 @@ def test_a_page_fits_a_laptop_and_a_phone_and_passes_axe_in_both_themes(visit, p
     tab.select("v")
     overflow = """root => [root, document.documentElement, ...root.querySelectorAll('.card')].map(
         part => [part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight])"""
-    assert {tuple(pair) for pair in tab(".bench").evaluate(overflow)} == {(0, 0)}
+    assert {tuple(pair) for pair in tab(".app").evaluate(overflow)} == {(0, 0)}
     for view in ("Graph", "Sheet"):
         tab.view(view)
         tab.passes_axe()
     tab.page.set_viewport_size({"width": 375, "height": 667})
     expect(tab(".cards")).to_have_css("grid-template-columns", re.compile(r"^3\d\dpx$"))
-    assert {across for across, _ in tab(".bench").evaluate(overflow)} == {0}
+    assert {across for across, _ in tab(".app").evaluate(overflow)} == {0}
 
 
 def test_a_number_too_long_for_its_node_keeps_its_size(visit):
@@ -278,6 +278,6 @@ def test_a_slow_request_shows_that_the_page_is_busy(visit):
 def test_why_is_in_sight_in_a_small_window_and_nothing_has_ligatures(visit):
     tab = visit()
     tab.page.set_viewport_size({"width": 900, "height": 700})
-    expect(tab(".working")).to_be_in_viewport(ratio=1)
+    expect(tab(".calculation")).to_be_in_viewport(ratio=1)
     tab.view("Sheet")
     expect(tab("td .cell").first).to_have_css("font-variant-ligatures", "none")

@@ -11,7 +11,7 @@ from bills import state
 from definitive import DefinitiveError, Model, ScriptError, load, save
 from definitive._formula import library, members
 from definitive._notations.eden import builtins
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
 from invariants import check
 
 TESTS = Path(__file__).parent.parent
@@ -168,7 +168,7 @@ def stands_or_is_refused_whole(model, change):
 
 
 def can_be_shown_and_saved(model, chance, path):
-    desk = Desk(model)
+    desk = Session(model)
     desk.carry_out({"do": "watch_script", "wanted": True})
     for name in chance.sample(list(model), min(len(list(model)), 3)):
         assert str(model.why(name))

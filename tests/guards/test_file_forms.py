@@ -8,7 +8,7 @@ import pytest
 from bills import scripted, values
 from definitive import Model, ScriptError, load, save
 from definitive._files import load_text, read_text
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
 
 SCRIPTS = {
     "def": '# café\nword = "café"\nn is len(word) + 1\nshown is f"{n + 1}"\n',
@@ -37,7 +37,7 @@ FORMS = {
 def test_every_way_in_reads_every_form_of_a_file(tmp_path, ending, form):
     path = tmp_path / f"WORD.{ending.upper()}"
     path.write_bytes(FORMS[form](SCRIPTS[ending]))
-    desk = Desk(Model())
+    desk = Session(Model())
     request = {"do": "open", "name": path.name, "data": base64.b64encode(path.read_bytes())}
     assert "error" not in desk.carry_out(request)
     models = [load(path), desk.model]

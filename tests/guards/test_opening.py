@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bills import scripted, state
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
 
 ARRAY = {"array": ["<i8", [2], [1, 2]]}
 
@@ -14,7 +14,7 @@ ARRAY = {"array": ["<i8", [2], [1, 2]]}
 def opened(model, value):
     rows = [{"name": "x", "value": value}]
     text = json.dumps({"format": "definitive", "version": 1, "observables": rows})
-    return Desk(model).carry_out({"do": "bring_back", "text": text})
+    return Session(model).carry_out({"do": "bring_back", "text": text})
 
 
 @pytest.mark.parametrize(
@@ -45,4 +45,4 @@ def test_an_array_is_opened_where_the_owner_has_put_one():
 def test_a_page_saves_no_more_than_it_could_open():
     model = scripted("x = [0] * 9000")
     model.script.limits.script = 10_000
-    assert "too large to save" in Desk(model).carry_out({"do": "save"})["error"]
+    assert "too large to save" in Session(model).carry_out({"do": "save"})["error"]

@@ -6,11 +6,11 @@ import pytest
 
 from bills import scripted
 from definitive import Model
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
 
 
 def frame_of(model, selected=None):
-    desk = Desk(model)
+    desk = Session(model)
     desk.carry_out({"do": "watch_script", "wanted": True})
     desk.carry_out({"do": "select", "name": selected})
     return desk.frame()

@@ -8,7 +8,7 @@ import pytest
 
 from definitive import ScriptError
 from definitive_dashboards._lessons.course import SHIPPED, read_course
-from definitive_dashboards._lessons.session import LessonDesk
+from definitive_dashboards._lessons.session import LessonSession
 
 SAVINGS = next(lesson for lesson in read_course() if lesson.name == "10-savings")
 RIGHT = "plan.so_far is prev(so_far, 0) + paid\n"
@@ -31,7 +31,7 @@ items.cost is price * count
 
 
 def verdict(lesson, number, script):
-    desk = LessonDesk(lesson)
+    desk = LessonSession(lesson)
     desk.carry_out({"do": "step", "number": number})
     assert "error" not in desk.carry_out({"do": "run", "text": script})
     return desk.carry_out({"do": "check"})["words"]
@@ -56,7 +56,7 @@ def test_a_wrong_column_is_told_by_its_first_wrong_cell_and_the_likely_cause(scr
 
 
 def test_prev_outside_a_table_is_refused_with_the_column_that_was_meant():
-    desk = LessonDesk(SAVINGS)
+    desk = LessonSession(SAVINGS)
     desk.carry_out({"do": "step", "number": 2})
     reply = desk.carry_out({"do": "run", "text": RIGHT.removeprefix("plan.")})
     assert reply["error"].endswith("define a column: plan.so_far is ...")

@@ -10,7 +10,7 @@ import pytest
 
 from definitive_dashboards._lessons.compare import agree
 from definitive_dashboards._lessons.course import read_course
-from definitive_dashboards._lessons.session import LessonDesk
+from definitive_dashboards._lessons.session import LessonSession
 
 LOAN = """amount = 200000
 rate = 0.05
@@ -28,7 +28,7 @@ SHARES = "for x in [2, 3]\ncompare y"
 def desk_for(folder, start, task, solution=None):
     blocks = f"```check\n{task}\n```\n```solution\n{solution}\n```" if solution else task
     (folder / "one.md").write_text(f"# A\n```start\n{start}\n```\n## B\n{blocks}\n")
-    desk = LessonDesk(read_course(folder)[0])
+    desk = LessonSession(read_course(folder)[0])
     desk.do_step(0)
     return desk
 

@@ -4,7 +4,7 @@ import pytest
 
 from definitive import DefinitiveError
 from definitive_dashboards._class.register import Register
-from definitive_dashboards._lessons.session import LessonDesk
+from definitive_dashboards._lessons.session import LessonSession
 from handins import COURSE, hand_in, step
 
 FIRST = "1-values-and-definitions"
@@ -106,7 +106,7 @@ def test_reports_can_take_only_so_much_memory():
 def test_a_wrong_answer_is_what_the_learner_did_about_the_steps_subject(
     name, number, script, answer
 ):
-    desk = LessonDesk(COURSE[name])
+    desk = LessonSession(COURSE[name])
     desk.carry_out({"do": "step", "number": number})
     desk.carry_out({"do": "run", "text": script})
     assert desk.carry_out({"do": "check"})["answer"] == answer

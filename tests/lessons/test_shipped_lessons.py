@@ -7,7 +7,7 @@ import pytest
 from answers import ANSWERS
 from definitive._files import saved_text
 from definitive_dashboards._lessons.course import SHIPPED, read_course
-from definitive_dashboards._lessons.session import LessonDesk
+from definitive_dashboards._lessons.session import LessonSession
 
 COURSE = {lesson.name: lesson for lesson in read_course()}
 STEPS = [(name, n) for name, lesson in COURSE.items() for n in range(len(lesson.steps))]
@@ -21,7 +21,7 @@ def ask(desk, request, **details):
 
 
 def desk_at(name, number):
-    desk = LessonDesk(COURSE[name])
+    desk = LessonSession(COURSE[name])
     ask(desk, "step", number=number)
     return desk
 
@@ -67,7 +67,7 @@ def test_the_untouched_model_fails_and_the_solution_passes_and_no_check_leaves_a
 
 @pytest.mark.parametrize("name", COURSE)
 def test_a_lesson_can_be_done_in_order_in_the_learners_own_words(name):
-    desk = LessonDesk(COURSE[name])
+    desk = LessonSession(COURSE[name])
     for number, (right, *_) in enumerate(ANSWERS[name]):
         ask(desk, "step", number=number)
         assert verdict(desk, right)["right"], number
@@ -201,7 +201,7 @@ def test_a_step_opens_the_same_from_any_other_and_so_does_work_kept_on_it(name, 
     assert saved_text(desk.model) == saved_text(desk_at(name, number).model)
     verdict(desk, ANSWERS[name][number][0])
     kept = saved_text(desk.model)
-    ask(again := LessonDesk(COURSE[name]), "step", number=number, kept=kept)
+    ask(again := LessonSession(COURSE[name]), "step", number=number, kept=kept)
     assert saved_text(again.model) == kept
 
 

@@ -9,7 +9,7 @@ import pytest
 from definitive import ScriptError
 from definitive._files import saved_text
 from definitive_dashboards._class.marks import mark_file
-from definitive_dashboards._connection.connection import Line
+from definitive_dashboards._connection.connection import Connection
 from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.page import lessons_page
@@ -27,8 +27,8 @@ class Learner:
 
     def __init__(self, folder):
         self.desk, page = lessons_page(read_course(folder), {}, is_class=False)("")
-        self.line = Line(self.desk, page, print)
-        self.heard = [json.dumps(self.line.setup()), self.line.opening()]
+        self.line = Connection(self.desk, page, print)
+        self.heard = [json.dumps(self.line.setup()), self.line.first_frame()]
 
     def ask(self, do, **details):
         self.heard.append(self.line.answer({"do": do, "id": str(len(self.heard)), **details}))

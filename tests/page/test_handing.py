@@ -8,7 +8,7 @@ import pytest
 from bills import scripted
 from definitive import Model
 from definitive.games import Mastermind
-from definitive_dashboards._actions.locked import LockedDesk
+from definitive_dashboards._actions.locked import LockedSession
 from desks import Page
 
 BILL = "price = 20\ntotal is price * 3"
@@ -34,7 +34,7 @@ def test_a_dashboard_opens_a_link_only_to_other_inputs():
     def link(script):
         return Page(scripted(script)).does("share")["fragment"]
 
-    page = Page(scripted(BILL), LockedDesk, lambda: scripted(BILL))
+    page = Page(scripted(BILL), LockedSession, lambda: scripted(BILL))
     page.does("open_link", fragment=link(BILL + "\nprice = 1"))
     assert page.model.total == 3
     assert "other definitions" in page.refuses("open_link", fragment=link(BILL + " + 1"))

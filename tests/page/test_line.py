@@ -14,7 +14,7 @@ from definitive import Is, Model
 from definitive._files import saved_text
 from definitive.games import Mastermind, Wordgame
 from definitive_dashboards._actions.examples import EXAMPLES
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
 from desks import Page
 
 NAMES = st.sampled_from(["a", "b", "c", "price", "count", "total", "x1", "A_b", "screen"])
@@ -52,7 +52,7 @@ def test_the_news_adds_up_to_what_a_new_page_would_be_sent(kind, requests):
     for request in requests:
         page.ask(**request)
         assert "\n".join(page.frame["work"]) == saved_text(page.model, measured=True)
-        afresh = json.loads(json.dumps(Desk(page.model).frame()))
+        afresh = json.loads(json.dumps(Session(page.model).frame()))
         for frame in page.frame, afresh:  # An overridden node stays in the column where it was.
             frame["drawn"] = [node | {"depth": 0} for node in frame["nodes"]]
         for part in "values", "drawn", "screen", "done", "board":
@@ -94,7 +94,7 @@ def test_so_does_the_news_of_grids_charts_and_results(requests):
     for request in requests:
         assert "Error:" not in page.ask(**request).get("error", "")
         selected = (page.frame["inspector"] or {}).get("name")
-        desk = Desk(page.model)
+        desk = Session(page.model)
         desk.do_show(page.frame["showing"])
         desk.do_select(selected)
         afresh = json.loads(json.dumps(desk.frame()))

@@ -6,13 +6,13 @@ import pytest
 
 from bills import scripted
 from definitive.games import Wordgame
-from definitive_dashboards._actions.locked import LockedDesk
+from definitive_dashboards._actions.locked import LockedSession
 from desks import Page
 from loans import SAVINGS, Mortgage, Savings
 
 
 def visit(start=lambda: scripted(SAVINGS)):
-    return Page(start(), LockedDesk, start)
+    return Page(start(), LockedSession, start)
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_game_can_be_played():
 def test_undo_stops_where_the_owner_left_off():
     model = Mortgage()
     model.define("payment", "2000")
-    page = Page(model, LockedDesk)
+    page = Page(model, LockedSession)
     page.does("set", name="years", text="20")
     page.does("go", step=0)
     assert (model.years, model.payment) == (30, 2000)

@@ -68,7 +68,7 @@ def test_a_cell_links_to_the_cells_that_it_reads_and_a_python_definition_shows_i
     page = dashboard_of(Plant())
     page.does("select", name="lower.hours.held[2]")
     facts = page.frame["inspector"]
-    assert "".join(piece["text"] for piece in facts["working"]) == "6 + 6 - 3"
+    assert "".join(piece["text"] for piece in facts["calculation"]) == "6 + 6 - 3"
     assert [link["name"] for link in facts["reads"]] == [
         "lower.hours.held[1]",
         "lower.inflow",

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bills import scripted
-from definitive_dashboards._actions.locked import LockedDesk
+from definitive_dashboards._actions.locked import LockedSession
 from desks import Page
 from pastes import new_grid, paste, request
 
@@ -42,7 +42,7 @@ def test_a_new_grid_lends_its_headings_to_a_paste_that_has_none():
 
 
 def test_a_visitor_to_a_dashboard_pastes_only_cells():
-    page = Page(scripted("t = table({'item': [None], 'price': [None]})"), LockedDesk)
+    page = Page(scripted("t = table({'item': [None], 'price': [None]})"), LockedSession)
     table = paste(page, "item", "Item,Price\ntea,£2")
     assert ([*table], table.price) == (["item", "price"], (2,))
     assert "describe" not in str(page.model.script)

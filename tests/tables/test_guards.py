@@ -7,7 +7,7 @@ import pytest
 from bills import scripted, state
 from definitive import LimitError
 from definitive.games import Mastermind
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
 from invariants import check
 from loans import CASES, SAVINGS, Plant, contents
 
@@ -73,7 +73,7 @@ def shown(desk):
     ],
 )
 def test_a_secret_stays_masked(script):
-    desk = Desk(Mastermind(secret="fade"))
+    desk = Session(Mastermind(secret="fade"))
     reply = desk.carry_out({"do": "run", "text": script})
     assert "error" not in reply or "is hidden" in reply["error"]
     for spoiler in ("fade", str(0xFADE)):
@@ -82,10 +82,10 @@ def test_a_secret_stays_masked(script):
 
 @pytest.mark.parametrize("name", ["mortgage", "invoice", "epidemic", "pebbles", "plant"])
 def test_the_workbench_shows_a_model_and_opens_what_it_saved(name):
-    desk = Desk(Plant() if name == "plant" else scripted((CASES / f"{name}.def").read_text()))
+    desk = Session(Plant() if name == "plant" else scripted((CASES / f"{name}.def").read_text()))
     page = shown(desk)
     assert all(json.dumps(name) in page for name in contents(desk.model))
-    other = Desk(type(desk.model)())
+    other = Session(type(desk.model)())
     saved = other.view.read_saved(desk.carry_out({"do": "save"})["file"])
     other.view.open(saved, "open")
     assert contents(other.model) == contents(desk.model)
@@ -94,14 +94,14 @@ def test_the_workbench_shows_a_model_and_opens_what_it_saved(name):
 def test_renaming_rewrites_columns_functions_and_what_ifs():
     model = scripted(SAVINGS + "f(a) is a + start\nx is what_if(final, start=1) + f(0)")
     model.script.describe("start", bounds=(0, 200))
-    reply = Desk(model).carry_out({"do": "rename", "name": "start", "new_name": "first"})
+    reply = Session(model).carry_out({"do": "rename", "name": "start", "new_name": "first"})
     assert ("error" in reply, "start" in str(model.script), model.x) == (False, False, 108)
     with pytest.raises(ValueError, match="from 0 to 200"):
         model.first = 300
 
 
 def test_the_inspector_offers_nothing_that_would_freeze_a_formula_unseen_or_be_refused():
-    desk = Desk(scripted(SAVINGS + "f(a) is a + start"))
+    desk = Session(scripted(SAVINGS + "f(a) is a + start"))
 
     def facts(name):
         desk.carry_out({"do": "select", "name": name})

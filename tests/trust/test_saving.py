@@ -16,7 +16,7 @@ from bills import Bill, scripted, values
 from definitive import DefinitiveError, Is, Model, load, save
 from definitive._limits import meter
 from definitive.games import Mastermind
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
 
 FORMATS = Path(__file__).parent.parent / "formats"
 DISHES = {"soup": ["leek", "pea"], "cake": ["lemon", "plum"]}
@@ -99,13 +99,13 @@ def test_values_that_were_edited_in_place_are_saved_as_they_are_or_refused(path)
 
 
 def test_a_page_opens_bounds_that_the_class_would_set_and_no_others():
-    text = Desk(feast()).carry_out({"do": "save"})["file"]
-    desk = Desk(Order())
+    text = Session(feast()).carry_out({"do": "save"})["file"]
+    desk = Session(Order())
     assert "error" not in desk.carry_out({"do": "bring_back", "text": text})
     assert values(desk.model) == values(feast())
-    forged = json.loads(Desk(Mastermind()).carry_out({"do": "save"})["file"])
+    forged = json.loads(Session(Mastermind()).carry_out({"do": "save"})["file"])
     forged["observables"][1] |= {"value": 10**6, "bounds": None, "unchecked": True}
-    reply = Desk(Mastermind()).carry_out({"do": "bring_back", "text": json.dumps(forged)})
+    reply = Session(Mastermind()).carry_out({"do": "bring_back", "text": json.dumps(forged)})
     assert "must be at most" in reply["error"]
 
 
@@ -138,7 +138,7 @@ def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_strangers_f
     for n in range(1, 11):
         model.define(f"x{n}", f"sum(k % {n} for k in range(9000))")
     save(model, path)
-    desk, data = Desk(other), base64.b64encode(path.read_bytes())
+    desk, data = Session(other), base64.b64encode(path.read_bytes())
     assert "seconds" in desk.carry_out({"do": "open", "name": "a.json", "data": data})["error"]
     # What the browser kept is the user's own, and has the time of many changes, but not for ever.
     resume = {"do": "resume", "text": path.read_text()}
@@ -157,7 +157,7 @@ def test_a_model_that_needs_raised_limits_or_has_a_long_name_opens(path):
     save(model, path)
     assert values(again := load(path)) == values(model)
     assert again.script.limits == model.script.limits
-    assert "error" in Desk(Model()).carry_out({"do": "resume", "text": path.read_text()})
+    assert "error" in Session(Model()).carry_out({"do": "resume", "text": path.read_text()})
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import base64
 from definitive import Model
 from definitive._model.view import Rows, View, as_csv, exported
 from definitive_dashboards._display.mask import Mask
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.messages import Json
 
 # A workbook takes a second or two for each 100,000, and other visitors are waiting.
 _MOST_CELLS = 1_000_000

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from definitive._model.view import Step, View
-from definitive_dashboards._state.page_state import Framer
+from definitive_dashboards._state.page_state import PageState
 
 
 class Edits:
-    def __init__(self, view: View, framer: Framer) -> None:
-        self._view, self._framer = view, framer
+    def __init__(self, view: View, state: PageState) -> None:
+        self._view, self._state = view, state
         # The name of the edit or gesture that made the last step, and that step.
         self._last: tuple[str, Step | None] | None = None
-        self._replayed_before = framer.replayed
+        self._replayed_before = state.replayed
 
     def last_step(self) -> Step | None:
         return self._view.steps[self._view.done - 1] if self._view.done else None
@@ -31,7 +31,7 @@ class Edits:
         if self._goes_on(edit):
             self._view.retract()
         else:
-            self._replayed_before = self._framer.replayed
+            self._replayed_before = self._state.replayed
         before = self.last_step()
         try:
             yield

@@ -14,30 +14,17 @@ from typing import Any
 from definitive import DefinitiveError, Model, goal_seek, what_if
 from definitive._model.view import (
     InexactError,
-    Node,
     View,
-    reachable,
     read_number,
     shown,
     without_units,
 )
 from definitive_dashboards._display.labels import full_label
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._views.controls import field_text
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._views.dashboard import is_number
 
 _SIX_DIGITS, _MOST_MORE_DIGITS = 5e-6, 9
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def levers_of(view: View, node: Node, inputs: list[Node]) -> list[list[str]]:
-    """The name and label of each of these inputs that is a number, and on which it depends."""
-    behind = set(reachable([node], lambda each: each.sources))
-    found = (each for each in inputs if each in behind and is_number(each.value))
-    free = (each for each in found if not getattr(view.parameter(each.name), "constant", False))
-    return [[each.name, full_label(view, each.name)] for each in free]
 
 
 def seek(model: Model, name: str, text: str, by: str) -> Json:

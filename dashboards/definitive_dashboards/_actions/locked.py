@@ -1,4 +1,4 @@
-"""The desk of a dashboard, whose visitors may change inputs and cells, but no definition."""
+"""The session of a dashboard, whose visitors may change inputs and cells, but no definition."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import Any
 from definitive import DefinitiveError, Model
 from definitive._model.view import FUNCTIONS, Rows, View, compile_formula
 from definitive_dashboards._actions.link import Shared
-from definitive_dashboards._actions.session import Desk
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._actions.session import Session
+from definitive_dashboards._display.messages import Json
 
 _REFUSAL = "This dashboard's definitions cannot be changed. You can change its inputs and cells."
 # Whatever is not listed is refused, so a new request is safe until someone thinks about it.
@@ -21,12 +21,12 @@ _ALLOWED = {
 _REFUSED_ACTIONS = {"add_column", "from_data", "from_count", "repair"}
 
 
-class LockedDesk(Desk):
+class LockedSession(Session):
     is_locked = True
 
     def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
         super().__init__(model, start)
-        self.framer.showing = "dashboard"
+        self.state.showing = "dashboard"
         # Its owner may have built the model in steps, which are not a visitor's to undo.
         self._last_of_the_owner = self._edits.last_step()
 
@@ -73,10 +73,10 @@ class LockedDesk(Desk):
         self._require_the_same_rules(lambda trial: trial.do_bring_back(text))
         return super().do_bring_back(text)
 
-    def _require_the_same_rules(self, open_it: Callable[[Desk], object]) -> None:
+    def _require_the_same_rules(self, open_it: Callable[[Session], object]) -> None:
         if self._start is None:
             raise DefinitiveError(_REFUSAL)
-        trial = Desk(self._start())
+        trial = Session(self._start())
         rules = _rules(trial.view)
         open_it(trial)
         if _rules(trial.view) != rules:

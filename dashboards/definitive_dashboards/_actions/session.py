@@ -29,10 +29,10 @@ from definitive_dashboards._actions.hints import column_meant, hints
 from definitive_dashboards._actions.link import LONGEST_LINK, Shared, fragment_of, read_fragment
 from definitive_dashboards._actions.tables import Tables
 from definitive_dashboards._boards import board_for
-from definitive_dashboards._state.history import Label
-from definitive_dashboards._state.page_state import Framer
+from definitive_dashboards._display.mask import Label
+from definitive_dashboards._display.messages import Json
+from definitive_dashboards._state.page_state import PageState
 from definitive_dashboards._views.controls import Control
-from definitive_dashboards._views.graph import Json
 from definitive_dashboards._views.pin import Pin
 from definitive_dashboards._views.typed import NOT_READ
 
@@ -79,7 +79,7 @@ class _Given(Collection[str]):
         return sum(1 for _ in self)
 
 
-class Desk:
+class Session:
     """Each method called `do_something` is a request that the page may make."""
 
     is_locked = False
@@ -89,9 +89,9 @@ class Desk:
         self.model = model
         self.view = View(model)
         self.board = board_for(model)
-        self.framer = Framer(model, self.board)
-        self._edits = Edits(self.view, self.framer)
-        self._tables = Tables(model, self.framer, is_locked=self.is_locked)
+        self.state = PageState(model, self.board)
+        self._edits = Edits(self.view, self.state)
+        self._tables = Tables(model, self.state, is_locked=self.is_locked)
         self._own_words = {"title": self.view.title(), "about": self.view.introduction()}
         self._start = start
         self._first = None if start else self.view.snapshot()
@@ -109,7 +109,7 @@ class Desk:
 
     def frame(self) -> Json:
         """All that the page shows."""
-        return self.framer.frame() | {"origin": vars(self._origin), **self._words()}
+        return self.state.frame() | {"origin": vars(self._origin), **self._words()}
 
     def carry_out(self, request: Json) -> Json:
         """Do what the page asks.
@@ -149,25 +149,25 @@ class Desk:
         except Question as doubt:
             return {"error": doubt.message, "keyword": doubt.keyword, "choices": doubt.choices}
         except Exception as error:  # The model's own checks and watchers may raise anything.
-            self.framer.doubt()
+            self.state.doubt()
             return _refusal(error)
 
     # Looking
 
     def do_select(self, name: str | None) -> None:
-        self.framer.selected = name
+        self.state.selected = name
 
     def do_watch_script(self, wanted: bool) -> None:
-        self.framer.wants_script = wanted
+        self.state.wants_script = wanted
 
     def do_show(self, view: str) -> None:
-        self.framer.showing = "dashboard" if view == "dashboard" else "workings"
+        self.state.showing = "dashboard" if view == "dashboard" else "workings"
 
     def do_pin(self, pinned: bool) -> None:
-        self.framer.results.pin = Pin(self.view, self.framer.mask()) if pinned else None
+        self.state.results.pin = Pin(self.view, self.state.mask()) if pinned else None
 
     def do_seek(self, name: str, text: str, by: str) -> Json:
-        if self.framer.mask().values:
+        if self.state.mask().values:
             raise ValueError("Goal seek could give the secret away. Finish the game first.")
         return seek(self.model, name, text, by)
 
@@ -180,13 +180,13 @@ class Desk:
             error.message = column_meant(text, error.path, self.view) or error.message
             raise
         return {
-            "private": self.framer.mask().is_set_by(self.view.latest),
+            "private": self.state.mask().is_set_by(self.view.latest),
             "hints": hints(text, _Given(self.view)) if notation == "python" else [],
         }
 
     def _vet(self, names: Iterable[str]) -> None:
-        if hidden := sorted(self.framer.mask().values.intersection(names)):
-            is_playing = self.framer.past.hidden
+        if hidden := sorted(self.state.mask().values.intersection(names)):
+            is_playing = self.state.past.hidden
             remedy = "Finish it first." if is_playing else "Remove what reads it, then hide it."
             raise ScriptError(f"{hidden[0]} is hidden while the game is being played. {remedy}")
 
@@ -211,7 +211,7 @@ class Desk:
     def do_rename(self, name: str, new_name: str) -> None:
         self._vet([name])
         self.view.rename(name, new_name.strip())
-        self.framer.selected = new_name.strip()
+        self.state.selected = new_name.strip()
 
     def do_restore(self, name: str) -> None:
         self.model.script.restore(name)
@@ -233,7 +233,7 @@ class Desk:
         """Undo or redo until this many steps are done."""
         goes_back = step < self.view.done
         while self.view.done < step and self.model.script.redo():
-            self.framer.follow()
+            self.state.follow()
         while self.view.done > step:
             secret = self.board.secret()
             kept = secret and self.model[secret.name]
@@ -242,7 +242,7 @@ class Desk:
             if secret and not self.board.secret() and self.model[secret.name] == kept:
                 self.model.script.redo()
                 raise ValueError(f"Going further back would show the {secret.name}. Show it first.")
-            self.framer.follow()
+            self.state.follow()
         return {"replaced": goes_back}
 
     def do_undo(self) -> None:
@@ -274,7 +274,7 @@ class Desk:
 
     def _replaced(self, origin: Origin) -> Json:
         if origin != self._origin:  # It is another model, whose names may mean other things.
-            self.framer.results.pin = None
+            self.state.results.pin = None
         self._origins[self._edits.last_step()] = origin
         return {"replaced": True}
 
@@ -282,11 +282,11 @@ class Desk:
         return {"file": self.view.saved_text(measured=True)}
 
     def do_download(self, ending: str, table: str | None = None) -> Json:
-        return download(self.model, self.framer.mask(), ending, table)
+        return download(self.model, self.state.mask(), ending, table)
 
     def do_share(self) -> Json:
         text = self.view.saved_text(measured=True)
-        fragment = fragment_of(Shared(**self._words(), view=self.framer.showing, model=text))
+        fragment = fragment_of(Shared(**self._words(), view=self.state.showing, model=text))
         if len(fragment) > LONGEST_LINK:
             return {
                 "error": "This model is too large for a link. Send it as a file.",
@@ -345,7 +345,7 @@ class Desk:
         """Carry on from the work that the browser kept."""
         self.do_bring_back(text, origin)
         self._origins = {None: self._origin}
-        self.framer.forget_past()
+        self.state.forget_past()
 
 
 def _refusal(error: Exception) -> Json:

@@ -23,9 +23,9 @@ from definitive._model.view import (
 )
 from definitive_dashboards._actions.paste import comparable, key_of, paste_block
 from definitive_dashboards._display.labels import own_label
-from definitive_dashboards._state.history import Label
-from definitive_dashboards._state.page_state import Framer
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.mask import Label
+from definitive_dashboards._display.messages import Json
+from definitive_dashboards._state.page_state import PageState
 from definitive_dashboards._views.grid import whole_cells
 
 _MOST_CELLS, _MOST_ROWS_AHEAD = 1_000_000, 100
@@ -34,14 +34,14 @@ _MOST_CELLS, _MOST_ROWS_AHEAD = 1_000_000, 100
 class Tables:
     """Each method called `do_something` is a request. `rows` is a first row and a count."""
 
-    def __init__(self, model: Model, framer: Framer, *, is_locked: bool) -> None:
+    def __init__(self, model: Model, state: PageState, *, is_locked: bool) -> None:
         """On a locked page a paste changes only cells, and never headings or formats."""
         self._is_locked = is_locked
-        self._model, self._view, self._framer = model, View(model), framer
+        self._model, self._view, self._state = model, View(model), state
 
     def _open(self, name: str) -> Node:
         node = self._view.node(name)
-        if name in self._framer.mask().values:
+        if name in self._state.mask().values:
             raise ValueError(f"{name} is hidden while the game is being played.")
         if not hasattr(node.value, "__len__"):
             raise ValueError(f"{name} has no rows now.")
@@ -66,7 +66,7 @@ class Tables:
     # Looking
 
     def do_look(self, name: str, rows: list[int]) -> None:
-        self._framer.displays.look(name, *rows)
+        self._state.displays.look(name, *rows)
 
     def do_copy(self, name: str, rows: list[int], columns: list[int | str]) -> Json:
         node = self._open(name)
@@ -242,7 +242,7 @@ class Tables:
             data = self._view.contents(table)
             with self._view.change(Label(f"add a column {key} to {name}")):
                 self._model[name] = {each: data[each] for each in data} | {key: [None] * len(data)}
-        self._framer.selected = column
+        self._state.selected = column
 
     def do_from_data(self, name: str, text: str, answers: Answers | None = None) -> None:
         """With only headings, it has one row of blanks to type into."""
@@ -253,7 +253,7 @@ class Tables:
         data = {key: column.cells or [None] for key, column in read.items()}
         with self._view.change(Label(f"make the table {name}")):
             self._fill(name, data, {key: column.format for key, column in read.items()})
-        self._framer.selected = name
+        self._state.selected = name
 
     def do_from_count(self, name: str, key: str, first: str, last: str) -> None:
         """`last` may be the name of an observable, which the rows then follow."""
@@ -264,7 +264,7 @@ class Tables:
             raise ValueError("The last number must not be less than the first.")
         beyond = f"{end} + 1" if stop is None else stop + 1
         self._view.redefine(name, f"table({key} in range({start}, {beyond}))", "python")
-        self._framer.selected = name
+        self._state.selected = name
 
     def _new_name(self, text: str) -> str:
         if self._view.node(name := _word(text, "table")).given:

@@ -8,9 +8,9 @@ from typing import ClassVar
 
 from definitive import Model
 from definitive._model.view import Node, View, read_number
-from definitive_dashboards._display.mask import Mask, Secret
-from definitive_dashboards._state.history import Label
-from definitive_dashboards._views.graph import Json, Structure
+from definitive_dashboards._display.mask import Label, Mask, Secret
+from definitive_dashboards._display.messages import Json
+from definitive_dashboards._views.graph import Structure
 
 # No board could draw a larger game, though a model may have one.
 _LARGEST_SIZE = 1_000

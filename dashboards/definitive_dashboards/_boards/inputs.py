@@ -9,8 +9,9 @@ from definitive._model.view import Node
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._display.labels import full_label, own_label
 from definitive_dashboards._display.mask import Mask
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._views.controls import Control
-from definitive_dashboards._views.graph import Json, Structure
+from definitive_dashboards._views.graph import Structure
 
 _MOST_LISTED = 40
 

@@ -8,7 +8,7 @@ from definitive import games
 from definitive.games import Mastermind, score
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._display.mask import Mask, Secret
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.messages import Json
 
 _SECRET = Secret("secret", frozenset({"blacks", "shared"}))
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from definitive.games import Pebbles
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._display.mask import Mask
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.messages import Json
 
 # The board's own words about winning hold only while these are the game's own.
 _RULES = ("count", "turn", "winner", "most", "lap", "winning_take")

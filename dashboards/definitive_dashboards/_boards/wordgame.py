@@ -22,8 +22,8 @@ from definitive._model.view import (
 from definitive.games import score
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._display.mask import HIDDEN, Mask, Secret
-from definitive_dashboards._display.values import look_of
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.messages import Json
+from definitive_dashboards._display.values import show_value
 
 _SECRET = Secret("target", frozenset({"numsame", "numcomm"}), {"numcomm": COUNT_LETTERS_ONCE})
 _PANELS = tuple(f"col{k}" for k in PLACES)
@@ -79,7 +79,7 @@ class WordgameBoard(Board):
         if not guesses:
             return []
         rules = [
-            (node.name, node.definition or look_of(node.value))
+            (node.name, node.definition or show_value(node.value))
             for node in self.inside.nodes()
             if node.name not in ("guess", "guesses")
         ]
@@ -93,7 +93,7 @@ class WordgameBoard(Board):
                 # What an action prints in a trial is dropped.
                 with suppress(ValueError, DefinitiveError), View(trial).runner(Run).listening():
                     trial["guess"] = guess
-                    self._panels[guess] = [look_of(trial[name]) for name in _PANELS]
+                    self._panels[guess] = [show_value(trial[name]) for name in _PANELS]
         hidden = ["hidden", HIDDEN]
         return [
             {

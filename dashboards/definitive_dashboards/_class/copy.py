@@ -8,15 +8,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from definitive import DefinitiveError
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.page import lesson_named
-from definitive_dashboards._views.graph import Json
 
 _LOOKING = {"resume", "select", "show", "watch_script", "save", "download"}
 
 
-class CopyDesk(Desk):
+class CopySession(Session):
     is_locked = True
 
     def _act(self, request: str, arguments: Json) -> Json | None:
@@ -26,6 +26,6 @@ class CopyDesk(Desk):
         return super()._act(request, arguments)
 
 
-def copy_page(course: Sequence[Lesson], wanted: str) -> tuple[CopyDesk, Json]:
+def copy_page(course: Sequence[Lesson], wanted: str) -> tuple[CopySession, Json]:
     description = {"title": "Copy", "links": {}, "examples": [], "copy": True}
-    return CopyDesk(lesson_named(course, wanted).game()), description
+    return CopySession(lesson_named(course, wanted).game()), description

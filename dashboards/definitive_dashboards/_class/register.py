@@ -17,8 +17,8 @@ from definitive_dashboards._class import handin
 from definitive_dashboards._class.handin import Attempt, hand_in_of, name_key
 from definitive_dashboards._class.marks import steps_of
 from definitive_dashboards._class.tallies import commonest_wrong, spread
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._lessons.lesson import Lesson, fingerprint
-from definitive_dashboards._views.graph import Json
 
 _MISSES_TO_BE_STUCK, _SECONDS_TO_BE_STUCK = 3, 5 * 60
 # A page that is in sight reports every 10 seconds.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 
 from definitive_dashboards._class.handin import Attempt
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._lessons.lesson import Step
 from definitive_dashboards._lessons.predictions import numbers_meant, unquoted
-from definitive_dashboards._views.graph import Json
 
 _MOST_SHOWN = 6
 

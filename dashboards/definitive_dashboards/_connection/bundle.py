@@ -29,7 +29,7 @@ _EXPORT = re.compile(r"^export (?=(?:async function|function|class|const) (\w+))
 _OTHER_FORM = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 
 
-def looks(*names: str) -> str:
+def styles(*names: str) -> str:
     """By default, those of the workbench."""
     sheets = (STATIC.joinpath(f"{name}.css") for name in names or _STYLES)
     return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)

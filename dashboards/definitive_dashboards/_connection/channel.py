@@ -1,7 +1,7 @@
-"""A short path through Panel for a request and the news that answers it, and a way in for plots.
+"""A short path through Panel for a request and the update that answers it, and a way in for plots.
 
 Panel's general path also runs a busy indicator, restyles the component and looks for changed
-children, which together cost more than making the news. No other file overrides Panel's private
+children, which together cost more than making the update. No other file overrides Panel's private
 methods. CI runs the page on the newest Panel, in case they change.
 """
 
@@ -20,8 +20,8 @@ from pyviz_comms import Comm
 
 
 class Channel(JSComponent):
-    opening = param.String(doc="JSON: the whole frame, as it was when the last view was made.")
-    news = param.String(doc="JSON: the latest change to it.")
+    firstFrame = param.String(doc="JSON: the whole frame, as it was when the last view was made.")
+    message = param.String(doc="JSON: the latest change to it.")
     is_live = param.Boolean(True, doc="Whether the last view has any way to reach Python.")
 
     def _whole(self) -> str:
@@ -29,7 +29,7 @@ class Channel(JSComponent):
 
     def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
         with param.parameterized.discard_events(self):
-            self.opening = self._whole()
+            self.firstFrame = self._whole()
             # Panel saves a file through a comm that leads nowhere.
             self.is_live = type(comm) is not Comm and bool(comm or doc.session_context)
         return super()._get_model(doc, root, parent, comm)
@@ -43,18 +43,18 @@ class Channel(JSComponent):
             self._process_event(event)
 
     def _update_properties(self, *events: Any, doc: Any) -> dict[str, Any]:
-        if [event.name for event in events] == ["news"]:
-            return {"news": self.news}
+        if [event.name for event in events] == ["message"]:
+            return {"message": self.message}
         return super()._update_properties(*events, doc=doc)
 
     def _update_model(self, events: Any, msg: Any, root: Any, model: Any, *rest: Any) -> None:
-        if msg.keys() == {"news"}:
-            model.data.news = msg["news"]
+        if msg.keys() == {"message"}:
+            model.data.message = msg["message"]
         else:
             super()._update_model(events, msg, root, model, *rest)
 
 
-class Shelf(Spacer):
+class Holder(Spacer):
     """Brings a Panel object into the page and keeps it live, but leaves the page to draw it.
 
     As a plain child, Bokeh would lay it out with the component, before it had a place.

@@ -1,6 +1,6 @@
 """The server's end of a page's connection, whatever carries it: JSON comes in, and JSON goes out.
 
-What goes out is *news*: how the frame differs from the one before. Each has a serial number, and
+What goes out is *update*: how the frame differs from the one before. Each has a serial number, and
 each request says which the page has `seen`, so a page that has missed any is sent a whole frame.
 """
 
@@ -13,11 +13,10 @@ from collections.abc import Callable
 from definitive._model.view import NOTATIONS, Journal
 from definitive.games import Wordgame
 from definitive_dashboards._actions.limits import lower_limits
-from definitive_dashboards._actions.session import Desk
-from definitive_dashboards._display.messages import Listing
+from definitive_dashboards._actions.session import Session
+from definitive_dashboards._display.messages import Json, TrackedList
 from definitive_dashboards._state.history import for_a_visitor
-from definitive_dashboards._state.saved_text import Work
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._state.saved_text import SavedText
 
 # Each view of a notebook's model may have one request that it is unsure of.
 _REPLIES_REMEMBERED = 4
@@ -26,71 +25,71 @@ _SENT_FOR_A_CHARACTER = 8
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-class Line:
-    def __init__(self, desk: Desk, page: Json | None, tell: Callable[[str], None]) -> None:
-        """`tell` is given the news of changes that the page did not ask for.
+class Connection:
+    def __init__(self, session: Session, page: Json | None, tell: Callable[[str], None]) -> None:
+        """`tell` is given the update of changes that the page did not ask for.
 
         `page` describes a page of `definitive serve`, whose work is kept in the browser.
         """
-        self._desk, self._page, self._tell = desk, page, tell
+        self._session, self._page, self._tell = session, page, tell
         if page is not None:
-            lower_limits(desk.model)
-            desk.framer.work = Work(desk.model)
+            lower_limits(session.model)
+            session.state.work = SavedText(session.model)
         self._id, self._serial = uuid.uuid4().hex, 0
         self._sent: Json = {}
         self._replies: dict[str, Json] = {}
         self._pieces: list[str] = []
         self._answering = False
-        desk.view.listen(self._hear)
+        session.view.listen(self._hear)
 
     def setup(self) -> Json:
         """What never changes."""
-        model = self._desk.model
+        model = self._session.model
         return {
-            "line": self._id,
+            "sessionId": self._id,
             "title": type(model).__name__,
-            "board": self._desk.board.kind,
-            "locked": self._desk.is_locked,
+            "board": self._session.board.kind,
+            "locked": self._session.is_locked,
             "endings": [".json", *(e for notation in NOTATIONS.values() for e in notation.ENDINGS)],
             "notations": {name: notation.TITLE for name, notation in NOTATIONS.items()},
             "largest": min(model.script.limits.script, 1e15),
             "page": self._page,
         }
 
-    def opening(self) -> str:
+    def first_frame(self) -> str:
         """The whole frame, for a view that is about to be drawn."""
-        with self._desk.view.held():
-            return self._news(whole=True)
+        with self._session.view.held():
+            return self._update(whole=True)
 
     def doubt(self) -> None:
         """A frame has been cut short, so make the next one afresh."""
-        self._desk.framer.doubt()
+        self._session.state.doubt()
 
     def is_quick(self, request: Json) -> bool:
         """Whether it is a key typed into a Wordgame in which nothing has been redefined."""
         is_typed = request.get("action") == "type" and len(request.get("text", "")) < 100
-        desk = self._desk
-        return is_typed and type(desk.model) is Wordgame and desk.framer.structure.version == 1
+        session = self._session
+        return is_typed and type(session.model) is Wordgame and session.state.structure.version == 1
 
     def answer(self, request: Json) -> str:
         """A request that comes again, since its answer was lost, is only answered again."""
         request = dict(request)
         ticket, seen = request.pop("id", None), request.pop("seen", None)
-        with self._desk.view.held():
+        with self._session.view.held():
             if ticket is not None and ticket not in self._replies:
                 reply = {"id": ticket, **self._carry_out(request)}
                 if self._page is not None and "error" in reply:
                     reply["error"] = for_a_visitor(reply["error"])
                 recent = [*self._replies.items(), (ticket, reply)]
                 self._replies = dict(recent[-_REPLIES_REMEMBERED:])
-            return self._news(whole=seen != self._serial, reply=self._replies.get(ticket))
+            return self._update(whole=seen != self._serial, reply=self._replies.get(ticket))
 
     def _carry_out(self, request: Json) -> Json:
-        if request["do"] == "drop":  # It killed the desk before this one.
+        if request["do"] == "drop":  # It killed the session before this one.
             return {"error": request["reason"]}
         if request["do"] == "piece":  # Of a request too long for one message.
             self._pieces[request["number"] :] = [request["text"]]
-            most = self._desk.model.script.limits.script
+            most = self._session.model.script.limits.script
             if sum(map(len, self._pieces)) > 1000 + most * _SENT_FOR_A_CHARACTER:
                 self._pieces = []
                 return {"error": f"This text has more than {most:,.0f} characters. Shorten it."}
@@ -99,29 +98,29 @@ class Line:
             request, self._pieces = json.loads("".join(self._pieces)), []
         self._answering = True
         try:
-            return self._desk.carry_out(request)
+            return self._session.carry_out(request)
         finally:
             self._answering = False
 
     def _hear(self, _: Journal) -> None:
-        with self._desk.view.held():
-            # One piece of news at the end of a request will do, however many changes it makes.
-            news = None if self._answering else self._news(whole=False)
-        if news:
-            self._tell(news)
+        with self._session.view.held():
+            # One piece of update at the end of a request will do, however many changes it makes.
+            update = None if self._answering else self._update(whole=False)
+        if update:
+            self._tell(update)
 
-    def _news(self, *, whole: bool, reply: Json | None = None) -> str:
-        frame, parts, listings = self._desk.frame(), {}, {}
+    def _update(self, *, whole: bool, reply: Json | None = None) -> str:
+        frame, parts, lists = self._session.frame(), {}, {}
         for name, part in frame.items():
-            if isinstance(part, Listing):
-                listings[name] = part.take_changes()
+            if isinstance(part, TrackedList):
+                lists[name] = part.take_changes()
             elif name not in self._sent or not (
                 part is self._sent[name] or part == self._sent[name]
             ):
                 parts[name] = part
         self._sent = frame
         self._serial += 1
-        changes = {"parts": parts, "listings": {n: each for n, each in listings.items() if each}}
+        changes = {"parts": parts, "lists": {n: each for n, each in lists.items() if each}}
         return _compact(
             {"serial": self._serial, "reply": reply, **({"whole": frame} if whole else changes)}
         )

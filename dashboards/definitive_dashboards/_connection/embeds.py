@@ -9,14 +9,14 @@ import param
 from panel.pane import Bokeh, HoloViews, Matplotlib, PaneBase, Str
 from panel.viewable import Viewable
 
-from definitive_dashboards._connection.channel import Shelf
+from definitive_dashboards._connection.channel import Holder
 
 _KNOWN: dict[type, bool] = {}
 # Panel would read these as markup, or make widgets of them.
 _NOT_PICTURES = (str, bytes, dict, list, tuple, set, type, param.Parameter)
 
 
-def can_exhibit(value: Any) -> bool:
+def can_embed(value: Any) -> bool:
     if type(value) not in _KNOWN:
         _KNOWN[type(value)] = isinstance(value, Viewable) or _has_a_pane(value)
     return _KNOWN[type(value)]
@@ -32,20 +32,20 @@ def _has_a_pane(value: Any) -> bool:
     return pane is not Str and pane.__module__.startswith("panel.pane.")
 
 
-class Exhibits:
-    """Each has a shelf, which stays while its contents change."""
+class Embeds:
+    """Each has a holder, which stays while its contents change."""
 
     def __init__(self) -> None:
-        self.shelves: dict[str, Shelf] = {}
+        self.holders: dict[str, Holder] = {}
         self._values: dict[str, Any] = {}
 
     def show(self, values: dict[str, Any]) -> bool:
-        """Returns whether the shelves are other than they were."""
-        is_other = values.keys() != self.shelves.keys()
-        self.shelves = {name: self.shelves.get(name) or Shelf(name) for name in values}
+        """Returns whether the holders are other than they were."""
+        is_other = values.keys() != self.holders.keys()
+        self.holders = {name: self.holders.get(name) or Holder(name) for name in values}
         for name, value in values.items():
             if value is not self._values.get(name):
-                _put(self.shelves[name].contents, value)
+                _put(self.holders[name].contents, value)
         self._values = values
         return is_other
 

@@ -49,7 +49,7 @@ def _sharing(job: Callable[[], T]) -> T:
         _greedy.discard(get_ident())
 
 
-class Worker:
+class RequestThread:
     def __init__(self) -> None:
         # Its thread starts with the first request, and ends when the page is dropped.
         self._executor = ThreadPoolExecutor(max_workers=1)

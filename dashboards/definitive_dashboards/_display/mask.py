@@ -80,3 +80,9 @@ def _keeps_the_rules(view: View, node: Node, secret: Secret) -> bool:
     return (node.definition is not None and view.is_as_declared(node)) or (
         text is not None and text == secret.approved.get(node.name)
     )
+
+
+class Label(str):
+    """A description of a step that the workbench wrote itself, and that gives nothing away."""
+
+    __slots__ = ()

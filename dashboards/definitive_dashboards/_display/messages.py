@@ -1,15 +1,19 @@
-"""A list that knows which of its items the page has not been sent."""
+"""What the messages to a page are made of."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
+Json = dict[str, Any]
 T = TypeVar("T")
 
 
-class Listing(list[T]):
-    """Alter it only by `put` and `become`."""
+class TrackedList(list[T]):
+    """A list that knows which of its items the page has not been sent.
+
+    Alter it only by `put` and `become`.
+    """
 
     def __init__(self) -> None:
         super().__init__()

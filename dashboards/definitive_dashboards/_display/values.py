@@ -22,11 +22,11 @@ from definitive._model.view import (
 )
 from definitive_dashboards._display.mask import HIDDEN, Mask
 
-Look = list[Any]
+ShownValue = list[Any]
 
 LONGEST_TEXT = 200
 # The sorts of value that need a card to themselves.
-LARGE = frozenset({"rows", "chart", "exhibit"})
+LARGE = frozenset({"rows", "chart", "embed"})
 _LONG = CONTAINERS | {bytes, int}
 _SORTS = {bool: "truth", Failure: "failed", str: "text", Chart: "chart"}
 _PLAIN = ATOMS | CONTAINERS
@@ -37,7 +37,7 @@ def cut(text: str, most: int = LONGEST_TEXT) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def look_of(value: Any, form: str | None = None) -> Look:
+def show_value(value: Any, form: str | None = None) -> ShownValue:
     if value is UNDEFINED:
         return ["undefined", "UNDEFINED"]
     sort = _SORTS.get(type(value)) or ("text" if isinstance(value, str) else "other")
@@ -56,21 +56,21 @@ def _text_of(value: Any) -> str:
         return cut(brief(value) if type(value) is int else f"<{type(value).__name__}>")
 
 
-class Looks:
+class ValueFormatter:
     """The looks of one model's observables. A column's or a chart's ends with a sparkline."""
 
     def __init__(self, formats: Callable[[Node], str | None]) -> None:
         self._formats = formats
         # Whether the page has a way to show a value of some other library's, such as a plot.
-        self.can_exhibit: Callable[[Any], bool] = lambda _: False
+        self.can_embed: Callable[[Any], bool] = lambda _: False
         self.wants_sparklines = True
 
-    def now(self, node: Node, mask: Mask) -> Look:
+    def now(self, node: Node, mask: Mask) -> ShownValue:
         return ["hidden", HIDDEN] if node.name in mask.values else self.of(node, node.value)
 
-    def of(self, node: Node, value: Any) -> Look:
+    def of(self, node: Node, value: Any) -> ShownValue:
         form = self._formats(node)
-        look = look_of(value, form)
+        look = show_value(value, form)
         if isinstance(value, tuple) and node.role == "column":
             return ["column", look[1], glimpse(value, form) or "no rows", self._spark(value)]
         if type(value) in _PLAIN:
@@ -81,10 +81,10 @@ class Looks:
             return ["rows", look[1], f"{len(value):,} row{'s' * (len(value) != 1)}"]
         if is_a(value, "pandas.NDFrame"):
             return ["rows", look[1], brief(value)]
-        if self.can_exhibit(value):
+        if self.can_embed(value):
             words = brief(value, 30)
             is_ours = words.startswith("<") and words.endswith(">")
-            return ["exhibit", look[1], words.strip("<>") if is_ours else type(value).__name__]
+            return ["embed", look[1], words.strip("<>") if is_ours else type(value).__name__]
         return look
 
     def _spark(self, cells: Sequence[Any]) -> list[int] | None:

@@ -47,7 +47,7 @@ class OwnWork:
         """How their work fails a check, or None. A correction counts in steps not opened since.
 
         `met` is as for `caught_up`, so that this is the model which the page would show them.
-        Work that will not open raises.
+        SavedText that will not open raises.
         """
         model = opened(lesson := self._lesson, self._texts[number])
         fault = counter_example(lesson.steps[number], lesson.model_at(number), model)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from definitive._model.view import NOTATIONS
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._lessons.lesson import Lesson
-from definitive_dashboards._lessons.session import LessonDesk
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._lessons.session import LessonSession
 
 
 def outline(course: Sequence[Lesson]) -> list[Json]:
@@ -30,13 +30,13 @@ def lesson_named(course: Sequence[Lesson], wanted: str) -> Lesson:
 
 def lessons_page(
     course: Sequence[Lesson], links: dict[str, str], *, is_class: bool
-) -> Callable[[str], tuple[LessonDesk, Json]]:
+) -> Callable[[str], tuple[LessonSession, Json]]:
     contents = outline(course)
     steps = {each.name: [_shown(each, n) for n in range(len(each.steps))] for each in course}
 
-    def page(wanted: str) -> tuple[LessonDesk, Json]:
+    def page(wanted: str) -> tuple[LessonSession, Json]:
         lesson = lesson_named(course, wanted)
-        return LessonDesk(lesson, course), {
+        return LessonSession(lesson, course), {
             "title": "Lessons",
             "links": links,
             "examples": [],

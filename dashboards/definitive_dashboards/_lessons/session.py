@@ -8,7 +8,9 @@ from contextlib import suppress
 
 from definitive import CycleError, DefinitiveError, Model
 from definitive._model.view import Program, Run, View
-from definitive_dashboards._actions.session import Desk
+from definitive_dashboards._actions.session import Session
+from definitive_dashboards._display.mask import Label
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._lessons.answers import answer_in, statements_in
 from definitive_dashboards._lessons.carry_over import carried, passes
 from definitive_dashboards._lessons.checks import counter_example
@@ -16,8 +18,6 @@ from definitive_dashboards._lessons.compare import agree, foretells, in_words
 from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held, quiet
 from definitive_dashboards._lessons.own_work import OwnWork, gaps_in, names_changed
 from definitive_dashboards._lessons.rounding import Rounding
-from definitive_dashboards._state.history import Label
-from definitive_dashboards._views.graph import Json
 
 # Where a program has got to is an observable, so that it is undone and kept with the rest.
 NEXT_LINE = "next_line"
@@ -31,7 +31,7 @@ def _contents(model: Model) -> set[str]:
     return {line.rstrip(",") for line in View(model).saved_text().split("\n")}
 
 
-class LessonDesk(Desk):
+class LessonSession(Session):
     def __init__(self, lesson: Lesson, course: Sequence[Lesson] = ()) -> None:
         self._lesson, self._course, self._number = lesson, course, 0
         self._began: dict[str, str] = {}
@@ -92,10 +92,10 @@ class LessonDesk(Desk):
                 self.do_bring_back(kept)
             except DefinitiveError as refusal:
                 reply = {"fresh": True, "unopened": str(refusal)}
-        self.framer.forget_past()
+        self.state.forget_past()
         if lesson.is_withheld:
             reply |= self._catch_up(work, () if reply["fresh"] else met)
-        self.framer.selected = next((name for name in step.subjects if name in self.model), None)
+        self.state.selected = next((name for name in step.subjects if name in self.model), None)
         return reply
 
     def _catch_up(self, work: OwnWork, met: Sequence[str]) -> Json:
@@ -140,7 +140,7 @@ class LessonDesk(Desk):
     def do_check(self) -> Json:
         step = self._step
         if fault := self._fault_in(self.model):
-            answer = answer_in(self.model, self._began, step.subjects, self.framer.mask().values)
+            answer = answer_in(self.model, self._began, step.subjects, self.state.mask().values)
             return {"right": False, "words": fault, "answer": answer}
         afterwards = {"afterwards": step.afterwards} if step.is_withheld else {}
         return {"right": True, "words": "", **afterwards}
@@ -240,13 +240,13 @@ class LessonDesk(Desk):
     def _progress(self) -> Json | None:
         if self._program is None:
             return None
-        mask, line = self.framer.mask(), self._line()
+        mask, line = self.state.mask(), self._line()
         pairs = []
         for names in self._step.pairs:
             variable, truth = map(self.view.node, names)
             stale = variable.given and not agree(variable.value, truth.value)
             gauges = [
-                {"value": self.framer.looks.now(node, mask), "defined": node.definition is not None}
+                {"value": self.state.looks.now(node, mask), "defined": node.definition is not None}
                 for node in (variable, truth)
             ]
             pairs.append({"gauges": gauges, "stale": stale})

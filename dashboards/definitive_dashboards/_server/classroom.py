@@ -34,7 +34,7 @@ class Classroom:
         self.key, self.cookie = secrets.token_hex(16), f"definitive-teacher-{port}"
         template = files(__package__).joinpath("teacher.html").read_text(encoding="utf-8")
         self.page = Template(template).substitute(
-            looks=bundle.looks("display/page", "class/class"),
+            styles=bundle.styles("display/page", "class/class"),
             script=bundle.script("class/teacher.js"),
             # A title could otherwise end the script that it stands in.
             course=json.dumps(outline(course)).replace("<", "\\u003c"),

@@ -42,5 +42,7 @@ def _visit(page: Page) -> Workbench:
     if (document := pn.state.curdoc) is not None:
         document.template_variables["dist_url"] = LOCAL_DIST
         pn.state.rel_path = ""
-    desk, description = page(pn.state.session_args.get("lesson", [b""])[0].decode(errors="replace"))
-    return Workbench(desk.model, page=description, desk=desk)
+    session, description = page(
+        pn.state.session_args.get("lesson", [b""])[0].decode(errors="replace")
+    )
+    return Workbench(session.model, page=description, session=session)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from definitive import DefinitiveError
 from definitive._model.view import bokeh_script
-from definitive_dashboards._connection.bundle import STATIC, looks, script
+from definitive_dashboards._connection.bundle import STATIC, script, styles
 from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._pages import dashboard_pages, pages
 from definitive_dashboards._site import runtime
@@ -51,7 +51,7 @@ def build(
     shared = {
         plan["archive"]: archive,
         plan["script"]: code,
-        "page.css": looks().encode(),
+        "page.css": styles().encode(),
         "worker.js": STATIC.joinpath("site/worker.js").read_bytes(),
         "bokeh.js": bokeh_script().encode(),
     }

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from definitive_dashboards._connection.connection import Line
+from definitive_dashboards._connection.connection import Connection
 from definitive_dashboards._pages import dashboard_pages, pages
 from definitive_dashboards._sources import Source
 
@@ -31,7 +31,7 @@ class Visit:
             module: each["name"] for each in json.loads(packages) for module in each["imports"]
         }
         self.wanted = ""
-        self._line: Line | None = None
+        self._connection: Connection | None = None
         sys.meta_path.append(self)
 
     def find_spec(self, module: str, path: Any, target: Any = None) -> None:
@@ -45,12 +45,12 @@ class Visit:
             return act()
         except _Wanted as wanted:
             self.wanted = str(wanted)
-            if self._line:
-                self._line.doubt()
+            if self._connection:
+                self._connection.doubt()
             return None
 
-    def _open(self) -> Line:
-        if self._line is None:
+    def _open(self) -> Connection:
+        if self._connection is None:
             contents = json.loads(Path(CONTENTS).read_text(encoding="utf-8"))
             file, is_locked = contents["file"], contents["dashboard"]
             source = file and Source(f"{OWN_FILES}/{file}")
@@ -58,12 +58,12 @@ class Visit:
                 source.try_out()
             course = cache(lambda: pickle.loads(Path(COURSE).read_bytes()))
             every = dashboard_pages(source) if is_locked else pages(source, course, ".html")
-            desk, description = every[self._page](self._lesson)
-            self._line = Line(desk, description, lambda news: None)
-        return self._line
+            session, description = every[self._page](self._lesson)
+            self._connection = Connection(session, description, lambda update: None)
+        return self._connection
 
-    def opening(self) -> str | None:
-        return self._attempt(lambda: self._open().opening())
+    def first_frame(self) -> str | None:
+        return self._attempt(lambda: self._open().first_frame())
 
     def setup(self) -> str:
         return json.dumps(self._open().setup() | {"served": True, "static": True})

@@ -16,9 +16,9 @@ from definitive._model.view import (
     weight,
     write_name,
 )
-from definitive_dashboards._display.mask import HIDDEN, Mask
-from definitive_dashboards._display.values import Looks
-from definitive_dashboards._state.secret_history import Past
+from definitive_dashboards._display.mask import HIDDEN, Label, Mask
+from definitive_dashboards._display.values import ValueFormatter
+from definitive_dashboards._state.secret_history import SecretHistory
 
 _LONGEST_TEXT = 200
 # A loop in a script can make any number of events.
@@ -33,14 +33,14 @@ _ADVICE = {
 }
 
 
-class Label(str):
-    """A description of a step that the workbench wrote itself, and that gives nothing away."""
-
-    __slots__ = ()
-
-
 def last_change(
-    view: View, index: dict[Node, int], mask: Mask, past: Past, looks: Looks, *, in_full: bool
+    view: View,
+    index: dict[Node, int],
+    mask: Mask,
+    past: SecretHistory,
+    looks: ValueFormatter,
+    *,
+    in_full: bool,
 ) -> list[list[Any]]:
     """Each thing that happened, in order: the node, what befell it, and its old and new values.
 
@@ -66,7 +66,7 @@ def last_change(
     return events
 
 
-def step_in_words(step: Step, past: Past) -> str:
+def step_in_words(step: Step, past: SecretHistory) -> str:
     if not past.tells(step):
         return text_of(step)[:_LONGEST_TEXT]
     lines = []

@@ -6,35 +6,35 @@ from definitive import Model
 from definitive._model.view import Journal, Node, View
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._display.mask import Mask, mask_of, redefinitions
-from definitive_dashboards._display.messages import Listing
-from definitive_dashboards._display.values import LARGE, Look, Looks
+from definitive_dashboards._display.messages import Json, TrackedList
+from definitive_dashboards._display.values import LARGE, ShownValue, ValueFormatter
 from definitive_dashboards._state import history as frame
-from definitive_dashboards._state.saved_text import Work
-from definitive_dashboards._state.secret_history import Past
+from definitive_dashboards._state.saved_text import SavedText
+from definitive_dashboards._state.secret_history import SecretHistory
 from definitive_dashboards._views.dashboard import Results
 from definitive_dashboards._views.displays import Displays
-from definitive_dashboards._views.graph import Json, Structure
+from definitive_dashboards._views.graph import Structure
 from definitive_dashboards._views.inspector import inspect, inspect_cell
 
 
-class Framer:
+class PageState:
     def __init__(self, model: Model, board: Board) -> None:
         self._view, self._board = View(model), board
-        self.structure, self.past = Structure(self._view), Past(self._view)
-        self.looks = Looks(lambda node: self.structure.formats.get(node))
+        self.structure, self.past = Structure(self._view), SecretHistory(self._view)
+        self.looks = ValueFormatter(lambda node: self.structure.formats.get(node))
         self.displays, self.results = Displays(self._view), Results(self._view, self.structure)
-        self.work: Work | None = None
+        self.work: SavedText | None = None
         # Which of the page's two views is on show, and which the last frame was for.
         self.showing = self._showed = "workings"
         self.selected = board.first_selected
         self.wants_script = False
         # The last change that did something, and whether it was an undo. Replay shows it.
         self.replayed = self._view.latest, self._view.went_back
-        self._values: Listing[Look] = Listing()
+        self._values: TrackedList[ShownValue] = TrackedList()
         # The sort of each value that needs a card, and the one whose card Workings shows.
         self._large: dict[Node, str] = {}
         self._subject: Node | None = None
-        self._steps: Listing[str] = Listing()
+        self._steps: TrackedList[str] = TrackedList()
         self._events: list[list[object]] = []
         self._screen: object = None
         self._undrawn: list[str] = []

@@ -6,13 +6,13 @@ from collections.abc import Collection
 
 from definitive import DefinitiveError, Model
 from definitive._model.view import Node, View, is_saved, owner_of
-from definitive_dashboards._display.messages import Listing
+from definitive_dashboards._display.messages import TrackedList
 
 
-class Work:
+class SavedText:
     def __init__(self, model: Model) -> None:
         self._model, self._view = model, View(model)
-        self.lines: Listing[str] = Listing()
+        self.lines: TrackedList[str] = TrackedList()
         # Why the model cannot be saved, if it cannot. Then `lines` is out of date.
         self.refusal: str | None = None
         # For each observable that is saved, its place in `lines`, its serial and its definition.

@@ -10,7 +10,7 @@ from definitive._model.view import Journal, Step, View
 from definitive_dashboards._display.mask import Mask, Secret
 
 
-class Past:
+class SecretHistory:
     def __init__(self, view: View) -> None:
         self._view = view
         # How many times a secret has been hidden.

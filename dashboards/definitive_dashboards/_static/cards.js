@@ -15,15 +15,15 @@ import { createViews } from "./views/tabs.js";
 const CONTROLS = "button, input, select, textarea";
 
 /** `act` sends a request and reports a refusal. `component` gives Panel's. */
-export function createCards(bench, { act, lesson, copy, component }) {
-  const { served, locked, board: kind } = bench.setup;
-  const [screen, pin] = [createScreen(bench), createPin(bench)];
-  const board = createBoard(bench, act, component);
-  const [results, explanation] = [createResults(bench), createExplanation(bench)];
+export function createCards(client, { act, lesson, copy, component }) {
+  const { served, locked, board: kind } = client.setup;
+  const [screen, pin] = [createScreen(client), createPin(client)];
+  const board = createBoard(client, act, component);
+  const [results, explanation] = [createResults(client), createExplanation(client)];
   const [views, shown, inspector] = [createViews, createDisplays, createInspector].map((create) =>
-    create(bench),
+    create(client),
   );
-  const [input, history] = [createInput(bench), createHistory(bench, act)];
+  const [input, history] = [createInput(client), createHistory(client, act)];
   const middle = h("div.middle", {}, views.el, shown.el);
   const own = {
     dashboard: [results.el, explanation.el],
@@ -40,16 +40,16 @@ export function createCards(bench, { act, lesson, copy, component }) {
   /** The other view's cards leave the page, so nothing in it is ever out of date. */
   function arrange() {
     own[showing]?.forEach((card) => card.remove());
-    ({ showing } = bench.frame);
+    ({ showing } = client.frame);
     el.append(...own[showing]);
     el.dataset.view = showing;
-    if (bench.isDashboard) results.stage.append(screen.el);
+    if (client.isDashboard) results.stage.append(screen.el);
     else board.place(screen.el);
   }
 
   function draw() {
-    if (showing !== bench.frame.showing) arrange();
-    const { isDashboard, frame } = bench;
+    if (showing !== client.frame.showing) arrange();
+    const { isDashboard, frame } = client;
     el.classList.toggle("with-screen", Boolean(frame.screen) && kind !== "custom");
     el.classList.toggle("with-display", !isDashboard && frame.displays.length > 0);
     shown.show(isDashboard ? [] : frame.displays);

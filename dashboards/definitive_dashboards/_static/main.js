@@ -4,13 +4,13 @@ import { createHeader, resumeView } from "./actions/header.js";
 import { followLinks } from "./actions/share.js";
 import { createCards } from "./cards.js";
 import { openCopy } from "./class/copy.js";
-import { Bench } from "./connection/client.js";
+import { Client } from "./connection/client.js";
 import { PanelConnection } from "./connection/panel.js";
 import { fill, h, isTyping } from "./display/dom.js";
 import { historyKey, separateUndo } from "./display/field_undo.js";
 import { createBusyMark, createNotices, watchConnection } from "./display/notices.js";
 import { createLesson } from "./lessons/lesson.js";
-import { createKeeper, resumeWork } from "./state/autosave.js";
+import { createAutosave, resumeWork } from "./state/autosave.js";
 import { createEarlier } from "./state/earlier.js";
 import { withdrawQuestion } from "./views/tables/choices.js";
 
@@ -31,10 +31,10 @@ function completeDocument({ setup: { page, locked }, frame }) {
   if (page) document.title = `${locked && !page.copy ? frame.title : page.title} · Definitive`;
 }
 
-function listenToKeys(bench, root, act) {
+function listenToKeys(client, root, act) {
   separateUndo(root);
   // On a page of its own the keys work wherever the focus is; in a notebook, only within it.
-  (bench.setup.served ? document : root).addEventListener("keydown", (event) => {
+  (client.setup.served ? document : root).addEventListener("keydown", (event) => {
     const { altKey, ctrlKey, code } = event;
     const shortcut = `[aria-keyshortcuts="Alt+${code?.match(/^Key(\w)$/)?.[1]}"]`;
     const target = altKey && !ctrlKey && root.querySelector(shortcut);
@@ -47,12 +47,12 @@ function listenToKeys(bench, root, act) {
 }
 
 /** Leaving a field may change the model, and that must not move what is being clicked. */
-function keepStillForClicks(bench, root) {
+function keepStillForClicks(client, root) {
   root.addEventListener("pointerdown", ({ target }) => {
-    if (target.closest("button, a, label, [type=checkbox], .pebble")) bench.pause();
+    if (target.closest("button, a, label, [type=checkbox], .pebble")) client.pause();
   });
   for (const ending of ["pointerup", "pointercancel", "contextmenu", "keydown"]) {
-    addEventListener(ending, () => setTimeout(() => bench.carryOn()), true);
+    addEventListener(ending, () => setTimeout(() => client.carryOn()), true);
   }
 }
 
@@ -71,60 +71,60 @@ function guardDoubleClicks(root) {
   root.addEventListener("click", guard, true);
 }
 
-async function assemble(bench, connection, root) {
-  const { page } = bench.setup;
-  const notices = createNotices(bench);
-  const keeper = page && !page.copy && createKeeper(bench, notices);
+async function assemble(client, connection, root) {
+  const { page } = client.setup;
+  const notices = createNotices(client);
+  const autosave = page && !page.copy && createAutosave(client, notices);
 
   async function act(request, details) {
     // A paste that is asking a question is the last thing that was done, though it is no step yet.
     if (request === "undo" && withdrawQuestion(root)) return {};
-    const reply = await bench.send(request, details);
+    const reply = await client.send(request, details);
     notices.clear("refusal");
     if (reply.error) notices.show("refusal", reply.error, [], { untilChange: true });
     return reply;
   }
 
-  root.append(bench.add(createBusyMark(bench)), bench.add(notices));
-  if (keeper) bench.add(keeper);
-  bench.add(watchConnection(bench, notices, keeper));
+  root.append(client.add(createBusyMark(client)), client.add(notices));
+  if (autosave) client.add(autosave);
+  client.add(watchConnection(client, notices, autosave));
   // Nothing else is drawn until the kept work is back, so nothing typed can be lost to it.
-  const lesson = page?.lesson && (await createLesson(bench, notices, keeper));
-  const copy = page?.copy && (await openCopy(bench));
-  if (keeper && !lesson) await resumeWork(bench, keeper);
-  if (keeper && !lesson) await resumeView(bench);
-  if (keeper) await followLinks(bench, act);
-  const earlier = keeper && createEarlier(bench, keeper, { act, notices, ...lesson?.places });
-  if (earlier) keeper.onOffer = earlier.show;
-  const header = createHeader(bench, root, { act, notices, earlier, commands: lesson?.commands });
-  const cards = createCards(bench, { act, lesson, copy, component: () => connection.component });
-  notices.el.before(bench.add(header));
-  root.append(bench.add(cards));
+  const lesson = page?.lesson && (await createLesson(client, notices, autosave));
+  const copy = page?.copy && (await openCopy(client));
+  if (autosave && !lesson) await resumeWork(client, autosave);
+  if (autosave && !lesson) await resumeView(client);
+  if (autosave) await followLinks(client, act);
+  const earlier = autosave && createEarlier(client, autosave, { act, notices, ...lesson?.places });
+  if (earlier) autosave.onOffer = earlier.show;
+  const header = createHeader(client, root, { act, notices, earlier, commands: lesson?.commands });
+  const cards = createCards(client, { act, lesson, copy, component: () => connection.component });
+  notices.el.before(client.add(header));
+  root.append(client.add(cards));
   // With no Input in sight, what the model prints needs another place.
-  bench.onReply(({ output }) => {
-    if (output && (bench.isDashboard || bench.setup.locked))
+  client.onReply(({ output }) => {
+    if (output && (client.isDashboard || client.setup.locked))
       notices.show("output", output.trim(), [], { untilChange: true });
   });
   if (connection.isDead) {
     [header.el, cards.el].forEach((part) => (part.inert = true));
     notices.show("dead", NOT_LIVE);
   }
-  bench.draw();
+  client.draw();
   header.takeOver();
   lesson?.greet();
-  listenToKeys(bench, root, act);
-  keepStillForClicks(bench, root);
+  listenToKeys(client, root, act);
+  keepStillForClicks(client, root);
   guardDoubleClicks(root);
 }
 
-export function createWorkbench(connection, looks) {
-  const bench = new Bench(connection);
+export function createWorkbench(connection, styles) {
+  const client = new Client(connection);
   // The last two keep JupyterLab from taking our keys as its own shortcuts, and our text as TeX.
-  const root = h("div.bench.mathjax_ignore", { "data-lm-suppress-shortcuts": true });
-  const frame = h("div.frame", {}, h("style", {}, looks), root);
-  if (bench.setup.served) completeDocument(bench);
-  assemble(bench, connection, root);
-  if (!bench.setup.page) return frame;
+  const root = h("div.app.mathjax_ignore", { "data-lm-suppress-shortcuts": true });
+  const frame = h("div.frame", {}, h("style", {}, styles), root);
+  if (client.setup.served) completeDocument(client);
+  assemble(client, connection, root);
+  if (!client.setup.page) return frame;
   // A whole page stands outside Panel's view, which is taken down each time that it reconnects.
   const host = document.body.appendChild(h("div", { style: "position: fixed; inset: 0" }));
   fill(host.attachShadow({ mode: "open" }), frame);
@@ -133,12 +133,12 @@ export function createWorkbench(connection, looks) {
 
 export function render({ model: component, view }) {
   const lost = served.filter(({ connection }) => connection.isLost);
-  const { line } = JSON.parse(component.setup);
-  const old = lost.find(({ connection }) => connection.setup.line === line) ?? lost[0];
+  const { sessionId } = JSON.parse(component.setup);
+  const old = lost.find(({ connection }) => connection.setup.sessionId === sessionId) ?? lost[0];
   const connection = old?.connection ?? new PanelConnection();
   connection.attach(component, view);
   if (old) return old.el;
-  const el = createWorkbench(connection, component.looks);
+  const el = createWorkbench(connection, component.css);
   if (connection.setup.served) served.push({ connection, el });
   return el;
 }

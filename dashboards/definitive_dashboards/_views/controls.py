@@ -28,7 +28,7 @@ from definitive._model.view import (
     without_units,
 )
 from definitive_dashboards._display.labels import own_label
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.messages import Json
 from definitive_dashboards._views.inspector import editable
 from definitive_dashboards._views.typed import NOT_READ, read_value
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from definitive._model.view import Node, View
-from definitive_dashboards._actions.goal_seek import is_number, levers_of
+from numbers import Real
+from typing import Any
+
+from definitive._model.view import Node, View, reachable
+from definitive_dashboards._display.labels import full_label
 from definitive_dashboards._display.mask import Mask
-from definitive_dashboards._views.graph import Json, Structure
+from definitive_dashboards._display.messages import Json
+from definitive_dashboards._views.graph import Structure
 from definitive_dashboards._views.pin import Pin, difference
 
 _MOST_TILES, _MOST_DISPLAYS = 40, 24
@@ -60,3 +64,15 @@ class Results:
             "levers": self._levers[1] if is_number(value) and not (mask.values or is_typed) else [],
             "difference": None if is_whole else self._difference(node, row, mask),
         }
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def levers_of(view: View, node: Node, inputs: list[Node]) -> list[list[str]]:
+    """The name and label of each of these inputs that is a number, and on which it depends."""
+    behind = set(reachable([node], lambda each: each.sources))
+    found = (each for each in inputs if each in behind and is_number(each.value))
+    free = (each for each in found if not getattr(view.parameter(each.name), "constant", False))
+    return [[each.name, full_label(view, each.name)] for each in free]

@@ -6,8 +6,7 @@ from typing import Any
 
 from definitive._model.view import Chart, Node, View, in_words
 from definitive_dashboards._display.labels import full_label
-from definitive_dashboards._display.messages import Listing
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.messages import Json, TrackedList
 from definitive_dashboards._views.grid import grid_of
 from definitive_dashboards._views.pin import Pin
 
@@ -17,11 +16,11 @@ _FIRST_ROWS, _MOST_ROWS = range(30), 400
 class Displays:
     def __init__(self, view: View) -> None:
         self._view = view
-        self.listing: Listing[Json] = Listing()
+        self.listing: TrackedList[Json] = TrackedList()
         # The charts as they were pinned. They seldom change, so they are sent apart.
         self.pinned: dict[str, Json] = {}
         # The values that only Panel can show, by name.
-        self.exhibits: dict[str, Any] = {}
+        self.embeds: dict[str, Any] = {}
         self._sights: dict[str, range] = {}
         self._made: dict[Node, Json] = {}
         self._pin: Pin | None = None
@@ -44,7 +43,7 @@ class Displays:
             for node, sort in sorts.items()
         }
         self.listing.become(self._made.values())
-        self.exhibits = {node.name: node.value for node, sort in sorts.items() if sort == "exhibit"}
+        self.embeds = {node.name: node.value for node, sort in sorts.items() if sort == "embed"}
         known = self.pinned if pin is self._pin else {}
         thens = {n.name: pin.value(n.name) for n, sort in sorts.items() if pin and sort == "chart"}
         self.pinned = {

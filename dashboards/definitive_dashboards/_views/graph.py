@@ -7,16 +7,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import starmap
-from typing import Any
 
 from definitive._model.view import ABOUT, FUNCTIONS, Container, Node, View, same
 from definitive_dashboards._display.labels import full_label
 from definitive_dashboards._display.mask import HIDDEN, Mask
-from definitive_dashboards._display.messages import Listing
+from definitive_dashboards._display.messages import Json, TrackedList
 from definitive_dashboards._views.groups import depths_of, groups_of
 from definitive_dashboards._views.outline import Outline, outline_of
-
-Json = dict[str, Any]
 
 _MEMBER = re.compile(r"(.*?\D)(\d{1,9})(?:[_.](\d{1,9}))?", re.ASCII)
 # A short list such as col1 ... col4 reads better as separate nodes.
@@ -33,7 +30,7 @@ class Structure:
         # The shape and the definition that each node, drawn or not, had when last described.
         self._known: dict[Node, tuple[object, object]] = {}
         self._depths: dict[str, int] = {}
-        self._described: Listing[Json] = Listing()
+        self._described: TrackedList[Json] = TrackedList()
         self.version = 0
         self.nodes: list[Node] = []
         self.index: dict[Node, int] = {}

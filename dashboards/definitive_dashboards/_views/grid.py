@@ -8,8 +8,8 @@ from typing import Any
 
 from definitive._model.view import Node, Rows, View, brief, cells_of, row_in_words, shown
 from definitive_dashboards._display.labels import own_label
-from definitive_dashboards._display.values import LONGEST_TEXT, Look, cut, look_of
-from definitive_dashboards._views.graph import Json
+from definitive_dashboards._display.messages import Json
+from definitive_dashboards._display.values import LONGEST_TEXT, ShownValue, cut, show_value
 from definitive_dashboards._views.outline import in_precedence
 from definitive_dashboards._views.pin import Pin, difference
 
@@ -71,7 +71,7 @@ def _waiting(view: View, table: Node) -> Json | None:
     return {"words": f"The override {typed} is waiting for {awaited}.{more}", "count": len(waiting)}
 
 
-def _cells(view: View, column: Node, rows: range, pin: Pin | None) -> list[Look]:
+def _cells(view: View, column: Node, rows: range, pin: Pin | None) -> list[ShownValue]:
     form, overrides = view.description(column.name).format, view.overrides(column)
     cells = []
     for row in rows:
@@ -84,8 +84,8 @@ def _cells(view: View, column: Node, rows: range, pin: Pin | None) -> list[Look]
     return cells
 
 
-def _cell(value: Any, form: str | None) -> Look:
-    return ["blank", "None", ""] if value is None else look_of(value, form)
+def _cell(value: Any, form: str | None) -> ShownValue:
+    return ["blank", "None", ""] if value is None else show_value(value, form)
 
 
 def _is_numeric(values: Sequence[Any]) -> bool:
@@ -109,7 +109,9 @@ def plain_columns(value: Any, rows: range) -> tuple[int, list[tuple[str, Sequenc
     return width, [(cut(k), cells_of(k, cells)) for k, (_, cells) in zip(keys, pairs, strict=True)]
 
 
-def whole_cells(view: View, node: Node, rows: range, keys: list[int | str]) -> list[list[Look]]:
+def whole_cells(
+    view: View, node: Node, rows: range, keys: list[int | str]
+) -> list[list[ShownValue]]:
     """For copying: each column, by its name or else its place, with no text cut short."""
     plain = [] if node.role == "table" else plain_columns(node.value, rows)[1]
     columns = [

@@ -24,8 +24,9 @@ from definitive._model.view import (
 )
 from definitive_dashboards._display.labels import full_label, own_label, row_label
 from definitive_dashboards._display.mask import HIDDEN, Mask
-from definitive_dashboards._display.values import Looks, look_of
-from definitive_dashboards._views.graph import Json, kind_of
+from definitive_dashboards._display.messages import Json
+from definitive_dashboards._display.values import ValueFormatter, show_value
+from definitive_dashboards._views.graph import kind_of
 
 _LONGEST_EDITED = 10_000
 _LONGEST_WORKED = 2_000
@@ -44,7 +45,9 @@ def inspect(view: View, node: Node, mask: Mask) -> Json:
         "renamable": parameter is None and not masked and not node.role,
         "forgettable": parameter is None and node.given and not view.comes_with_the_rows(node),
         "literal": "" if masked or is_live else editable(view.contents(node)),
-        "working": [] if node.name in mask.origins else _working(view, node, mentions, mask),
+        "calculation": []
+        if node.name in mask.origins
+        else _calculation(view, node, mentions, mask),
         "source": None if node.name in mask.origins else view.python_source(node),
         "remarks": ["This is hidden while the game is being played."]
         if masked
@@ -52,7 +55,7 @@ def inspect(view: View, node: Node, mask: Mask) -> Json:
     }
 
 
-def inspect_cell(view: View, column: Node, row: int, mask: Mask, looks: Looks) -> Json:
+def inspect_cell(view: View, column: Node, row: int, mask: Mask, looks: ValueFormatter) -> Json:
     """Its column must not be masked. The page knows what an observable reads, but not a cell."""
     name, value = f"{column.name}[{row}]", column.value[row]
     try:
@@ -74,7 +77,7 @@ def inspect_cell(view: View, column: Node, row: int, mask: Mask, looks: Looks) -
         "value": _cell_look(view, column, row),
         "restorable": is_overridden,
         "literal": value if isinstance(value, str) else editable(value),
-        "working": [] if is_overridden else _working(view, column, mentions, mask),
+        "calculation": [] if is_overridden else _calculation(view, column, mentions, mask),
         "remarks": view.cell_remarks(column, row),
         "reads": [link(source) for source in [*sources][:_MOST_LINKS]],
         "readers": [link(reader) for reader in view.cell_readers(column, row)[:_MOST_LINKS]],
@@ -117,7 +120,7 @@ def _blanks(view: View, value: Any, mask: Mask) -> Json | None:
 def _cell_look(view: View, column: Node, row: int) -> list[Any]:
     if column.value[row] is None:
         return ["blank", "None", "blank"]
-    return look_of(column.value[row], view.description(column.name).format)
+    return show_value(column.value[row], view.description(column.name).format)
 
 
 def editable(value: Any) -> str:
@@ -134,7 +137,7 @@ def editable(value: Any) -> str:
     return text if len(text) <= _LONGEST_EDITED else ""
 
 
-def _working(view: View, node: Node, mentions: Mentions, mask: Mask) -> list[Json]:
+def _calculation(view: View, node: Node, mentions: Mentions, mask: Mask) -> list[Json]:
     """The formula in pieces, with values in place of names and the untaken branches marked."""
     formula = node.written
     if (

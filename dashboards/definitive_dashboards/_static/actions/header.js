@@ -11,35 +11,36 @@ const PATIENCE = 3000;
 const viewKey = ({ page }) => `definitive-view:${page.title}`;
 
 /** A tab that is reloaded comes back to the view that it had. */
-export async function resumeView(bench) {
-  const view = quietly(() => sessionStorage.getItem(viewKey(bench.setup)));
-  if (view && view !== bench.frame.showing) await bench.send("show", { view });
+export async function resumeView(client) {
+  const view = quietly(() => sessionStorage.getItem(viewKey(client.setup)));
+  if (view && view !== client.frame.showing) await client.send("show", { view });
 }
 
-function createSwitch(bench) {
+function createSwitch(client) {
   const buttons = ["Dashboard", "Workings"].map((title) =>
-    button(title, () => bench.send("show", { view: title.toLowerCase() })),
+    button(title, () => client.send("show", { view: title.toLowerCase() })),
   );
   const remember = whenChanged((view) => {
-    if (bench.setup.page) quietly(() => sessionStorage.setItem(viewKey(bench.setup), view));
+    if (client.setup.page) quietly(() => sessionStorage.setItem(viewKey(client.setup), view));
   });
   function draw() {
-    buttons.forEach((each, n) => each.setAttribute("aria-pressed", bench.isDashboard === !n));
-    remember(bench.frame.showing);
+    buttons.forEach((each, n) => each.setAttribute("aria-pressed", client.isDashboard === !n));
+    remember(client.frame.showing);
   }
   return { el: h("div.switch", { role: "group", "aria-label": "View" }, buttons), draw };
 }
 
 /** `act` sends a request and reports a refusal. A lesson has `commands` of its own. */
-export function createHeader(bench, root, { act, notices, earlier, commands }) {
-  const { page, title, endings, largest, locked } = bench.setup;
+export function createHeader(client, root, { act, notices, earlier, commands }) {
+  const { page, title, endings, largest, locked } = client.setup;
 
-  /** The page's own copy serves when the desk cannot be reached. */
+  /** The page's own copy serves when the session cannot be reached. */
   async function save() {
     const ownCopy = new Promise((resolve) => {
-      if (bench.work) setTimeout(() => resolve({ file: bench.work }), bench.trouble ? 0 : PATIENCE);
+      if (client.work)
+        setTimeout(() => resolve({ file: client.work }), client.trouble ? 0 : PATIENCE);
     });
-    const asked = bench.trouble && bench.work ? [] : [act("save")];
+    const asked = client.trouble && client.work ? [] : [act("save")];
     const { file } = await Promise.race([ownCopy, ...asked]);
     const stem = (page?.title ?? title).replace(/\..*/, "").toLowerCase();
     if (file) download(`${stem}.json`, file);
@@ -96,13 +97,13 @@ export function createHeader(bench, root, { act, notices, earlier, commands }) {
     h("a", { href, "aria-current": name === page.title && "page" }, name);
   const [undo, redo] = [button("Undo", () => act("undo")), button("Redo", () => act("redo"))];
   const reset = button("Reset", () => act("reset"), "plain", { "data-once": true });
-  const [heading, views] = [h("h1"), createSwitch(bench)];
+  const [heading, views] = [h("h1"), createSwitch(client)];
   const links = Object.entries(page?.links ?? {});
   const theme = themeButton(root, () => {
-    bench.theme = root.dataset.theme;
-    bench.draw();
+    client.theme = root.dataset.theme;
+    client.draw();
   });
-  bench.theme = root.dataset.theme;
+  client.theme = root.dataset.theme;
   const el = h(
     "header",
     {},
@@ -114,15 +115,15 @@ export function createHeader(bench, root, { act, notices, earlier, commands }) {
       {},
       !page?.copy && [earlier?.el, examples, undo, redo, reset],
       !locked && [button("Open", () => chooser.click()), chooser],
-      [button("Save", save), createDownload(bench, { act, notices })],
-      [page && !page.lesson && !page.copy && createShare(bench, save), commands, theme],
+      [button("Save", save), createDownload(client, { act, notices })],
+      [page && !page.lesson && !page.copy && createShare(client, save), commands, theme],
     ),
   );
 
   function draw() {
-    const { steps, done, floor = 0 } = bench.frame;
-    const name = page?.copy ? "A read-only copy" : bench.frame.title;
-    setText(heading, bench.isDashboard || !links.length ? name : "Definitive");
+    const { steps, done, floor = 0 } = client.frame;
+    const name = page?.copy ? "A read-only copy" : client.frame.title;
+    setText(heading, client.isDashboard || !links.length ? name : "Definitive");
     views.draw();
     // Not `disabled`, which would drop the focus from the button that was just pressed.
     undo.setAttribute("aria-disabled", String(done <= floor));

@@ -44,13 +44,13 @@ function createPanel(label, title, contents, onOpen, buttons = []) {
   const attributes = { id: uniqueId(), popover: true, role: "dialog", "aria-label": title };
   const close = button("Close", () => panel.hidePopover(), "outlined");
   const body = h("div.stack", {}, h("h2", {}, title), contents, h("div.row", {}, buttons, close));
-  const panel = h("div.form.handing", attributes, body);
+  const panel = h("div.form.popup", attributes, body);
   panel.addEventListener("beforetoggle", ({ newState }) => newState === "open" && onOpen());
   const opener = h("button", { type: "button", popovertarget: panel.id }, label);
   return { el: h("span", {}, opener, panel), hide: () => panel.hidePopover() };
 }
 
-export function createShare(bench, save) {
+export function createShare(client, save) {
   const [link, problem] = [textBox({ readonly: true, "aria-label": "Link" }), problemLine()];
   const note = h("p.faint", { role: "status" });
   const copy = button("Copy the link", copyIt, "solid");
@@ -65,7 +65,7 @@ export function createShare(bench, save) {
   async function make() {
     link.hidden = copy.hidden = file.hidden = true;
     [note, problem].forEach((line) => setText(line, ""));
-    const { fragment, error, large } = await bench.send("share");
+    const { fragment, error, large } = await client.send("share");
     setText(problem, error ?? "");
     file.hidden = !large;
     if (error) return;
@@ -82,11 +82,11 @@ export function createShare(bench, save) {
 }
 
 /** Open the model in the page's address, now and whenever another link is pasted there. */
-export async function followLinks(bench, act) {
+export async function followLinks(client, act) {
   async function follow() {
     const fragment = location.hash;
     if (!fragment.startsWith("#model")) return;
-    const { lesson, links } = bench.setup.page;
+    const { lesson, links } = client.setup.page;
     const { game } = lesson ? { game: "Workbench" } : await act("open_link", { fragment });
     if (links[game]) return location.replace(links[game] + fragment);
     // A reload must keep what has been done since.
@@ -103,7 +103,7 @@ function inWords(file, reasons) {
   return [`These are not live in ${file}.`, ...said, ...more].join("\n");
 }
 
-export function createDownload(bench, { act, notices }) {
+export function createDownload(client, { act, notices }) {
   const list = h("div.stack");
 
   async function fetchFile(stem, ending, table) {
@@ -118,7 +118,7 @@ export function createDownload(bench, { act, notices }) {
   }
 
   function offer() {
-    const stem = bench.frame.title.toLowerCase().replaceAll(" ", "-");
+    const stem = client.frame.title.toLowerCase().replaceAll(" ", "-");
     const choice = (label, words, ...file) =>
       h(
         "div.choice",
@@ -126,7 +126,7 @@ export function createDownload(bench, { act, notices }) {
         button(label, () => fetchFile(...file), "outlined"),
         h("span.faint", {}, words),
       );
-    const tables = bench.nodes.filter(({ table }) => table).map(({ name }) => name);
+    const tables = client.nodes.filter(({ table }) => table).map(({ name }) => name);
     fill(
       list,
       choice("Workbook (.xlsx)", "A spreadsheet with live formulas", stem, ".xlsx"),

@@ -31,9 +31,9 @@ function whyBroken({ redefined: names = [] }) {
   return `The board cannot show the model as it now is. ${way}`;
 }
 
-export function createBoard(bench, act, component) {
-  if (bench.setup.board === "custom") return createCustomBoard(component);
-  const board = BOARDS[bench.setup.board](bench);
+export function createBoard(client, act, component) {
+  if (client.setup.board === "custom") return createCustomBoard(component);
+  const board = BOARDS[client.setup.board](client);
   const broken = h("p.problem");
   const [about, withheld] = [
     h("p.faint.about", { tabindex: 0 }),
@@ -46,7 +46,7 @@ export function createBoard(bench, act, component) {
   });
 
   function draw() {
-    const { frame, setup } = bench;
+    const { frame, setup } = client;
     // A game's board speaks for itself, and needs the room.
     drawAbout(setup.board === "inputs" && frame.about, frame.origin.example);
     const names = frame.withheld.join(", ");

@@ -17,21 +17,21 @@ import { createPlay } from "./play.js";
 
 const RESULT_ROOM = 28;
 
-function inputField(bench, shape) {
+function inputField(client, shape) {
   const { name, label, sort, doc, fixed } = shape;
   if (sort === "other") {
-    const text = button("", () => bench.select(name), "clipped.link");
+    const text = button("", () => client.select(name), "clipped.link");
     const follow = () =>
-      setText(observe(text, name, bench.valueOf(name)), quoted(bench.valueOf(name)));
+      setText(observe(text, name, client.valueOf(name)), quoted(client.valueOf(name)));
     return { el: h("div.field", {}, h("span", {}, label), text), follow };
   }
-  const send = (text, edit) => bench.send("set", { name, sort, text, edit });
+  const send = (text, edit) => client.send("set", { name, sort, text, edit });
   const { settle, slider, ...control } = CONTROLS[sort](shape);
-  const field = labelledField(bench, { name, label, doc, send, ...control });
+  const field = labelledField(client, { name, label, doc, send, ...control });
   const { el } = field;
   el.classList.toggle("compact", sort === "number");
   if (slider) {
-    const play = createPlay(bench, shape, slider);
+    const play = createPlay(client, shape, slider);
     field.control.after(play.el);
     // Whoever takes hold of the field has taken over.
     ["pointerdown", "keydown"].forEach((type) =>
@@ -43,19 +43,19 @@ function inputField(bench, shape) {
     el,
     follow(text) {
       field.follow(text);
-      settle?.(text, !bench.unanswered);
+      settle?.(text, !client.unanswered);
     },
   };
 }
 
 /** A part's inputs are named after it, since two parts may have the same ones. */
-function partField(bench, shape, isFirst) {
-  const field = inputField(bench, { ...shape, label: `${shape.part}: ${shape.label}` });
+function partField(client, shape, isFirst) {
+  const field = inputField(client, { ...shape, label: `${shape.part}: ${shape.label}` });
   fill(field.el.firstChild, h("span.unseen", {}, `${shape.part}: `), shape.label);
   return { ...field, el: h("div.stack", {}, isFirst && h("h3", {}, shape.part), field.el) };
 }
 
-export function createInputsBoard(bench) {
+export function createInputsBoard(client) {
   const [inputs, extras, results] = [
     h("div.stack.inputs"),
     h("div.stack"),
@@ -73,7 +73,7 @@ export function createInputsBoard(bench) {
       const isFirst = shape.part !== controls[n - 1]?.part;
       const [old, made] = [fields.get(shape.name), JSON.stringify([shape, shape.part && isFirst])];
       const create = shape.part ? partField : inputField;
-      const field = old?.made === made ? old : { ...create(bench, shape, isFirst), made };
+      const field = old?.made === made ? old : { ...create(client, shape, isFirst), made };
       const hadFocus = old?.el.matches(":focus-within");
       if (field !== old) old?.el.remove();
       if (inputs.children[n] !== field.el) inputs.insertBefore(field.el, inputs.children[n]);
@@ -85,7 +85,7 @@ export function createInputsBoard(bench) {
 
   const others = (count, what) =>
     count > 0 && h("p.faint", {}, `The Sheet has the other ${count.toLocaleString("en")} ${what}.`);
-  const press = async (name) => bench.complain(problem, await bench.move("press", { name }));
+  const press = async (name) => client.complain(problem, await client.move("press", { name }));
   const drawExtras = whenChanged((buttons, more, isEmpty) =>
     fill(
       extras,
@@ -96,18 +96,18 @@ export function createInputsBoard(bench) {
   );
 
   function result([name, label]) {
-    const value = bench.valueOf(name);
+    const value = client.valueOf(name);
     const text = value[0] === "failed" ? "⚠ failed" : fitted(quoted(value), RESULT_ROOM);
     const shown = observe(h("dd", { title: value[1] }, text), name, value);
-    return h("div", { onclick: () => bench.select(name) }, h("dt", {}, label), shown);
+    return h("div", { onclick: () => client.select(name) }, h("dt", {}, label), shown);
   }
 
   function draw({ controls, buttons, more, ...board }) {
     drawFields(controls);
-    drawExtras(buttons, more[0], !controls.length && !bench.isDashboard);
+    drawExtras(buttons, more[0], !controls.length && !client.isDashboard);
     const section = (title, names) =>
       names.length > 0 && [h("h3", {}, title), h("dl", {}, names.map(result))];
-    if (bench.isDashboard) return fill(results);
+    if (client.isDashboard) return fill(results);
     fill(
       results,
       [section("Results", board.results), others(more[1], "results")],

@@ -52,10 +52,10 @@ function feedbackOf(pegs) {
   );
 }
 
-export function createMastermindBoard(bench) {
+export function createMastermindBoard(client) {
   const sizes = {
-    letters: sizeField(bench, "letters", "Letters"),
-    length: sizeField(bench, "length", "Length"),
+    letters: sizeField(client, "letters", "Letters"),
+    length: sizeField(client, "length", "Length"),
   };
   const [secret, rows, palette] = [
     h("div.secret"),
@@ -72,8 +72,8 @@ export function createMastermindBoard(bench) {
   });
 
   async function attempt(action, details) {
-    const reply = await bench.move(action, details);
-    bench.complain(problem, reply);
+    const reply = await client.move(action, details);
+    client.complain(problem, reply);
     setText(
       advice,
       reply.fits === false ? "This cannot be the code, but its score will tell you more." : "",
@@ -83,7 +83,7 @@ export function createMastermindBoard(bench) {
 
   async function play() {
     const text = entry.value;
-    if (!text && bench.unanswered) return; // Enter was pressed twice.
+    if (!text && client.unanswered) return; // Enter was pressed twice.
     setValue(entry, "");
     const { error } = await attempt("play", { text });
     if (error && !entry.value) entry.value = text;
@@ -160,8 +160,8 @@ export function createMastermindBoard(bench) {
     Object.entries(sizes).forEach(([name, field]) => field.follow(String(board[name])));
     const over = board.secret !== null;
     fill(secret, h("span.number"), secretOf(board));
-    observe(secret, "secret", bench.valueOf("secret"));
-    observe(rows, "guesses", bench.valueOf("guesses"));
+    observe(secret, "secret", client.valueOf("secret"));
+    observe(rows, "guesses", client.valueOf("guesses"));
     setText(status, describe(board));
     // A control that is hidden or disabled would drop the focus.
     if (over && [guessing, hint, giveUp].some((part) => part.matches(":focus-within")))

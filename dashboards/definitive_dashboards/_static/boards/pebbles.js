@@ -58,14 +58,14 @@ function explanation({ count, max_take: most, redefined }) {
   return `Won for whoever is to move. ${sum} Take ${spare}. ${then}`;
 }
 
-export function createPebblesBoard(bench) {
+export function createPebblesBoard(client) {
   const sizes = {
-    pile: sizeField(bench, "pile", "Pile"),
-    max_take: sizeField(bench, "max_take", "Max take"),
+    pile: sizeField(client, "pile", "Pile"),
+    max_take: sizeField(client, "max_take", "Max take"),
   };
-  const send = (opponent) => bench.move("opponent", { opponent });
+  const send = (opponent) => client.move("opponent", { opponent });
   const menu = CONTROLS.choice({ options: Object.keys(OPPONENTS), words: OPPONENTS });
-  const opponent = labelledField(bench, { name: "opponent", label: "Opponent", send, ...menu });
+  const opponent = labelledField(client, { name: "opponent", label: "Opponent", send, ...menu });
   const [pile, takes, left] = [
     h("div.pile", { "aria-hidden": "true" }),
     h("div.row"),
@@ -78,7 +78,7 @@ export function createPebblesBoard(bench) {
   ];
   let explaining = false;
 
-  const attempt = async (...move) => bench.complain(problem, await bench.move(...move));
+  const attempt = async (...move) => client.complain(problem, await client.move(...move));
   for (const size of Object.values(sizes)) {
     // After Enter, a digit is a move. So the focus leaves at once, and returns for a refusal.
     size.control.addEventListener("keydown", async ({ key }) => {
@@ -100,12 +100,12 @@ export function createPebblesBoard(bench) {
     "Why won or lost?",
     () => {
       explaining = !explaining;
-      draw(bench.frame.board);
+      draw(client.frame.board);
     },
     "outlined",
   );
 
-  why.hidden = Boolean(bench.setup.page?.lesson); // There, it is for the learner to say why.
+  why.hidden = Boolean(client.setup.page?.lesson); // There, it is for the learner to say why.
 
   const drawPile = whenChanged((count, most, lap, grouped) => {
     const drawn = Math.max(0, Math.min(count, MOST_DRAWN));
@@ -144,12 +144,12 @@ export function createPebblesBoard(bench) {
     Object.entries(sizes).forEach(([name, field]) => field.follow(String(board[name])));
     opponent.follow(board.opponent);
     setText(
-      observe(left, "count", bench.valueOf("count")),
+      observe(left, "count", client.valueOf("count")),
       `${plural(board.count, "pebble")} left`,
     );
     setText(
-      observe(status, "winner", bench.valueOf("winner")),
-      situation(board, bench.valueOf("reply")[1]),
+      observe(status, "winner", client.valueOf("winner")),
+      situation(board, client.valueOf("reply")[1]),
     );
     drawPile(
       board.count,
@@ -187,7 +187,7 @@ export function createPebblesBoard(bench) {
   );
 
   // On a page of its own a key works anywhere; in a notebook, only on the board.
-  (bench.setup.served ? document : el).addEventListener("keydown", (event) => {
+  (client.setup.served ? document : el).addEventListener("keydown", (event) => {
     const taken = isTyping(event) || event.composedPath()[0].matches?.("select");
     if (!/^[1-9]$/.test(event.key) || taken || event.ctrlKey || event.metaKey || event.altKey)
       return;

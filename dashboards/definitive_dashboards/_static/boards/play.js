@@ -14,7 +14,7 @@ function stopsOf({ min, max, step }) {
   return Array.from({ length: Math.ceil(steps / stride) + 1 }, (_, n) => at(n));
 }
 
-export function createPlay(bench, { name, label }, slider) {
+export function createPlay(client, { name, label }, slider) {
   const stops = stopsOf(slider);
   const pause = Math.min(SLOWEST, PLAYING_TIME / stops.length);
   // The name of the edit that is playing, and the place of the last value that was taken.
@@ -33,10 +33,10 @@ export function createPlay(bench, { name, label }, slider) {
   }
 
   async function play() {
-    const [edit, jumps] = [(playing = uniqueId()), bench.jumps];
-    const set = (n) => bench.send("set", { name, sort: "number", text: String(stops[n]), edit });
+    const [edit, jumps] = [(playing = uniqueId()), client.jumps];
+    const set = (n) => client.send("set", { name, sort: "number", text: String(stops[n]), edit });
     const isPaused =
-      reached < stops.length - 1 && Number(bench.valueOf(name)[1]) === stops[reached];
+      reached < stops.length - 1 && Number(client.valueOf(name)[1]) === stops[reached];
     if (!isPaused) reached = -1;
     show();
     for (let n = reached + 1; n < stops.length; n += 1) {
@@ -47,9 +47,9 @@ export function createPlay(bench, { name, label }, slider) {
       else if (reached >= 0) await set(reached);
       await time;
       // Undo would be undone by the next step, so whatever is on its way goes first.
-      await bench.quiet();
+      await client.quiet();
       if (playing !== edit) return;
-      if (jumps !== bench.jumps || !el.isConnected) break;
+      if (jumps !== client.jumps || !el.isConnected) break;
     }
     stop();
   }

@@ -46,7 +46,7 @@ function pointIn(pane, [left, top, right, bottom], { clientX, clientY }) {
   return [x, y].map((n) => Math.round(n * 100) / 100);
 }
 
-export function createScreen(bench) {
+export function createScreen(client) {
   const [glass, undrawn, problem] = [h("div.glass"), h("p.undrawn"), problemLine()];
   const el = h("div.screen", {}, glass, undrawn, problem);
   const textboxes = new Map();
@@ -55,8 +55,8 @@ export function createScreen(bench) {
   let gesture = uniqueId();
 
   async function assign(name, value, slot) {
-    const reply = await bench.move("event", { name, value, gesture }, slot && name);
-    if (!reply.superseded) bench.complain(problem, reply);
+    const reply = await client.move("event", { name, value, gesture }, slot && name);
+    if (!reply.superseded) client.complain(problem, reply);
   }
 
   /** Call `tell(set, point)` for an event in a pane that has this sense. */
@@ -93,13 +93,13 @@ export function createScreen(bench) {
       const control = textBox({ class: "textbox", "aria-label": window }, "textarea");
       control.classList.add("program"); // Enter adds a line.
       const send = (value, edit) =>
-        bench.move("event", { name: control.dataset.observable, value, edit });
-      textboxes.set(window, createField(bench, { control, send }));
+        client.move("event", { name: control.dataset.observable, value, edit });
+      textboxes.set(window, createField(client, { control, send }));
       glass.append(control);
       el.append(textboxes.get(window).problem);
     }
     const field = textboxes.get(window);
-    observe(field.control, typed, bench.valueOf(typed));
+    observe(field.control, typed, client.valueOf(typed));
     const [whole, face] = [picture.viewBox.baseVal, pane.querySelector("svg")];
     const share = (length, of) => `${(100 * length) / of}%`;
     Object.assign(field.control.style, {
@@ -108,20 +108,20 @@ export function createScreen(bench) {
       width: share(face.width.baseVal.value, whole.width),
       height: share(face.height.baseVal.value, whole.height),
     });
-    const [sort, text] = bench.valueOf(typed);
+    const [sort, text] = client.valueOf(typed);
     field.follow(sort === "text" ? text : "");
   }
 
   function draw() {
-    undrawn.textContent = bench.frame.undrawn.join("\n");
-    [glass.hidden, undrawn.hidden] = [!bench.frame.screen, !undrawn.textContent];
+    undrawn.textContent = client.frame.undrawn.join("\n");
+    [glass.hidden, undrawn.hidden] = [!client.frame.screen, !undrawn.textContent];
     el.hidden = glass.hidden && undrawn.hidden;
     if (glass.hidden) return;
-    picture = patched(picture, bench.frame.screen);
+    picture = patched(picture, client.frame.screen);
     if (!picture.parentNode) glass.prepend(picture);
     for (const part of picture.querySelectorAll("[data-window], [data-figure]")) {
       const name = part.dataset.window ?? part.dataset.figure;
-      observe(part, name, bench.valueOf(name));
+      observe(part, name, client.valueOf(name));
     }
     const shown = new Set();
     for (const pane of picture.querySelectorAll(":scope > g")) {

@@ -48,17 +48,17 @@ function paintPanel(panel, [sort, text], small) {
   return panel;
 }
 
-function wordField(bench, name, label) {
-  const send = (text, edit) => bench.move("type", { name, text, edit });
-  return labelledField(bench, { name, label, send, control: textBox({ class: "word" }) });
+function wordField(client, name, label) {
+  const send = (text, edit) => client.move("type", { name, text, edit });
+  return labelledField(client, { name, label, send, control: textBox({ class: "word" }) });
 }
 
-export function createWordgameBoard(bench) {
+export function createWordgameBoard(client) {
   const [target, guess] = [
-    wordField(bench, "target", "Target"),
-    wordField(bench, "guess", "Guess"),
+    wordField(client, "target", "Target"),
+    wordField(client, "guess", "Guess"),
   ];
-  const panels = PANEL_NAMES.map((name) => button("", () => bench.select(name), "panel"));
+  const panels = PANEL_NAMES.map((name) => button("", () => client.select(name), "panel"));
   const [note, outcome, rows] = [h("div.note"), h("p.outcome", { role: "status" }), h("ol.tries")];
   const [problem, scored] = [problemLine(), h("p.faint")];
   // Whether a game for two is being played, or is about to be.
@@ -67,9 +67,9 @@ export function createWordgameBoard(bench) {
   async function begin(action, details) {
     const before = guess.control.value;
     starting += 1;
-    const reply = await bench.move(action, details);
+    const reply = await client.move(action, details);
     starting -= 1;
-    if (target.draft === undefined) bench.complain(problem, reply);
+    if (target.draft === undefined) client.complain(problem, reply);
     if (reply.error) return target.control.focus();
     if (guess.control.value === before) guess.start("");
     guess.control.focus();
@@ -79,12 +79,12 @@ export function createWordgameBoard(bench) {
     const text = guess.control.value;
     // At once, not after the reply, so that a quick typist's next word replaces this one.
     if ([...text.trim()].length === 4) guess.control.select();
-    const reply = await bench.move("record", { text });
-    bench.complain(problem, guess.draft === undefined ? reply : {});
+    const reply = await client.move("record", { text });
+    client.complain(problem, guess.draft === undefined ? reply : {});
   }
 
   const hideOrShow = () =>
-    isPlaying ? bench.move("show") : begin("hide", { text: target.control.value });
+    isPlaying ? client.move("show") : begin("hide", { text: target.control.value });
   const toggle = button("hide", hideOrShow, "tool");
   const random = button("random", () => begin("random"), "tool");
   target.caption.after(h("span.aside", {}, toggle, random));
@@ -106,7 +106,7 @@ export function createWordgameBoard(bench) {
   const drawNote = whenChanged((difference, repaired, hidden) => {
     const repair =
       !repaired &&
-      button("Count letters once", () => bench.move("repair"), "outlined", {
+      button("Count letters once", () => client.move("repair"), "outlined", {
         "data-key": "repair",
       });
     const { black, white, again = [] } = difference ?? {};
@@ -137,7 +137,7 @@ export function createWordgameBoard(bench) {
     const [hasBegun, hasEnded] = [board.hidden && !isPlaying, isPlaying && !board.hidden];
     isPlaying = board.hidden;
     for (const [name, field] of Object.entries({ target, guess })) {
-      const [sort, text] = bench.valueOf(name);
+      const [sort, text] = client.valueOf(name);
       const word = sort === "text" ? text : "";
       if (hasEnded && field.control.value !== word) field.start(word);
       if (name === "target" || !isPlaying) field.follow(word);
@@ -147,15 +147,15 @@ export function createWordgameBoard(bench) {
     target.control.readOnly = isPlaying;
     if (hasBegun) target.start("");
     if (hasBegun && !starting) guess.start("");
-    const last = isPlaying && bench.valueOf("guess");
+    const last = isPlaying && client.valueOf("guess");
     setText(scored, last && last[0] === "text" && last[1] ? `The score of ${last[1]}:` : "");
     setText(toggle, board.hidden ? "show" : "hide");
     PANEL_NAMES.forEach((name, k) =>
-      paintPanel(observe(panels[k], name, bench.valueOf(name)), bench.valueOf(name)),
+      paintPanel(observe(panels[k], name, client.valueOf(name)), client.valueOf(name)),
     );
     setText(outcome, board.found ? `Found in ${plural(board.count, "guess", "guesses")}!` : "");
     // In a lesson, the miscount is for the learner to find.
-    if (bench.setup.page?.lesson) note.hidden = true;
+    if (client.setup.page?.lesson) note.hidden = true;
     else drawNote(board.difference, board.repaired, board.hidden);
     drawRows(board.rows, board.count);
   }

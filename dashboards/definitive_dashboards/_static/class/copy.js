@@ -16,15 +16,15 @@ async function fetchWork() {
 }
 
 /** Resolves, once the model is open, to the card that stands in place of History. */
-export async function openCopy(bench) {
+export async function openCopy(client) {
   const work = await fetchWork();
   const request = { do: "resume", text: work.model };
-  const { error } = work.model ? await bench.send("resume", request) : work;
+  const { error } = work.model ? await client.send("resume", request) : work;
   const problem = error ?? (work.model ? "" : "The server has not been given this model.");
-  bench.subjects = work.subjects ?? [];
-  const name = bench.subjects.find((subject) => bench.index.has(subject));
-  if (name) await bench.select(name);
-  bench.resumption = () => (problem ? null : request);
+  client.subjects = work.subjects ?? [];
+  const name = client.subjects.find((subject) => client.index.has(subject));
+  if (name) await client.select(name);
+  client.resumption = () => (problem ? null : request);
   const [body, hiding] = [h("div.stack.scrolls", { tabindex: 0 }), createHiding(draw)];
   const refresh = button("Refresh", () => location.reload(), "tool");
 

@@ -50,7 +50,7 @@ export function render(course) {
     {},
     "A number shows that step's answers. A mark opens that learner's model.",
   );
-  const root = h("div.bench");
+  const root = h("div.app");
   root.append(
     h(
       "header",

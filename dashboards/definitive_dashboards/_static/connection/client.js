@@ -1,4 +1,4 @@
-// The page's copy of the model. It asks the desk for changes, and follows the news of them.
+// The page's copy of the model. It asks the session for changes, and follows the update of them.
 
 import { setText } from "../display/dom.js";
 import { Requests } from "./requests.js";
@@ -7,15 +7,15 @@ import { Requests } from "./requests.js";
 const JUMPS = new Set("undo redo go reset begin example open bring_back step".split(" "));
 const NEVER_APPLIED = "The server restarted before it could do this.";
 
-function patched(frame, { parts, listings }) {
+function patched(frame, { parts, lists }) {
   const next = { ...frame, ...parts };
-  for (const [name, [length, items]] of Object.entries(listings)) {
+  for (const [name, [length, items]] of Object.entries(lists)) {
     next[name] = Object.assign([...frame[name]], items, { length });
   }
   return next;
 }
 
-export class Bench {
+export class Client {
   // While a change is being replayed, how many of its events have happened; otherwise null.
   replayed = null;
   chosenNotation = null;
@@ -27,19 +27,19 @@ export class Bench {
   // For each table, what has been typed into it and refused.
   refusals = new Map();
   questioner = null;
-  // Gives the request that hands a new desk the work so far.
+  // Gives the request that hands a new session the work so far.
   resumption = null;
-  // What keeps the page from its desk: null, "lost", or why it can never go on.
+  // What keeps the page from its session: null, "lost", or why it can never go on.
   trouble = null;
-  // After a new desk has taken over, whether the work was "kept" or "dropped".
+  // After a new session has taken over, whether the work was "kept" or "dropped".
   restarted = null;
 
   #connection;
-  #line;
+  #sessionId;
   #latest;
   #serial;
   #requests = new Requests();
-  // Those that must be answered before a new desk's frames can be believed.
+  // Those that must be answered before a new session's frames can be believed.
   #recovery = new Requests();
   #parts = [];
   #listeners = [];
@@ -55,9 +55,9 @@ export class Bench {
     this.#meet();
     this.#show();
     connection.listener = {
-      hear: (news) => this.#whenFree(() => this.#hear(news)),
+      receive: (update) => this.#whenFree(() => this.#receive(update)),
       opened: () => this.#whenFree(() => this.#reopen()),
-      exhibited: () => this.draw(),
+      embedded: () => this.draw(),
       lost: () => this.#whenFree(() => this.#report("lost")),
       failed: (why) => this.#whenFree(() => this.#report(why)),
     };
@@ -103,7 +103,7 @@ export class Bench {
   }
 
   /**
-   * Ask the desk to do something. `details` may be a function, to be called when its turn comes.
+   * Ask the session to do something. `details` may be a function, to be called when its turn comes.
    * If a script has a question, `questioner` puts it to the user, and the request is made again
    * with all the answers so far.
    */
@@ -144,8 +144,8 @@ export class Bench {
     return this.send("table", { action: "look", name, rows }, `look ${name}`);
   }
 
-  exhibit(name) {
-    return this.#connection.exhibit(name);
+  embed(name) {
+    return this.#connection.embed(name);
   }
 
   /** Resolves when all that has been asked so far is answered. */
@@ -188,20 +188,24 @@ export class Bench {
   }
 
   #meet() {
-    const { setup, opening } = this.#connection;
-    [this.#line, this.#latest, this.#serial] = [setup.line, opening.whole, opening.serial];
+    const { setup, firstFrame } = this.#connection;
+    [this.#sessionId, this.#latest, this.#serial] = [
+      setup.sessionId,
+      firstFrame.whole,
+      firstFrame.serial,
+    ];
   }
 
   get #queue() {
     return this.#recovery.length ? this.#recovery : this.#requests;
   }
 
-  /** With no request to make, this only asks for any news that has been missed. */
+  /** With no request to make, this only asks for any update that has been missed. */
   #transmit() {
     this.#connection.send({ ...this.#queue.message, seen: this.#serial });
   }
 
-  #hear({ serial, reply, whole, ...changes }) {
+  #receive({ serial, reply, whole, ...changes }) {
     if (serial > this.#serial) {
       if (!whole && serial > this.#serial + 1) return this.#transmit();
       [this.#latest, this.#serial] = [whole ?? patched(this.#latest, changes), serial];
@@ -226,9 +230,9 @@ export class Bench {
   }
 
   #reopen() {
-    const { line, page } = this.#connection.setup;
+    const { sessionId, page } = this.#connection.setup;
     if (this.trouble !== "lost") return;
-    if (line !== this.#line) {
+    if (sessionId !== this.#sessionId) {
       if (JSON.stringify(page) !== JSON.stringify(this.setup.page))
         return this.#report("The server has restarted with another version of this page.");
       this.#meet();
@@ -239,7 +243,7 @@ export class Bench {
     this.draw();
   }
 
-  /** Whatever the old desk did after its last answer has gone with it, so nothing is done twice. */
+  /** Whatever the old session did after its last answer has gone with it, so nothing is done twice. */
   #prepareRecovery() {
     const { inspector, script, showing } = this.frame;
     const resumption = this.resumption?.();

@@ -1,8 +1,8 @@
-// The page's connection to its desk, by way of Panel. No other module knows what carries it.
+// The page's connection to its session, by way of Panel. No other module knows what carries it.
 //
-// A connection has the desk's `setup` and `opening` frame, a `send` and an `exhibit`. It calls its
-// `listener`: `hear(news)`; `exhibited()`, when there are other things to exhibit; `lost()`;
-// `opened()`, after which `setup` and `opening` may be a new desk's; and `failed(why)`, for good.
+// A connection has the session's `setup` and `firstFrame` frame, a `send` and an `embed`. It calls its
+// `listener`: `receive(update)`; `embedded()`, when there are other things to embed; `lost()`;
+// `opened()`, after which `setup` and `firstFrame` may be a new session's; and `failed(why)`, for good.
 
 const RETRY_TIME = 1000;
 const TOKEN = /"token":\s*"([^"]+)"/;
@@ -27,10 +27,13 @@ export class PanelConnection {
     this.component = component;
     this.isDead = !component.is_live;
     this.setup = JSON.parse(component.setup);
-    this.opening = JSON.parse(component.opening);
+    this.firstFrame = JSON.parse(component.firstFrame);
     const isCurrent = () => this.component === component;
-    component.on("news", () => isCurrent() && this.listener.hear(JSON.parse(component.news)));
-    component.on("exhibits", () => isCurrent() && this.listener.exhibited());
+    component.on(
+      "message",
+      () => isCurrent() && this.listener.receive(JSON.parse(component.message)),
+    );
+    component.on("embeds", () => isCurrent() && this.listener.embedded());
     view.model.document.on_event("connection_lost", (_, event) => isCurrent() && this.#lose(event));
     this.isLost = false;
     this.listener?.opened();
@@ -40,9 +43,9 @@ export class PanelConnection {
     if (!this.isLost && !this.isDead) this.component.send_msg(request);
   }
 
-  /** The Bokeh model that shows an observable. It may arrive before the news of it, or after. */
-  exhibit(name) {
-    return this.component.exhibits.find((shelf) => shelf.name === name)?.tags[0];
+  /** The Bokeh model that shows an observable. It may arrive before the update of it, or after. */
+  embed(name) {
+    return this.component.embeds.find((profile) => profile.name === name)?.tags[0];
   }
 
   /** Bokeh gives up after five tries, and a server that has restarted refuses its token. */

@@ -1,11 +1,11 @@
-// The requests that the desk has yet to answer. They go one at a time, so none overtakes another.
+// The requests that the session has yet to answer. They go one at a time, so none overtakes another.
 
 import { uniqueId } from "../display/dom.js";
 
 // In characters. Jupyter closes its socket on a message of 10 MiB.
 const LONGEST_MESSAGE = 1_000_000;
 
-/** The messages that carry a request. Each has an id, by which the desk knows a repeat. */
+/** The messages that carry a request. Each has an id, by which the session knows a repeat. */
 function messagesOf(request) {
   const text = JSON.stringify(request);
   if (text.length <= LONGEST_MESSAGE) return [{ ...JSON.parse(text), id: uniqueId() }];
@@ -69,7 +69,7 @@ export class Requests {
     return first.request;
   }
 
-  /** A new desk has had none of the pieces. */
+  /** A new session has had none of the pieces. */
   startOver() {
     if (this.length) this.#waiting[0].sent = 0;
   }

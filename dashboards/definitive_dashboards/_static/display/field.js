@@ -21,7 +21,7 @@ export function textBox(attributes = {}, tag = "input") {
  *   "asked"    on Enter alone
  * `control` may hold several inputs, if `read` and `write` say what their text is.
  */
-export function createField(bench, { control, send, when = "typing", onDone, ...access }) {
+export function createField(client, { control, send, when = "typing", onDone, ...access }) {
   const { read = () => control.value, write = (text) => setValue(control, text) } = access;
   const { problem = problemLine() } = access;
   const inputs = () => (control.type ? [control] : [...control.querySelectorAll("input")]);
@@ -32,7 +32,7 @@ export function createField(bench, { control, send, when = "typing", onDone, ...
   // Whether the text is the user's own spelling of what the model has, such as 1,200.
   let isEcho = false;
   let edit = uniqueId();
-  let jumps = bench.jumps;
+  let jumps = client.jumps;
   let [latest, timer, refusal, shown] = [null, null, {}, null];
 
   function complain(reply = {}) {
@@ -133,11 +133,11 @@ export function createField(bench, { control, send, when = "typing", onDone, ...
 
   /** Take the model's text, and show it unless that would overwrite what the user is writing. */
   function follow(text) {
-    const isNews = JSON.stringify(text) !== JSON.stringify(known);
-    const hasJumped = jumps !== bench.jumps;
-    [known, jumps] = [text, bench.jumps];
+    const isNew = JSON.stringify(text) !== JSON.stringify(known);
+    const hasJumped = jumps !== client.jumps;
+    [known, jumps] = [text, client.jumps];
     const isDraft = state === "unsent" || (state && when === "asked");
-    if (state !== "sent" && !isDraft && (isNews || hasJumped)) revert();
+    if (state !== "sent" && !isDraft && (isNew || hasJumped)) revert();
     else if (hasJumped) complain();
   }
 
@@ -168,13 +168,13 @@ export function createField(bench, { control, send, when = "typing", onDone, ...
 }
 
 /** A field with a label, for the observable of that name. */
-export function labelledField(bench, { name, label, doc, ...options }) {
-  const field = createField(bench, options);
+export function labelledField(client, { name, label, doc, ...options }) {
+  const field = createField(client, options);
   const { control } = field;
   const main = control.type ? control : control.querySelector("[id]");
   const caption = h(main ? "label" : "span", { for: main?.id, title: doc }, label);
   const follow = (text) => {
-    observe(main ?? control, name, bench.valueOf(name));
+    observe(main ?? control, name, client.valueOf(name));
     field.follow(text);
   };
   const el = h("div.field", {}, caption, control, field.problem);
@@ -182,8 +182,8 @@ export function labelledField(bench, { name, label, doc, ...options }) {
 }
 
 /** A whole number that sets the size of a game, and so ends the one that is being played. */
-export function sizeField(bench, name, label) {
-  const send = (text) => bench.move("size", { name, text });
+export function sizeField(client, name, label) {
+  const send = (text) => client.move("size", { name, text });
   const control = textBox({ inputmode: "numeric" });
-  return labelledField(bench, { name, label, control, send, when: "leaving" });
+  return labelledField(client, { name, label, control, send, when: "leaving" });
 }

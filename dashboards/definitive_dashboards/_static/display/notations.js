@@ -46,17 +46,17 @@ export function asCases(text, notation) {
   return text.replace(outsideStrings(syntaxOf(notation).otherwise), (_, string) => string ?? "\n");
 }
 
-export function createNotationChooser(bench, onChoice) {
-  const choices = Object.entries(bench.setup.notations).map(([name, title]) => {
+export function createNotationChooser(client, onChoice) {
+  const choices = Object.entries(client.setup.notations).map(([name, title]) => {
     const choose = () => {
-      bench.chosenNotation = name;
+      client.chosenNotation = name;
       onChoice();
     };
     return [name, button(title, choose, "notation")];
   });
   const draw = () =>
     choices.forEach(([name, choice]) =>
-      choice.setAttribute("aria-pressed", String(name === bench.notation)),
+      choice.setAttribute("aria-pressed", String(name === client.notation)),
     );
   const row = choices.map(([, choice], n) => [n > 0 && " · ", choice]);
   return { el: h("div.notations", { role: "group", "aria-label": "Notation" }, row), draw };

@@ -5,7 +5,7 @@ import { button, h, setText } from "./dom.js";
 const SLOW_REPLY = 400;
 
 /** Each topic has one notice at most. */
-export function createNotices(bench) {
+export function createNotices(client) {
   const el = h("div.notices");
   const open = new Map();
 
@@ -21,27 +21,27 @@ export function createNotices(bench) {
       "aria-label": "Dismiss",
     });
     const notice = h("div.notice", { role: "alert" }, h("p", {}, text), buttons, close);
-    open.set(topic, { text, notice, at: untilChange ? bench.frame.changes : null });
+    open.set(topic, { text, notice, at: untilChange ? client.frame.changes : null });
     el.append(notice);
   }
 
   function draw() {
-    open.forEach(({ at }, topic) => at !== null && at !== bench.frame.changes && clear(topic));
+    open.forEach(({ at }, topic) => at !== null && at !== client.frame.changes && clear(topic));
   }
 
   return { el, show, clear, draw };
 }
 
 /** A mark that shows while the server is slow to answer. */
-export function createBusyMark(bench) {
+export function createBusyMark(client) {
   const el = h("div.busy", { role: "status" });
   const words = () =>
-    bench.trouble && !bench.setup.static ? "Waiting for the server…" : "Working…";
+    client.trouble && !client.setup.static ? "Waiting for the server…" : "Working…";
   function draw() {
-    el.dataset.waiting = bench.unanswered;
-    setText(el, bench.delay >= SLOW_REPLY ? words() : "");
+    el.dataset.waiting = client.unanswered;
+    setText(el, client.delay >= SLOW_REPLY ? words() : "");
   }
-  bench.onRequest = () => {
+  client.onRequest = () => {
     draw();
     setTimeout(draw, SLOW_REPLY + 10);
   };
@@ -54,26 +54,27 @@ const AFTER_A_RESTART = {
   dropped: "The connection is back, but the server has begun again with its first model.",
 };
 
-/** Says when the desk cannot be reached, and whether the work is safe meanwhile. */
-export function watchConnection(bench, notices, keeper) {
+/** Says when the session cannot be reached, and whether the work is safe meanwhile. */
+export function watchConnection(client, notices, autosave) {
   addEventListener("beforeunload", (event) => {
-    if (bench.trouble === "lost" && bench.unanswered) event.preventDefault();
+    if (client.trouble === "lost" && client.unanswered) event.preventDefault();
   });
 
   function draw() {
-    const { trouble, restarted } = bench;
+    const { trouble, restarted } = client;
     if (!trouble) {
-      const words = AFTER_A_RESTART[bench.setup.static && restarted === "kept" ? "own" : restarted];
+      const words =
+        AFTER_A_RESTART[client.setup.static && restarted === "kept" ? "own" : restarted];
       if (words) notices.show("restart", words, [], { untilChange: true });
-      bench.restarted = null;
+      client.restarted = null;
       return notices.clear("connection");
     }
     notices.clear("restart");
-    const lost = bench.setup.static
+    const lost = client.setup.static
       ? "Python has stopped, and is being started again. What you do will wait for it."
       : "The connection to the server is lost. Trying again; what you do will wait for it.";
-    const safety = keeper?.isKept ? "Your work until then is kept in this browser." : "Use Save.";
-    const words = [trouble === "lost" ? lost : trouble, keeper && safety];
+    const safety = autosave?.isKept ? "Your work until then is kept in this browser." : "Use Save.";
+    const words = [trouble === "lost" ? lost : trouble, autosave && safety];
     const reload = button("Reload", () => location.reload(), "outlined");
     notices.show("connection", words.filter(Boolean).join(" "), [reload]);
   }

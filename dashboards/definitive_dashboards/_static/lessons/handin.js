@@ -3,15 +3,15 @@
 import { button, download, plural } from "../display/dom.js";
 import { withoutCode } from "../display/prose.js";
 
-// In milliseconds: the longest that it waits for any answer from the desk.
+// In milliseconds: the longest that it waits for any answer from the session.
 const PATIENCE = 3000;
 const MOST_NAMED = 4;
 
 export const partOf = (lesson, title) => `${lesson}/${title}`;
 
 /** Each lesson that has been begun, with the progress and the model of each step visited. */
-export function gather(course, progress, keeper) {
-  const workOn = keeper.survey();
+export function gather(course, progress, autosave) {
+  const workOn = autosave.survey();
   const lessons = course.map(({ name, edition, steps: titles }) => {
     const noted = progress.read(name).steps;
     const steps = titles.flatMap((title) => {
@@ -34,19 +34,19 @@ export function handInText(learner, lessons, more = {}) {
   return JSON.stringify({ ...heading, ...more, lessons }, omit, 1);
 }
 
-/** Resolves to null if the desk is not there to answer. */
-export function patiently(bench, promise) {
-  const wait = new Promise((end) => setTimeout(end, bench.trouble ? 0 : PATIENCE, null));
+/** Resolves to null if the session is not there to answer. */
+export function patiently(client, promise) {
+  const wait = new Promise((end) => setTimeout(end, client.trouble ? 0 : PATIENCE, null));
   return Promise.race([promise, wait]);
 }
 
-export function createHandIn(bench, { notices, learner, work }) {
-  const { course } = bench.setup.page;
+export function createHandIn(client, { notices, learner, work }) {
+  const { course } = client.setup.page;
 
   /** The checks that are ticked, but whose models have been changed since, and may now fail. */
   async function lapsedIn(lessons) {
     const lapsed = [];
-    let isSure = !bench.trouble;
+    let isSure = !client.trouble;
     for (const { name, steps } of lessons) {
       const { steps: titles, kinds } = course.find((lesson) => lesson.name === name);
       const modelOf = (title) => steps.find((step) => step.title === title)?.model ?? "";
@@ -55,7 +55,7 @@ export function createHandIn(bench, { notices, learner, work }) {
         const number = titles.indexOf(step.title);
         if (!step.done || kinds[number] !== "check" || texts[number] === step.passing) continue;
         const question = { lesson: name, number, texts, met: step.met };
-        const reply = isSure && (await patiently(bench, bench.send("mark", question)));
+        const reply = isSure && (await patiently(client, client.send("mark", question)));
         isSure = Boolean(reply);
         if (isSure ? !reply.passes : step.passing) lapsed.push(step);
       }
@@ -73,9 +73,9 @@ export function createHandIn(bench, { notices, learner, work }) {
 
   /** Why the work that the browser holds is not all that the learner has done, if it is not. */
   function shortfall() {
-    if (bench.unanswered)
+    if (client.unanswered)
       return "it is still waiting to be carried out. Keep this page open, and hand in again when it has been.";
-    return bench.frame.unkept && `it cannot be saved. ${bench.frame.unkept}`;
+    return client.frame.unkept && `it cannot be saved. ${client.frame.unkept}`;
   }
 
   function tell(file, lessons, { lapsed, isSure, lack }) {
@@ -103,7 +103,7 @@ export function createHandIn(bench, { notices, learner, work }) {
   return async function handIn() {
     await learner.introduce();
     if (!learner.known()) return;
-    await patiently(bench, bench.quiet());
+    await patiently(client, client.quiet());
     ["hand-in", "short"].forEach(notices.clear);
     const [lessons, lack] = [work(), shortfall()];
     tell(give(lessons), lessons, { ...(await lapsedIn(lessons)), lack });

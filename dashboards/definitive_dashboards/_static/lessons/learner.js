@@ -4,11 +4,11 @@
 import { button, h, problemLine, setText, uniqueId } from "../display/dom.js";
 import {
   LEARNER_KEY,
-  chooseShelf,
+  chooseProfile,
   isSameName,
   learnerOn,
-  newShelf,
-  shelfOf,
+  newProfile,
+  profileOf,
 } from "../state/profiles.js";
 import { quietly } from "../state/store.js";
 
@@ -29,13 +29,13 @@ function secretId() {
 
 /**
  * `onChange` is called when they have given a name, and `onLeave` to make way for another.
- * `hasWorkOn` says whether anything has been done on a shelf.
+ * `hasWorkOn` says whether anything has been done on a profile.
  */
-export function createLearner(inClass, shelf, { notices, hasWorkOn, onChange, onLeave }) {
+export function createLearner(inClass, profile, { notices, hasWorkOn, onChange, onLeave }) {
   // What storage would not take. It lasts as long as the page.
   let unkept = null;
 
-  const read = () => unkept ?? learnerOn(shelf);
+  const read = () => unkept ?? learnerOn(profile);
   const isKnown = () => Boolean(read().name && (read().told || !inClass));
   const field = h("input", { type: "text", maxlength: LONGEST_NAME, autocomplete: "nickname" });
   const problem = problemLine();
@@ -54,12 +54,12 @@ export function createLearner(inClass, shelf, { notices, hasWorkOn, onChange, on
     problem,
     h("div.row", {}, proceed, rename, cancel),
   );
-  const dialog = h("dialog.form.handing", { "aria-labelledby": heading.id }, form);
+  const dialog = h("dialog.form.popup", { "aria-labelledby": heading.id }, form);
   const opener = button("", ask, "plain.learner");
 
   /** Returns the record, and whether storage took it. */
   function write(place, name, replaces) {
-    const { id = secretId(), told = false } = place === shelf ? read() : learnerOn(place);
+    const { id = secretId(), told = false } = place === profile ? read() : learnerOn(place);
     const record = { version: 1, id, name, told: told || inClass, replaces };
     const text = JSON.stringify(record);
     return [record, quietly(() => localStorage.setItem(LEARNER_KEY + place, text)) !== null];
@@ -73,15 +73,15 @@ export function createLearner(inClass, shelf, { notices, hasWorkOn, onChange, on
   function submit({ isRenaming }) {
     const name = field.value.replace(/[\s\p{Cc}\u200b]+/gu, " ").trim();
     if (!/[\p{L}\p{N}\p{S}\p{P}]/u.test(name)) return setText(problem, "Type a name first.");
-    const [old, theirs] = [read().name, shelfOf(name)];
+    const [old, theirs] = [read().name, profileOf(name)];
     const isOther = old !== undefined && !isSameName(old, name);
-    if (isOther && !isRenaming) return makeWay(theirs ?? newShelf(), name);
+    if (isOther && !isRenaming) return makeWay(theirs ?? newProfile(), name);
     const isTaken = isOther && theirs !== undefined;
     if (isTaken && hasWorkOn(theirs))
       return setText(problem, `${name} has work here already. To open it, press ${SOMEONE_ELSE}.`);
-    const [record, isKept] = write(shelf, name, isTaken ? learnerOn(theirs).id : undefined);
+    const [record, isKept] = write(profile, name, isTaken ? learnerOn(theirs).id : undefined);
     unkept = isKept ? null : record;
-    if (isTaken && isKept && chooseShelf(shelf)) localStorage.removeItem(LEARNER_KEY + theirs);
+    if (isTaken && isKept && chooseProfile(profile)) localStorage.removeItem(LEARNER_KEY + theirs);
     notices.clear("learner");
     dialog.close();
     draw();
@@ -90,8 +90,8 @@ export function createLearner(inClass, shelf, { notices, hasWorkOn, onChange, on
 
   function makeWay(place, name) {
     const [, isKept] = write(place, name);
-    if (!isKept || !chooseShelf(place)) return setText(problem, NO_ROOM);
-    if (hasWorkOn(shelf)) quietly(() => sessionStorage.setItem(LEFT_KEY, read().name));
+    if (!isKept || !chooseProfile(place)) return setText(problem, NO_ROOM);
+    if (hasWorkOn(profile)) quietly(() => sessionStorage.setItem(LEFT_KEY, read().name));
     onLeave();
   }
 
@@ -133,7 +133,7 @@ export function createLearner(inClass, shelf, { notices, hasWorkOn, onChange, on
   }
 
   addEventListener("storage", ({ key, newValue }) => {
-    if (key !== LEARNER_KEY + shelf) return;
+    if (key !== LEARNER_KEY + profile) return;
     if (newValue === null) return onLeave(); // In another tab, someone has taken this unused name.
     if (isKnown() && cancel.hidden) dialog.close(); // It has been answered in another tab.
     draw();

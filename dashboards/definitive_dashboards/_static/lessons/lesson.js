@@ -44,9 +44,9 @@ function fits(step, began) {
 }
 
 /** Resolves, once the learner's work is back, to the part that shows the lesson. */
-export async function createLesson(bench, notices, keeper) {
-  const { course, lesson, links, inClass } = bench.setup.page;
-  const progress = createProgress(notices, keeper);
+export async function createLesson(client, notices, autosave) {
+  const { course, lesson, links, inClass } = client.setup.page;
+  const progress = createProgress(notices, autosave);
   const elsewhere = lessonToResume(course, progress);
   if (elsewhere) return new Promise(() => location.replace(addressOf(elsewhere)));
 
@@ -61,17 +61,22 @@ export async function createLesson(bench, notices, keeper) {
 
   /** The page is loaded again for the next learner, once the last one's work is safe. */
   async function onLeave() {
-    await patiently(bench, bench.quiet().then(reports?.report));
+    await patiently(client, client.quiet().then(reports?.report));
     location.reload();
   }
 
   const onChange = () => reports?.report();
-  const hasWorkOn = (shelf) => keeper.hasModelsOn(shelf) || hasAnswersOn(shelf);
-  const learner = createLearner(inClass, keeper.shelf, { notices, hasWorkOn, onChange, onLeave });
-  const work = () => gather(course, progress, keeper);
+  const hasWorkOn = (profile) => autosave.hasModelsOn(profile) || hasAnswersOn(profile);
+  const learner = createLearner(inClass, autosave.profile, {
+    notices,
+    hasWorkOn,
+    onChange,
+    onLeave,
+  });
+  const work = () => gather(course, progress, autosave);
   const here = () => ({ lesson: lesson.name, step: lesson.steps[current.number].title });
-  const reports = inClass ? createReports(bench, { learner, work, place: here }) : null;
-  const handIn = createHandIn(bench, { notices, learner, work });
+  const reports = inClass ? createReports(client, { learner, work, place: here }) : null;
+  const handIn = createHandIn(client, { notices, learner, work });
 
   const title = h("h2", { tabindex: -1 });
   const body = h("div.lesson-body.scrolls", { tabindex: 0 });
@@ -93,10 +98,10 @@ export async function createLesson(bench, notices, keeper) {
 
   /** The workbench passes a game on to that game's own page. */
   async function carryAway() {
-    await bench.quiet();
-    if (!bench.work) return location.assign(links.Workbench);
+    await client.quiet();
+    if (!client.work) return location.assign(links.Workbench);
     const name = `${withoutCode(course[place].title)}.json`;
-    handOver({ name, data: await encoded(new Blob([bench.work])) }, links.Workbench);
+    handOver({ name, data: await encoded(new Blob([client.work])) }, links.Workbench);
   }
 
   const ending = h(
@@ -109,7 +114,7 @@ export async function createLesson(bench, notices, keeper) {
     }),
   );
 
-  const workOf = (step) => keeper.find(partOf(step), step.edition, (began) => fits(step, began));
+  const workOf = (step) => autosave.find(partOf(step), step.edition, (began) => fits(step, began));
 
   /** The learner's work before that step: the last, or with no solutions, that on each check. */
   function before(number) {
@@ -131,33 +136,33 @@ export async function createLesson(bench, notices, keeper) {
   async function go(number) {
     if (number === current?.number && !moves) return;
     moves += 1;
-    const { error } = await bench.send("step", () => stepRequest(number));
+    const { error } = await client.send("step", () => stepRequest(number));
     moves -= 1;
     if (error) notices.show("refusal", error, [], { untilChange: true });
   }
 
   // Before the frame is drawn, so that one step's model is never kept as another's.
-  bench.onReply((reply, { do: request, number }) => {
+  client.onReply((reply, { do: request, number }) => {
     const { error, unopened, afterwards, met, caught, gap = null } = reply;
     if (request !== "step" && "gap" in reply) current.view.warnOf(gap);
     if (request !== "step" || error) return;
     const step = lesson.steps[number];
-    keeper.begin(partOf(step), step.edition, { ...found, reason: found.reason ?? unopened });
+    autosave.begin(partOf(step), step.edition, { ...found, reason: found.reason ?? unopened });
     const note = (facts) => {
       progress.note(lesson.name, step.title, facts);
       drawProgress();
       reports?.report();
     };
     const known = () => progress.stepOf(lesson.name, step.title);
-    // Once the learner has asked to leave, the desk may be at another step already.
-    const send = async (...details) => (moves ? null : bench.send(...details));
+    // Once the learner has asked to leave, the session may be at another step already.
+    const send = async (...details) => (moves ? null : client.send(...details));
     const view = createStep(
       { ...step, afterwards: afterwards ?? step.afterwards },
       { send, known, note },
     );
     view.warnOf(gap);
     current = { number, view, known, note };
-    [bench.chosenNotation, bench.subjects] = [step.notation, step.subjects];
+    [client.chosenNotation, client.subjects] = [step.notation, step.subjects];
     note({ met, ...(step.kind === "read" && { done: true }) });
     if (caught?.length) notices.show("caught", caughtUp(caught), [], { untilChange: true });
     fill(title, withCode(step.title));
@@ -166,10 +171,10 @@ export async function createLesson(bench, notices, keeper) {
     title.focus();
   });
 
-  bench.resumption = () => {
+  client.resumption = () => {
     if (!current) return null;
     const { number } = current;
-    return { do: "step", number, kept: keeper.latest?.model ?? null, ...before(number) };
+    return { do: "step", number, kept: autosave.latest?.model ?? null, ...before(number) };
   };
 
   const markProgress = whenChanged((number, done) => {
@@ -200,7 +205,7 @@ export async function createLesson(bench, notices, keeper) {
   }
 
   const { at } = progress.read(lesson.name);
-  await keeper.rollCall();
+  await autosave.rollCall();
   await go(Math.max(0, course[place].steps.indexOf(at)));
   const el = h(
     "section.card.lesson",
@@ -231,7 +236,7 @@ export async function createLesson(bench, notices, keeper) {
   }
 
   function draw() {
-    current.view.draw(bench);
+    current.view.draw(client);
     reports?.draw();
   }
 

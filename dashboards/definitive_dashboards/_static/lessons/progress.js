@@ -1,6 +1,6 @@
 // Which steps a learner has done, kept in the browser. docs/files.md gives the format.
 //
-// Their models are the keeper's. What is noted here is only added to, so tabs can share a record.
+// Their models are the autosave's. What is noted here is only added to, so tabs can share a record.
 
 import { quietly } from "../state/store.js";
 
@@ -17,21 +17,21 @@ function parseProgress(text) {
   });
 }
 
-const prefixOf = (shelf) => `definitive-lesson${shelf}:`;
+const prefixOf = (profile) => `definitive-lesson${profile}:`;
 
-/** Whether the learner on a shelf has done more than look at steps. If in doubt, they have. */
-export function hasAnswersOn(shelf) {
+/** Whether the learner on a profile has done more than look at steps. If in doubt, they have. */
+export function hasAnswersOn(profile) {
   const isOnlySeen = (step) => Object.keys(step).every((fact) => NOTED_ON_SIGHT.includes(fact));
   return (quietly(() => Object.keys(localStorage)) ?? [])
-    .filter((key) => key.startsWith(prefixOf(shelf)))
+    .filter((key) => key.startsWith(prefixOf(profile)))
     .map((key) => parseProgress(localStorage.getItem(key)))
     .some((record) => record?.version !== PROGRESS_VERSION || !record.steps.every(isOnlySeen));
 }
 
-export function createProgress(notices, keeper) {
+export function createProgress(notices, autosave) {
   // Records that storage would not take. They last as long as the page.
   const unkept = new Map();
-  const keyOf = (lesson) => prefixOf(keeper.shelf) + lesson;
+  const keyOf = (lesson) => prefixOf(autosave.profile) + lesson;
   const stored = (lesson) => quietly(() => localStorage.getItem(keyOf(lesson)));
 
   function read(lesson) {
@@ -48,7 +48,7 @@ export function createProgress(notices, keeper) {
     if (record.version > PROGRESS_VERSION)
       return warn("What is kept came from a newer Definitive, and has been left as it is.");
     const [key, text] = [keyOf(lesson), stored(lesson)];
-    const isClear = text === null || parseProgress(text) || keeper.setAsideUnread({ key, text });
+    const isClear = text === null || parseProgress(text) || autosave.setAsideUnread({ key, text });
     if (!isClear || quietly(() => localStorage.setItem(key, JSON.stringify(record))) === null)
       return warn("Its storage is full or switched off.");
     unkept.delete(lesson);
@@ -68,11 +68,11 @@ export function createProgress(notices, keeper) {
     return read(lesson).steps.find((step) => step.title === title) ?? {};
   }
 
-  /** The first release kept each step's model here too. `partOf` names a step for the keeper. */
+  /** The first release kept each step's model here too. `partOf` names a step for the autosave. */
   function handOver(lesson, partOf) {
     const record = read(lesson);
     for (const step of record.steps.filter(({ model }) => typeof model === "string")) {
-      if (!keeper.adopt(partOf(step), step.model, record.written)) continue;
+      if (!autosave.adopt(partOf(step), step.model, record.written)) continue;
       delete step.model;
       write(lesson, record);
     }

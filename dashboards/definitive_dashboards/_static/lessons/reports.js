@@ -9,7 +9,7 @@ import { handInText } from "./handin.js";
 const DELAY = 3000;
 
 /** `work` gathers the lessons, and `place` says which `lesson` and `step` are on show. */
-export function createReports(bench, { learner, work, place }) {
+export function createReports(client, { learner, work, place }) {
   // The text of each step that the server has, or null if it is not known to have any.
   let sent = null;
   let [turn, timer, isDue, wasLost, lastWork] = [Promise.resolve(), null, false, false, null];
@@ -17,20 +17,20 @@ export function createReports(bench, { learner, work, place }) {
   async function post() {
     isDue = false;
     const who = learner.known();
-    if (!who || bench.trouble) return;
+    if (!who || client.trouble) return;
     const texts = new Map();
     const lessons = work().map(({ steps, ...lesson }) => {
-      const isNews = (step) => {
+      const isNew = (step) => {
         const key = JSON.stringify([lesson.name, step.title]);
         return texts.set(key, JSON.stringify(step)).get(key) !== sent?.get(key);
       };
-      return { ...lesson, steps: steps.filter(isNews) };
+      return { ...lesson, steps: steps.filter(isNew) };
     });
-    const news = lessons.filter(({ steps }) => steps.length);
+    const changes = lessons.filter(({ steps }) => steps.length);
     const answer = await fetch("./report", {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: handInText(who.name, news, {
+      body: handInText(who.name, changes, {
         id: who.id,
         replaces: who.replaces,
         whole: !sent,
@@ -52,9 +52,9 @@ export function createReports(bench, { learner, work, place }) {
   }
 
   function draw() {
-    if (wasLost && !bench.trouble) report();
-    else if (bench.work !== lastWork) timer ??= setTimeout(report, DELAY);
-    [wasLost, lastWork] = [Boolean(bench.trouble), bench.work];
+    if (wasLost && !client.trouble) report();
+    else if (client.work !== lastWork) timer ??= setTimeout(report, DELAY);
+    [wasLost, lastWork] = [Boolean(client.trouble), client.work];
   }
 
   return { report, draw };

@@ -113,11 +113,11 @@ export function createStep(step, { send, known, note }) {
     caution.hidden = gap === null;
   }
 
-  function draw(bench) {
-    work = bench.work;
+  function draw(client) {
+    work = client.work;
     // A prediction is of the step's own model. Any other verdict is of the model as it then was.
     if (work !== judged && ["check", "program"].includes(step.kind)) fill(verdict);
-    task.draw?.(bench.frame);
+    task.draw?.(client.frame);
   }
   return { el, draw, warnOf };
 }

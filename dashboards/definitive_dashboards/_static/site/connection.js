@@ -1,4 +1,4 @@
-// The page's connection to a desk that runs in a worker of its own. `../connection.js` says what a
+// The page's connection to a session that runs in a worker of its own. `../connection.js` says what a
 // connection is. A worker that dies, or stops answering, is replaced as a server would be.
 
 // In milliseconds. The limits end any formula long before this, but not a loop in a Python class.
@@ -19,7 +19,7 @@ export class WorkerConnection {
     this.#plan = plan;
   }
 
-  /** Resolves when the desk is there. `tell` hears how far it has got, from 0 to 1. */
+  /** Resolves when the session is there. `tell` hears how far it has got, from 0 to 1. */
   open(tell = () => {}) {
     const worker = new Worker(new URL("worker.js", this.#plan.folder), { type: "module" });
     worker.postMessage(this.#plan);
@@ -30,13 +30,17 @@ export class WorkerConnection {
         else reject(new Error(reason));
       };
       worker.onerror = ({ message }) => fail(message ?? "worker.js could not be loaded.");
-      worker.onmessage = ({ data: { stage, failure, setup, opening, news } }) => {
+      worker.onmessage = ({ data: { stage, failure, setup, firstFrame, update } }) => {
         clearTimeout(this.#watchdog); // Any word shows that it is alive, or only downloading.
         if (stage) tell(...stage);
         if (failure) fail(failure);
-        if (news) this.listener.hear(JSON.parse(news));
+        if (update) this.listener.receive(JSON.parse(update));
         if (!setup) return;
-        [this.#worker, this.setup, this.opening] = [worker, JSON.parse(setup), JSON.parse(opening)];
+        [this.#worker, this.setup, this.firstFrame] = [
+          worker,
+          JSON.parse(setup),
+          JSON.parse(firstFrame),
+        ];
         resolve();
       };
     });
@@ -52,7 +56,7 @@ export class WorkerConnection {
     this.#worker.postMessage(JSON.stringify(safe));
   }
 
-  exhibit() {
+  embed() {
     return undefined;
   }
 

@@ -1,4 +1,4 @@
-// A page of a static site: it shows progress while Python loads, and then gives way to the bench.
+// A page of a static site: it shows progress while Python loads, and then gives way to the page.
 
 import { createWorkbench } from "../main.js";
 import { WorkerConnection } from "./connection.js";
@@ -15,12 +15,12 @@ export async function render(plan, { tell, fail }) {
   const connection = new WorkerConnection(plan);
   const at = (file) => new URL(file, plan.folder);
   try {
-    const [looks] = await Promise.all([
+    const [styles] = await Promise.all([
       fetch(at("page.css")).then((answer) => answer.text()),
       connection.open(tell),
       loadScript(at("bokeh.js")),
     ]);
-    createWorkbench(connection, looks);
+    createWorkbench(connection, styles);
     document.querySelector("main").remove();
   } catch ({ message }) {
     fail(message);

@@ -1,4 +1,4 @@
-// The worker of a static site: Pyodide, and in it the same desk that a server would have.
+// The worker of a static site: Pyodide, and in it the same session that a server would have.
 
 const tell = (share, words) => postMessage({ stage: [share, words] });
 
@@ -66,9 +66,9 @@ async function start({ folder, runtime, archive, page, lesson }) {
     }
   }
 
-  const opening = await ask(() => visit.opening());
-  postMessage({ setup: visit.setup(), opening });
-  return async (request) => postMessage({ news: await ask(() => visit.answer(request)) });
+  const firstFrame = await ask(() => visit.first_frame());
+  postMessage({ setup: visit.setup(), firstFrame });
+  return async (request) => postMessage({ update: await ask(() => visit.answer(request)) });
 }
 
 // The first message is the plan, and the rest are requests. Each waits for the one before.

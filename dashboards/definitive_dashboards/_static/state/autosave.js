@@ -4,14 +4,14 @@
 // Work that is replaced, or cannot be resumed, is set aside until the user opens or discards it.
 
 import { button } from "../display/dom.js";
-import { currentShelf } from "./profiles.js";
+import { currentProfile } from "./profiles.js";
 import { createStore, quietly, recordsOf } from "./store.js";
 
 const MOST_NAMED = 3;
 
-export function createKeeper(bench, notices) {
-  const { title, lesson } = bench.setup.page;
-  const shelf = lesson ? currentShelf() : "";
+export function createAutosave(client, notices) {
+  const { title, lesson } = client.setup.page;
+  const profile = lesson ? currentProfile() : "";
   // What is being worked on: its part, edition and key, and the models that are nobody's work.
   let job = null;
   // The record of the latest frame, and whether storage has it.
@@ -24,11 +24,11 @@ export function createKeeper(bench, notices) {
   let undone = null;
   let wasAtEnd = true;
   const held = () => [job?.key, undone && displaced.get(undone)].filter(Boolean);
-  const store = createStore(title + shelf, held);
+  const store = createStore(title + profile, held);
   const listeners = [];
   const changed = () => listeners.forEach((listener) => listener());
 
-  const pointer = (part) => `definitive:${title}${shelf}${part ? `:${part}` : ""}`;
+  const pointer = (part) => `definitive:${title}${profile}${part ? `:${part}` : ""}`;
   const isFor = (part) => (record) => !record.isAside && (record.part ?? null) === part;
 
   /** This tab's own record of a part, from before a reload, or else the latest that is free. */
@@ -55,10 +55,10 @@ export function createKeeper(bench, notices) {
     return { record, model: record.model };
   }
 
-  /** Keep each later frame's work as this part's. The desk has opened what `find` gave, or not. */
+  /** Keep each later frame's work as this part's. The session has opened what `find` gave, or not. */
   function begin(part, edition, { record, model, reason }) {
     const isResumed = model !== undefined && !reason;
-    const untouched = new Set(isResumed && !record.untouched ? [] : [bench.work]);
+    const untouched = new Set(isResumed && !record.untouched ? [] : [client.work]);
     job = { part, edition, key: store.newKey({}), untouched };
     [last, isWritten, unsafe, displaced, undone] = [null, false, [], new Map(), null];
     if (reason) setAsideUnread(record, reason);
@@ -72,16 +72,18 @@ export function createKeeper(bench, notices) {
 
   /** Values are left out of its name, as one may become a secret. */
   function describe() {
-    const { origin, events } = bench.frame;
+    const { origin, events } = client.frame;
     const edited = events.filter(([, verdict]) => verdict === "set").map(([place]) => place);
-    const names = [...new Set([...edited, ...bench.nodes.keys()])].map((n) => bench.nodes[n].name);
+    const names = [...new Set([...edited, ...client.nodes.keys()])].map(
+      (n) => client.nodes[n].name,
+    );
     const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
     const { part, edition, untouched } = job;
     return {
       edition,
-      model: bench.work,
+      model: client.work,
       written: Date.now(),
-      untouched: untouched.has(bench.work),
+      untouched: untouched.has(client.work),
       name: names.slice(0, MOST_NAMED).join(", ") + more,
       origin,
       part,
@@ -109,14 +111,14 @@ export function createKeeper(bench, notices) {
   }
 
   function announce(words) {
-    const show = button("Show earlier work", () => keeper.onOffer(), "outlined");
+    const show = button("Show earlier work", () => autosave.onOffer(), "outlined");
     notices.show("aside", words, [show], { untilChange: true });
   }
 
-  bench.onReply(({ replaced, fresh }, request) => {
+  client.onReply(({ replaced, fresh }, request) => {
     if (!job || request.do === "step") return;
-    if (fresh) job.untouched.add(bench.work);
-    if (!last || last.model === bench.work) return;
+    if (fresh) job.untouched.add(client.work);
+    if (!last || last.model === client.work) return;
     if (replaced) {
       // A state part-way along the history is only a stage of the one at its end.
       if ((wasAtEnd || request.do !== "go") && !last.untouched) unsafe.push(last);
@@ -130,7 +132,7 @@ export function createKeeper(bench, notices) {
 
   function draw() {
     if (!job) return;
-    const { work, frame } = bench;
+    const { work, frame } = client;
     wasAtEnd = frame.done === frame.steps.length;
     if (wasAtEnd) dropAside(undone);
     if (unsafe.length) {
@@ -140,7 +142,7 @@ export function createKeeper(bench, notices) {
     }
     if (work !== undefined && work !== last?.model) [last, isWritten] = [describe(), false];
     if (last && !isWritten && !unsafe.length) isWritten = store.write(job.key, last);
-    if (keeper.isKept) {
+    if (autosave.isKept) {
       dropAside(work);
       return notices.clear("unkept");
     }
@@ -156,8 +158,8 @@ export function createKeeper(bench, notices) {
     changed();
   });
 
-  const keeper = {
-    shelf,
+  const autosave = {
+    profile,
     hasModelsOn: (other) => recordsOf(title + other).some(({ untouched }) => !untouched),
     rollCall: () => store.rollCall().then(changed),
     find,
@@ -167,7 +169,7 @@ export function createKeeper(bench, notices) {
     onChange: (listener) => listeners.push(listener),
 
     get isKept() {
-      return isWritten && last?.model === bench.work;
+      return isWritten && last?.model === client.work;
     },
 
     /** The latest work that could be saved, whether or not storage took it. */
@@ -207,16 +209,16 @@ export function createKeeper(bench, notices) {
       return hadRoom;
     },
   };
-  return keeper;
+  return autosave;
 }
 
 /** Resume the work of a page that has a single model. */
-export async function resumeWork(bench, keeper) {
-  const { edition } = bench.setup.page;
+export async function resumeWork(client, autosave) {
+  const { edition } = client.setup.page;
   const request = ({ model: text, origin }) => ({ text, origin });
-  await keeper.rollCall();
-  const found = keeper.find(null, edition);
-  if (found.model) found.reason = (await bench.send("resume", request(found.record))).error;
-  keeper.begin(null, edition, found);
-  bench.resumption = () => keeper.latest && { do: "resume", ...request(keeper.latest) };
+  await autosave.rollCall();
+  const found = autosave.find(null, edition);
+  if (found.model) found.reason = (await client.send("resume", request(found.record))).error;
+  autosave.begin(null, edition, found);
+  client.resumption = () => autosave.latest && { do: "resume", ...request(autosave.latest) };
 }

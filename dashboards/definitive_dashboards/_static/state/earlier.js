@@ -5,8 +5,8 @@ import { button, download, h, plural, refill, setText, uniqueId } from "../displ
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 /** `act` sends a request and reports a refusal. `titleOf` and `visit` know a lesson's parts. */
-export function createEarlier(bench, keeper, { act, notices, ...places }) {
-  const { titleOf = () => bench.setup.page.title, visit } = places;
+export function createEarlier(client, autosave, { act, notices, ...places }) {
+  const { titleOf = () => client.setup.page.title, visit } = places;
   const list = h("ul.scrolls");
   const panel = h(
     "div.earlier",
@@ -15,19 +15,19 @@ export function createEarlier(bench, keeper, { act, notices, ...places }) {
     list,
   );
   const opener = h("button", { type: "button", popovertarget: panel.id });
-  panel.addEventListener("toggle", ({ newState }) => newState === "open" && keeper.rollCall());
+  panel.addEventListener("toggle", ({ newState }) => newState === "open" && autosave.rollCall());
 
   async function bringBack(record) {
     panel.hidePopover();
     await visit?.(record.part);
     const { error } = await act("bring_back", { text: record.model, origin: record.origin });
-    if (!error && keeper.isKept) keeper.discard(record);
+    if (!error && autosave.isKept) autosave.discard(record);
   }
 
   function discard(record) {
     panel.hidePopover(); // It would cover the notice.
-    keeper.discard(record);
-    const keep = () => keeper.putBack(record) && notices.clear("discarded");
+    autosave.discard(record);
+    const keep = () => autosave.putBack(record) && notices.clear("discarded");
     const buttons = [button("Keep it after all", keep, "outlined")];
     const words = `${record.name ? `The work with ${record.name}` : "That work"} has been discarded.`;
     notices.show("discarded", words, buttons, { untilChange: true });
@@ -62,7 +62,7 @@ export function createEarlier(bench, keeper, { act, notices, ...places }) {
   }
 
   function update() {
-    const records = keeper.earlier();
+    const records = autosave.earlier();
     opener.hidden = !records.length;
     setText(opener, `Earlier work (${records.length})`);
     opener.title = `${plural(records.length, "model")} kept in this browser`;
@@ -70,7 +70,7 @@ export function createEarlier(bench, keeper, { act, notices, ...places }) {
     if (!records.length && panel.matches(":popover-open")) panel.hidePopover();
   }
 
-  keeper.onChange(update);
+  autosave.onChange(update);
   update();
   return { el: h("span", {}, opener, panel), show: () => panel.showPopover() };
 }

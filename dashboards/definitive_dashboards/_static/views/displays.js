@@ -4,12 +4,12 @@ import { button, h, observe, setText } from "../display/dom.js";
 import { createChart } from "../drawing.js";
 import { createTable } from "./tables/table.js";
 
-function createPlot(bench) {
+function createPlot(client) {
   const el = h("div.plot");
   const chart = createChart(el);
   let shown = [];
   function draw({ name, plot }) {
-    const now = [plot, bench.frame.pinned[name], bench.theme];
+    const now = [plot, client.frame.pinned[name], client.theme];
     if (now.some((fact, n) => fact !== shown[n]))
       chart.show(plot, { pinned: now[1], theme: now[2] });
     shown = now;
@@ -18,8 +18,8 @@ function createPlot(bench) {
 }
 
 /** Panel has made a Bokeh model of the value, and keeps it up to date. This gives it a view. */
-function createExhibit(bench) {
-  const el = h("div.exhibit.scrolls", { tabindex: 0 });
+function createEmbed(client) {
+  const el = h("div.embed.scrolls", { tabindex: 0 });
   let [model, building] = [null, null];
 
   function remove() {
@@ -28,9 +28,9 @@ function createExhibit(bench) {
   }
 
   function draw({ name }) {
-    if (model === bench.exhibit(name)) return;
+    if (model === client.embed(name)) return;
     remove();
-    model = bench.exhibit(name);
+    model = client.embed(name);
     if (!model) return;
     const { ViewManager } = globalThis.Bokeh.require("core/view_manager");
     building = new ViewManager().build_view(model);
@@ -40,13 +40,13 @@ function createExhibit(bench) {
   return { el, draw, remove };
 }
 
-const BODIES = { rows: createTable, chart: createPlot, exhibit: createExhibit };
+const BODIES = { rows: createTable, chart: createPlot, embed: createEmbed };
 
-function createDisplay(bench, { name, sort }) {
-  const body = BODIES[sort](bench, name);
-  const title = button("", () => bench.select(name), "display-title");
+function createDisplay(client, { name, sort }) {
+  const body = BODIES[sort](client, name);
+  const title = button("", () => client.select(name), "display-title");
   // In Workings it takes its room from the graph, which may be wanted back.
-  const fold = !bench.isDashboard && button("", () => setFolded(!body.el.hidden), "plain.square");
+  const fold = !client.isDashboard && button("", () => setFolded(!body.el.hidden), "plain.square");
   const bar = h("div.bar", {}, fold, h("h2", {}, title), body.summary, body.tools);
   const el = h(`section.card.display.of-${sort}`, {}, bar, body.el);
 
@@ -61,9 +61,9 @@ function createDisplay(bench, { name, sort }) {
 
   function draw(display) {
     const kind = display.grid?.editable ? "Table: " : "";
-    setText(title, bench.isDashboard ? display.label : kind + name);
-    observe(title, name, bench.valueOf(name));
-    el.classList.toggle("chosen", bench.frame.inspector?.name === name);
+    setText(title, client.isDashboard ? display.label : kind + name);
+    observe(title, name, client.valueOf(name));
+    el.classList.toggle("chosen", client.frame.inspector?.name === name);
     body.draw(display);
   }
 
@@ -71,7 +71,7 @@ function createDisplay(bench, { name, sort }) {
 }
 
 /** Cards stay where they are, since one that is moved loses its focus and its scrolling. */
-export function createDisplays(bench) {
+export function createDisplays(client) {
   const el = h("div.displays");
   let cards = new Map();
 
@@ -86,7 +86,7 @@ export function createDisplays(bench) {
     const old = cards;
     cards = new Map();
     displays.forEach((display, n) => {
-      const card = old.get(keyOf(display)) ?? createDisplay(bench, display);
+      const card = old.get(keyOf(display)) ?? createDisplay(client, display);
       cards.set(keyOf(display), card);
       if (el.children[n] !== card.el) el.insertBefore(card.el, el.children[n]);
       card.draw(display);

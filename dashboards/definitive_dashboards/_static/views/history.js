@@ -2,7 +2,7 @@
 
 import { button, card, h, refill, whenChanged } from "../display/dom.js";
 
-export function createHistory(bench, act) {
+export function createHistory(client, act) {
   const list = h("ol.scrolls");
 
   const drawSteps = whenChanged((steps, done) => {
@@ -27,6 +27,6 @@ export function createHistory(bench, act) {
 
   return {
     el: card("History", "history", list),
-    draw: () => drawSteps(bench.frame.steps, bench.frame.done),
+    draw: () => drawSteps(client.frame.steps, client.frame.done),
   };
 }

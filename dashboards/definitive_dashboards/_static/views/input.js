@@ -27,7 +27,7 @@ function keepDraft(field, { title }) {
   addEventListener("pagehide", () => quietly(() => sessionStorage.setItem(key, field.value)));
 }
 
-export function createInput(bench) {
+export function createInput(client) {
   let earlier = [];
   let recalled = 0;
   let draft = "";
@@ -36,7 +36,7 @@ export function createInput(bench) {
   let running = false;
   let unfinished = null;
   let advisedAt = null;
-  let lastSecret = bench.frame.secret;
+  let lastSecret = client.frame.secret;
 
   const problem = problemLine();
   const advice = h("div.advice", { role: "status" });
@@ -58,7 +58,7 @@ export function createInput(bench) {
     onkeydown,
   });
 
-  const chooser = createNotationChooser(bench, () => {
+  const chooser = createNotationChooser(client, () => {
     draw();
     field.focus();
   });
@@ -71,7 +71,7 @@ export function createInput(bench) {
       lines > 1 ? "Ctrl+Enter runs these lines" : "Enter runs · ↑ recalls · Tab completes",
     );
     const start = typing && partial();
-    const names = start ? bench.nodes.map(({ name }) => name) : [];
+    const names = start ? client.nodes.map(({ name }) => name) : [];
     suggest(names.includes(start) ? [] : names.filter((name) => name.startsWith(start)));
   }
 
@@ -128,7 +128,7 @@ export function createInput(bench) {
     else if (key === "Enter" && chosen >= 0) complete(matches[chosen]);
     else if (
       key === "Enter" &&
-      (ctrlKey || metaKey || (!shiftKey && isComplete(field.value, bench.notation)))
+      (ctrlKey || metaKey || (!shiftKey && isComplete(field.value, client.notation)))
     )
       run();
     else return Boolean(step) && recall(step);
@@ -144,13 +144,13 @@ export function createInput(bench) {
     if (!text.trim() || running === text) return;
     suggest([]);
     running = text;
-    const reply = await bench.send("run", { text, notation: bench.notation });
+    const reply = await client.send("run", { text, notation: client.notation });
     running = false;
     report(reply);
     if (reply.error) return field.value === text && point(reply);
     if (!reply.private && text !== earlier.at(-1)) earlier.push(text);
     // A switch with nothing after it can only be meant for what is typed next.
-    if (/^%\w+$/.test(text.trim())) bench.chosenNotation = switchIn(text);
+    if (/^%\w+$/.test(text.trim())) client.chosenNotation = switchIn(text);
     draw();
     recalled = earlier.length;
     // Whatever was typed while the server was answering stays.
@@ -194,24 +194,24 @@ export function createInput(bench) {
   }
 
   function draw() {
-    if (bench.frame.secret && bench.frame.secret !== lastSecret) {
+    if (client.frame.secret && client.frame.secret !== lastSecret) {
       // What was typed or printed before may be the very word that is now hidden.
       [earlier, recalled] = [[], 0];
       forgetTyping(field);
       clear();
     }
-    lastSecret = bench.frame.secret;
+    lastSecret = client.frame.secret;
     chooser.draw();
-    field.placeholder = sampleOf(bench.notation);
+    field.placeholder = sampleOf(client.notation);
   }
 
   const results = h("div.scrolls.results", { tabindex: 0 }, output, advice, problem);
   const entry = h("div.row.tight.entry", {}, field, button("Run", run, "outlined"), menu);
-  if (bench.setup.page) keepDraft(field, bench.setup.page);
+  if (client.setup.page) keepDraft(field, client.setup.page);
   edited(false);
-  print(bench.setup.page?.output);
+  print(client.setup.page?.output);
   const question = createQuestion();
-  bench.questioner = {
+  client.questioner = {
     ask: question.ask,
     close() {
       const answering = question.el.matches(":focus-within");
@@ -219,11 +219,11 @@ export function createInput(bench) {
       if (answering) field.focus();
     },
   };
-  bench.onReply((reply, request) => {
+  client.onReply((reply, request) => {
     // What another model printed would be taken for this one's.
     if (request.do === "step" || (reply.replaced && request.do !== "go")) clear();
-    if (bench.frame.changes !== advisedAt) fill(advice);
-    advisedAt = bench.frame.changes;
+    if (client.frame.changes !== advisedAt) fill(advice);
+    advisedAt = client.frame.changes;
     // A script runs again from its start with each answer, and prints it all again.
     if (request.replies) unfinished?.remove();
     if (reply.question) report({});

@@ -14,11 +14,11 @@ import {
   whenChanged,
 } from "../display/dom.js";
 import { createField, textBox } from "../display/field.js";
-import { fillingOf, neighboursOf, sourceOf, workingOf } from "./selection.js";
+import { fillBlanksButton, neighboursOf, sourceOf, calculationOf } from "./selection.js";
 
 const MOST_LINKS = 60;
 
-export function createInspector(bench) {
+export function createInspector(client) {
   const title = h("div.title");
   const [about, details, neighbours] = [h("p.faint"), h("div.details"), h("div.details")];
   const problem = problemLine();
@@ -27,52 +27,52 @@ export function createInspector(bench) {
   /** Any refusal is shown under the row that asked. */
   function ask(request, details, row) {
     row.after(problem);
-    return bench.send(request, { name: shown, ...details });
+    return client.send(request, { name: shown, ...details });
   }
 
   /** A field whose unapplied text waits while another observable is looked at. */
   function draftField(label, rows, request, detailsOf) {
     const control = textBox({ rows, "aria-label": label }, "textarea");
     const send = (text) => ask(request, detailsOf(text), control.closest(".row") ?? commands);
-    const field = createField(bench, { control, send, problem, when: "asked" });
+    const field = createField(client, { control, send, problem, when: "asked" });
     const drafts = new Map();
     let [name, secret] = [null, null];
     const show = (text) => {
       // A draft may hold the very word that is now hidden.
-      const isSpoiler = bench.frame.secret && bench.frame.secret !== secret;
+      const isSpoiler = client.frame.secret && client.frame.secret !== secret;
       if (isSpoiler) drafts.clear();
       else if (name !== shown) drafts.set(name, field.draft);
       if (isSpoiler || name !== shown) field.start(text, drafts.get(shown));
       field.follow(text);
-      [name, secret] = [shown, bench.frame.secret];
+      [name, secret] = [shown, client.frame.secret];
     };
-    bench.onReply(({ error }, asked) => {
+    client.onReply(({ error }, asked) => {
       if (asked.do === "rename" && asked.name === name && !error) name = asked.new_name.trim();
     });
     return { control, apply: field.apply, show };
   }
 
   const formula = draftField("Formula", 3, "define", (text) => ({
-    name: bench.nodes[bench.selected].name, // A cell's formula is its column's.
+    name: client.nodes[client.selected].name, // A cell's formula is its column's.
     formula: text,
-    notation: bench.notation,
+    notation: client.notation,
   }));
   const value = draftField("Value", 1, "set", (text) => ({ text }));
   const naming = draftField("Name", 1, "rename", (text) => ({ new_name: text }));
   value.control.placeholder = "A value";
   const command = (request) => async () =>
-    bench.complain(problem, await ask(request, {}, commands));
+    client.complain(problem, await ask(request, {}, commands));
   const restore = button("Restore", command("restore"), "outlined");
   const forget = button("Forget", command("forget"), "outlined");
 
   function link({ name, kind, value: held }) {
     const words = held[0] === "failed" ? "⚠ failed" : quoted(held);
     // Within a table, its other columns go by their own names.
-    const table = bench.frame.inspector.cell?.column.replace(/[^.]*$/, "");
+    const table = client.frame.inspector.cell?.column.replace(/[^.]*$/, "");
     const short = table && name.startsWith(table) ? name.slice(table.length) : name;
     const text = kind === "function" ? `ƒ ${name}` : `${short} = ${words}`;
     return observe(
-      button(text, () => bench.select(name), "chip", { "data-key": name }),
+      button(text, () => client.select(name), "chip", { "data-key": name }),
       name,
       held,
     );
@@ -89,13 +89,13 @@ export function createInspector(bench) {
   }
 
   function drawTitle({ name, cell, value }, place) {
-    const now = value ?? bench.frame.values[place];
-    const old = !cell && bench.frame.events.find(([other]) => other === place)?.[2];
+    const now = value ?? client.frame.values[place];
+    const old = !cell && client.frame.events.find(([other]) => other === place)?.[2];
     const changed = old && old[0] !== "hidden" && quoted(old) !== quoted(now);
     const words = (held) => (held[0] === "failed" ? "⚠ failed" : quoted(held));
     const isBrief = old && !["undefined", "column"].includes(old[0]);
     const was = changed && isBrief && [h("del", {}, words(old)), " → "];
-    const held = bench.nodes[place].kind === "function" ? keywordOf(now) : words(now);
+    const held = client.nodes[place].kind === "function" ? keywordOf(now) : words(now);
     const where = cell && h("span.faint", {}, `${cell.place} · `);
     fill(
       title,
@@ -107,7 +107,7 @@ export function createInspector(bench) {
   const forgetRefusal = whenChanged(() => setText(problem, ""));
 
   function draw() {
-    const facts = bench.frame.inspector;
+    const facts = client.frame.inspector;
     [body.hidden, hint.hidden] = [!facts, Boolean(facts)];
     shown = facts?.name ?? null;
     if (!facts) {
@@ -115,16 +115,16 @@ export function createInspector(bench) {
       return [title, details, neighbours].forEach((part) => fill(part));
     }
     const { name, remarks, origin } = facts;
-    const node = bench.nodes[bench.selected];
+    const node = client.nodes[client.selected];
     forgetRefusal(name);
-    drawTitle(facts, bench.selected);
+    drawTitle(facts, client.selected);
     setText(heading, facts.cell ? "Cell" : "Observable");
     setText(redefine, facts.cell ? "Redefine the column" : "Redefine");
     setText(set, facts.cell ? "Set this cell" : "Set a value");
     setText(about, facts.doc ?? "");
     formula.show(node.formula ?? "");
     formula.control.classList.toggle("program", node.kind === "function");
-    const isFixed = bench.setup.page?.copy || (locked && !facts.cell && node.kind !== "input");
+    const isFixed = client.setup.page?.copy || (locked && !facts.cell && node.kind !== "input");
     setter.hidden = node.kind === "function" || isFixed;
     formula.control.placeholder =
       node.formula === "" ? "Defined in Python" : "No formula: it holds a value";
@@ -133,18 +133,18 @@ export function createInspector(bench) {
     renamer.hidden = !facts.renamable || locked;
     restore.hidden = !facts.restorable || isFixed;
     forget.hidden = !facts.forgettable || locked;
-    details.hidden = !facts.working.length && !remarks.length && !facts.source;
-    const toOrigin = () => bench.select(origin);
+    details.hidden = !facts.calculation.length && !remarks.length && !facts.source;
+    const toOrigin = () => client.select(origin);
     refill(
       details,
       h("h3", {}, "Why"),
       sourceOf(facts),
-      workingOf(bench, facts),
+      calculationOf(client, facts),
       remarks.map((remark) => h("p.remark", {}, remark)),
       origin && button(`Go to ${origin}`, toOrigin, "outlined", { "data-key": "origin" }),
-      fillingOf(bench, facts),
+      fillBlanksButton(client, facts),
     );
-    const [reads, readers] = neighboursOf(bench, MOST_LINKS);
+    const [reads, readers] = neighboursOf(client, MOST_LINKS);
     refill(
       neighbours,
       node.kind === "function"
@@ -154,7 +154,7 @@ export function createInspector(bench) {
     );
   }
 
-  const { locked } = bench.setup;
+  const { locked } = client.setup;
   formula.control.readOnly = locked;
   const set = button("Set a value", value.apply, "outlined");
   const redefine = button("Redefine", formula.apply, "outlined", { hidden: locked });

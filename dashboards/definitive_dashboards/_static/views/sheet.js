@@ -23,7 +23,7 @@ function compareTexts(a, b) {
   return numbers ? a - b : NATURAL.compare(a, b);
 }
 
-export function createSheet(bench) {
+export function createSheet(client) {
   let order = { column: null, sign: 1 };
   let shown = PAGE;
   // While a cell is being edited: its field and control, its row's name, and what it began from.
@@ -58,20 +58,20 @@ export function createSheet(bench) {
   function close() {
     editor = null;
     fill(foot);
-    bench.draw();
+    client.draw();
   }
 
   /** An edit does not outlive a jump, nor the hiding of what it may hold. */
   function footing(name) {
-    return [bench.jumps, bench.frame.secret, bench.valueOf(name)[0] === "hidden"].join();
+    return [client.jumps, client.frame.secret, client.valueOf(name)[0] === "hidden"].join();
   }
 
   async function edit(name, column) {
     // Any edit that this click has ended is answered first. If it was refused, it stays open.
-    await bench.select(name);
+    await client.select(name);
     if (editor?.field.draft !== undefined) return editor.control.focus();
-    if (bench.frame.inspector?.name !== name) return;
-    const { formula, kind } = bench.nodes[bench.index.get(name)];
+    if (client.frame.inspector?.name !== name) return;
+    const { formula, kind } = client.nodes[client.index.get(name)];
     const key = `${column} ${name}`;
     const attributes = { rows: 1, "aria-label": `New ${column} of ${name}`, "data-key": key };
     const control = textBox(attributes, "textarea");
@@ -79,12 +79,12 @@ export function createSheet(bench) {
     control.classList.toggle("program", kind === "function");
     const send = (text) =>
       column === "formula"
-        ? bench.send("define", { name, formula: text, notation: bench.notation })
-        : bench.send("set", { name, text });
+        ? client.send("define", { name, formula: text, notation: client.notation })
+        : client.send("set", { name, text });
     // By then the focus has reached wherever it was going.
     const onDone = () => setTimeout(() => editor?.control === control && close());
-    const field = createField(bench, { control, send, when: "leaving", onDone });
-    field.start(column === "formula" ? (formula ?? "") : bench.frame.inspector.literal);
+    const field = createField(client, { control, send, when: "leaving", onDone });
+    field.start(column === "formula" ? (formula ?? "") : client.frame.inspector.literal);
     editor = null;
     draw();
     const cell = [...body.querySelectorAll("button")].find((each) => each.dataset.key === key);
@@ -97,8 +97,8 @@ export function createSheet(bench) {
   }
 
   function textsOf(place) {
-    const { name, formula, kind } = bench.nodes[place];
-    const value = bench.frame.values[place];
+    const { name, formula, kind } = client.nodes[place];
+    const value = client.frame.values[place];
     const held = kind === "function" ? keywordOf(value) : quoted(value);
     return { place, texts: [name, formula === "" ? "(in Python)" : (formula ?? ""), held] };
   }
@@ -106,7 +106,7 @@ export function createSheet(bench) {
   /** Bring each cell up to date where it stands, since rows must not move under an edit. */
   function repaint(now) {
     [...body.rows].forEach((old, n) => {
-      const place = bench.index.get(listed[n]);
+      const place = client.index.get(listed[n]);
       old.hidden = place === undefined;
       if (old.hidden) return fill(old);
       const fresh = row(textsOf(place), now);
@@ -124,19 +124,19 @@ export function createSheet(bench) {
     const cell = (column, text, onclick) =>
       button(text, onclick, "cell", { "data-key": `${column} ${name}` });
     const formulaCell = cell("formula", formula || h("span.faint", {}, "none"), () =>
-      bench.setup.locked ? bench.select(name) : edit(name, "formula"),
+      client.setup.locked ? client.select(name) : edit(name, "formula"),
     );
     const valueCell =
-      bench.nodes[place].kind === "function"
+      client.nodes[place].kind === "function"
         ? h("span.cell", {}, value)
         : cell("value", value, () => edit(name, "value"));
     return h(
-      place === bench.selected ? "tr.selected" : "tr",
-      { "data-kind": bench.nodes[place].kind },
+      place === client.selected ? "tr.selected" : "tr",
+      { "data-kind": client.nodes[place].kind },
       h(
         "th",
         { scope: "row" },
-        cell("name", name, () => bench.select(name)),
+        cell("name", name, () => client.select(name)),
       ),
       h("td", {}, formulaCell),
       h("td", { "data-state": states[place] }, observe(valueCell, name, values[place])),
@@ -144,15 +144,15 @@ export function createSheet(bench) {
   }
 
   function draw() {
-    const now = moment({ frame: bench.frame, replayed: null });
+    const now = moment({ frame: client.frame, replayed: null });
     if (editor) {
       const { control, name } = editor;
       const stands =
-        body.contains(control) && bench.index.has(name) && editor.footing === footing(name);
+        body.contains(control) && client.index.has(name) && editor.footing === footing(name);
       return stands ? repaint(now) : close();
     }
     const wanted = filter.value.trim().toLowerCase();
-    const rows = bench.nodes
+    const rows = client.nodes
       .map((_, place) => textsOf(place))
       .filter(({ texts }) => texts.some((text) => text.toLowerCase().includes(wanted)));
     if (order.column !== null) {

@@ -5,7 +5,7 @@ import { createGraph } from "./graph/graph.js";
 import { createSheet } from "./sheet.js";
 import { createTableForm } from "./tables/forms.js";
 
-function createScript(bench) {
+function createScript(client) {
   const el = h("pre.script.scrolls", { tabindex: 0 });
   const copied = h("span.faint", { role: "status" });
 
@@ -16,18 +16,18 @@ function createScript(bench) {
   }
 
   function draw() {
-    if (el.textContent !== bench.frame.script) setText(copied, "");
-    setText(el, bench.frame.script ?? "");
+    if (el.textContent !== client.frame.script) setText(copied, "");
+    setText(el, client.frame.script ?? "");
   }
 
   return { el, tools: h("div.tools", {}, copied, button("Copy", copy, "tool")), draw };
 }
 
-export function createViews(bench) {
+export function createViews(client) {
   const views = {
-    Graph: createGraph(bench),
-    Sheet: createSheet(bench),
-    Script: createScript(bench),
+    Graph: createGraph(client),
+    Sheet: createSheet(client),
+    Script: createScript(client),
   };
   const titles = Object.keys(views);
   const panel = h("div.view", { role: "tabpanel", id: uniqueId() });
@@ -44,7 +44,7 @@ export function createViews(bench) {
 
   function choose(title) {
     if ((title === "Script") !== (current === "Script")) {
-      bench.send("watch_script", { wanted: title === "Script" });
+      client.send("watch_script", { wanted: title === "Script" });
     }
     current = title;
     tabs.forEach((tab, n) => {
@@ -66,7 +66,7 @@ export function createViews(bench) {
   }
 
   choose(current);
-  const adder = !bench.setup.locked && !bench.setup.page?.lesson && createTableForm(bench);
+  const adder = !client.setup.locked && !client.setup.page?.lesson && createTableForm(client);
   const bar = h("div.bar", {}, h("div.tabs", { role: "tablist", onkeydown }, tabs), adder, tools);
   return { el: h("section.card.views", {}, bar, panel), draw: () => views[current].draw() };
 }

@@ -2,10 +2,10 @@
 
 import { button, fill, h, setText, whenChanged } from "../../display/dom.js";
 
-export function createPin(bench) {
+export function createPin(client) {
   const words = h("div");
-  const isPinned = () => Boolean(bench.frame.results?.pinned);
-  const toggle = button("", () => bench.send("pin", { pinned: !isPinned() }), "outlined");
+  const isPinned = () => Boolean(client.frame.results?.pinned);
+  const toggle = button("", () => client.send("pin", { pinned: !isPinned() }), "outlined");
   const el = h("div.pin", {}, words, toggle);
 
   const drawCauses = whenChanged((causes) => {
@@ -16,8 +16,8 @@ export function createPin(bench) {
   });
 
   function draw() {
-    el.hidden = !bench.isDashboard;
-    drawCauses(bench.frame.results?.pinned?.causes);
+    el.hidden = !client.isDashboard;
+    drawCauses(client.frame.results?.pinned?.causes);
     setText(toggle, isPinned() ? "Unpin" : "Pin");
   }
 

@@ -4,7 +4,7 @@ import { button, fill, h, problemLine, setText, uniqueId, whenChanged } from "..
 import { textBox } from "../../display/field.js";
 import { setValue } from "../../display/field_undo.js";
 
-export function createSeek(bench) {
+export function createSeek(client) {
   const [goal, by] = [textBox(), h("select", { id: uniqueId() })];
   const [problem, answer] = [problemLine(), h("p", { role: "status" })];
   // The answer that is on show, and the count of changes for which it holds.
@@ -21,19 +21,19 @@ export function createSeek(bench) {
 
   async function seek(event) {
     event.preventDefault();
-    const question = { name: bench.frame.inspector.name, text: goal.value, by: by.value };
-    const reply = await bench.send("seek", question);
-    const isStill = question.name === bench.frame.inspector?.name && question.text === goal.value;
+    const question = { name: client.frame.inspector.name, text: goal.value, by: by.value };
+    const reply = await client.send("seek", question);
+    const isStill = question.name === client.frame.inspector?.name && question.text === goal.value;
     if (!isStill || question.by !== by.value) return;
-    bench.complain(problem, reply);
-    offer(reply.error ? null : { ...reply, by: question.by, changes: bench.frame.changes });
+    client.complain(problem, reply);
+    offer(reply.error ? null : { ...reply, by: question.by, changes: client.frame.changes });
     (reply.error ? problem : apply).scrollIntoView({ block: "nearest" });
   }
 
   async function applyIt() {
     const { by: name, text } = found;
     offer(null);
-    bench.complain(problem, await bench.send("set", { name, sort: "number", text }));
+    client.complain(problem, await client.send("set", { name, sort: "number", text }));
   }
 
   const search = h("button.outlined", {}, "Seek");
@@ -64,7 +64,7 @@ export function createSeek(bench) {
     beginAgain(name);
     drawLevers(levers);
     goal.placeholder = now;
-    if (found && found.changes !== bench.frame.changes) offer(null);
+    if (found && found.changes !== client.frame.changes) offer(null);
   }
 
   return { el, draw };

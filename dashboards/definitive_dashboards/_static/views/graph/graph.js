@@ -17,28 +17,28 @@ const LEGEND = [
   ["function", { "data-kind": "function" }],
 ];
 
-export function createGraph(bench) {
+export function createGraph(client) {
   const folds = new Map();
   let focused = false;
   let layout;
   let built = {};
-  let lastCentre = bench.selected;
+  let lastCentre = client.selected;
 
-  const picture = createPicture(bench, (family, fold) => {
+  const picture = createPicture(client, (family, fold) => {
     folds.set(family.id, fold);
     built = { ...built, structure: null };
     draw();
   });
   const placeOf = (place) => layout?.places.get(place);
   const viewport = createViewport(picture.el, {
-    wheelZooms: bench.setup.served,
-    isInLesson: Boolean(bench.setup.page?.lesson),
+    wheelZooms: client.setup.served,
+    isInLesson: Boolean(client.setup.page?.lesson),
     // While another view is on show, the picture may be of an older model.
-    onMove: (sight) => picture.lookAt(sight, built.structure === bench.structure),
+    onMove: (sight) => picture.lookAt(sight, built.structure === client.structure),
     // What a lesson's step names, and then the model's first observable.
     wanted: () =>
-      [...bench.subjects.map((name) => bench.index.get(name)), 0].map(placeOf).filter(Boolean),
-    centre: () => placeOf(bench.selected),
+      [...client.subjects.map((name) => client.index.get(name)), 0].map(placeOf).filter(Boolean),
+    centre: () => placeOf(client.selected),
   });
   const empty = h("p.empty", {}, "Nothing here yet. Type a definition below, such as ");
   empty.append(h("code", {}, "area is width * height"), ".");
@@ -59,8 +59,8 @@ export function createGraph(bench) {
   });
 
   // Each step of a lesson begins with what it is about in sight.
-  bench.onReply((_, request) => {
-    if (request.do === "step") [built, lastCentre, focused] = [{}, bench.selected, false];
+  client.onReply((_, request) => {
+    if (request.do === "step") [built, lastCentre, focused] = [{}, client.selected, false];
   });
 
   function toggleFocus() {
@@ -70,34 +70,34 @@ export function createGraph(bench) {
 
   async function find(go) {
     const wanted = finder.value.trim().toLowerCase();
-    const names = bench.nodes
+    const names = client.nodes
       .map(({ name }) => name)
       .filter((n) => n.toLowerCase().includes(wanted));
     names.sort((a, b) => a.length - b.length);
     fill(suggestions, wanted && names.slice(0, 12).map((value) => h("option", { value })));
     setText(missing, wanted && !names.length ? "No such name" : "");
     if (!go || !wanted || !names.length) return;
-    await bench.select(names.includes(finder.value) ? finder.value : names[0]);
+    await client.select(names.includes(finder.value) ? finder.value : names[0]);
     lastCentre = undefined; // It may have been selected already, and out of sight.
     draw();
   }
 
   function rebuild(centre) {
-    const only = centre === undefined ? null : neighbourhood(bench.nodes, centre);
+    const only = centre === undefined ? null : neighbourhood(client.nodes, centre);
     const isFolded = (family, members) =>
       folds.get(family.id) ?? members.length > LARGEST_OPEN_FAMILY;
-    layout = layOut(bench.structure, bench.frame.values, isFolded, only);
+    layout = layOut(client.structure, client.frame.values, isFolded, only);
     picture.build(layout);
-    viewport.resize(layout, centre !== built.centre || !bench.index.has(built.first));
-    built = { structure: bench.structure, centre, first: bench.nodes[0]?.name };
+    viewport.resize(layout, centre !== built.centre || !client.index.has(built.first));
+    built = { structure: client.structure, centre, first: client.nodes[0]?.name };
   }
 
   function draw() {
-    const now = moment(bench);
+    const now = moment(client);
     const key = picture.el.querySelector(":focus")?.dataset.key;
-    const centre = focused ? bench.selected : undefined;
-    if (built.structure !== bench.structure || built.centre !== centre) rebuild(centre);
-    const sought = now.current ?? bench.selected;
+    const centre = focused ? client.selected : undefined;
+    if (built.structure !== client.structure || built.centre !== centre) rebuild(centre);
+    const sought = now.current ?? client.selected;
     if (sought !== lastCentre && layout.boxOf.has(sought)) {
       const box = layout.boxOf.get(sought);
       if (box.folded && now.current === undefined) {
@@ -120,9 +120,9 @@ export function createGraph(bench) {
       picture.el.querySelector("button");
     picture.el.querySelectorAll('[tabindex="0"]').forEach((stop) => (stop.tabIndex = -1));
     if (entry) entry.tabIndex = 0;
-    empty.hidden = bench.nodes.length > 0;
+    empty.hidden = client.nodes.length > 0;
     focus.setAttribute("aria-pressed", String(focused));
-    focus.disabled = !focused && bench.selected === undefined;
+    focus.disabled = !focused && client.selected === undefined;
   }
 
   function stops() {
@@ -175,7 +175,7 @@ export function createGraph(bench) {
   );
   viewport.el.append(empty);
   return {
-    el: h("div.graph", {}, viewport.el, legend, bench.add(createReplay(bench))),
+    el: h("div.graph", {}, viewport.el, legend, client.add(createReplay(client))),
     tools,
     draw,
   };

@@ -42,7 +42,7 @@ export function layOut(structure, values, isFolded, only) {
     const [sort, text, formatted = text] = values[place];
     const isLong = formatted === text ? /^[[({]|^.{9}/.test(text) : formatted.length > 5;
     const roomy = isLong && ["text", "other"].includes(sort);
-    const needed = ["rows", "exhibit"].includes(sort) ? widthFor(`${formatted}  `) : 0;
+    const needed = ["rows", "embed"].includes(sort) ? widthFor(`${formatted}  `) : 0;
     add({
       members: [place],
       width: Math.max(widthFor(node.name), roomy ? ROOMY_WIDTH : 0, needed),

@@ -72,7 +72,7 @@ function brief([sort, plain, text = plain], small, room) {
   return text.trim() ? text : JSON.stringify(text);
 }
 
-export function createPicture(bench, onFold) {
+export function createPicture(client, onFold) {
   const el = h("div.picture");
   const [wires, chosenWires] = [drawing("wires", curve), drawing("wires chosen", curve)];
   const sketches = ["untouched", "same", "changed"].map((state) => ({
@@ -89,7 +89,7 @@ export function createPicture(bench, onFold) {
 
   function attach(place) {
     const box = layout.boxOf.get(place);
-    const node = bench.nodes[place];
+    const node = client.nodes[place];
     const small = Boolean(box.family?.rows);
     const [value, words] = [h("span.value"), h("span.unseen")];
     const line = box.lines?.get(place);
@@ -100,7 +100,7 @@ export function createPicture(bench, onFold) {
       value,
       words,
     );
-    element.onclick = () => bench.select(node.name);
+    element.onclick = () => client.select(node.name);
     const rectangle = layout.places.get(place);
     // How many characters of its value fit, by the padding and the font in graph.css.
     const across = line ? rectangle.width - 7.6 * (line.label.length + 2) : rectangle.width;
@@ -171,7 +171,7 @@ export function createPicture(bench, onFold) {
 
   function paint(moment) {
     const { values, states, current } = (now = moment);
-    const centre = current ?? bench.selected;
+    const centre = current ?? client.selected;
     const sketched = cull(centre);
     for (const { state, show } of sketches) {
       const alike = sketched.filter(
@@ -179,10 +179,10 @@ export function createPicture(bench, onFold) {
       );
       show(alike.map((place) => layout.places.get(place)));
     }
-    const { sources = [], dependents = [] } = bench.nodes[centre] ?? {};
+    const { sources = [], dependents = [] } = client.nodes[centre] ?? {};
     const near = new Set([...sources, ...dependents]);
     for (const [place, { element, value, words, small, room }] of drawn) {
-      const { name, kind } = bench.nodes[place];
+      const { name, kind } = client.nodes[place];
       const look = [values[place], states[place], place === centre, near.has(place)].join();
       if (look === element.look) continue;
       element.look = look;
@@ -201,11 +201,11 @@ export function createPicture(bench, onFold) {
       const failed = count((place) => values[place][0] === "failed");
       const ran = count((place) => states[place] === "same");
       frame.dataset.state = changed ? "changed" : ran ? "same" : "untouched";
-      const news = failed ? `⚠ ${failed} failed` : changed ? `${changed} changed` : "folded";
-      setText(summary, `${box.members.length}: ${news}`);
+      const changes = failed ? `⚠ ${failed} failed` : changed ? `${changed} changed` : "folded";
+      setText(summary, `${box.members.length}: ${changes}`);
     }
     for (const { element, stem, axis, label } of headings) {
-      setText(element, bench.frame.board.headings?.[stem]?.[axis][label - 1] ?? label);
+      setText(element, client.frame.board.headings?.[stem]?.[axis][label - 1] ?? label);
     }
     const pairs = [...sources.map((s) => [s, centre]), ...dependents.map((d) => [centre, d])];
     chosenWires.show(pairs.flatMap((pair) => layout.wireOf(...pair)).map(routed));

@@ -23,14 +23,14 @@ export function moment({ frame, replayed }) {
   return { values, states, current: frame.events[replayed - 1]?.[0] };
 }
 
-export function createReplay(bench) {
+export function createReplay(client) {
   let timer = null;
-  const total = () => bench.frame.events.length;
-  const position = () => bench.replayed ?? total();
+  const total = () => client.frame.events.length;
+  const position = () => client.replayed ?? total();
 
   function show(step) {
-    bench.replayed = step > total() ? null : Math.max(0, step);
-    bench.draw();
+    client.replayed = step > total() ? null : Math.max(0, step);
+    client.draw();
   }
 
   function stop() {
@@ -67,38 +67,39 @@ export function createReplay(bench) {
   const caption = h("p.caption", { role: "status" });
 
   function describe() {
-    const { events } = bench.frame;
-    if (!events.length) return bench.setup.page?.copy ? "" : "Change something to see what follows";
-    if (bench.replayed === 0) return "Before the change";
-    if (bench.replayed !== null) {
-      const [place, verdict] = events[bench.replayed - 1];
-      return `${bench.replayed} of ${events.length}: ${bench.nodes[place].name} ${VERDICTS[verdict]}`;
+    const { events } = client.frame;
+    if (!events.length)
+      return client.setup.page?.copy ? "" : "Change something to see what follows";
+    if (client.replayed === 0) return "Before the change";
+    if (client.replayed !== null) {
+      const [place, verdict] = events[client.replayed - 1];
+      return `${client.replayed} of ${events.length}: ${client.nodes[place].name} ${VERDICTS[verdict]}`;
     }
     const count = (test) => new Set(events.filter(test).map(([place]) => place)).size;
     const visible = new Set(
-      bench.nodes.filter(
+      client.nodes.filter(
         (node, place) =>
           node.formula !== null &&
           node.kind !== "function" &&
-          bench.frame.values[place][0] !== "hidden",
+          client.frame.values[place][0] !== "hidden",
       ),
     );
-    const ran = count(([place, verdict]) => verdict !== "set" && visible.has(bench.nodes[place]));
+    const ran = count(([place, verdict]) => verdict !== "set" && visible.has(client.nodes[place]));
     if (!ran) {
       const given = count(() => true);
-      const what = given > 1 ? `${given} observables` : bench.nodes[events[0][0]].name;
-      return bench.frame.secret ? `${what} set` : `${what} set, nothing to recompute`;
+      const what = given > 1 ? `${given} observables` : client.nodes[events[0][0]].name;
+      return client.frame.secret ? `${what} set` : `${what} set, nothing to recompute`;
     }
-    const { states } = moment(bench);
+    const { states } = moment(client);
     const changed = count(
       ([place, verdict]) =>
-        verdict === "changed" && states[place] === "changed" && visible.has(bench.nodes[place]),
+        verdict === "changed" && states[place] === "changed" && visible.has(client.nodes[place]),
     );
     return `${ran} of ${visible.size} recomputed, ${changed} changed`;
   }
 
   function draw() {
-    if (bench.replayed === null) stop();
+    if (client.replayed === null) stop();
     scrubber.max = total();
     scrubber.value = position();
     scrubber.disabled = play.disabled = back.disabled = forward.disabled = !total();

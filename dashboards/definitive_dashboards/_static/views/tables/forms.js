@@ -11,11 +11,11 @@ function labelled(label, control, hint) {
 }
 
 /** A button that opens a form. `request` gives what to ask for, from what has been typed. */
-function createForm(bench, { opener, title, verb, fields, request, done }) {
+function createForm(client, { opener, title, verb, fields, request, done }) {
   const problem = problemLine();
 
   async function submit(answers) {
-    const reply = await bench.send("table", { ...request(), answers });
+    const reply = await client.send("table", { ...request(), answers });
     const isOpen = panel.matches(":popover-open");
     const buttons = isOpen && choiceButtons(reply, answers, submit, dropQuestion);
     dropQuestion();
@@ -55,12 +55,12 @@ function createForm(bench, { opener, title, verb, fields, request, done }) {
 }
 
 /** `done` is called when the column has been added. */
-export function createColumnForm(bench, name, done) {
+export function createColumnForm(client, name, done) {
   const [key, formula] = [textBox(), textBox({ class: "code" })];
   const hint =
     "Other columns go by their names, as in price * count, or in backticks, as in `Cost (£)`. " +
     "prev(total, 0) is total in the row above. Leave it empty for a column to type into.";
-  return createForm(bench, {
+  return createForm(client, {
     opener: "+ Column",
     title: `A new column of ${name}`,
     verb: "Add the column",
@@ -70,7 +70,7 @@ export function createColumnForm(bench, name, done) {
   }).el;
 }
 
-export function createTableForm(bench) {
+export function createTableForm(client) {
   const name = textBox({ placeholder: "sales" });
   const text = textBox({ rows: 4, placeholder: "item, price, count" }, "textarea");
   const [key, first, last] = ["n", "1", "10"].map((value) => textBox({ value }));
@@ -101,7 +101,7 @@ export function createTableForm(bench) {
     h("label", {}, typed, "Rows of data"),
     h("label", {}, counted, "Numbered rows"),
   );
-  const { el, form } = createForm(bench, {
+  const { el, form } = createForm(client, {
     opener: "+ Table",
     title: "A new table",
     verb: "Make the table",
@@ -117,7 +117,7 @@ export function createTableForm(bench) {
             last: last.value,
           },
     done: () =>
-      el.closest(".bench").querySelector(".display.chosen .grid")?.dispatchEvent(new Event("made")),
+      el.closest(".app").querySelector(".display.chosen .grid")?.dispatchEvent(new Event("made")),
   });
   form.onchange = () => ([data.hidden, count.hidden] = [counted.checked, typed.checked]);
   return el;

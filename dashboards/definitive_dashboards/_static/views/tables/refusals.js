@@ -5,13 +5,13 @@ import { button, fill, h, whenChanged } from "../../display/dom.js";
 
 /**
  * `placeOf(refusal)` is its cell in this grid, if it has one. `retry(place, text)` tries again,
- * and `mend(place)` opens the cell. The bench holds the refusals, as each view has its own grid.
+ * and `mend(place)` opens the cell. The client holds the refusals, as each view has its own grid.
  */
-export function createRefusals(bench, name, { placeOf, retry, mend }) {
+export function createRefusals(client, name, { placeOf, retry, mend }) {
   const el = h("div.refusals", { role: "alert", hidden: true });
-  const listed = () => bench.refusals.get(name) ?? [];
+  const listed = () => client.refusals.get(name) ?? [];
   // Undo may have moved the rows, so from before one there is only the text.
-  const cellOf = (refusal) => (refusal.jumps === bench.jumps ? placeOf(refusal) : null);
+  const cellOf = (refusal) => (refusal.jumps === client.jumps ? placeOf(refusal) : null);
 
   const find = ({ row, column }) =>
     listed().find((each) => each.row === row && cellOf(each)?.column === column);
@@ -31,16 +31,16 @@ export function createRefusals(bench, name, { placeOf, retry, mend }) {
   const draw = () => write(listed().map((each) => [each, cellOf(each)]));
 
   function become(refusals) {
-    bench.refusals.set(name, refusals);
+    client.refusals.set(name, refusals);
     draw();
   }
 
   /** The answer to typing in a cell takes the place of any earlier one. */
   function hear(answer) {
     const isOld = ({ row, column, jumps }) =>
-      row === answer.row && column === answer.column && jumps === bench.jumps;
+      row === answer.row && column === answer.column && jumps === client.jumps;
     const others = listed().filter((each) => !isOld(each));
-    become(answer.error ? [{ ...answer, jumps: bench.jumps }, ...others] : others);
+    become(answer.error ? [{ ...answer, jumps: client.jumps }, ...others] : others);
     if (answer.error) el.scrollIntoView({ block: "nearest" });
   }
 

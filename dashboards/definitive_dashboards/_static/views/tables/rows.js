@@ -22,7 +22,7 @@ function trendOf(look) {
 }
 
 /** `marksOf(row, column)` gives the classes of a cell. Row -1 has the headings. */
-export function createRows(bench, name, marksOf) {
+export function createRows(client, name, marksOf) {
   const head = h("div.grid-row.head", { role: "row", "aria-rowindex": 1 });
   const body = h("div.grid-body", { role: "rowgroup" });
   const el = h(
@@ -56,7 +56,7 @@ export function createRows(bench, name, marksOf) {
   function buildHead() {
     const heading = ({ key, label, doc, formula, numeric }, column) => {
       const cell = cellElement("div", "columnheader", -1, column);
-      const isWorkings = grid.editable && !bench.isDashboard;
+      const isWorkings = grid.editable && !client.isDashboard;
       cell.title = [doc, formula].filter(Boolean).join("\n");
       cell.dataset.side = numeric ? "right" : "left";
       fill(cell, h("b", {}, isWorkings ? key : label), isWorkings && h("code", {}, formula));
@@ -116,7 +116,7 @@ export function createRows(bench, name, marksOf) {
     const wanted = [Math.max(0, first - FETCHED + DRAWN), last - first + 2 * (FETCHED - DRAWN)];
     if (has || String([wanted, grid.length]) === asked) return;
     asked = String([wanted, grid.length]);
-    bench.look(name, wanted);
+    client.look(name, wanted);
   }
 
   function paint() {

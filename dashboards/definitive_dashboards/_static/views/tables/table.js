@@ -11,11 +11,11 @@ import { Selection } from "./selection.js";
 
 const isCut = ([sort, text]) => sort === "text" && text.endsWith("…");
 
-export function createTable(bench, name) {
+export function createTable(client, name) {
   const selection = new Selection();
   const [problem, summary] = [problemLine(), h("span.faint.summary-line")];
   let [grid, editor, reads, followed] = [null, null, new Set(), null];
-  // The lowest row that has been typed in or added, while the desk has yet to answer.
+  // The lowest row that has been typed in or added, while the session has yet to answer.
   let promised = -1;
 
   function marksOf(row, column) {
@@ -30,8 +30,8 @@ export function createTable(bench, name) {
     ].filter(Boolean);
   }
 
-  const rows = createRows(bench, name, marksOf);
-  const refusals = createRefusals(bench, name, {
+  const rows = createRows(client, name, marksOf);
+  const refusals = createRefusals(client, name, {
     placeOf({ row, column: whole }) {
       const column = grid.columns.findIndex((each) => each.name === whole);
       return column < 0 ? null : { row, column };
@@ -63,9 +63,9 @@ export function createTable(bench, name) {
     const current = selection.cell && rows.cellAt(selection.cell);
     if (current) rows.el.setAttribute("aria-activedescendant", current.id);
     else rows.el.removeAttribute("aria-activedescendant");
-    const facts = bench.frame.inspector;
+    const facts = client.frame.inspector;
     // In Workings, the inspector has this button.
-    restore.hidden = !(bench.isDashboard && current && facts?.cell && facts.restorable);
+    restore.hidden = !(client.isDashboard && current && facts?.cell && facts.restorable);
     remove.setAttribute("aria-disabled", String(!(selection.cell?.row >= 0)));
   }
 
@@ -77,16 +77,16 @@ export function createTable(bench, name) {
     paint();
     const chosen = nameOf(selection.cell);
     const isThere = selection.cell.row < Math.max(grid.length, promised + 1);
-    if (chosen && isThere && chosen !== followed) bench.select((followed = chosen));
+    if (chosen && isThere && chosen !== followed) client.select((followed = chosen));
   }
 
-  const complain = (reply) => bench.complain(problem, reply);
+  const complain = (reply) => client.complain(problem, reply);
 
   const columnsFrom = (first, count = Infinity) =>
     grid.columns.map((column, place) => column.name ?? place).slice(first, first + count);
 
   async function ask(action, details) {
-    const reply = await bench.send("table", { action, name, ...details });
+    const reply = await client.send("table", { action, name, ...details });
     const again = (answers) => {
       rows.el.focus();
       ask(action, { ...details, answers });
@@ -108,7 +108,7 @@ export function createTable(bench, name) {
     if (text.trim()) promised = Math.max(promised, place.row);
     measure();
     const details = { action: "type", name, column, row: place.row, text };
-    const { error, choices } = await bench.send("table", details);
+    const { error, choices } = await client.send("table", details);
     refusals.hear({ row: place.row, column, label, text, error, choices });
     paint();
     if (error && selection.cell) rows.reveal(selection.corner); // The grid has less room now.
@@ -135,7 +135,7 @@ export function createTable(bench, name) {
     rows.reveal(place);
     paint();
     const box = textBox({ "aria-label": `New value of ${nameOf(place)}` });
-    editor = { box, place, before, jumps: bench.jumps };
+    editor = { box, place, before, jumps: client.jumps };
     fill(rows.cellAt(place), box);
     box.value = text;
     box.focus({ preventScroll: true });
@@ -319,7 +319,7 @@ export function createTable(bench, name) {
     "aria-label": "Remove row",
     title: "Remove the selected rows",
   });
-  const restore = command("Restore", () => bench.send("restore", { name: followed }), {
+  const restore = command("Restore", () => client.send("restore", { name: followed }), {
     title: "Take back this override. Delete does so too.",
   });
   const awaited = h("span");
@@ -327,11 +327,11 @@ export function createTable(bench, name) {
     title: "Clear the overrides that are waiting",
   });
   const waiting = h("p.remark.waiting", { role: "status", hidden: true }, awaited, clearWaiting);
-  const newColumn = createColumnForm(bench, name, enterNewColumn);
+  const newColumn = createColumnForm(client, name, enterNewColumn);
 
-  /** The desk has selected it. One with no formula is there to be typed into. */
+  /** The session has selected it. One with no formula is there to be typed into. */
   function enterNewColumn() {
-    const column = grid.columns.findIndex((each) => each.name === bench.frame.inspector?.name);
+    const column = grid.columns.findIndex((each) => each.name === client.frame.inspector?.name);
     if (column >= 0) selection.moveTo({ row: grid.columns[column].formula ? -1 : 0, column });
     moved();
     rows.el.focus({ preventScroll: true });
@@ -339,12 +339,12 @@ export function createTable(bench, name) {
 
   /** A link may have led to one of these cells, or away from them. */
   function followInspector() {
-    const facts = bench.frame.inspector;
-    const sources = bench.nodes[bench.selected]?.sources.map((place) => bench.nodes[place].name);
+    const facts = client.frame.inspector;
+    const sources = client.nodes[client.selected]?.sources.map((place) => client.nodes[place].name);
     const isColumn = grid.columns.some((column) => column.name === facts?.name);
     const isOwn = isColumn || facts?.name === name;
     reads = new Set(facts?.reads?.map((read) => read.name) ?? (isOwn ? [] : sources));
-    if (bench.unanswered || editor || !grid.editable || (facts?.name ?? null) === followed) return;
+    if (client.unanswered || editor || !grid.editable || (facts?.name ?? null) === followed) return;
     followed = facts?.name ?? null;
     const column = grid.columns.findIndex(
       (each) => each.name === (facts?.cell?.column ?? followed),
@@ -357,9 +357,9 @@ export function createTable(bench, name) {
 
   function draw(display) {
     const keys = ({ columns }) => String(columns.map(({ key }) => key));
-    const isUpset = editor && (editor.jumps !== bench.jumps || keys(grid) !== keys(display.grid));
+    const isUpset = editor && (editor.jumps !== client.jumps || keys(grid) !== keys(display.grid));
     if (isUpset) close();
-    if (!bench.unanswered) promised = -1;
+    if (!client.unanswered) promised = -1;
     ({ grid } = display);
     measure();
     if (editor && editor.place.row !== selection.cell?.row) close();
@@ -369,7 +369,7 @@ export function createTable(bench, name) {
     rows.el.setAttribute("aria-label", display.label);
     rows.el.setAttribute("aria-readonly", String(!grid.editable));
     add.hidden = remove.hidden = !grid.held;
-    newColumn.hidden = !grid.editable || bench.isDashboard || bench.setup.locked;
+    newColumn.hidden = !grid.editable || client.isDashboard || client.setup.locked;
     waiting.hidden = !grid.waiting;
     const { words = "", count = 0 } = grid.waiting ?? {};
     setText(awaited, `${words} `);
