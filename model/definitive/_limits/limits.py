@@ -1,8 +1,9 @@
-"""The limits themselves."""
+"""The limits, and the record of what one piece of work has used of them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 from definitive.errors import LimitError
 from definitive.values._kinds import MAX_NAME
@@ -40,14 +41,27 @@ class Limits:
 
 @dataclass(slots=True)
 class Allowance:
-    """Seconds for work that is set apart from a change. It may give shares of them to its parts."""
+    """What one piece of work has used: a change, or a search or a trial that is apart from it."""
 
-    seconds: float
+    # For work that is apart from a change, its share of the time. A change has `Limits.seconds`.
+    seconds: float = math.inf
+    is_apart: bool = False
     used: float = 0.0
     # Once the work has ended: all the time that it took, with the owner's Python, which is free.
     elapsed: float = 0.0
     # How many of its parts have used most of their share.
     greedy: int = 0
+    # The time that all the searches in a change share between them.
+    for_searches: Allowance | None = None
+    # Reading a statement earns time. What is spent of that counts as `reading`, and not as `used`.
+    earns: bool = True
+    earned: float = 0.0
+    reading: float = 0.0
+    # How many items it has built, and the ids of the large things among them.
+    built: float = 0.0
+    held: set[int] = field(default_factory=set)
+    # The limit on time or memory that it has passed, if any.
+    passed: str | None = None
 
     @property
     def left(self) -> float:
@@ -55,7 +69,7 @@ class Allowance:
 
     def share(self) -> Allowance:
         """Half of what is left, then a third, and so on: slow parts leave time for the others."""
-        return Allowance(self.left / (2 + self.greedy))
+        return Allowance(self.left / (2 + self.greedy), is_apart=True, earns=False)
 
     def charge(self, share: Allowance) -> None:
         self.used += share.used

@@ -14,8 +14,8 @@ from sys import getsizeof
 from time import perf_counter
 from typing import Any, TypeVar
 
-from definitive._limits.ledger import Ledger, trim_retired
 from definitive._limits.limits import OUT_OF_TIME, PASSED, Allowance, Limits
+from definitive._limits.memory import Memory, bytes_only_in
 from definitive.errors import LimitError
 from definitive.values._kinds import (
     ATOMS,
@@ -34,8 +34,8 @@ T = TypeVar("T")
 
 # How many values of the greatest size one change may build, held or not.
 _VALUES_PER_CHANGE = 100
-# How many times the limit on seconds the work that is set apart from one change may take in all.
-_SECONDS_APART = 2
+# All the searches in one change may take this many times the limit on seconds.
+_TIMES_AS_LONG_FOR_SEARCHES = 2
 # Reading the processor's clock is a system call, so it waits for this much time on the wall.
 _SECONDS_BETWEEN_LOOKS = 0.01
 _BITS_PER_DIGIT = 3.3219280949
@@ -67,36 +67,36 @@ class Meter:
         # How many calls have gone out to Python or EDEN, and how many of formulas' own are open.
         self.calls_out = self.depth = 0
         self.limits = Limits()
-        self.ledger = Ledger()
-        # While this is not None, each definition has an allowance of its own, and these are the
-        # seconds that they have left between them.
-        self.one_by_one: float | None = None
-        self._clock = clock
-        self._built = 0.0
-        # No fewer than the bytes of old values that only the history holds.
-        self._retired = 0
+        self.memory = Memory()
+        # While a saved model is opened, each definition has an allowance of its own, until they
+        # have used this many seconds between them.
+        self.seconds_to_open = 0.0
         self._running: object = None
-        # Whether this change has run out of time or memory, and so is sure to be refused.
-        self._exhausted = False
-        # The allowance of the work that is now running apart from the change, if any is.
-        self._share: Allowance | None = None
+        self._clock = clock
+        # At least as many bytes as are in the old values that only the history holds.
+        self._in_history = 0
+        # Most changes are small and quick, so this is made only when there is something to count.
+        self._allowance: Allowance | None = None
         self.start()
 
     def start(self) -> None:
-        if self._share:  # Each trial of a search is a question, but must not renew the allowance.
-            return
-        if self._exhausted:  # What it built may live on in the error's traceback, and only there.
-            self.ledger.write_off(self._added_before)
-            self._exhausted = False
-        elif self._built > self.limits.size:
-            self.ledger.sweep()
-        self._earning = True
-        self._built = self._seconds = self._reading = self._earned = 0.0
-        self._all_apart: Allowance | None = None
-        self._added_before: int = self.ledger.added
-        # The clock at the last look. It is not read until the change has gone on for a while.
+        """Give what follows a fresh allowance. This runs at every change."""
+        if (ended := self._allowance) is not None:
+            if ended.is_apart:  # Each trial of a search is a question, but gets no more time.
+                return
+            if ended.built > self.limits.size:
+                self.memory.sweep()
+            self._allowance = None
+        # The processor's clock at the last look. It is first read after a while on the wall.
         self.last_look: float | None = None
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
+
+    @property
+    def allowance(self) -> Allowance:
+        """That of the work which is running now."""
+        if self._allowance is None:
+            self._allowance = Allowance()
+        return self._allowance
 
     def count(self, observables: int) -> None:
         self.require("observables", observables)
@@ -121,38 +121,44 @@ class Meter:
 
     def _look(self) -> None:
         self._renew_for_next_definition()
-        self.last_look = self._count_time()
+        self._charge(allowance := self.allowance)
         give_way.get()()
         self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
-        if self._share is None:
-            self._require_left("seconds", self._seconds)
-            self._require_left("reading", self._reading)
-        elif self._share.left <= 0:
+        if allowance.passed:
+            self._stop_past(allowance.passed, math.inf)
+        elif not allowance.is_apart:
+            self._stop_past("seconds", allowance.used)
+            self._stop_past("reading", allowance.reading)
+        elif allowance.left <= 0:
             self._next_look = 0.0
             raise LimitError(OUT_OF_TIME)
-        self._require_memory()
+
+    def _stop_past(self, limit: str, used: float) -> None:
+        """Once it is past the limit, every tick raises, so code that catches errors stops too."""
+        if used > getattr(self.limits, limit):
+            self.allowance.passed, self._next_look = limit, 0.0
+            # What the work has built may live on in the error's traceback, but is not the model's.
+            self.memory.forget(self.allowance.held)
+            self.require(limit, used)
+
+    def _charge(self, allowance: Allowance) -> float:
+        """Charge it for the time since the last look. Returns the clock."""
+        last, self.last_look = self.last_look, (now := self._clock())
+        passed = 0.0 if last is None else now - last
+        excused = min(passed, allowance.earned)
+        allowance.earned -= excused
+        allowance.reading += excused
+        allowance.used += passed - excused
+        return now
 
     def _renew_for_next_definition(self) -> None:
-        if self.one_by_one is None or self.one_by_one <= 0 or self._share:
+        if self.seconds_to_open <= 0 or (ended := self.allowance).is_apart:
             return
         if self._running is None or self._running is not self.own_graph.running:
-            apart = self._all_apart.used if self._all_apart else 0.0
-            self.one_by_one -= self._seconds + apart + _SECONDS_BETWEEN_LOOKS
+            searching = ended.for_searches.used if ended.for_searches else 0.0
+            self.seconds_to_open -= ended.used + searching + _SECONDS_BETWEEN_LOOKS
             self._running = self.own_graph.running
             self.start()
-
-    def _count_time(self) -> float:
-        """Charge the time since the last look to whatever is running. Returns the clock."""
-        now = self._clock()
-        passed = 0.0 if self.last_look is None else now - self.last_look
-        if self._share:
-            self._share.used += passed
-        else:
-            excused = min(passed, self._earned)
-            self._earned -= excused
-            self._reading += excused
-            self._seconds += passed - excused
-        return now
 
     def apart(self, work: Callable[[Allowance], T]) -> T:
         """Do work that may pass a limit at no cost to the change, such as a search or its trial.
@@ -161,49 +167,40 @@ class Meter:
         its share. What it builds is not the model's, and counts only until it ends.
         """
         self._renew_for_next_definition()
-        self._all_apart = self._all_apart or Allowance(self.limits.seconds * _SECONDS_APART)
-        now, was_timing = self._count_time(), self.last_look is not None
-        outer, ledger, added = self._share or self._all_apart, self.ledger, self.ledger.added
-        share = outer.share()
-        before = self._share, self._built, self._exhausted, self._added_before, self._next_look
+        outer = pool = self.allowance
+        if not outer.is_apart:
+            seconds = self.limits.seconds * _TIMES_AS_LONG_FOR_SEARCHES
+            pool = outer.for_searches = outer.for_searches or Allowance(seconds)
+        share, next_look, was_timing = pool.share(), self._next_look, self.last_look is not None
+        began = self._charge(outer)
         try:
-            self._share, self._built, self._added_before, self.last_look = share, 0.0, added, now
-            self._next_look = perf_counter() + _SECONDS_BETWEEN_LOOKS
+            self._allowance, self._next_look = share, perf_counter() + _SECONDS_BETWEEN_LOOKS
             return work(share)
         finally:
-            # These have no call, so no interrupt can leave the change with the share's allowance.
-            self._share, self._built, self._exhausted, self._added_before, self._next_look = before
-            last_look, self.last_look = self.last_look, None
-            end = self._clock()
-            share.used += 0.0 if last_look is None else end - last_look
-            share.elapsed = end - now
-            outer.charge(share)
-            self.last_look = end if was_timing else None
-            if ledger.added > added:
-                ledger.write_off(added)
-                ledger.added = added
-
-    def _require_left(self, limit: str, used: float) -> None:
-        if used > getattr(self.limits, limit):
-            self._exhausted, self._next_look = True, 0.0
-            self.require(limit, used)
+            # This line has no call, so no interrupt can leave the change with the wrong allowance.
+            self._allowance, self._next_look = outer, next_look
+            share.elapsed = self._charge(share) - began
+            self.last_look = self.last_look if was_timing else None
+            pool.charge(share)
+            self.memory.forget(share.held)
 
     def read(self, characters: int) -> None:
         """Allow for a statement of this length, so that a long script is not taken for a loop."""
-        if self._earning:
-            earned = _SECONDS_PER_STATEMENT + _SECONDS_PER_CHARACTER * characters
-            # Python's collector pauses for longer as the model grows.
-            self._earned = min(self._earned + earned, _MOST_SECONDS_SAVED + self._reading / 4)
+        if (allowance := self.allowance).earns:
+            earned = allowance.earned + _SECONDS_PER_STATEMENT + _SECONDS_PER_CHARACTER * characters
+            # Python's collector pauses for longer as the model grows, so more may be saved up.
+            allowance.earned = min(earned, _MOST_SECONDS_SAVED + allowance.reading / 4)
         self.tick()
 
     @contextmanager
-    def without_allowance(self) -> Iterator[None]:
-        """For text that running code has made, of which there need be no end."""
-        outer, self._earning = self._earning, False
+    def without_earning(self) -> Iterator[None]:
+        """Reading earns no time here, since running code can make text without end."""
+        earned_before = (allowance := self.allowance).earns
         try:
+            allowance.earns = False
             yield
         finally:
-            self._earning = outer
+            allowance.earns = earned_before
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -249,8 +246,9 @@ class Meter:
 
     def spend(self, work: float) -> None:
         """Count items built, or about to be worked through in one uninterruptible step."""
-        self._built += work
-        if self._built > self.limits.size * _VALUES_PER_CHANGE:
+        allowance = self.allowance
+        allowance.built += work
+        if allowance.built > self.limits.size * _VALUES_PER_CHANGE:
             raise LimitError(
                 "This change works through too many large values. "
                 "Ask for less, or raise model.script.limits.size."
@@ -293,18 +291,20 @@ class Meter:
 
     def hold(self, thing: T, size: int | None = None) -> T:
         """Count something large against the limit on memory, for as long as it lives."""
-        self.ledger.add(thing, size)
         self.tick()
-        self._require_memory()
+        if self.memory.add(thing, size):
+            self.allowance.held.add(id(thing))
+            if self.memory.used > self.limits.memory:
+                self.memory.sweep()
+                self._stop_past("memory", self.memory.used)
         return thing
 
     def hold_all(self, columns: list[Any], items: int) -> None:
         """As `check`, for columns that have been weighed, and have this many items between them."""
         if items >= _FEWEST_ITEMS_HELD:
             for column in columns:
-                self.ledger.add(column)
+                self.hold(column)
             self.spend(items)
-            self._require_memory()
 
     def hold_copy(self, value: T) -> T:
         """As `hold`, for a string, or a container whose items have been counted already."""
@@ -319,36 +319,27 @@ class Meter:
             self.hold(definition, length * each)
 
     def replaced(self, old: Any) -> None:
-        """Nothing may be raised here. The next look at the clock does that."""
+        """A node's old value has passed to the history."""
         if type(old) not in ATOMS:
-            self._retired += footprint(old, set())
+            self._in_history += footprint(old, set())
         elif type(old) is str or type(old) is bytes:
-            self._retired += len(old)
-
-    def _require_memory(self) -> None:
-        ledger = self.ledger
-        if self._exhausted:  # Code that survives errors must not survive this one.
-            self._require_left("memory", math.inf)
-        # A change that adds nothing is let through, so that a full model can be emptied.
-        if ledger.held > self.limits.memory and ledger.added > self._added_before:
-            ledger.sweep()
-            self._require_left("memory", ledger.held)
+            self._in_history += len(old)
 
     def trim(self, steps: list[Any], nodes: dict[str, Any]) -> None:
-        """Leave half of the memory for the next change. The latest step always stays."""
+        """Drop old steps, to leave half of the memory for the next change. The latest stays."""
         half = self.limits.memory / 2
-        if self._retired > half:
-            # Going some way below the mark saves counting again at the very next change.
-            self._retired = trim_retired(steps, [node.value for node in nodes.values()], half * 0.8)
-        while self.ledger.held > half:
-            self.ledger.sweep()
-            if self.ledger.held <= half or len(steps) < 2:
-                return
-            del steps[: len(steps) // 2]
+        while (self.memory.used > half or self._in_history > half) and len(steps) > 1:
+            # Both figures may be too high, so they are counted again before a step is dropped.
+            self.memory.sweep()
+            if self._in_history > half:
+                old = (value for step in steps for value in step.journal.olds)
+                self._in_history = bytes_only_in(old, (node.value for node in nodes.values()))
+            if max(self.memory.used, self._in_history) > half:
+                del steps[: len(steps) // 2]
 
 
 def printable(meter: Meter, value: Any, limit: str = "size") -> Any:
-    """Pass on a value whose text is within a limit. Python would write it all before we saw."""
+    """Pass on a value if its text is within a limit. That is measured before it is written."""
     if type(value) in CONTAINERS and is_heavy(value):
         length = 0
         for piece in meter.each(pieces(value, repr)):

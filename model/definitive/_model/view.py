@@ -327,7 +327,7 @@ class View:
 
     @property
     def memory(self) -> int:
-        return self._graph.meter.ledger.held
+        return self._graph.meter.memory.used
 
     # The past
 

@@ -174,7 +174,7 @@ def apply(core: Core, saved: Saved, request: str, *, seconds: float | None = mat
         return node.value if node.definition is None else node.definition
 
     try:
-        meter.one_by_one = seconds
+        meter.seconds_to_open = seconds or 0.0
         with core.changes.block(request, complete=True):
             _raise_limits(core, saved.limits)
             meter.count(len(saved.rows))
@@ -189,7 +189,7 @@ def apply(core: Core, saved: Saved, request: str, *, seconds: float | None = mat
                     with _loading(name):
                         _apply_extras(core, name, saved.rows[name], saved)
     finally:
-        meter.one_by_one = None
+        meter.seconds_to_open = 0.0
 
 
 def _raise_limits(core: Core, raised: dict[str, float]) -> None:

@@ -266,7 +266,7 @@ class Machine:
         """Run a string. An error abandons only the string."""
         self.side_effect()
         try:
-            with self.meter.without_allowance():
+            with self.meter.without_earning():
                 self.model.run_within(text, "eden")
         except LimitError:
             raise
