@@ -152,7 +152,7 @@ class Site(Model):
     ("formula", "flat"),
     [
         ('"ok" if upper.level < 5 else f"see upper.level"', None),
-        ('f"{upper.level:.1f} upper.level"', "f'{upper_level:.1f} upper.level'"),
+        ('f"{upper.level:.1f} upper.level"', 'f"{upper_level:.1f} upper.level"'),
         ("{'upper.level': upper['level']}  # upper.level", "{'upper.level': upper_level}"),
         ("what_if(upper.top, **{'upper.level': 9})", "what_if(upper_top, **{'upper_level': 9})"),
         ("[upper.level for upper_level in [5]]", "[upper_level_ for upper_level in [5]]"),

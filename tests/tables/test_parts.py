@@ -19,7 +19,7 @@ from definitive import (
     what_if,
 )
 from invariants import check
-from loans import REMAKES, Plant, Tank, contents
+from loans import REMAKES, Plant, Tank, contents, rerun
 
 
 class Site(Model):
@@ -199,3 +199,11 @@ def test_an_owner_can_be_made_again_with_its_parts_changes(remake):
 def test_a_formula_that_names_a_plain_method_is_told_why_it_waits(plant):
     plant.define("x", "lower.shut()")
     assert "Make it a @definition" in str(plant.why("x"))
+
+
+def test_the_owners_script_has_a_parts_formula_with_only_its_names_changed():
+    plant = Plant()
+    plant.upper.define("odd", 'what_if(outflow,  leak=1) + what_if(top, **{"hours.held[0]": 9})')
+    expected = "what_if(upper.outflow,  `upper.leak`=1) + what_if(upper.top, **{'upper.hours."
+    assert expected in str(plant.script)
+    assert rerun(plant).upper.odd == plant.upper.odd > 12

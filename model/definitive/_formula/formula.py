@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
@@ -13,7 +13,7 @@ from typing import Any
 
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._formula import blanks, saving  # noqa: F401 - it enters a kind of value
-from definitive._formula.backticks import unparse, written
+from definitive._formula.backticks import unparse
 from definitive._formula.forms import Facts, Translation
 from definitive._formula.library import CALLABLE, CONSTANTS
 from definitive._formula.names import Scope
@@ -101,30 +101,6 @@ class Formula(Definition):
             # Once `a` is known to be a table, `a.b` may turn out to be a column, so look again.
             formula = read_formula(self.text, shadowed, replace(scope, roles=roles))
         return formula
-
-    def text_in_owner(self, taken: Container[str] = ()) -> str:
-        """A text that means the same in the whole model as this does in its part.
-
-        The owner's observables, which are `taken`, may shadow the built-ins that it uses.
-        """
-        if not (home := self.scope.home):
-            return self.text
-        tree = parse(self.text)
-        roots = Translation(self.text, self.shadowed, self.scope, tree).roots
-        hidden = {name for name in self.builtins - self.shadowed if name in taken}
-        for part in [*ast.walk(tree)]:
-            match part:
-                case ast.Name(name) if name in hidden and part not in roots:
-                    part.id = f"math.{name}" if name in CONSTANTS else f"builtins.{name}"
-                case ast.Name(name):
-                    part.id = home * (part in roots) + written(name)
-                case ast.keyword(str(name)) if part not in roots:
-                    part.arg = written(name)
-                case ast.Constant(str(name)) if part in roots:
-                    part.value = home + name
-                case ast.keyword(str(name), value):
-                    part.arg, part.value = None, ast.Dict([ast.Constant(home + name)], [value])
-        return ast.unparse(tree)
 
     def require_sure(self) -> Formula:
         """Refuse a call of a method that formulas lack, now that it cannot be a part's function."""

@@ -16,6 +16,7 @@ from definitive._fast.plans import plan
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, read_formula
 from definitive._formula.functions import Lambda
+from definitive._formula.renamer import as_in_owner
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.heads import WrittenName, write_name, write_path
 from definitive._notations.run import Run
@@ -464,8 +465,7 @@ def describe_definition(graph: Workspace, name: str, definition: Definition) -> 
     if isinstance(definition, Formula):
         name = WrittenName(write_path(graph, name), name)
         if definition.context:
-            taken = set(filter(graph.given, definition.builtins))
-            definition = read_formula(definition.text_in_owner(taken))
+            definition = read_formula(as_in_owner(definition, graph))
     return NOTATIONS[definition.notation].write_definition(name, definition)
 
 

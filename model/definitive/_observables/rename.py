@@ -7,21 +7,19 @@ one that exists mends a misspelling, and its readers are redefined like any othe
 
 from __future__ import annotations
 
-import ast
 import re
-import unicodedata
 from collections import OrderedDict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from types import CodeType
 from typing import Any
 
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
-from definitive._formula.forms import Facts, Translation
+from definitive._formula.forms import Facts
 from definitive._formula.formula import Formula, read_formula
 from definitive._formula.methods import Method
-from definitive._formula.parse import parse
+from definitive._formula.renamer import Span, names_in, renamed, spliced
 from definitive._limits.limits import require_name
 from definitive._notations import NOTATIONS, eden
 from definitive._notations.eden.definitions import Declaration, Expression
@@ -40,12 +38,8 @@ from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptErr
 from definitive.values import UNDEFINED, Failure
 from definitive.values._kinds import ATOMS, CONTAINERS, KINDS
 
-Span = tuple[int, int]
-
 # With these, EDEN's code can work out a name as it runs.
 _BY_TEXT = frozenset({"`", "execute", "todo", "forget", "include"})
-# A whole word, but not the f of f"...", the r of {x!r} or the N of \N{...}.
-_WORD = re.compile(r"""(?<![\w\x80-\U0010ffff!\\])[\w\x80-\U0010ffff]++(?!["'])""")
 
 
 class _InexactError(Exception):
@@ -77,15 +71,14 @@ def rename(core: Core, name: str, new_name: str) -> None:
 
 
 def _readers(graph: Workspace, node: Node) -> list[Node]:
-    """Those whose text is to change. A what-if also reads names that are only on its way."""
-    found = []
-    for reader in relations.dependents_of(graph, node) if node.dependents else ():
-        rule = reader.written
-        if isinstance(rule, Formula) and node.name not in rule.names and rule.facts.targets:
-            found += [reader] if _words(rule, parse(rule.text), node.name) else []
-        elif rule is not None:
-            found.append(reader)
-    return found
+    """Those whose text must change. A what-if also reads names that its text does not have."""
+
+    def mentions_it(rule: Definition) -> bool:
+        is_what_if = isinstance(rule, Formula) and rule.facts.targets
+        return not is_what_if or node.name in (*rule.names, *names_in(rule))  # type: ignore[arg-type]
+
+    readers = relations.dependents_of(graph, node) if node.dependents else ()
+    return [reader for reader in readers if reader.written and mentions_it(reader.written)]
 
 
 def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> None:
@@ -242,7 +235,7 @@ def _rewritten(core: Core, reader: Node, old: Node, new: str) -> Definition:
     try:
         if isinstance(rule, Formula):
             fresh: Definition | None = _in_python(
-                rule, old.name, new, core.graph.nodes, is_given=is_given
+                rule, old.name, new, core.graph, is_given=is_given
             )
         else:
             fresh = _in_eden(rule, old.name, new, is_given=is_given)
@@ -262,57 +255,14 @@ def _rewritten(core: Core, reader: Node, old: Node, new: str) -> Definition:
 
 
 def _in_python(
-    rule: Formula, old: str, new: str, columns: Collection[str], *, is_given: bool
+    rule: Formula, old: str, new: str, graph: Workspace, *, is_given: bool
 ) -> Formula | None:
-    tree = parse(rule.text)
-    ours = _words(rule, tree, old)
-    if any(isinstance(word, ast.Constant) for word in ours.values()):
-        return None
-    places = _words(rule, tree).keys()
-    text = _spliced(rule.text, dict.fromkeys(_spans(rule.text, old, ours), write_name(new)))
-    for word in ours.values():
-        setattr(word, "id" if isinstance(word, ast.Name) else "arg", new)
-    # The tree differs if an f-string prints the name, as {a=} does. The places at which it reads
-    # differ if a loop's variable, a built-in or a cell has captured the name.
-    fresh = read_formula(text, rule.shadowed | {new} if is_given else rule.shadowed, rule.scope)
-    is_cell = rule.scope.is_column and f"{rule.scope.table}.{new}" in columns
-    if is_cell or _shape(now := parse(text)) != _shape(tree) or _words(fresh, now).keys() != places:
-        return None
-    return fresh
-
-
-def _words(rule: Formula, tree: ast.expr, name: str | None = None) -> dict[int, Any]:
-    """The words in a tree that stand for observables, or for one, by their places in a walk."""
-    roots = Translation(rule.text, rule.shadowed, rule.scope, tree).roots
-    found = {place: part for place, part in enumerate(ast.walk(tree)) if part in roots}
-    return {place: word for place, word in found.items() if name in (None, _spelling(word))}
-
-
-def _spelling(word: Any) -> str:
-    return str(getattr(word, "id", None) or getattr(word, "arg", None) or word.value)
-
-
-def _spans(text: str, name: str, places: Iterable[int]) -> list[Span]:
-    """Where in the text the names at these places of its tree are.
-
-    Python 3.11 misplaces some names inside f-strings, so `mentions` may lack them. Instead, number
-    each word that looks like the name, and see which numbers turn up at those places.
-    """
-    words = [w.span() for w in re.finditer(re.escape(f"`{name}`"), text)]
-    bare = (w for w in _WORD.finditer(text) if unicodedata.normalize("NFKC", w[0]) == name)
-    words += [word.span() for word in bare if not text.endswith("`", 0, word.start())]
-    numbered = _spliced(text, {span: write_name(f"{name}_{n}") for n, span in enumerate(words)})
-    parts: list[Any] = list(ast.walk(parse(numbered)))
-    numbers = (_spelling(parts[place]).removeprefix(f"{name}_") for place in places)
-    return [words[int(number)] for number in numbers if number.isdecimal()]
-
-
-def _shape(tree: ast.AST) -> list[tuple[Any, ...]]:
-    """All that matters of a tree. A long sum is too deep for `ast.dump`."""
-    return [
-        (type(part), *(v for _, v in ast.iter_fields(part) if not isinstance(v, ast.AST | list)))
-        for part in ast.walk(tree)
-    ]
+    shadowed = rule.shadowed | {new} if is_given else rule.shadowed
+    fresh = read_formula(renamed(rule, graph, {old: (new,)}), shadowed, rule.scope)
+    # A loop's variable, a built-in or a cell of the same row may capture the new name.
+    is_cell = rule.scope.is_column and f"{rule.scope.table}.{new}" in graph.nodes
+    expected = [new if name == old else name for name in names_in(rule)]
+    return fresh if names_in(fresh) == expected and not is_cell else None
 
 
 def _in_eden(rule: Expression, old: str, new: str, *, is_given: bool) -> Expression | None:
@@ -322,7 +272,7 @@ def _in_eden(rule: Expression, old: str, new: str, *, is_given: bool) -> Express
         return None
     # A definition has no locals, so each such word is the observable.
     spans = [span for span in _eden_tokens(rule.text) if rule.text[slice(*span)] == old]
-    fresh = eden.definition(_spliced(rule.text, dict.fromkeys(spans, new)))
+    fresh = eden.definition(spliced(rule.text, dict.fromkeys(spans, new)))
     return replace(fresh, rank=rule.rank) if isinstance(fresh, Expression) else None
 
 
@@ -332,11 +282,3 @@ def _eden_tokens(text: str) -> Iterator[Span]:
     while token.kind != "end":
         yield token.start, (end := token.start + len(token.text))
         token = lexer.token_at(end)
-
-
-def _spliced(text: str, words: dict[Span, str]) -> str:
-    pieces, done = [], 0
-    for (start, end), word in sorted(words.items()):
-        pieces += [text[done:start], word]
-        done = end
-    return "".join(pieces) + text[done:]

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
 from definitive._engine.node import Node
 from definitive._formula.formula import Formula, read_formula
-from definitive._notations.heads import WrittenName
+from definitive._formula.renamer import Words, renamed, renamed_path
+from definitive._notations.heads import WrittenName, write_name
 from definitive._notations.python import write_definition
 from definitive._observables.core import Core
-from definitive._storage.flat_names import Flat
 from definitive._storage.script_text import Listing, describe_line, without_numpy
 from definitive._storage.set_by_code import set_by_python
+from definitive._tables import places
 from definitive._tables.rules import Stored
-from definitive._workspace import owner_of
+from definitive._workspace import Workspace, owner_of
 from definitive.errors import LimitError, ScriptError
 from definitive.values._charts import Chart
 from definitive.values._descriptions import DETAILS, Description, read_details
@@ -28,7 +30,7 @@ class _Alone(Listing):
 
     def __init__(self, core: Core, nodes: list[Node]) -> None:
         super().__init__(core, nodes)
-        self.flat = Flat(core.graph)
+        self._flat_names = _flat_names(core.graph)
         # The names that have lost a check on their values.
         self.unchecked: set[str] = set()
 
@@ -36,7 +38,12 @@ class _Alone(Listing):
         return False
 
     def _path(self, name: str) -> str:
-        return self.flat.path(name)
+        if place := places.locate(self._graph, name):
+            return self.flat(place.whole.table) + place.spelling.removeprefix(place.whole.table)
+        return write_name(self.flat(name))
+
+    def flat(self, name: str) -> str:
+        return renamed_path(name, self._graph, self._flat_names) or name
 
     def _is_implied(self, node: Node) -> bool:
         rule = node.definition
@@ -48,13 +55,13 @@ class _Alone(Listing):
     def _statement(self, node: Node) -> tuple[str, str]:
         rule, path = node.written, self._path(node.name)
         if isinstance(rule, Formula):
-            text = self.flat.formula(rule)
+            text = renamed(rule, self._graph, self._flat_names) if self._flat_names else rule.text
             if text != rule.text or rule.scope.home:
                 rule = read_formula(text)
             return "python", write_definition(WrittenName(path, node.name), rule)
         if rule and rule.text is None:
             return "python", f"# {path} is a method in Python.\n{self._value(node)}"
-        if rule is None and not node.role and self.flat.name(node.name) != node.name:
+        if rule is None and not node.role and self.flat(node.name) != node.name:
             return "python", self._value(node)
         return super()._statement(node)
 
@@ -68,6 +75,28 @@ class _Alone(Listing):
         if details.keys() - kept.keys() - {"step"}:
             self.unchecked.add(name)
         return kept
+
+
+def _flat_names(graph: Workspace) -> dict[str, Words]:
+    """A script has no parts, so `upper.level` becomes `upper_level`."""
+    nodes = graph.in_order() if graph.parts else []
+    # A column, a loop's variable or a parameter that had a new name would capture it.
+    texts = (node.written.text or "" for node in nodes if node.written)
+    taken = {word for text in texts for word in re.findall(r"\w+", text)} | graph.nodes.keys()
+    taken |= {node.name.rpartition(".")[2].replace(" ", "_") for node in nodes if node.role}
+    # A part may use a built-in, such as max, that an observable of its owner would now shadow.
+    rules = (node.written for node in nodes if isinstance(node.written, Formula))
+    needed = {name for r in rules if r.scope.home for name in r.builtins - r.shadowed}
+    new_names: dict[str, Words] = {}
+    for node in nodes:
+        is_member = node.name.rpartition(".")[0] in graph.parts
+        if (is_member or (node.given and node.name in needed)) and node.role != "part":
+            name = node.name.replace(".", "_")
+            while name in taken:
+                name += "_"
+            taken.add(name)
+            new_names[node.name] = (name,)
+    return new_names
 
 
 def _is_kept(node: Node, key: str, value: Any) -> bool:
@@ -115,7 +144,7 @@ def _differences(core: Core, listing: _Alone, blank: Any) -> Iterator[tuple[str,
     assigned, watched = set_by_python(core)
     in_python = watched | assigned
     for node in core.graph.in_order():
-        twin = blank._definitive.graph.node(listing.flat.name(node.name))
+        twin = blank._definitive.graph.node(listing.flat(node.name))
         if node.role in ("part", "table"):
             continue
         if node.written and node.written.text is None:
