@@ -203,7 +203,7 @@ def test_a_formula_that_names_a_plain_method_is_told_why_it_waits(plant):
 
 def test_the_owners_script_has_a_parts_formula_with_only_its_names_changed():
     plant = Plant()
-    plant.upper.define("odd", 'what_if(outflow,  leak=1) + what_if(top, **{"hours.held[0]": 9})')
-    expected = "what_if(upper.outflow,  `upper.leak`=1) + what_if(upper.top, **{'upper.hours."
+    plant.upper.define("x", 'what_if(outflow,  leak=1) + what_if(level, **{"hours.held[0]": 9})')
+    expected = "what_if(upper.outflow,  `upper.leak`=1) + what_if(upper.level, **{'upper.hours."
     assert expected in str(plant.script)
-    assert rerun(plant).upper.odd == plant.upper.odd > 12
+    assert rerun(plant).upper.x == plant.upper.x > 12
