@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+# Or every process that the tests start would compile all the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run notebooks test lint bench clean
 

@@ -1,3 +1,5 @@
+import gc
+import os
 from contextlib import nullcontext
 
 import pytest
@@ -5,6 +7,9 @@ from hypothesis import HealthCheck, settings
 
 from bills import Bill, bill_at_run_time
 from paths import PATHS, no_generated_code
+
+# The tests already fill every core, and numpy's threads would spin as they waited for one.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded",
@@ -44,3 +49,8 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(items):
     # Once Playwright has started, it holds the thread's event loop, which other tests need.
     items.sort(key=lambda item: item.path.parent.name == "browser")
+
+
+def pytest_collection_finish():
+    # The libraries and the tests are no garbage, so no later collection need walk through them.
+    gc.freeze()

@@ -7,6 +7,7 @@ a whole course's work on arrival, then after each check, each change and each te
 import asyncio
 import json
 import random
+import subprocess
 import sys
 import tempfile
 from contextlib import suppress
@@ -19,7 +20,7 @@ from tornado.httpclient import AsyncHTTPClient
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from clients import Visitor
 from handins import every_step, hand_in, write
-from processes import definitive, serving, teaching
+from processes import BIN, serving, teaching
 
 LEARNERS, REQUESTS, ROUNDS = 100, 14, 3
 SECONDS_BETWEEN_REQUESTS, SECONDS_TO_REPORT, SECONDS_A_TICK = 2, 3, 10
@@ -108,7 +109,8 @@ def marking():
             files.append(write(Path(folder, f"{n}.json"), hand_in(f"Learner {n}", *steps)))
         for count in 25, 50, 100:
             started = perf_counter()
-            printed = definitive("mark", *files[:count], timeout=None).stdout
+            command = BIN / "definitive", "mark", *files[:count]
+            printed = subprocess.check_output(command, text=True)
             seconds = perf_counter() - started
             assert f"Marked {count} of {count}" in printed
             assert "cannot be opened" not in printed

@@ -69,6 +69,10 @@ class Tab:
     def loaded(self):
         expect(self(".cards[data-view]")).to_be_visible()
 
+    def with_clipboard(self):
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        return self
+
     def __call__(self, selector, **options):
         return self.page.locator(selector, **options)
 

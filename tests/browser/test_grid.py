@@ -12,9 +12,8 @@ total is sum(sales.worth)"""
 
 
 @pytest.fixture
-def tab(context, visit):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    tab = visit("workbench")
+def tab(visit):
+    tab = visit("workbench").with_clipboard()
     tab.run(SALES)
     return tab
 
@@ -176,9 +175,8 @@ def test_a_block_goes_to_and_from_a_spreadsheet(tab):
     tab.holds("sales.price[0]", 2.5)
 
 
-def test_a_new_user_starts_a_table_with_no_syntax(context, visit):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    tab = visit("workbench")
+def test_a_new_user_starts_a_table_with_no_syntax(visit):
+    tab = visit("workbench").with_clipboard()
     tab.press("+ Table")
     tab.write("My bills\t\t")
     paste(tab, "Due on\tSum\n03/04/2026\t1,200\n05/12/2026\t80\n")
@@ -231,9 +229,8 @@ def test_a_paste_into_a_new_grid_asks_as_a_new_table_does(tab):
     tab.holds("t.b[0]", None)
 
 
-def test_a_grid_of_100_000_rows_has_only_those_in_sight(context, visit):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    tab = visit("workbench")
+def test_a_grid_of_100_000_rows_has_only_those_in_sight(visit):
+    tab = visit("workbench").with_clipboard()
     tab.run("t is table(n in range(100000))\nt.twice is n * 2")
     tab.cell("t.n[0]").click()
     tab.keys("Control+End")

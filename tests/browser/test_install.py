@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from processes import serving
+from processes import next_url, running
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,8 +24,9 @@ def test_a_wheel_and_a_git_url_both_serve(request, visit, tmp_path):
     for source in (next(tmp_path.glob("*.whl")), f"git+{ROOT.as_uri()}"):
         pip(python, "install", "--no-compile", source)
         assert not list(tmp_path.glob("venv/lib/*/site-packages/model"))
-        with serving(program=python.with_name("definitive"), cwd=tmp_path) as url:
-            tab = visit(url)
+        command = python.with_name("definitive"), "serve", "--port", 0, "--no-browser"
+        with running(*command, cwd=tmp_path, stdout=subprocess.PIPE) as server:
+            tab = visit(next_url(server.stdout))
             tab.field("Guess").fill("hall")
             tab.shows(col4="black")
             tab.page.close()

@@ -20,9 +20,8 @@ def shared(tab):
     return tab.field("Link").input_value()
 
 
-def test_a_link_opens_the_model_and_sets_the_visitors_own_work_aside(context, visit):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    sender = visit("workbench").example("Mortgage", "Dashboard")
+def test_a_link_opens_the_model_and_sets_the_visitors_own_work_aside(visit):
+    sender = visit("workbench").with_clipboard().example("Mortgage", "Dashboard")
     sender.type("Years", "20\n")
     link = shared(sender)
     sender.press("Copy the link")

@@ -144,9 +144,8 @@ def test_the_sheet_sorts_filters_and_edits_in_place(visit):
     expect(tab("td [data-observable=e]")).to_have_attribute("data-value", "16")
 
 
-def test_the_script_can_be_copied(visit, context):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    tab = visit("workbench")
+def test_the_script_can_be_copied(visit):
+    tab = visit("workbench").with_clipboard()
     tab.run(CHAIN)
     tab.view("Script")
     tab.says(".script", "e is b * 10")

@@ -1,10 +1,8 @@
 """`definitive serve` in front of a class: its warning, its password, its workers and threads."""
 
 import asyncio
-import os
 import re
 import socket
-import subprocess
 import time
 from urllib.parse import urlencode, urljoin
 
@@ -14,7 +12,7 @@ from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
 from clients import Visitor, socket_for, token_of
 from definitive_dashboards._server import network
-from processes import BIN, definitive, free_port, running, serving
+from processes import announcing, definitive, free_port, serving
 
 PASSWORD = "sésame ouvre"
 # Where a browser might think it is, behind a proxy. Nothing is sent there.
@@ -38,7 +36,7 @@ async def cookie_from(url):
 
 @pytest.fixture(scope="module")
 def guarded():
-    with serving(env=os.environ | {"DEFINITIVE_PASSWORD": PASSWORD}) as url:
+    with serving(env={"DEFINITIVE_PASSWORD": PASSWORD}) as url:
         yield url
 
 
@@ -46,9 +44,8 @@ def guarded():
     ("options", "warning"), [([], "add --password"), (["--password", "x"], "who has the password")]
 )
 def test_on_a_network_it_prints_an_address_to_hand_out_and_a_warning(options, warning):
-    command = BIN / "definitive", "serve", "--host", "0.0.0.0", "--port", 0, "--no-browser"
-    with running(*command, *options, stdout=subprocess.PIPE) as server:
-        own, shared, *rest = (server.stdout.readline() for _ in range(4))
+    with announcing("--host", "0.0.0.0", *options) as printed:
+        own, shared, *rest = (printed.readline() for _ in range(4))
     port = re.search(r"localhost:(\d+)", own)[1]
     assert re.fullmatch(rf"Hand out this address: http://(?!0\.|127\.)\S+:{port}/\n", shared)
     assert warning in rest[0]

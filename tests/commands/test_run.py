@@ -2,12 +2,13 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 
 from definitive import save
 from definitive.games import Wordgame
-from processes import definitive
+from processes import BIN, definitive
 
 
 @pytest.fixture
@@ -71,6 +72,8 @@ def test_a_missing_file_and_bad_usage(run):
 
 def test_it_imports_neither_panel_nor_numpy(tmp_path):
     (tmp_path / "a.def").write_text("a = 1")
-    done = definitive("run", tmp_path / "a.def", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"})
+    command = BIN / "definitive", "run", tmp_path / "a.def"
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert imported & {"param", "panel", "bokeh", "numpy"} == {"param"}
