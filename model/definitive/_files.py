@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 import errno
+import json
 import os
 import re
 import shutil
@@ -166,16 +166,12 @@ def read_text(path: FilePath) -> str:
 
 def decode_text(data: bytes) -> str:
     """Text from a file, however an editor saved it."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:  # UTF-16 with no mark.
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
+    # A guess by statistics, as charset-normalizer makes, takes the UTF-8 of "£€" for Windows-1252.
+    encoding = json.detect_encoding(data)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError:
-        return data.decode("cp1252" if encoding == "utf-8-sig" else encoding, errors="replace")
+        return data.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
 
 
 def write_atomically(path: Path, contents: str | bytes) -> None:

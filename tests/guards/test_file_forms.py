@@ -81,3 +81,10 @@ def test_a_saved_model_is_called_cut_off_wherever_it_was_cut(tmp_path, encoding)
             load(path)
     path.write_bytes(whole)
     assert values(load(path)) == values(model)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("text", ["£€", "€ £", "°"])
+def test_a_short_script_keeps_its_symbols(tmp_path, text, encoding):
+    (path := tmp_path / "signs.def").write_bytes(f'x = "{text}"\n'.encode(encoding))
+    assert load(path).x == text

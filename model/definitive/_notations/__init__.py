@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import copyreg
 import re
+from collections.abc import Set
 from typing import Any, Protocol
 
 from definitive._engine.node import Definition
 from definitive._formula.parse import place
 from definitive._notations import dasm, eden, mocc, python
+from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.run import Run
-from definitive._notations.screen import donald, scout
+from definitive._notations.screen import donald, eden_calls, scout  # noqa: F401 - it adds built-ins
 from definitive.errors import ScriptError
 from definitive.values._kinds import Foreign
 
@@ -19,8 +22,10 @@ class Notation(Protocol):
 
     TITLE: str
     ENDINGS: tuple[str, ...]
-    # Names that its formulas read as built-ins until an observable takes them.
-    BUILTINS: frozenset[str]
+
+    @property
+    def BUILTINS(self) -> Set[str]:
+        """Names that its formulas read as built-ins until an observable takes them."""
 
     def run(self, text: str, start: int, run: Run) -> int:
         """Run statements from `start`. Returns where it met a line starting with %, or the end."""
@@ -51,6 +56,16 @@ NOTATIONS: dict[str, Notation] = {
 }
 
 Foreign.readers.update({name: notation.value for name, notation in NOTATIONS.items()})
+
+
+def _pickled(definition: Any) -> tuple[Any, ...]:
+    """Its code cannot be pickled, so it is compiled again from its text."""
+    kept = {name: value for name, value in vars(definition).items() if name in ("names", "rank")}
+    return NOTATIONS[definition.notation].definition, (definition.text, definition.context), kept
+
+
+for _kind in (Expression, Declaration, scout.Layout, donald.Drawing):
+    copyreg.pickle(_kind, _pickled)
 
 _LEFT_OUT = ("angel", "aop", "arca", "denota", "doste", "eddi", "edensl", "gel", "lsd", "sasami")
 _SWITCH = re.compile(r"%(\w*)[^\S\n]*")

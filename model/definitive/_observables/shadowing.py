@@ -12,7 +12,7 @@ from definitive._tables.layout import dissolve, rebind
 if TYPE_CHECKING:
     from definitive._observables.core import Core
 
-_BUILTINS = eden.CALLED.union(*(notation.BUILTINS for notation in NOTATIONS.values()))
+_BUILTINS = frozenset(eden.CALLED).union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 
 
 def reread(core: Core, name: str) -> None:

@@ -10,10 +10,9 @@ from typing import Any
 
 from definitive._engine.node import Definition
 from definitive._formula.parse import place
-from definitive._notations.eden import builtins
 from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.lexer import NAME, RESERVED
-from definitive._notations.eden.machine import Machine
+from definitive._notations.eden.machine import NAMES, Machine
 from definitive._notations.eden.parser import Parser
 from definitive._notations.eden.statements import (
     compile_statement,
@@ -24,16 +23,18 @@ from definitive._notations.eden.statements import (
 from definitive._notations.eden.values import EdenError, Function, literal
 from definitive._notations.reader import UnfinishedError
 from definitive._notations.run import Run
-from definitive._notations.screen.windows import DISPLAY
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
 from definitive.values._kinds import UnwritableError
 
 TITLE = "EDEN"
 ENDINGS: tuple[str, ...] = (".e", ".eden")
-BUILTINS = frozenset(builtins.NAMES)
+# These two sets are views, since Scout and DoNaLD add names of their own.
+BUILTINS = NAMES.keys()
 # These are built-ins only where they are called.
-CALLED = frozenset(CALLS)
+CALLED = CALLS.keys()
+# For each display that EDEN has opened, a hidden observable holds the name of what it shows.
+DISPLAY = "@display."
 
 
 def definition(text: str, context: Any = None) -> Definition:
@@ -94,7 +95,7 @@ def write_definition(name: str, definition: Definition) -> str:
 
 
 def write_assignment(name: str, value: Any) -> str | None:
-    if type(builtins.NAMES.get(name)) is Function:
+    if type(NAMES.get(name)) is Function:
         return None  # EDEN would refuse it.
     if name.startswith(DISPLAY) and type(value) is str:
         display = literal(name.removeprefix(DISPLAY))

@@ -1,4 +1,4 @@
-"""The names that EDEN starts with. A script may declare its own in place of any."""
+"""The functions that EDEN starts with. A script may declare its own in place of any."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import os
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from definitive._notations.eden.machine import NAMES, Machine, new_function
 from definitive._notations.eden.operators import BINARY, number, whole
 from definitive._notations.eden.values import (
     Char,
@@ -21,14 +22,8 @@ from definitive._notations.eden.values import (
     type_name,
 )
 from definitive._notations.run import Run
-from definitive._notations.screen.windows import DEFAULTS
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
-
-if TYPE_CHECKING:
-    from definitive._notations.eden.machine import Machine
-
-NAMES: dict[str, Any] = {"TRUE": 1, "FALSE": 0, "PI": math.pi, "autocalc": 1, **DEFAULTS}
 
 _LONGEST_MESSAGE = 2_000
 _LEADING_INT = re.compile(r"\s*[-+]?\d{1,3000}", re.ASCII)
@@ -60,7 +55,7 @@ def as_builtin(function: Callable[..., Any], name: str) -> Function:
             raise EdenError(f"{name} has no answer for that. Check the range first.") from None
         return UNDEFINED if result is None else result
 
-    return Function("func", name, None, run)
+    return new_function("func", name, None, run)
 
 
 def need(value: Any, kind: type, use: str) -> Any:

@@ -2,54 +2,44 @@
 
 from __future__ import annotations
 
-import cmath
-import operator
 import re
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-from definitive._limits.limits import require_name
-from definitive._notations.eden.builtins import NAMES, as_builtin, need
+from definitive._notations.eden.builtins import as_builtin, need
 from definitive._notations.eden.machine import Machine
-from definitive._notations.eden.operators import number, whole
-from definitive._notations.eden.values import EdenError, Function, Pointer, printed
+from definitive._notations.eden.operators import whole
+from definitive._notations.eden.values import Function, printed
 from definitive._notations.run import Ended
-from definitive._notations.screen import geometry
-from definitive._notations.screen.donald_parser import FUNCTIONS, part_of, tagged
-from definitive._notations.screen.geometry import at, point
-from definitive._notations.screen.terms import has_gap
-from definitive._notations.screen.windows import DISPLAY, MAIN
-from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
 
 CALLS: dict[str, Function] = {}
 
 
-def _callable(function: Callable[..., Any], name: str = "") -> None:
+def only_when_called(function: Callable[..., Any], name: str = "") -> None:
     made = as_builtin(function, name)
     CALLS[made.name] = made
 
 
-@_callable
+@only_when_called
 def _exit(machine: Machine, status: Any = 0) -> None:
     machine.side_effect()
     machine.graph.console.end(whole(status, "exit") % 256)
     raise Ended
 
 
-@_callable
+@only_when_called
 def _time(machine: Machine) -> int:
     return int(time.time())
 
 
-@_callable
+@only_when_called
 def _ftime(machine: Machine) -> list[int]:
     return list(divmod(int(time.time() * 1000), 1000))
 
 
-@_callable
+@only_when_called
 def _macro(machine: Machine, pattern: Any, *parts: Any) -> Any:
     """?1 to ?9 stand for the parts. Before any other character, a question mark is dropped."""
     if pattern is UNDEFINED:
@@ -59,70 +49,3 @@ def _macro(machine: Machine, pattern: Any, *parts: Any) -> Any:
     pieces[1::2] = [texts.get(mark, mark) for mark in pieces[1::2]]
     machine.meter.require("size", sum(map(len, pieces)))
     return machine.meter.check("".join(pieces))
-
-
-# Scout's displays
-
-
-def _open_display(machine: Machine, name: Any, width: Any = None, height: Any = None) -> None:
-    machine.side_effect()
-    name = require_name(str(need(name, str, "OpenDisplay")))
-    if name != MAIN and not machine.graph.given(DISPLAY + name):
-        machine.model.store(DISPLAY + name, "")
-    for side, size in (("width", width), ("height", height)):
-        if size is not None:
-            machine.assign(f"{name}_{side}", number(size, "OpenDisplay"))
-        elif machine.read(f"{name}_{side}") is UNDEFINED:
-            machine.assign(f"{name}_{side}", machine.read(f"DF{side}"))
-
-
-def _display_screen(machine: Machine, display: Any, name: Any = MAIN) -> None:
-    if type(display) is not Pointer:
-        raise EdenError('DisplayScreen needs a pointer. Write DisplayScreen(&display, "name").')
-    if display.frame or display.indexes:
-        raise EdenError("DisplayScreen shows a whole global. Give the display a name of its own.")
-    _open_display(machine, need(name, str, "DisplayScreen"))
-    machine.model.store(DISPLAY + name, display.name)
-
-
-_callable(_open_display, "OpenDisplay")
-_callable(_display_screen, "DisplayScreen")
-
-
-# DoNaLD's figures
-
-
-def _figure(name: str, function: Callable[..., Any], kinds: list[str]) -> None:
-    def run(machine: Machine, arguments: list[Any]) -> Any:
-        usage = f"Write {name}({', '.join(kinds)})."
-        if len(arguments) != len(kinds):
-            raise EdenError(f"{name} was given {len(arguments)} arguments. {usage}")
-        try:
-            return machine.meter.check(function(*arguments))
-        except (TypeError, ValueError, LookupError, ArithmeticError) as error:
-            if isinstance(error, ScriptError):
-                raise
-            if has_gap(arguments):
-                return UNDEFINED
-            raise EdenError(f"{name} has no answer for that: {error}. {usage}") from None
-
-    CALLS[name] = Function("func", name, None, run)
-
-
-for _name, (_, _wanted, _function) in FUNCTIONS.items():
-    if _name not in NAMES:
-        _figure(_name, _function, ["figure" if "line" in k[1:] else k[0] for k in _wanted])
-
-# What DoNaLD itself writes with brackets, operators and selectors.
-_figure("cart", tagged(geometry.POINT), ["x", "y"])
-_figure("polar", tagged(geometry.POLAR), ["radius", "angle"])
-_figure("line", tagged(geometry.LINE), ["point", "point"])
-_figure("arc", tagged(geometry.ARC), ["point", "point", "degrees"])
-_figure("vector_add", partial(geometry.combined, operator.add), ["point", "point"])
-_figure("vector_sub", partial(geometry.combined, operator.sub), ["point", "point"])
-_figure("scalar_mult", geometry.times, ["point", "real"])
-_figure("scalar_div", lambda p, k: point(at(p) / k), ["point", "real"])
-_figure("polar_to_cart", lambda p: point(at(p)), ["point"])
-_figure("cart_to_polar", lambda p: [geometry.POLAR, *cmath.polar(at(p))], ["point"])
-for _which in "12xy":
-    _figure(f"dot{_which}", partial(part_of, which=_which), ["figure"])

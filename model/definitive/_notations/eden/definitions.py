@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
-from definitive._engine.node import Node
-from definitive._notations.eden import builtins
+from definitive._engine.node import Definition, Node
 from definitive._notations.eden.calls import CALLS
-from definitive._notations.eden.machine import Code, Machine
+from definitive._notations.eden.machine import NAMES, Code, Machine
 from definitive._notations.eden.operators import truth
 from definitive._notations.eden.values import Function
 from definitive._ordered.agenda import Action, Scheduled, next_rank
@@ -18,24 +17,21 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
-class _Eden(Scheduled):
-    notation: ClassVar[str] = "eden"
+class WithBuiltins(Definition):
+    """A definition that may use EDEN's built-ins, as those of Scout and DoNaLD do too."""
 
     text: str
     # Every global written in it. Those that are built-ins are sources only once they are given.
     written: tuple[str, ...]
     # Those of them that are only ever called, and that the script does not declare.
     called: frozenset[str] = field(default=frozenset(), kw_only=True)
+    # Where in the text each name is, for `why`.
+    places: tuple[tuple[int, int, str], ...] = field(default=(), kw_only=True)
     names: tuple[str, ...] = field(default=(), kw_only=True)
-    rank: int = field(default=0, kw_only=True)
 
     @property
     def builtins(self) -> frozenset[str]:  # type: ignore[override]
-        return frozenset((builtins.NAMES.keys() & self.written) | (CALLS.keys() & self.called))
-
-    def declared(self) -> Self:
-        """A copy that ranks after all that have been declared so far."""
-        return replace(self, rank=next_rank())
+        return frozenset((NAMES.keys() & self.written) | (CALLS.keys() & self.called))
 
     def within(self, graph: Workspace) -> Self:
         ours = self.builtins
@@ -43,14 +39,19 @@ class _Eden(Scheduled):
             self, names=tuple(n for n in self.written if n not in ours or graph.given(n))
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _again, (self.text, self.names, self.rank)
+    def mentions(self) -> tuple[tuple[int, int, str], ...]:
+        return tuple(place for place in self.places if place[2] in self.names)
 
 
-def _again(text: str, names: tuple[str, ...], rank: int) -> _Eden:
-    from definitive._notations.eden.statements import definition_from  # Which imports this module.
+@dataclass(frozen=True, eq=False)
+class _Eden(WithBuiltins, Scheduled):
+    notation: ClassVar[str] = "eden"
 
-    return replace(definition_from(text), names=names, rank=rank)
+    rank: int = field(default=0, kw_only=True)
+
+    def declared(self) -> Self:
+        """A copy that ranks after all that have been declared so far."""
+        return replace(self, rank=next_rank())
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,6 @@ class Expression(_Eden):
     """`x is ...;`"""
 
     code: Code
-    places: tuple[tuple[int, int, str], ...]
     # For each conditional, its arms: the test if it has one, that test's span, and the branch's.
     choices: tuple[list[tuple[Code | None, Span, Span]], ...]
 
@@ -72,9 +72,6 @@ class Expression(_Eden):
         if not all(source.given for source in node.sources):
             return self.preview(graph, node)
         return Machine.of(graph).evaluate_purely(self.code, node)
-
-    def mentions(self) -> tuple[tuple[int, int, str], ...]:
-        return tuple(place for place in self.places if place[2] in self.names)
 
     def untaken(self, graph: Workspace, node: Node) -> list[Span]:
         passed_over = []

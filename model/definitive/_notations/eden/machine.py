@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 import sys
 from collections.abc import Callable, Iterator
@@ -11,7 +12,6 @@ from typing import Any, TypeAlias
 
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import reachable
-from definitive._notations.eden import builtins
 from definitive._notations.eden.operators import element
 from definitive._notations.eden.stack import Room
 from definitive._notations.eden.values import NATIVE, EdenError, Function, a_type, native
@@ -30,6 +30,9 @@ _DEEPEST_READ = 20
 # A call through `apply` or `execute` also uses the C stack, of which a thread has little.
 _DEPTH_OF_A_BUILTIN = 5
 _CALLS_PER_ROOM, _FRAMES_PER_ROOM = 16, 800
+
+# The names that EDEN starts with. `builtins` adds its functions, and Scout its defaults.
+NAMES: dict[str, Any] = {"TRUE": 1, "FALSE": 0, "PI": math.pi, "autocalc": 1}
 
 
 class Frame:
@@ -157,11 +160,11 @@ class Machine:
         graph = self.graph
         node = graph.nodes.get(name)
         # A Python formula follows what its funcs read, unless that is a built-in.
-        may_follow = self._pure is not None and (node or name not in builtins.NAMES)
+        may_follow = self._pure is not None and (node or name not in NAMES)
         if may_follow and (source := graph.tracker.mention(name)):
             graph.tracker.add_source(source)
         if node is None or not node.given:
-            return builtins.NAMES.get(name, UNDEFINED)
+            return NAMES.get(name, UNDEFINED)
         if graph.console.vet and not (self.evaluating and node in self.evaluating[-1].sources):
             graph.console.vet([name])
         if node.definition is not None and self._pure is None:
@@ -227,7 +230,7 @@ class Machine:
             return self.graph.overwrite(node, value)  # As a loop's counter is.
         if node is not None and node in self.agenda.stale:
             self._recompute(node)
-        is_builtin = not self.graph.given(name) and type(builtins.NAMES.get(name)) is Function
+        is_builtin = not self.graph.given(name) and type(NAMES.get(name)) is Function
         if is_builtin or (node is not None and isinstance(node.definition, Action)):
             raise EdenError(f"{name} is a function, so it cannot be assigned. Choose another name.")
         entries = len(self.graph.journal.nodes)
@@ -273,6 +276,17 @@ class Machine:
         except ScriptError as error:
             self.agenda.drop_queues()
             self.graph.console.warn(f"In a string given to execute or todo, {error}")
+
+
+def new_function(
+    kind: str, name: str, text: str | None, run: Callable[[Machine, list[Any]], Any]
+) -> Function:
+    def call_from_outside(graph: Workspace, arguments: list[Any]) -> Any:
+        machine = Machine.of(graph)
+        return machine.call_purely(made, [machine.native(each) for each in arguments])
+
+    made = Function(kind, name, text, run, call_from_outside)
+    return made
 
 
 def _too_deep() -> LimitError:

@@ -9,14 +9,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from definitive._notations.eden import builtins, left_out
+from definitive._notations.eden import left_out
 from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.eden.expressions import Scope, choose, compile_expression, compile_place
-from definitive._notations.eden.machine import Code, Frame, Machine
+from definitive._notations.eden.machine import NAMES, Code, Frame, Machine, new_function
 from definitive._notations.eden.operators import equal, grown, position, truth
 from definitive._notations.eden.parser import Parser, Tree
 from definitive._notations.eden.places import fetch, put
-from definitive._notations.eden.values import EdenError, Function, Pointer, a_type, printed
+from definitive._notations.eden.values import EdenError, Pointer, a_type, printed
 from definitive._ordered.agenda import rank_of
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
@@ -238,9 +238,10 @@ def _formula(tree: Tree, outer: Scope) -> Expression:
         return [*tested, (None, span(choice.parts[1]), span(choice.parts[1]))]
 
     if len(text) > _LONGEST_EXPLAINED:
-        return Expression(text, written, code, (), (), called=called)
+        return Expression(text, written, code, (), called=called)
     places = tuple((*span(name), name.parts[0]) for name in scope.mentions)
-    return Expression(text, written, code, places, tuple(map(arms, scope.choices)), called=called)
+    choices = tuple(map(arms, scope.choices))
+    return Expression(text, written, code, choices, called=called, places=places)
 
 
 def _declaration(tree: Tree, parser: Parser) -> Declaration:
@@ -255,7 +256,8 @@ def _declaration(tree: Tree, parser: Parser) -> Declaration:
 
     heading = f"{tree.kind} {name}" + (f": {', '.join(triggers)}" if triggers else "")
     text = f"{heading} {parser.source(body.start, body.end)}"
-    return Declaration(text, tuple(dict.fromkeys(triggers)), Function(tree.kind, name, text, run))
+    function = new_function(tree.kind, name, text, run)
+    return Declaration(text, tuple(dict.fromkeys(triggers)), function)
 
 
 def definition_from(text: str) -> Expression | Declaration:
@@ -291,8 +293,8 @@ def value_from(text: str) -> Any:
             return value
         case Tree("named", (Tree("literal", (str(name),)),)):
             return Pointer(name, tuple(indexes))
-        case Tree("name", (name,)) if name in builtins.NAMES:
-            return builtins.NAMES[name]
+        case Tree("name", (name,)) if name in NAMES:
+            return NAMES[name]
     raise ScriptError("This is not a value of EDEN's.")
 
 

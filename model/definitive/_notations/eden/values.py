@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from definitive._engine.node import FaultRead
 from definitive._limits.meter import Meter
@@ -18,10 +18,6 @@ from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
 from definitive.values._kinds import Foreign, UnwritableError
 from definitive.values._text import integer
-
-if TYPE_CHECKING:
-    from definitive._notations.eden.machine import Frame, Machine
-    from definitive._workspace import Workspace
 
 _ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r", "\b": r"\b", "\f": r"\f", "\\": r"\\"}
 
@@ -52,7 +48,7 @@ class Pointer(Foreign):
 
     name: str
     indexes: tuple[int, ...] = ()
-    frame: Frame | None = None
+    frame: Any = None
 
     def __repr__(self) -> str:
         return f"&{self.name}" + "".join(f"[{index}]" for index in self.indexes)
@@ -70,7 +66,9 @@ class Function(Foreign):
     kind: str
     name: str
     text: str | None
-    run: Callable[[Machine, list[Any]], Any] = field(compare=False)
+    # These take the arguments after the machine, and after the graph of another notation's formula.
+    run: Callable[[Any, list[Any]], Any] = field(compare=False)
+    call_from_outside: Callable[[Any, list[Any]], Any] = field(compare=False)
 
     def __repr__(self) -> str:
         return f"{self.kind} {self.name}"
@@ -79,15 +77,10 @@ class Function(Foreign):
         return self.text or self.name
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from definitive._notations.eden.statements import value_from  # Which imports this module.
+        return Foreign.readers["eden"], (self.written(),)
 
-        return value_from, (self.written(),)
-
-    def call(self, graph: Workspace, arguments: list[Any]) -> Any:
-        from definitive._notations.eden.machine import Machine  # Which imports this module.
-
-        machine = Machine.of(graph)
-        return machine.call_purely(self, [machine.native(each) for each in arguments])
+    def call(self, graph: Any, arguments: list[Any]) -> Any:
+        return self.call_from_outside(graph, arguments)
 
 
 NATIVE = frozenset({int, float, str, list, Char, Pointer, Function, type(UNDEFINED)})

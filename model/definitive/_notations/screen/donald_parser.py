@@ -10,12 +10,13 @@ from functools import partial
 from typing import Any
 
 from definitive._limits.limits import require_name
+from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.operators import divide, remainder
 from definitive._notations.reader import BLANKS, SPACE, STRING, Token, unquoted
 from definitive._notations.screen import geometry
 from definitive._notations.screen.figures import caption
 from definitive._notations.screen.geometry import POINT, at, point
-from definitive._notations.screen.terms import Term, TermReader, Values, calls, number, text
+from definitive._notations.screen.terms import Term, TermReader, Values, number, text
 from definitive.values._kinds import Foreign
 
 _TOKEN = re.compile(
@@ -226,7 +227,7 @@ class Parser(TermReader):
         def call(values: Values) -> Any:
             function = values.get(name)
             if not isinstance(function, Foreign):
-                function = calls().get(name) or source.value(values)
+                function = CALLS.get(name) or source.value(values)
             if not isinstance(function, Foreign):
                 raise TypeError(f"{name} is no EDEN func")
             return function.call(values.graph, [term.value(values) for term in terms])

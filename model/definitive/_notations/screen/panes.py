@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
+from definitive._notations.eden import DISPLAY
 from definitive._notations.screen import donald
 from definitive._notations.screen.donald_parser import FIGURES, observable
 from definitive._notations.screen.figures import caption
@@ -15,7 +16,6 @@ from definitive._notations.screen.terms import number
 from definitive._notations.screen.windows import (
     ATTRIBUTES,
     COLUMN,
-    DISPLAY,
     DONALD,
     MAIN,
     ROW,

@@ -7,11 +7,12 @@ import textwrap
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
+from definitive._notations.eden import DISPLAY
 from definitive._notations.screen.donald_parser import DECLARED
 from definitive._notations.screen.figures import Pen
 from definitive._notations.screen.panes import NONSENSE, Box, Pane, Scene
 from definitive._notations.screen.svg import Element, colour, element, font
-from definitive._notations.screen.windows import DISPLAY, DONALD, GREY, MAIN, TEXTBOX, typed_text
+from definitive._notations.screen.windows import DONALD, GREY, MAIN, TEXTBOX, typed_text
 from definitive._workspace import Workspace
 from definitive.values._kinds import weight
 

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from definitive._engine.node import Definition, FaultRead
 from definitive._limits.limits import require_name
+from definitive._notations.eden import DISPLAY
 from definitive._notations.eden.values import printed
 from definitive._notations.reader import Token
 from definitive._notations.run import Run, failing
@@ -15,7 +16,6 @@ from definitive._notations.screen.scout_parser import Parser
 from definitive._notations.screen.terms import Typed
 from definitive._notations.screen.windows import (
     DEFAULTS,
-    DISPLAY,
     MAIN,
     PREDECLARED,
     TEXTBOX,

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
 
-from definitive._engine.node import Definition, FaultRead, Node
+from definitive._engine.node import FaultRead, Node
 from definitive._limits.limits import require_name
-from definitive._notations.eden import builtins
+from definitive._notations.eden.definitions import WithBuiltins
+from definitive._notations.eden.machine import NAMES
 from definitive._notations.reader import Reader
 from definitive._workspace import Workspace
 from definitive.errors import ScriptError
@@ -37,7 +38,7 @@ class Values(NamedTuple):
     def get(self, name: str) -> Any:
         """The value of a source, which may be UNDEFINED."""
         if not self.graph.given(name):
-            return builtins.NAMES.get(name, UNDEFINED)
+            return NAMES.get(name, UNDEFINED)
         value = self.graph.nodes[name].value
         if isinstance(value, Failure):
             raise FaultRead(value)
@@ -156,13 +157,6 @@ class TermReader(Reader):
         raise NotImplementedError
 
 
-def calls() -> Mapping[str, Any]:
-    """EDEN's built-ins that exist only where they are called."""
-    from definitive._notations.eden.calls import CALLS  # Which imports this module.
-
-    return CALLS
-
-
 def a(kind: str) -> str:
     return f"an {kind}" if kind[0] in "aeiou" else f"a {kind}"
 
@@ -192,20 +186,13 @@ def text(value: Any) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Typed(Definition):
+class Typed(WithBuiltins):
     """A definition in Scout or DoNaLD."""
 
     waits: ClassVar[bool] = True
 
-    text: str
     term: Term
-    places: tuple[tuple[int, int, str], ...]
-    # All that it may read. A default or a built-in of EDEN's is a source only once it is given.
-    written: tuple[str, ...]
     context: Any = field(default=None, kw_only=True)
-    # Those of them that it calls.
-    called: frozenset[str] = field(default=frozenset(), kw_only=True)
-    names: tuple[str, ...] = field(default=(), kw_only=True)
 
     @classmethod
     def read_by(cls, reader: TermReader, term: Term, start: int, context: Any = None) -> Self:
@@ -213,17 +200,7 @@ class Typed(Definition):
         places = tuple((first - start, last - start, name) for first, last, name in reader.mentions)
         written = tuple(dict.fromkeys([*(name for *_, name in places), *reader.implied]))
         text, called = reader.text[start : reader.end], frozenset(reader.called)
-        return cls(text, term, places, written, context=context, called=called)
-
-    @property
-    def builtins(self) -> frozenset[str]:  # type: ignore[override]
-        return frozenset((builtins.NAMES.keys() & self.written) | (calls().keys() & self.called))
-
-    def within(self, graph: Workspace) -> Self:
-        ours = self.builtins
-        return replace(
-            self, names=tuple(n for n in self.written if n not in ours or graph.given(n))
-        )
+        return cls(text, written, term, context=context, called=called, places=places)
 
     def evaluate(self, graph: Workspace, node: Node) -> Any:
         graph.meter.tick()
@@ -233,16 +210,3 @@ class Typed(Definition):
             if isinstance(error, ScriptError) or not has_gap([s.value for s in node.sources]):
                 raise
             raise FaultRead(UNDEFINED) from None
-
-    def mentions(self) -> tuple[tuple[int, int, str], ...]:
-        return tuple(place for place in self.places if place[2] in self.names)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _again, (self.notation, self.text, self.context, self.names)
-
-
-def _again(notation: str, text: str, context: Any, names: tuple[str, ...]) -> Any:
-    from definitive._notations import NOTATIONS  # Which imports this module.
-
-    definition: Any = NOTATIONS[notation].definition(text, context)
-    return replace(definition, names=names)

@@ -10,13 +10,13 @@ from typing import Any
 
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
-from definitive._notations.eden import left_out
+from definitive._notations.eden import DISPLAY, left_out
 from definitive._notations.screen.figures import Pen
 from definitive._notations.screen.panes import MOST_PANES, NONSENSE, Pane, Scene, panes_of
 from definitive._notations.screen.render import has_a_screen
 from definitive._notations.screen.svg import colour
 from definitive._notations.screen.terms import has_gap
-from definitive._notations.screen.windows import ATTRIBUTES, DISPLAY, DONALD
+from definitive._notations.screen.windows import ATTRIBUTES, DONALD
 from definitive._workspace import Workspace
 from definitive.values import UNDEFINED, Failure
 from definitive.values._kinds import weight

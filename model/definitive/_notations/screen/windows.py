@@ -11,8 +11,6 @@ COLUMN, ROW = 8.0, 16.0
 GREY = "#859397"
 # The display that is always open, and the length of its sides.
 MAIN, SIZE = "screen", 500
-# For each display that EDEN has opened, a hidden observable holds the name of what it shows.
-DISPLAY = "@display."
 
 # In the order of the list: the type of each, and its default, which `DFbgcolor` and so on replace.
 ATTRIBUTES: dict[str, tuple[str, Any]] = {
