@@ -6,7 +6,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bills import Bill, bill_at_run_time
-from paths import PATHS, no_generated_code
 
 # The tests already fill every core, and numpy's threads would spin as they waited for one.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -27,21 +26,7 @@ def bill(request):
     return request.param()
 
 
-@pytest.fixture(params=PATHS)
-def either_path(request):
-    """Every change takes this one way to settle, whenever it can."""
-    with PATHS[request.param]():
-        yield request.param
-
-
-@pytest.fixture(autouse=True)
-def _plug_ins(request):
-    with no_generated_code() if request.config.getoption("--no-generated-code") else nullcontext():
-        yield
-
-
 def pytest_addoption(parser):
-    parser.addoption("--no-generated-code", action="store_true", help="leave that plug-in out")
     parser.addoption("--wander", type=int, default=22, help="the random user's steps on each page")
     parser.addoption("--installs", action="store_true", help="also install the project afresh")
 

@@ -26,14 +26,3 @@ def check(model):
             assert source.height < node.height
             assert node in source.dependents
         assert all(node in dependent.sources for dependent in node.dependents)
-    for inputs, order in graph.orders._orders.items():
-        if order is not None:
-            _check_order(inputs, order())
-
-
-def _check_order(inputs, stretches):
-    """It holds all that depends on its inputs, each after its sources."""
-    nodes = [node for each in stretches for node in each.nodes]
-    places = {node: place for place, node in enumerate(nodes)}
-    for node in (*inputs, *nodes):
-        assert all(places[dependent] > places.get(node, -1) for dependent in node.dependents)

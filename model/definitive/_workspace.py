@@ -156,8 +156,6 @@ class Workspace(Graph):
         self.parts: dict[str, Any] = {}
         # For each name: those in the graph that begin with it, and go on with a dot or a bracket.
         self._under: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        # The hook for generated code in tables: given a loop in progress, a quicker way on.
-        self.quicken: Callable[[Any, Any], Any] = lambda working, plans: None
 
     def put(self, node: Node, state: State) -> None:
         if state.definition is not None and state.definition.scheduled:
@@ -227,7 +225,6 @@ class Workspace(Graph):
             return [node.serial for node in nodes]
 
         def put(serials: list[int]) -> None:
-            self.forget_orders()
             for node, serial in zip(nodes, serials, strict=True):
                 node.serial = serial
 

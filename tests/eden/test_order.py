@@ -137,7 +137,6 @@ DETOURS = [
 
 
 @settings(max_examples=400)
-@pytest.mark.usefixtures("either_path")
 @given(st.lists(st.tuples(steps, st.sampled_from(DETOURS)), min_size=5, max_size=25))
 def test_things_happen_in_the_order_of_the_rules_whatever_befalls_the_model(program):
     model, rules = Model(), Rules()

@@ -11,6 +11,7 @@ from definitive import CycleError
 from definitive._engine.changes import Changes
 from definitive._engine.graph import Graph
 from definitive._engine.node import Definition
+from definitive._limits.meter import Meter
 
 
 class Sum(Definition):
@@ -30,8 +31,8 @@ class Nobody:
     dismiss = hear
 
 
-def test_the_core_settles_refuses_and_undoes_with_no_plug_in():
-    changes = Changes(graph := Graph(), Nobody())
+def test_the_core_settles_refuses_and_undoes_by_itself():
+    changes = Changes(graph := Graph(Meter()), Nobody())
     changes.make("b", graph.define, graph.node("b"), Sum("a"))
     changes.make("c", graph.define, graph.node("c"), Sum("a", "b"))
     for n in range(20):

@@ -31,7 +31,7 @@ def refused(model, old, new, cause):
     check(model)
 
 
-def test_a_renaming_is_one_step_that_keeps_the_order_and_runs_nothing(either_path):
+def test_a_renaming_is_one_step_that_keeps_the_order_and_runs_nothing():
     model = made("a = 2\nb is a * 3\nc is a + b")
     for model.a in (5, 4, 3, 2):
         before = state(model)

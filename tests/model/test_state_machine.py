@@ -245,5 +245,5 @@ class Machine(RuleBasedStateMachine):
         check(self.model)
 
 
-def test_the_model_agrees_with_the_oracle(either_path):
+def test_the_model_agrees_with_the_oracle():
     run_state_machine_as_test(Machine, settings=settings(max_examples=150, stateful_step_count=40))

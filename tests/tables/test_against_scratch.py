@@ -245,5 +245,5 @@ class Machine(RuleBasedStateMachine):
             assert held(self.model, self.names) == {n: repr(oracle.value(n)) for n in self.names}
 
 
-def test_the_model_agrees_with_the_oracle(either_path):
+def test_the_model_agrees_with_the_oracle():
     run_state_machine_as_test(Machine, settings=settings(max_examples=60, stateful_step_count=25))

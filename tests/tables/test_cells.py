@@ -93,7 +93,7 @@ def test_so_has_a_cell():
 FLAWED = "t is table(n in range(3))\nt.x is 6 // (n - k)\nk = 1\n"
 
 
-def test_a_cell_that_raises_fails_alone_with_what_uses_it(either_path):
+def test_a_cell_that_raises_fails_alone_with_what_uses_it():
     m = scripted(FLAWED + "t.y is x + 1\nt.run is prev(run, 0) + x")
     failure = m["t.x[1]"]
     assert (failure.origin, type(failure.cause)) == ("t.x[1]", ZeroDivisionError)

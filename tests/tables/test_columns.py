@@ -117,7 +117,7 @@ def test_a_formula_may_come_before_its_table():
         ("(lambda k: k + n)(10)", (10, 11, 12, 13)),
     ],
 )
-def test_a_columns_formula(formula, cells, either_path):
+def test_a_columns_formula(formula, cells):
     assert column(formula) == ((UNDEFINED,) * 4 if cells is UNDEFINED else cells)
 
 

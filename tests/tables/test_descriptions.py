@@ -46,7 +46,7 @@ def test_its_checks_hold_for_assignments_and_what_ifs(m, name, details, bad, mes
     assert state(m) == before
 
 
-def test_a_computed_value_or_cell_that_breaks_them_is_a_failure(m, either_path):
+def test_a_computed_value_or_cell_that_breaks_them_is_a_failure(m):
     m.script.run("describe(final, bounds=(0, 900))\ndescribe(plan.opening, bounds=(0, 500))")
     m.start = 120
     assert m.final.origin == "final"

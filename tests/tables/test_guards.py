@@ -31,7 +31,7 @@ from loans import CASES, SAVINGS, Plant, contents
     ],
     ids=range(13),
 )
-def test_what_would_not_end_meets_a_limit(script, message, either_path):
+def test_what_would_not_end_meets_a_limit(script, message):
     model = scripted(SAVINGS)
     model.script.limits.seconds = 0.2 if "seconds" in message else 20
     before = state(model)

@@ -1,14 +1,12 @@
-"""A loop of generated code gives exactly what working out each cell with care does."""
+"""Nothing but speed tells a loop's bare arithmetic from its checked code."""
 
 from random import Random
 
 import pytest
 
 from bills import scripted
+from checked_only import checked_only
 from definitive import LimitError
-from definitive._tables.working import Working
-from loans import CASES
-from paths import fast_path, no_generated_code
 
 START = """a = 1.5\nb = 2\nwords = ['u', 'vw']\nbook = {0: 1.5, 1: 2}\nf(v) is v * b + 1
 day = date(2030, 1, 1)\nt is table(n in range(40))\nt.w is n / 4 if n % 13 else None"""
@@ -56,17 +54,6 @@ def outcomes(seed):
 @pytest.mark.parametrize("batch", range(4))
 def test_random_tables_agree(batch):
     for seed in range(batch * 25, batch * 25 + 25):
-        with fast_path():
-            quick = outcomes(seed)
-        with no_generated_code():
+        quick = outcomes(seed)
+        with checked_only():
             assert quick == outcomes(seed), seed
-
-
-@pytest.mark.parametrize(("name", "change"), [("mortgage", "rate"), ("epidemic", "contacts")])
-def test_all_but_a_few_rows_of_a_real_model_go_the_quick_way(name, change, monkeypatch, request):
-    if request.config.getoption("--no-generated-code"):
-        pytest.skip("There is no quick way.")
-    model, rows, work_out = scripted((CASES / f"{name}.def").read_text()), [], Working.work_out
-    monkeypatch.setattr(Working, "work_out", lambda it, row: rows.append(row) or work_out(it, row))
-    model[change] = 0.05
-    assert 0 < len(rows) < 10

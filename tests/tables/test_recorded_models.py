@@ -18,7 +18,7 @@ def assert_gives(model, entry):
 
 
 @pytest.mark.parametrize(("name", "entry"), ENTRIES)
-def test_a_script_gives_its_figures(name, entry, either_path):
+def test_a_script_gives_its_figures(name, entry):
     assert_gives(load(CASES / f"{name}.def"), entry)
 
 

@@ -93,16 +93,16 @@ ACTIONS = {
 
 
 @pytest.mark.parametrize("name", ACTIONS)
-def test_at_every_instant_of_a_change(either_path, name):
+def test_at_every_instant_of_a_change(name):
     action, eden = ACTIONS[name], name == "eden"
     whole = prepared([], eden=eden)
     before = state(whole)[:4]
     action(whole)
     after = state(whole)[:4]
-    # The longer actions are sampled, from a different start for each way to settle.
-    stride = {"batch": 7, "refused": 5, "eden": 11}.get(name, 2)
+    # The longer actions are sampled.
+    stride = {"batch": 7, "refused": 5, "eden": 11}.get(name, 1)
     with ThreadPoolExecutor(1) as other_thread:
-        for instant in count(len(either_path) % stride, stride):
+        for instant in count(0, stride):
             bill = prepared(heard := [], eden=eden)
             if (stop := interrupted(lambda bill=bill: action(bill), instant)) is None:
                 break
@@ -117,7 +117,7 @@ def test_at_every_instant_of_a_change(either_path, name):
     assert instant > 50
 
 
-def test_an_interrupt_that_is_caught_inside_a_batch_leaves_the_rest_of_it_sound(either_path):
+def test_an_interrupt_that_is_caught_inside_a_batch_leaves_the_rest_of_it_sound():
     for instant in count():
         bill = prepared([])
         with bill.batch():

@@ -71,7 +71,7 @@ def test_values_that_are_equal_but_can_be_told_apart_are_a_change(old, new):
 # Through functions
 
 
-def test_a_formula_follows_what_a_function_reads(either_path):
+def test_a_formula_follows_what_a_function_reads():
     model = scripted("rate = 2\nother = 5\na = 10\nslow is rate + 0\nxs = [1, 3]")
     model["scale"] = lambda value: value * (model.slow if model.a else model.other)
     model.define("y", "scale(a + 1)")
@@ -130,7 +130,7 @@ class Packed(Sales):
 
 
 @pytest.mark.parametrize("cls", [Sales, Packed])
-def test_a_frame_that_a_method_edits_and_returns_is_followed_and_undone(either_path, cls):
+def test_a_frame_that_a_method_edits_and_returns_is_followed_and_undone(cls):
     sales = cls(data=pd.DataFrame({"units": [1, 2, 3]}))
     calls = watch(sales, "priced")
     sales.price = 10
@@ -161,7 +161,7 @@ def test_a_method_may_fill_one_buffer_again_and_again(buffer):
     assert model.first == 7
 
 
-def test_a_list_that_two_observables_hold_is_followed_however_often_it_grows(either_path):
+def test_a_list_that_two_observables_hold_is_followed_however_often_it_grows():
     model = scripted("items = []\nshown is items\nsize is len(shown)")
     for n in range(6):
         model.items += [n]

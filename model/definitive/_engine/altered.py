@@ -19,19 +19,22 @@ class Altered:
         # In the present change, and in any.
         self.now: dict[Node, None] = {}
         self.ever: set[Node] = set()
-        # The shared objects that Python code has returned to the definition that is running.
+        # The shared objects that Python code has returned, and to which node's definition.
         self._returned: list[Any] = []
+        self._receiver: Node | None = None
 
     def add(self, node: Node) -> None:
         self.ever.add(node)
         self.now[node] = None
 
-    def taken(self, result: Any) -> Any:
+    def taken(self, node: Node, result: Any) -> Any:
         """Our own copy of what Python code has returned, which it may still hold and later edit."""
         if type(result) in UNCHANGING:
             return result
         own = (copier := Copier())(result)
         if copier.has_shared:
+            if node is not self._receiver:
+                self._receiver, self._returned = node, []
             self._returned += shared_in(own)
         return own
 
@@ -39,7 +42,8 @@ class Altered:
         """Whether the result that a definition has just given counts as a change."""
         if not (self._returned or self.now):
             return not is_same
-        returned, self._returned = {*map(id, self._returned)}, []
+        returned = {*map(id, self._returned if node is self._receiver else ())}
+        self._returned = []
         # The code may have edited an object and returned it again.
         is_altered = bool(returned) and not returned.isdisjoint(map(id, shared_in(node.value)))
         if self.now and is_same and type(node.value) not in UNCHANGING:

@@ -263,7 +263,9 @@ class Changes:
         graph.roll_back(0, was_settled=True)
         graph.loans.discard_edits(change.savepoints)
         with suppress(LimitError):
-            if graph.queue:  # What follows from an edit that cannot be reversed must run again.
+            if (
+                not graph.is_settled
+            ):  # What follows from an edit that cannot be reversed must run again.
                 self._settle(change)
             if self._heard:
                 self.audience.dismiss()

@@ -7,34 +7,26 @@ journal is how a change is refused or undone.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count, islice
+from math import inf
 from typing import Any
 
 from definitive._engine.altered import Altered
 from definitive._engine.journal import NOWHERE, Aside, Journal, State
 from definitive._engine.lending import Loans
 from definitive._engine.node import Definition, FaultRead, Node
-from definitive._engine.order import (
-    Foreseen,
-    Orders,
-    Stretch,
-    cycle_through,
-    new_heights,
-    reachable,
-    sources_of,
-)
-from definitive._engine.plugs import Meter, Scheduler, Unmetered
+from definitive._engine.order import cycle_through, new_heights, reachable, sources_of
+from definitive._engine.plugs import Meter, Scheduler
 from definitive.errors import CycleError, LimitError
 from definitive.values._faults import FAULTS, UNDEFINED, Failure
 from definitive.values._kinds import SCALARS, same
 from definitive.values._text import shortened
 
 _state = partial(tuple.__new__, State)  # In half the time that `State(...)` takes.
-_NUMBERS = frozenset({bool, int, float})
 _MOST_LOOKED_AT = 32
 
 settling_here: ContextVar[Graph | None] = ContextVar("settling_here", default=None)
@@ -48,8 +40,8 @@ class Abandon(BaseException):
 class Graph:
     """The observables of one model."""
 
-    def __init__(self, meter: Meter | None = None) -> None:
-        self.meter: Meter = meter or Unmetered()
+    def __init__(self, meter: Meter) -> None:
+        self.meter = meter
         self.scheduler: Scheduler | None = None
         # While a what-if is worked out: the graph that Python code reads in place of this one.
         self.fork: Any = None
@@ -60,18 +52,19 @@ class Graph:
         self.savepoints = 0
         # Edited nodes whose dependents are not yet marked as due, as an ordered set.
         self.edited: dict[Node, None] = {}
-        # A heap of (height, serial, node) with every due node, and perhaps some spent entries.
-        self.queue: list[tuple[int, int, Node]] = []
-        self.orders = Orders()
+        # The due nodes, by height, and a heap of those heights. A list may also hold nodes that
+        # have since run or moved.
+        self._waiting: dict[int, list[Node]] = {}
+        self._heights: list[int] = []
+        # The nodes of one height that are now taking their turns.
+        self._level: Sequence[Node] = ()
+        # Every node that is lower than this is known to have settled.
+        self.settled_below: float = -inf
         self.loans, self.altered = Loans(), Altered()
         # While this is False a node's value may be read as it is. Only `Changes` sets it.
         self.busy = False
         self.settling = False
         self.running: Node | None = None
-        # Whether this settling has set `settling_here`. If all is foreseen, it has no need to.
-        self._has_run = False
-        # True while a remembered order is followed. Due nodes are then only flagged, not queued.
-        self._following = False
         # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
         # graph, so nothing would tell them when it opens: they run again after every edit.
         self.cyclic: set[Node] = set()
@@ -115,7 +108,7 @@ class Graph:
 
     @property
     def is_settled(self) -> bool:
-        return not (self.edited or self.queue or (self.scheduler and self.scheduler.due))
+        return not (self.edited or self._heights or (self.scheduler and self.scheduler.due))
 
     def is_fresh(self, node: Node) -> bool:
         """Whether a quick look shows that settling would not change the node's value."""
@@ -175,11 +168,7 @@ class Graph:
 
     def guard(self, node: Node, admit: Callable[[Any], Any] | None) -> None:
         """Give a node another check on the values that it computes."""
-
-        def put(admit: Callable[[Any], Any] | None) -> None:
-            self.forget_orders()  # Generated code checks nothing.
-            node.admit = admit
-
+        put = partial(setattr, node, "admit")
         self.journal.add(NOWHERE, Aside(node.admit, lambda: node.admit, put))
         put(admit)
         self.rewired(node)
@@ -210,11 +199,7 @@ class Graph:
     def put(self, node: Node, state: State) -> None:
         """Put a node in a state."""
         self.journal.add(node, State(node.value, node.given, node.definition, node.sources))
-        if state.definition is not node.definition and node in self.orders.covered:
-            self.forget_orders()
         kept = len(node.sources) if state.sources[: len(node.sources)] == node.sources else 0
-        for source in state.sources[kept:]:
-            self.expect_edge(node, source)
         try:
             self._link(node, state, kept)
         except BaseException:  # An interrupt has stopped it half-way. To begin again finishes it.
@@ -263,161 +248,161 @@ class Graph:
         upwards = any(height > node.height for node, height in moves.items())
         for node in sorted(moves, key=moves.__getitem__, reverse=upwards):
             if node.due and not upwards:
-                heappush(self.queue, (moves[node], node.serial, node))
+                self._enqueue(node, moves[node])
             node.height = moves[node]
-
-    def expect_edge(self, node: Node, source: Node) -> None:
-        """`node` is about to read `source`, which may spoil the remembered orders."""
-        if node not in source.dependents and not self.orders.allow(node, source):
-            self.forget_orders()
-
-    def forget_orders(self) -> None:
-        self.orders.clear()
-        if self._following:
-            self._requeue()
 
     # Settling
 
     def make_due(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
             if not node.due and node.definition is not None:
-                self._push(node)
+                self._enqueue(node, node.height)
                 node.due = True
 
-    def _push(self, node: Node) -> None:
-        heappush(self.queue, (node.height, node.serial, node))
-
-    def _pass_on(self, node: Node) -> None:
-        """The node's value has changed, so its dependents are due."""
-        if self._following:
-            for dependent in node.dependents:
-                dependent.due = True
-        elif self.scheduler:
-            self.make_due(each for each in node.dependents if not each.scheduled)
+    def _enqueue(self, node: Node, height: int) -> None:
+        if height in self._waiting:
+            self._waiting[height].append(node)
         else:
-            self.make_due(node.dependents)
+            heappush(self._heights, height)
+            self._waiting[height] = [node]
+            self.settled_below = min(self.settled_below, height)
 
-    def _requeue(self) -> None:
-        self.queue = sorted((n.height, n.serial, n) for n in self.nodes.values() if n.due)
-        self._following = False
+    def may_change(self, node: Node) -> bool:
+        """While a definition runs: whether this other node may be yet to settle."""
+        if node.due or not node.sources:
+            return node.due
+        is_level_over = len(self._level) < 2 or self.settled_below >= node.height
+        return not is_level_over or (bool(self._heights) and self._heights[0] < node.height)
 
     def settle(self, until: Node | None = None) -> None:
         """Bring every definition up to date, or at least the one of this node."""
         if self.settling:
             return
-        outer = settling_here.get()
+        outer, highest = settling_here.get(), until.height if until and not self.scheduler else inf
         try:
             self.settling = True
-            if until and not self.scheduler:
-                while self.edited or (self.queue and self.queue[0][0] <= until.height):
-                    self._take_a_step()
-                return
-            if self.edited and not self.queue and not (self.scheduler and self.scheduler.due):
-                self._follow_order()
-            while not self.is_settled:
-                self._take_a_step()
+            settling_here.set(self)
+            self._catch_up()
+            while self._heights and self._heights[0] <= highest:
+                self._run_upwards(heappop(self._heights), highest)
         except BaseException:
-            # Whoever catches this may carry on, so all that is due must be in the queue.
+            # Whoever catches this may carry on, so every due node must be waiting again.
             self.journal.truncate(len(self.journal.nodes))
-            self._requeue()
+            self._waiting, self._heights = {}, []
+            for node in self.nodes.values():
+                if node.due:
+                    self._enqueue(node, node.height)
             raise
         finally:
-            self.settling = self._following = False
-            if self._has_run:
-                self._has_run = False
-                settling_here.set(outer)
+            self.settling, self.running, self._level, self.settled_below = False, None, (), -inf
+            settling_here.set(outer)
         if self.scheduler:
             self.scheduler.act()
 
-    def _take_a_step(self) -> None:
-        if self.edited:
+    def _catch_up(self) -> None:
+        """Make due whatever reads an edited node, and give the scheduler its turn."""
+        while self.edited or (self.scheduler and self.scheduler.due):
             for node in self.edited:
                 self._pass_on(node)
             self.edited = {}
-        elif self.scheduler and self.scheduler.due:
-            self.scheduler.drain()
-        else:
-            height, _, node = heappop(self.queue)
-            if node.due and height != node.height:
-                self._push(node)
-            elif node.due and self.scheduler and node.scheduled:
-                node.due = False
-                self.scheduler.visit(node)
-            elif node.due:
-                self._run([node])
+            if self.scheduler and self.scheduler.due:
+                self.scheduler.drain()
 
-    def _follow_order(self) -> None:
-        """Do without the queue, if there is a remembered order for the edited nodes."""
-        order = self.orders.find(tuple(self.edited), len(self.nodes))
-        if order is None:
-            return
-        self._following = True
-        for node in self.edited:
-            self._pass_on(node)
-        self.edited.clear()
-        for stretch in order():
-            dues = [head.due for head in stretch.heads]
-            if True not in dues:
-                continue
-            if foreseen := stretch.foresee(dues):
-                self._commit(stretch, foreseen)
-                continue
-            self._run(stretch.nodes)
-            if not self._following:
+    def _pass_on(self, node: Node) -> None:
+        """The node's value has changed, so its dependents are due."""
+        if self.scheduler:
+            self.make_due(each for each in node.dependents if not each.scheduled)
+        else:
+            self.make_due(node.dependents)
+
+    def _run_upwards(self, height: int, highest: float) -> None:
+        """Run the due nodes of this height, then those just above that they make due, and so on.
+
+        This is the loop in which a model spends its time. So for the commonest results, numbers
+        and short texts, it does the work of `store` itself, without a call.
+        """
+        level, heights = self._waiting.pop(height, []), self._heights
+        journal_olds, journal_nodes = self.journal.olds, self.journal.nodes
+        scheduler = self.scheduler
+        while level:
+            self._level, self.settled_below, above = level, height, []
+            for node in level:
+                if not node.due:
+                    continue
+                if node.height != self.settled_below:  # It is higher, or something lower is due.
+                    self._enqueue(node, node.height)
+                    continue
+                if scheduler and node.scheduled:
+                    node.due = False
+                    scheduler.visit(node)
+                    self._catch_up()
+                    continue
+                self.running, definition, old = node, node.definition, node.value
+                try:
+                    new = definition.evaluate(self, node)  # type: ignore[union-attr]
+                except (Abandon, Exception) as error:
+                    new = self._result_of(node, error)
+                kind = type(new)
+                # For these, `!=` says what `same` would. It would not for a NaN, or for -0.0.
+                is_simple = kind is type(old) and (
+                    kind is int
+                    or (kind is float and (new < old or new > old))
+                    or kind is bool
+                    or (kind is str and len(old) < 100)
+                )
+                if not is_simple or scheduler or node.admit:
+                    self._finish(node, definition, new)
+                    self._catch_up()
+                    continue
+                journal_olds.append(old)
+                journal_nodes.append(node)
+                if new != old:
+                    for dependent in node.dependents:
+                        if not dependent.due:
+                            dependent.due = True
+                            above.append(dependent)
+                    node.value = new
+                node.due = False
+            level, height = above, height + 1
+            if height > highest or (heights and heights[0] <= height):
+                for node in level:  # Others are waiting, and come first.
+                    self._enqueue(node, node.height)
                 return
-        self._following = False
 
     def recompute(self, node: Node) -> None:
-        """Run a definition now, for the scheduler."""
-        node.due = True
-        self._run([node])
+        """Run a definition now, out of its turn, for the scheduler."""
+        below, definition = self.settled_below, node.definition
+        self.running, node.due, self.settled_below = node, True, min(below, node.height)
+        try:
+            new = definition.evaluate(self, node)  # type: ignore[union-attr]
+        except (Abandon, Exception) as error:
+            new = self._result_of(node, error)
+        finally:
+            self.running, self.settled_below = None, min([below, *self._heights[:1]])
+        self._finish(node, definition, new)
 
-    def _run(self, nodes: list[Node]) -> None:
-        """Run those of these definitions that are due, and store their results."""
-        journal, following = self.journal, self._following
-        if self.settling and not self._has_run:
-            self._has_run = True
-            settling_here.set(self)
-        for node in nodes:
-            if not node.due:
-                continue
-            definition: Any = node.definition
+    def _result_of(self, node: Node, error: BaseException) -> Any:
+        """What a definition that has raised is to hold, or `Abandon` if it is to run again."""
+        if isinstance(error, LimitError):
+            raise error
+        if isinstance(error, FaultRead):
+            return error.fault
+        if isinstance(error, Exception) and node.definition:
+            return Failure(node.name, shortened(node.definition.explained(error, self)))
+        return Abandon
+
+    def _finish(self, node: Node, definition: Definition | None, new: Any) -> None:
+        """Check and store what a definition has given."""
+        self.running = None
+        if new is Abandon or node.definition is not definition:  # In EDEN, one may replace itself.
+            return self._enqueue(node, node.height)
+        if node.admit and type(new) not in FAULTS:
             try:
-                self.running = node
-                new = definition.evaluate(self, node)
-                if node.admit is not None and type(new) not in FAULTS:
-                    self.running = None
-                    new = node.admit(new)
-            except Abandon:
-                return self._requeue() if self._following else self._push(node)
-            except FaultRead as read:
-                new = read.fault
-            except LimitError:
-                raise
-            except Exception as cause:
-                new = Failure(node.name, shortened(cause))
-            finally:
-                self.running = None
-            old = node.value
-            are_numbers = type(new) in _NUMBERS and type(old) in _NUMBERS
-            # This leaves out NaN, and 1 against 1.0: those need `same`.
-            is_clear = are_numbers and (new is old or new < old or new > old)
-            if is_clear and self._following:
-                # What `store` would do for the commonest results, without its five calls.
-                journal.olds.append(old)
-                journal.nodes.append(node)
-                if new is not old:
-                    for dependent in node.dependents:
-                        dependent.due = True
-                node.value, node.due = new, False
-                continue
-            if node.definition is definition:
-                self.store(node, new)
-                node.due = False
-            else:  # In EDEN, a definition may replace itself.
-                self._push(node)
-            if following and not self._following:
-                return
+                new = node.admit(new)
+            except Exception as error:
+                new = self._result_of(node, error)
+        self.store(node, new)
+        node.due = False
 
     def store(self, node: Node, new: Any) -> bool:
         """Give a node a computed value. Returns whether it differs from the last."""
@@ -431,20 +416,6 @@ class Graph:
             if node.definition and node.definition.reshapes:
                 node.definition.reshape(self, node)
         return changed
-
-    def _commit(self, stretch: Stretch, foreseen: Foreseen) -> None:
-        """Store the values of a whole stretch, as running its due nodes would have."""
-        for reader in foreseen.readers():
-            reader.due = True
-        journal, nodes = self.journal, stretch.nodes
-        journal.add(NOWHERE, foreseen)
-        journal.olds += foreseen.olds
-        journal.nodes += nodes
-        # Last first: if this is stopped, running the heads, which are still due, finishes the job.
-        for node, value in zip(reversed(nodes), reversed(foreseen.news)):  # noqa: B905
-            node.value = value
-        for node in stretch.heads:
-            node.due = False
 
     # Going back
 
@@ -466,10 +437,10 @@ class Graph:
         """Return to the state in which the journal had this length."""
         self.journal.truncate(len(self.journal.nodes))
         self.savepoints += 1
-        if was_settled and (self.edited or self.queue or len(self.journal.nodes) > length):
+        if was_settled and (self.edited or self._heights or len(self.journal.nodes) > length):
             for node in (*self.nodes.values(), *self.journal.nodes[length:]):
                 node.due = False
-            self.edited, self.queue = {}, []
+            self.edited, self._waiting, self._heights = {}, {}, []
         self.reverse(self.journal, length)
         if not was_settled:  # Some of that work was owed to earlier edits, which still stand.
             self.make_due(self.journal.nodes[length:])

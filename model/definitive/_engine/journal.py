@@ -8,11 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import compress, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from definitive._engine.node import Definition, Node
-from definitive._engine.order import Foreseen
 
 # The oldest steps are dropped beyond either bound. The latest stays whatever its size.
 MAX_STEPS, MAX_ENTRIES = 500, 2_000_000
@@ -62,13 +60,7 @@ class Journal:
         del self.nodes[length:], self.olds[length:]
 
     def entries(self, start: int = 0) -> Iterator[tuple[Node, Any]]:
-        pairs = zip(self.nodes[start:], self.olds[start:], strict=False)
-        for node, old in pairs:
-            if node is NOWHERE and isinstance(old, Foreseen):  # A whole stretch's entries follow.
-                ran = old.ran()
-                yield from compress(islice(pairs, len(ran)), ran)
-            else:
-                yield node, old
+        return zip(self.nodes[start:], self.olds[start:], strict=False)
 
 
 # What the user asked for: a text, or the name and value of an assignment. Those are put into

@@ -33,6 +33,10 @@ class Definition(ABC):
     def evaluate(self, graph: Any, node: Any) -> Any:
         """Compute the value of `node`, whose sources are settled."""
 
+    def explained(self, error: Exception, graph: Any) -> Exception:
+        """The error that `evaluate` has just raised, or one that says the same more plainly."""
+        return error
+
     def reshape(self, graph: Any, node: Any) -> None:
         """The node has a new value. Edit the graph to suit it."""
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""What the core asks of two of its plug-ins. The third, generated code, is `Orders.plan`."""
+"""What the engine asks of its two plug-ins: the limits, and EDEN's queues."""
 
 from __future__ import annotations
 
@@ -21,13 +21,6 @@ class Meter(Protocol):
 
     def trim(self, steps: list[Any], nodes: dict[str, Any]) -> None:
         """Drop the oldest steps of the history, if memory is short."""
-
-
-class Unmetered:
-    def start(self, *_: Any, **__: Any) -> None:
-        """With no limits, there is nothing to do."""
-
-    count = replaced = trim = start
 
 
 class Scheduler(Protocol):

@@ -7,7 +7,7 @@ above the node, and run it again when its turn comes.
 
 from __future__ import annotations
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
@@ -32,17 +32,17 @@ from definitive.values._faults import (
 )
 from definitive.values._kinds import UNCHANGING
 
-# A source that is read again is looked for among this many. Beyond them, we make a dict.
+# How many faults, and how many uses of them, are remembered in one run.
 _FEW = 32
 _UNSOUND = FAULTS | {Flawed}
+# A value of one of these types can be handed to a definition as it is.
+_PLAIN = UNCHANGING - FAULTS
 
 
 @dataclass(slots=True)
 class _Notes:
-    """Taken only when a run does more than read sound values from its usual sources, in order."""
+    """Taken only when a run does more than read sound values that have settled."""
 
-    # What it has read, as an ordered set.
-    reads: dict[Node, None]
     was_contagious: Any = field(default_factory=contagious.get)
     # The faults that it has read, and its latest uses of them.
     faults: list[Any] = field(default_factory=list)
@@ -57,53 +57,59 @@ class Tracker:
     def __init__(self, graph: Graph, refresh: Callable[[Node], Any]) -> None:
         """`refresh` gives the value of a node while the graph is busy."""
         self._graph, self._refresh = graph, refresh
-        # The running definition's sources from last time, and how many it has read again so far.
-        self._usual: tuple[Node, ...] = ()
-        self._count = 0
+        # While a tracked definition runs: what it has read so far, as an ordered set.
+        self._reads: dict[Node, None] | None = None
         self._notes: _Notes | None = None
         self._lender: Lender | None = None
         self.kind_of_lender = Lender
         # The names of the definitions that have been seen to call a function that edits data.
         self._editors: set[str] = set()
         # How often each node has been abandoned since it last ran to its end, and in which change.
-        self._abandoned: Counter[Node] = Counter()
+        self._abandoned: dict[Node, int] = {}
         self._savepoints = 0
         # A definition that makes a model of its own may read it freely.
         self._maker = running_here()
 
-    def read(self, node: Node, *, lends: bool = True) -> Any:
-        """The fresh value of a node, or a copy if it could be edited. Every read from Python comes
-        here. Our own code edits nothing, and so can do without a copy."""
-        reader, graph = settling_here.get(), self._graph
-        if reader is not graph:
-            if reader is None:
-                value = self._refresh(node) if graph.busy else node.value
-            elif fork := graph.fork_here():
-                return fork.read(node.name, lends=lends)
-            else:
-                link = f"model[{node.name!r}] = other.param[{node.name!r}]"
-                self.warn(
-                    f"reads {node.name} of another model", f"Link an observable to it: {link}."
-                )
+    def read(self, node: Node, lends: bool = True) -> Any:
+        """The fresh value of a node. Every read from Python comes here.
+
+        If the value could be edited, this `lends` a copy. Our own code edits nothing, and so can
+        do without one.
+        """
+        graph, value, reader = self._graph, node.value, settling_here.get()
+        if reader is None:
+            if graph.busy:
                 value = self._refresh(node)
-            is_safe = type(value) in UNCHANGING or not lends
-            return value if is_safe else graph.loans.lend(node, value, graph.savepoints)
-        usual, count, value = self._usual, self._count, node.value
-        # A usual source is lower than its reader, so it has settled.
-        if count < len(usual) and usual[count] is node and type(value) not in _UNSOUND:
-            self._count = count + 1
-        elif not self.is_tracking:
+        elif reader is not graph or self._reads is None:
+            if fork := graph.fork_here():
+                return fork.read(node.name, lends=lends)
+            return self._read_untracked(node, lends)
+        elif node.height < graph.settled_below and type(value) in _PLAIN:
+            self._reads[node] = None
+            return value
+        else:
+            return self._read_with_care(node, lends)
+        if type(value) in UNCHANGING or not lends:
+            return value
+        return graph.loans.lend(node, value, graph.savepoints)
+
+    def _read_untracked(self, node: Node, lends: bool) -> Any:
+        """For a definition that cannot follow what it reads, or a task that one once started."""
+        if settling_here.get() is self._graph:
             self.warn(f"reads {node.name} through an object", "Make it a @definition.")
-            value = self._refresh(node)  # This may be a task that some definition once started.
-            return copy_of(value) if lends else value
-        elif node.definition and node.definition.is_lazy:
+        else:
+            link = f"model[{node.name!r}] = other.param[{node.name!r}]"
+            self.warn(f"reads {node.name} of another model", f"Link an observable to it: {link}.")
+        return copy_of(self._refresh(node)) if lends else self._refresh(node)
+
+    def _read_with_care(self, node: Node, lends: bool) -> Any:
+        graph, value = self._graph, node.value
+        if node.definition and node.definition.is_lazy:
             self._noting()
             return node.definition.stand_in(graph, node)
-        elif type(value) in _UNSOUND:
-            self.add_source(node)
+        self.add_source(node)
+        if type(value) in _UNSOUND:
             self.passed_on(value)
-        elif node not in usual[: min(count, _FEW)]:
-            self.add_source(node)
         if type(value) in UNCHANGING or not lends:
             return value
         self._lender = self._lender or self.kind_of_lender(graph.loans.guard)
@@ -117,42 +123,35 @@ class Tracker:
             self._lender = lender
         return lender
 
-    @property
-    def calls_an_editor(self) -> bool:
-        node = self._graph.running
-        return node is not None and node.name in self._editors
-
     def call(self, function: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        """Call a Python function for a formula. One call must not see what another has edited.
+        """Call a Python function for a formula. It gives a fault if it has made use of one.
 
-        To copy a large value for each row of a table would be slow, so the calls share their
-        copies until that proves to matter. Then the definition runs again, with none shared.
+        One call must not see what another has edited. But to copy a large value for each row of
+        a table would be slow, so the calls share their copies until that proves to matter. Then
+        the definition runs again, with none shared.
         """
-        outer, is_apart = self._lender, bool(self._editors) and self.calls_an_editor
+        outer, notes, node = self._lender, self._notes, self._graph.running
+        is_apart = node is not None and node.name in self._editors
+        earlier = len(notes.faults) if notes else 0
         try:
             self._lender = None if is_apart else outer
             if options or not UNCHANGING.issuperset(map(type, arguments)):
                 lend = self.lender()
                 arguments = (*map(lend, arguments),)
                 options = {key: lend(option) for key, option in options.items()}
-            return function(*arguments, **options)
+            value = function(*arguments, **options)
+            return self._with_faults(value, None, earlier) if self._notes else value
+        except Exception as error:
+            return self._with_faults(None, error, earlier)
         finally:
-            self.note_calls(1)
+            if self._notes:
+                del self._notes.faults[earlier:]
+            if lender := self._lender:
+                lender.calls += 1
             if is_apart:
-                inner, self._lender = self._lender, outer
-                if inner:
-                    inner.end()
-
-    def note_calls(self, count: int) -> None:
-        if self._lender:
-            self._lender.calls += count
-
-    def _end_loans(self, node: Node, lender: Lender) -> None:
-        has_held_edits = lender.end()
-        is_shared = lender.calls > 1 and node.name not in self._editors
-        if is_shared and (has_held_edits or lender.has_edits()):
-            self._editors.add(node.name)
-            self._noting().abandoned = True
+                self._lender = outer
+                if lender:
+                    lender.end()
 
     def passed_on(self, value: Any) -> Any:
         """Hand a value to Python code, which may be a definition that takes on its faults."""
@@ -172,8 +171,7 @@ class Tracker:
 
     @property
     def is_tracking(self) -> bool:
-        graph = self._graph
-        return settling_here.get() is graph and graph.running is not None and graph.running.tracked
+        return self._reads is not None and settling_here.get() is self._graph
 
     def mention(self, name: str) -> Node | None:
         """The node by which a running, tracked definition can wait for a name not yet given."""
@@ -192,85 +190,92 @@ class Tracker:
 
     def evaluate(self, node: Node, function: Any, argument: Any, known: int = 0) -> Any:
         """Call `function`. The node's first `known` sources stay; the rest are what it reads."""
-        self._usual, self._count, self._notes = node.sources, known, None
         try:
+            self._reads = reads = dict.fromkeys(node.sources[:known]) if known else {}
             try:
                 value = function(argument)
-                if self._notes and isinstance(value, StandIn):
-                    value = value._in_full()
-            finally:
-                if self._lender:
-                    self._end_loans(node, self._lender)
-        except LimitError:
-            raise
-        except (Abandon, Exception) as error:
-            return self._outcome(node, None, error)
+                is_usual = not (self._notes or self._lender or self._abandoned)
+                if is_usual and tuple(reads) == node.sources:
+                    return value
+                value = value._in_full() if isinstance(value, StandIn) else value
+            except LimitError:
+                raise
+            except (Abandon, Exception) as error:
+                return self._outcome(node, reads, None, error)
+            return self._outcome(node, reads, value, None)
         finally:
-            self._lender = None
-            if self._notes:
-                contagious.set(self._notes.was_contagious)
-        if self._notes or self._count < len(node.sources) or self._abandoned:
-            return self._outcome(node, value, None)
-        return value
+            notes, lender = self._notes, self._lender
+            self._reads = self._notes = self._lender = None
+            if notes:
+                contagious.set(notes.was_contagious)
+            if lender:
+                lender.end()
 
-    def _outcome(self, node: Node, value: Any, error: BaseException | None) -> Any:
-        notes = self._noting()
-        if tuple(notes.reads) != node.sources:
-            self.relink(node, tuple(notes.reads))
-        if notes.abandoned and notes.cycle is None:
+    def _outcome(
+        self, node: Node, reads: dict[Node, None], value: Any, error: BaseException | None
+    ) -> Any:
+        if tuple(reads) != node.sources:
+            self.relink(node, tuple(reads))
+        is_shared = self._lender and self._lender.calls > 1 and node.name not in self._editors
+        if self._lender and is_shared and (self._lender.end() or self._lender.has_edits()):
+            self._editors.add(node.name)
+            self._noting().abandoned = True
+        notes = self._notes
+        if notes and notes.abandoned and notes.cycle is None:
             raise Abandon
         self._abandoned.pop(node, None)
-        if notes.cycle is not None:
+        if notes and notes.cycle is not None:
             return notes.cycle
-        return _with_faults(notes, value, error)
+        return self._with_faults(value, error)
 
-    def part(self, function: Callable[[Any], Any], argument: Any) -> Any:
-        """Call `function` as one cell of the running definition, with faults of its own."""
-        if self._notes:
-            self._notes.faults.clear()
-            self._notes.uses.clear()
-        try:
-            value = function(argument)
-        except LimitError:
-            raise
-        except Exception as error:
-            return _with_faults(self._noting(), None, error)
+    def _with_faults(self, value: Any, error: BaseException | None, earlier: int = 0) -> Any:
+        """The outcome of some Python code. If it made use of a fault that it read, it is that."""
         if isinstance(value, StandIn):
             value = value._in_full()
-        return _with_faults(self._notes, value, None) if self._notes else value
+        notes = self._notes
+        faults = notes.faults[earlier:] if notes else []
+        if error is None:
+            return fault_in(value) if faults else value
+        if not notes or not faults or isinstance(error, FaultRead | LimitError):
+            raise error
+        if (fault := to_blame(error, faults, [*reversed(notes.uses)])) is None:
+            raise error
+        return fault
 
     def add_source(self, source: Node) -> None:
         """Record that the running definition reads `source`, and stop it if it is too early."""
-        notes, node = self._noting(), self._graph.running
-        if node and not notes.abandoned and source not in notes.reads:
-            if node not in source.dependents:
-                self._graph.expect_edge(node, source)
-                notes.cycle = self._true_cycle(node, source)
-            if notes.cycle is None:
-                notes.reads[source] = None
-            notes.abandoned = notes.cycle is not None or self._may_change(source)
-            if notes.abandoned and notes.cycle is None:
-                # One that sums a chain would be stopped at every link, so each stop lifts it
-                # twice as far as the last.
-                self._graph.move(lifting(node, source.height + 2 ** self._abandoned[node]))
-                self._abandoned[node] += 1
-        if notes.abandoned:
+        graph, reads = self._graph, self._reads
+        if self._notes and self._notes.abandoned:
             raise Abandon
+        if (node := graph.running) is None or reads is None or source in reads:
+            return
+        if node not in source.dependents and (cycle := self._true_cycle(node, source)) is not None:
+            self._noting().cycle = cycle
+        else:
+            reads[source] = None
+            # The scheduler has waited for the sources that its definitions had last time.
+            if not graph.may_change(source) or (node.scheduled and node in source.dependents):
+                return
+            # One that sums a chain would be stopped at every link, so each stop lifts it twice as
+            # far as the last.
+            stops = self._stops()
+            graph.move(lifting(node, source.height + 2 ** stops.get(node, 0)))
+            stops[node] = stops.get(node, 0) + 1
+        self._noting().abandoned = True
+        raise Abandon
+
+    def _stops(self) -> dict[Node, int]:
+        if self._savepoints != self._graph.savepoints:
+            self._abandoned, self._savepoints = {}, self._graph.savepoints
+        return self._abandoned
 
     def _noting(self) -> _Notes:
-        if self._savepoints != self._graph.savepoints:
-            self._abandoned, self._savepoints = Counter(), self._graph.savepoints
-        if self._notes is None:
-            self._notes, self._usual = _Notes(dict.fromkeys(self._usual[: self._count])), ()
+        self._notes = self._notes or _Notes()
         return self._notes
 
     def relink(self, node: Node, sources: tuple[Node, ...]) -> None:
         self._graph.put(node, State(node.value, True, node.definition, sources))
         self._graph.rewired(node)
-
-    def _may_change(self, source: Node) -> bool:
-        queue = self._graph.queue
-        return source.due or bool(source.sources and queue and queue[0][0] < source.height)
 
     def _true_cycle(self, node: Node, source: Node) -> Failure | None:
         while cycle := self._graph.place_above(node, source):
@@ -279,7 +284,7 @@ class Tracker:
                 (member, len(member.definition.names))
                 for member, read in pairwise(cycle[1:])
                 if member.definition and read.name not in member.definition.names
-                if member not in self._abandoned
+                if member not in self._stops()
             ]
             if not doubtful:
                 return _failure(self._graph.path_of(cycle))
@@ -287,17 +292,6 @@ class Tracker:
                 self.relink(member, member.sources[:known])
                 self._graph.make_due([member])
         return None
-
-
-def _with_faults(notes: _Notes, value: Any, error: BaseException | None) -> Any:
-    """The outcome of a run, which is one of the faults that it read if it made use of any."""
-    if error is None:
-        return fault_in(value) if notes.faults else value
-    if isinstance(error, FaultRead) or not notes.faults:
-        raise error
-    if (fault := to_blame(error, notes.faults, [*reversed(notes.uses)])) is None:
-        raise error
-    return fault
 
 
 def running_here() -> Node | None:

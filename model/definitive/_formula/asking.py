@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from definitive._formula.cells import sound, whole
-from definitive._formula.functions import Code, Held
+from definitive._formula.functions import Code
 from definitive._formula.names import BOUND
 from definitive._limits.meter import Meter
 from definitive._workspace import Workspace
@@ -29,10 +29,10 @@ class Question:
         return [name for name in self.code.names if not name.startswith(BOUND)]
 
     def __call__(self, fork: Workspace) -> Any:
-        held = map(Held, self.values)
-        sources = [next(held) if n.startswith(BOUND) else fork.node(n) for n in self.code.names]
+        nodes, held = {name: fork.node(name) for name in self.names}, iter(self.values)
         fork.settle()
-        return self.code.function(fork.meter, sources)
+        values = [nodes[name].value if name in nodes else next(held) for name in self.code.names]
+        return self.code.function(fork.meter, values)
 
     def __str__(self) -> str:
         return self.code.text

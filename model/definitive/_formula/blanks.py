@@ -115,12 +115,8 @@ def _value_of(formula: Any, graph: Workspace, columns: Columns, row: int) -> Any
     """None if it cannot be worked out by itself, as when it reads the variable of a loop."""
     if formula.tracked or not all(name in graph.nodes for name in formula.names):
         return None
-    sources = [graph.node(name) for name in formula.names]
     try:
-        if columns is None:
-            return formula.function(graph.meter, sources)
-        cells = [columns[name] for name in formula.facts.columns]
-        return formula.function(graph.meter, sources, cells, {})(row)
+        return formula.value_in_row(graph, columns or {}, row)
     except LimitError:
         raise
     except Exception:

@@ -10,7 +10,10 @@ from definitive._engine.node import FaultRead
 from definitive._limits.meter import Meter
 from definitive.values._columns import WholeColumn, whole_column
 from definitive.values._faults import FAULTS, UNDEFINED, Flawed, as_column, faults_among
+from definitive.values._kinds import SCALARS
 from definitive.values._text import brief
+
+_SHORT_TEXT = 256
 
 
 def sound(cell: Any) -> Any:
@@ -18,6 +21,15 @@ def sound(cell: Any) -> Any:
     if type(cell) in FAULTS:
         raise FaultRead(cell)
     return cell
+
+
+def need(meter: Meter, value: Any) -> Any:
+    """As `sound`, for what a formula reads. Whatever it does with a large value may take long."""
+    if type(value) not in SCALARS and (type(value) is not str or len(value) > _SHORT_TEXT):
+        if type(value) in FAULTS:
+            raise FaultRead(value)
+        meter.tick()
+    return value
 
 
 def whole(column: Any) -> Any:
@@ -69,17 +81,23 @@ def above(column: Any, row: int, by: Any, first: Callable[[], Any]) -> Any:
     return sound(column[row - int(by)]) if row >= by else first()
 
 
-def once(meter: Meter, memo: dict[Any, Any], key: Any, compute: Callable[[], Any]) -> Any:
-    """A part of a column's formula that is the same in every row, unless it calls out."""
-    if error := memo.get((key,)):
-        raise error.with_traceback(None)
-    calls = meter.calls_out
-    try:
-        value = compute()
-    except Exception as error:
-        if calls == meter.calls_out:
-            memo[key,] = error
-        raise
-    if calls == meter.calls_out:
-        memo[key] = value
-    return value
+class Memo:
+    """A part of a column's formula that is the same in every row, unless it calls Python."""
+
+    __slots__ = ("error", "is_known", "value")
+
+    def __init__(self) -> None:
+        self.is_known, self.value = False, None
+        self.error: Exception | None = None
+
+    def find(self, meter: Meter, compute: Callable[[], Any]) -> Any:
+        if self.error:
+            raise self.error.with_traceback(None)
+        calls = meter.calls_out
+        try:
+            self.value = compute()
+        except Exception as error:
+            self.error = error if calls == meter.calls_out else None
+            raise
+        self.is_known = calls == meter.calls_out
+        return self.value

@@ -1,8 +1,11 @@
-"""From a formula's tree to a Python function, refusing whatever formulas may not do.
+"""From a formula's tree to Python code, refusing whatever formulas may not do.
 
-The tree that is compiled is a new one, built here from parts that we know. No name of the user's
-survives in it: `price * count` becomes `h0(meter, s0.need(), s1.need())`, where `h0` is the guarded
-multiplication, and `s0` and `s1` are the source nodes. It runs with no built-ins.
+The code is written afresh from the forms that we know. `price * count` becomes, in essence:
+
+    s0 * s1 if s0 and s1 are ordinary numbers else multiply(meter, need(s0), need(s1))
+
+where `need` passes on a fault, and `multiply` measures a result before it builds it. `code.py`
+explains the variables. The same code serves a formula by itself, a function, and a column.
 """
 
 from __future__ import annotations
@@ -16,14 +19,13 @@ from functools import partial
 
 from definitive._formula import cells, functions, library, members, operators, statistics
 from definitive._formula.backticks import unparse
+from definitive._formula.code import Term, arithmetic, helper, listed, metered, packed, plain
 from definitive._formula.names import Names, Scope
 from definitive._formula.parse import too_deep
-from definitive._formula.trees import helper, item, lambda_of, load, metered, method, plain
 from definitive._workspace import ROWS
 from definitive.values._kinds import MAX_NESTING
 
-# Up to this length a formula has too few operations to be slow or large without a loop or a call.
-_SHORT_FORMULA = 200
+# A longer run of operators is worked out by a loop, since Python cannot nest calls very deeply.
 _SHORT_CHAIN = 16
 # What may work through a large value without looking at the clock.
 _WORK: dict[type, int] = {
@@ -31,9 +33,15 @@ _WORK: dict[type, int] = {
     **dict.fromkeys([ast.In, ast.NotIn], 7),
 }
 _LIGHT = 6
+_MARKS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
+    **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"},
+    **{ast.And: "and", ast.Or: "or", ast.Not: "not", ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"},
+}
 _EQUALITIES: dict[type, object] = {ast.Eq: operators.equal, ast.NotEq: operators.unequal}
-# How many operands, from the left, must be single values. For other comparisons it is both.
-_SINGLE_SIDES: dict[type, int] = {ast.In: 1, ast.NotIn: 1, ast.Is: 0, ast.IsNot: 0}
+# Which operands must be single values, and not whole columns. For other comparisons it is both.
+_SINGLE_SIDES: dict[type, Sequence[int]] = {ast.In: [0], ast.NotIn: [0], ast.Is: [], ast.IsNot: []}
 _CONVERSIONS = {ord("s"): "str", ord("r"): "repr", ord("a"): "ascii"}
 _UNDERSCORED = "A formula cannot use .{}, which starts with an underscore."
 
@@ -49,63 +57,70 @@ class Compiler(Names):
         # Each `a.b(...)` that is to be refused, and why, unless `a` turns out to be a part.
         self.doubts: list[tuple[ast.expr, str]] = []
 
-    def _translate(self, tree: ast.expr) -> ast.expr:
+    def _translate(self, tree: ast.expr) -> Term:
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise too_deep()
-        translated = self._by_kind(tree)
+        term = self._by_kind(tree)
         self._depth -= 1
-        if len(self._text) > _SHORT_FORMULA and isinstance(tree, ast.Compare | ast.Subscript):
-            return metered(operators.timed, translated)
-        return translated
+        if not self._is_quick and isinstance(tree, ast.Compare | ast.Subscript):
+            return metered(operators.timed, term)
+        return term
 
-    def _all(self, trees: Sequence[ast.expr]) -> list[ast.expr]:
+    def _all(self, trees: Sequence[ast.expr]) -> list[Term]:
         return [self._translate(tree) for tree in trees]
 
-    def _by_kind(self, tree: ast.expr) -> ast.expr:
+    def _by_kind(self, tree: ast.expr) -> Term:
         go = self._translate
         match tree:
-            case ast.Constant(value) if value is not ...:
-                return ast.Constant(value)
             case ast.Name():
                 return self._name(tree)
+            case ast.Constant(value) if value is not ...:
+                return self._constant(value)
             case ast.BinOp():
                 return self._chain(tree)
+            case ast.Call():
+                return self._call(tree)
             case ast.UnaryOp(op, operand):
-                return ast.UnaryOp(op, go(operand))
+                mark, term = _MARKS[type(op)], go(operand)
+                if term.bare and mark != "not":
+                    return arithmetic(f"({mark}{term.bare})", f"({mark}{term.checked})", [term])
+                return Term(f"({mark} {term})")
             case ast.BoolOp(op, values):
-                return ast.BoolOp(op, self._all(values))
+                return Term("(" + f" {_MARKS[type(op)]} ".join(map(str, self._all(values))) + ")")
             case ast.Compare():
                 return self._comparison(tree)
             case ast.IfExp(test, body, orelse):
-                return ast.IfExp(body=go(body), test=go(test), orelse=go(orelse))
+                return Term(f"({go(body)} if {go(test)} else {go(orelse)})")
             case ast.Attribute(ast.Name("math"), name) if name in library.MATH_CONSTANTS:
-                return ast.Constant(library.MATH_CONSTANTS[name])
+                return self._constant(library.MATH_CONSTANTS[name])
             case ast.Attribute() | ast.Subscript() if path := self._path(tree):
                 if column := self._whole_column(tree):
-                    return metered(cells.column_of, ast.Constant(unparse(tree)), column)
+                    return metered(cells.column_of, self._constant(unparse(tree)), column)
                 return self._observable(tree, path[0])
             case ast.Subscript(value, index) if column := self._whole_column(value):
-                named = ast.Constant(unparse(value))
+                named = self._constant(unparse(value))
                 return metered(cells.cell_of, named, column, self._index(index))
             case ast.Subscript(value, ast.Slice() as index):
-                return metered(operators.sliced, item(go(value), go(index)))
+                subject, ends = _indexable(go(value)), map(go, _ends_of(index))
+                cut = metered(operators.sliced, f"{subject}[{':'.join(map(str, ends))}]")
+                return Term(cut.code, is_single=True)
             case ast.Subscript(value, index):
-                return metered(members.keyed, go(value), go(index))
-            case ast.Slice(lower, upper, step):
-                return ast.Slice(*(part and go(part) for part in (lower, upper, step)))
+                return Term(f"{_indexable(go(value))}[{go(index)}]")
+            case ast.Slice():
+                return plain(slice, *self._all(_ends_of(tree)))
             case ast.Starred(value):
-                return ast.Starred(metered(library.FUNCTIONS["list"], go(value)), ast.Load())
-            case ast.List(items) | ast.Tuple(items):
-                return method("meter", "check", type(tree)(self._all(items), ast.Load()))
+                return Term(f"*{metered(library.FUNCTIONS['list'], go(value))}")
+            case ast.List(items):
+                return Term(f"meter.check([{listed(self._all(items))}])")
+            case ast.Tuple(items):
+                return Term(f"meter.check({packed(self._all(items))})")
             case ast.Set(items):
-                return metered(library.FUNCTIONS["set"], ast.List(self._all(items), ast.Load()))
+                return metered(library.FUNCTIONS["set"], f"[{listed(self._all(items))}]")
             case ast.Dict(keys, values):
-                pairs = [
-                    (key and go(key), go(each)) for key, each in zip(keys, values, strict=True)
-                ]
-                built = ast.Dict([key for key, _ in pairs], [each for _, each in pairs])
-                return method("meter", "check", built)
+                pairs = zip(keys, values, strict=True)
+                entries = [f"{go(key)}: {go(v)}" if key else f"**{go(v)}" for key, v in pairs]
+                return Term(f"meter.check({{{listed(entries)}}})")
             case ast.ListComp(each) | ast.GeneratorExp(each):
                 return metered(operators.listed, self._loop(each, tree.generators))
             case ast.SetComp(each, clauses):
@@ -114,62 +129,70 @@ class Compiler(Names):
                 pair = ast.Tuple([key, value], ast.Load())
                 return metered(library.FUNCTIONS["dict"], self._loop(pair, clauses))
             case ast.JoinedStr(parts):
-                pieces = ast.List(self._all(parts), ast.Load())
-                return metered(members.OF_TEXT["join"], ast.Constant(""), pieces)
+                return metered(members.OF_TEXT["join"], "''", f"[{listed(self._all(parts))}]")
             case ast.FormattedValue(value, conversion, spec):
                 shown = go(value)
                 if conversion in _CONVERSIONS:
                     shown = metered(library.FUNCTIONS[_CONVERSIONS[conversion]], shown)
-                return metered(operators.formatted, shown, go(spec or ast.Constant("")))
-            case ast.Call():
-                return self._call(tree)
+                return metered(operators.formatted, shown, go(spec) if spec else "''")
             case ast.Attribute(value, name):
                 self._check_member(tree)
                 self.tracked = True
-                return metered(members.member, go(value), ast.Constant(name))
+                return metered(members.member, go(value), self._constant(name))
             case ast.NamedExpr():
                 self._refuse(
                     tree, "A formula cannot assign. Give that part a definition of its own."
                 )
         self._refuse(tree, "A formula cannot hold this. Remove it.")
 
-    def _index(self, tree: ast.expr) -> ast.expr:
+    def _index(self, tree: ast.expr) -> Term:
         if isinstance(tree, ast.Compare):  # As pandas chooses rows. Here it would be row 0 or 1.
             return self._comparison(tree, may_equate_columns=False)
-        if not isinstance(tree, ast.Slice):
-            return self._translate(tree)
-        return plain(slice, *self._all([e or ast.Constant(None) for e in _ends_of(tree)]))
+        return self._translate(tree)
 
-    def _chain(self, tree: ast.expr) -> ast.expr:
+    def _chain(self, tree: ast.expr) -> Term:
         """`a + b + c` leans left, as deep as it is long, so walk it with a loop."""
         links = []
         while isinstance(tree, ast.BinOp):
-            links.append((tree.op, tree.right))
+            links.append((type(tree.op), tree.right))
             tree = tree.left
-        result = self._translate(tree)
+        left = self._translate(tree)
         steps = [(op, self._translate(right)) for op, right in reversed(links)]
         if len(steps) > _SHORT_CHAIN:
-            flat = [
-                x for op, right in steps for x in (helper(operators.OPERATORS[type(op)]), right)
-            ]
-            return metered(operators.fold, result, *flat)
+            flat = [f"{helper(operators.OPERATORS[op])}, {right}" for op, right in steps]
+            return metered(operators.fold, left, *flat)
         for op, right in steps:
-            guard = operators.GUARDED.get(type(op))
-            result = metered(guard, result, right) if guard else ast.BinOp(result, op, right)
-        return method("meter", "check", result) if isinstance(result, ast.BinOp) else result
+            operator = operators.OPERATORS[op]
+            if left.bare and right.bare and op in _MARKS:
+                checked = metered(operator, left.checked, right.checked).code
+                left = arithmetic(
+                    f"({left.bare} {_MARKS[op]} {right.bare})", checked, [left, right]
+                )
+            else:
+                left = Term(metered(operator, left, right).code, is_single=True)
+        return left
 
-    def _comparison(self, tree: ast.Compare, *, may_equate_columns: bool = True) -> ast.expr:
+    def _comparison(self, tree: ast.Compare, *, may_equate_columns: bool = True) -> Term:
         self._check_identity(tree)
-        operands = [tree.left, *tree.comparators]
-        guard = _EQUALITIES.get(type(tree.ops[0]))
-        if guard and len(tree.ops) == 1 and may_equate_columns:
-            return plain(guard, *self._all(operands))
-        translated = self._all(operands)
-        for place, op in enumerate(tree.ops):
-            for side in range(place, place + _SINGLE_SIDES.get(type(op), 2)):
-                if not isinstance(operands[side], ast.Constant):
-                    translated[side] = plain(operators.single, translated[side])
-        return ast.Compare(translated[0], tree.ops, translated[1:])
+        ops, operands = [*map(type, tree.ops)], self._all([tree.left, *tree.comparators])
+        may_be_columns = {n for n, operand in enumerate(operands) if not operand.is_single}
+
+        def joined(codes: list[str]) -> str:
+            links = (f"{_MARKS[op]} {code}" for op, code in zip(ops, codes[1:], strict=True))
+            return f"({codes[0]} {' '.join(links)})"
+
+        def checked(codes: list[str]) -> str:
+            if may_be_columns and may_equate_columns and ops[0] in _EQUALITIES and len(ops) == 1:
+                return plain(_EQUALITIES[ops[0]], *codes).code
+            sides = {n + side for n, op in enumerate(ops) for side in _SINGLE_SIDES.get(op, (0, 1))}
+            for n in sides & may_be_columns:
+                codes[n] = plain(operators.single, codes[n]).code
+            return joined(codes)
+
+        if all(operand.bare for operand in operands) and _SINGLE_SIDES.keys().isdisjoint(ops):
+            bare = joined([operand.bare for operand in operands])
+            return arithmetic(bare, checked([operand.checked for operand in operands]), operands)
+        return Term(checked([operand.code for operand in operands]), is_single=True)
 
     def _check_identity(self, tree: ast.Compare) -> None:
         for op, right in zip(tree.ops, tree.comparators, strict=True):
@@ -181,7 +204,7 @@ class Compiler(Names):
                     right, "Inside a formula `is` tests only for None. To compare, use ==."
                 )
 
-    def _loop(self, each: ast.expr, clauses: list[ast.comprehension]) -> ast.expr:
+    def _loop(self, each: ast.expr, clauses: list[ast.comprehension]) -> Term:
         outer = self._locals, self._wary
         self._locals, self._wary = dict(self._locals), set(self._wary)
         translated = []
@@ -193,13 +216,13 @@ class Compiler(Names):
             if clause.is_async or len(clauses) > _SHORT_CHAIN:
                 self._refuse(clause.target, "A formula cannot loop like this. Simplify it.")
             items, is_wary = self._items(clause.iter, pace)
-            target = self._target(clause.target, is_wary)
-            translated.append(ast.comprehension(target, items, self._all(clause.ifs), 0))
-        loop = ast.GeneratorExp(self._translate(each), translated)
+            translated.append(f"for {self._target(clause.target, is_wary)} in {items}")
+            translated += [f"if {test}" for test in self._all(clause.ifs)]
+        loop = Term(f"({self._translate(each)} {' '.join(translated)})")
         self._locals, self._wary = outer
         return loop
 
-    def _items(self, tree: ast.expr, pace: str = "") -> tuple[ast.expr, bool]:
+    def _items(self, tree: ast.expr, pace: str = "") -> tuple[Term, bool]:
         """What a loop goes through, and whether that may hold the faults of a column.
 
         There, `zip` and its like need not make a list first.
@@ -212,26 +235,27 @@ class Compiler(Names):
                     inner += [self._items(each) for each in rest]
                     found = plain(getattr(builtins, name), *(items for items, _ in inner))
                     if name == "reversed":
-                        found = method("meter", pace, found) if pace else plain(list, found)
+                        found = Term(f"meter.{pace}({found})") if pace else plain(list, found)
                     elif not pace:
                         found = metered(library.FUNCTIONS["list"], found)
                     return found, any(is_wary for _, is_wary in inner)
-        is_slice = isinstance(tree, ast.Subscript) and isinstance(tree.slice, ast.Slice)
-        column = self._whole_column(tree.value if is_slice else tree)  # type: ignore[attr-defined]
-        if column and is_slice:
-            column = item(column, self._index(tree.slice))  # type: ignore[attr-defined]
+        if isinstance(tree, ast.Subscript) and isinstance(tree.slice, ast.Slice):
+            whole = self._whole_column(tree.value)
+            column = whole and Term(f"{whole}[{self._translate(tree.slice)}]")
+        else:
+            column = self._whole_column(tree)
         items = column or self._translate(tree)
-        return method("meter", pace, items) if pace else items, bool(column)
+        return Term(f"meter.{pace}({items})") if pace else items, bool(column)
 
-    def _target(self, tree: ast.expr, is_wary: bool) -> ast.expr:
+    def _target(self, tree: ast.expr, is_wary: bool) -> str:
         match tree:
             case ast.Name(name):
                 (self._wary.add if is_wary else self._wary.discard)(name)
-                return ast.Name(self._locals.setdefault(name, f"v{len(self._locals)}"), ast.Store())
+                return self._locals.setdefault(name, f"x{len(self._locals)}")
             case ast.Tuple(parts) | ast.List(parts):
-                return ast.Tuple([self._target(part, is_wary) for part in parts], ast.Store())
+                return packed([self._target(part, is_wary) for part in parts])
             case ast.Starred(part):
-                return ast.Starred(self._target(part, is_wary), ast.Store())
+                return f"*{self._target(part, is_wary)}"
         self._refuse(tree, "A formula cannot assign to this. Loop over a plain name.")
 
     def _function(self, tree: ast.expr) -> library.Function | None:
@@ -245,23 +269,23 @@ class Compiler(Names):
                 return members.OF_TEXT.get(name)
         return None
 
-    def _callback(self, tree: ast.expr) -> ast.expr:
+    def _callback(self, tree: ast.expr) -> Term:
         """An argument such as `key=len`, where a function is not called at once."""
         if function := self._function(tree):
-            return plain(partial, helper(function), load("meter"))
+            return plain(partial, helper(function), "meter")
         self.tracked |= not isinstance(tree, ast.Constant)
         return metered(functions.callback, self._translate(tree))
 
-    def _call(self, tree: ast.Call) -> ast.expr:
+    def _call(self, tree: ast.Call) -> Term:
         function = self._function(tree.func)
-        if len(self._text) <= _SHORT_FORMULA and (direct := self._direct_call(tree, function)):
+        if direct := self._direct_call(tree, function):
             return direct
         arguments = list(tree.args)
-        first: list[ast.expr] = []
+        first: list[Term] = []
         if function is operators.defined:
             if len(arguments) != 1 or tree.keywords or isinstance(arguments[0], ast.Starred):
                 self._refuse(tree, "defined() takes one value, as in defined(x).")
-            first = [lambda_of([], self._translate(arguments.pop()))]
+            first = [Term(f"lambda: {self._translate(arguments.pop())}")]
         elif function in (library.FUNCTIONS["map"], library.FUNCTIONS["filter"]) and arguments:
             first = [self._callback(arguments.pop(0))]
         elif function in library.STREAMING and len(arguments) == 1:
@@ -271,35 +295,50 @@ class Compiler(Names):
                 first, arguments = [plain(cells.whole, column)], []
         elif function is None:
             function, first = self._callee(tree.func)
-        rest = self._all(arguments)
-        return metered(function, *first, *rest, keywords=[self._option(k) for k in tree.keywords])
+        return metered(function, *first, *self._all(arguments), *self._options(tree))
 
-    def _direct_call(self, tree: ast.Call, function: library.Function | None) -> ast.expr | None:
+    def _direct_call(self, tree: ast.Call, function: library.Function | None) -> Term | None:
         """A call that needs no guard, since it builds nothing and its work is bounded or paced."""
         if tree.keywords or any(isinstance(each, ast.Starred) for each in tree.args):
             return None
         match tree.func, tree.args:
             case ast.Name("all" | "any" as name), [ast.GeneratorExp() as of] if function:
                 return plain(getattr(builtins, name), self._loop(of.elt, of.generators))
-            case ast.Name("len"), [of] if function and (counted := self._countable(of)):
-                return plain(len, counted)
+            case ast.Name("len"), [of] if function:
+                return plain(len, self._countable(of) or self._translate(of))
             case ast.Name("max" | "min" as name), [_, _] if function:
-                return plain(statistics.OF_TWO[name], *self._all(tree.args))
-            case ast.Name("len"), _ if function:
-                return plain(len, *self._all(tree.args))
+                return self._of_numbers(function, statistics.OF_TWO[name], tree.args)
+            case ast.Name("round"), [_, ast.Constant()] if function:
+                return self._of_numbers(function, round, tree.args)
+            case _, [_] if function in library.OF_ONE_NUMBER:
+                term = self._of_numbers(function, library.OF_ONE_NUMBER[function], tree.args)
+                # A float can be rounded to an integer that is too large for bare arithmetic.
+                return Term(term.code) if function in library.ROUNDING else term
             case ast.Attribute(subject, name), _ if not function and name in members.QUESTIONS:
                 if self._is_member(tree.func):
                     return None
-                asked = metered(members.subject_of, ast.Constant(name), self._translate(subject))
-                return ast.Call(ast.Attribute(asked, name, ast.Load()), self._all(tree.args), [])
+                asked = metered(members.subject_of, self._constant(name), self._translate(subject))
+                return Term(f"{asked}.{name}({listed(self._all(tree.args))})")
         return None
 
-    def _countable(self, tree: ast.expr) -> ast.expr | None:
+    def _of_numbers(self, function: object, bare: object, trees: list[ast.expr]) -> Term:
+        """A call of a library function, for which `bare` will do if it is given plain numbers."""
+        terms = self._all(trees)
+        if not all(term.bare for term in terms):
+            return (
+                plain(bare, *terms)
+                if bare in statistics.OF_TWO.values()
+                else metered(function, *terms)
+            )
+        checked = metered(function, *(term.checked for term in terms))
+        return arithmetic(plain(bare, *(term.bare for term in terms)).code, checked.code, terms)
+
+    def _countable(self, tree: ast.expr) -> Term | None:
         """For `len`: a column, faults and all; or the rows of a table, without its columns."""
         path, table = self._path(tree) or ("", "")
         if path and not table and self._role(path) == "table":
             self._note_root(tree)
-            return method(self._source(path + ROWS), "need")
+            return self._needed(self._source(path + ROWS))
         return self._whole_column(tree)
 
     def _is_member(self, tree: ast.expr) -> bool:
@@ -307,7 +346,7 @@ class Compiler(Names):
         path = self._path(tree)
         return path is not None and not path[1]
 
-    def _callee(self, tree: ast.expr) -> tuple[library.Function, list[ast.expr]]:
+    def _callee(self, tree: ast.expr) -> tuple[library.Function, list[Term]]:
         match tree:
             case ast.Attribute() if self._is_member(tree):
                 function = self._translate(tree)
@@ -317,7 +356,7 @@ class Compiler(Names):
                 if not _is_dotted(subject) or name.startswith("_"):
                     self._refuse(tree, _no_method(tree))
                 self.doubts.append((tree, _no_method(tree)))
-                function = ast.Constant(None)
+                function = self._constant(None)
             case ast.Name(name) if name in library.WITHHELD and not self._is_local(name):
                 self._refuse(tree, f"A formula cannot call {name}(). A definition in Python can.")
             case ast.Name(name):
@@ -334,13 +373,18 @@ class Compiler(Names):
                 )
         self.tracked = True
         words = getattr(tree, "id", None) or getattr(tree, "attr", "this")
-        return functions.call, [ast.Constant(words), function]
+        return functions.call, [self._constant(words), function]
 
-    def _option(self, option: ast.keyword) -> ast.keyword:
-        if option.arg is None:
-            self._refuse(option.value, "A formula cannot pass **options. Name each one.")
-        translate = self._callback if option.arg == "key" else self._translate
-        return ast.keyword(option.arg, translate(option.value))
+    def _options(self, tree: ast.Call) -> list[str]:
+        options: dict[str, str] = {}
+        for option in tree.keywords:
+            if option.arg is None:
+                self._refuse(option.value, "A formula cannot pass **options. Name each one.")
+            if option.arg in options:
+                self._refuse(option.value, f"{option.arg} is given twice. Remove one.")
+            translate = self._callback if option.arg == "key" else self._translate
+            options[option.arg] = f"{self._constant(option.arg)}: {translate(option.value)}"
+        return [f"**{{{listed([*options.values()])}}}"] if options else []
 
     def _check_member(self, tree: ast.Attribute) -> None:
         if tree.attr.startswith("_"):
@@ -351,8 +395,16 @@ class Compiler(Names):
             self.doubts.append((tree, message if is_function else _no_method(tree)))
 
 
-def _ends_of(tree: ast.Slice) -> list[ast.expr | None]:
-    return [tree.lower, tree.upper, tree.step]
+def _ends_of(tree: ast.Slice) -> list[ast.expr]:
+    return [end or ast.Constant(None) for end in (tree.lower, tree.upper, tree.step)]
+
+
+def _indexable(subject: Term) -> str:
+    """Code for what comes before a `[`. Python's own containers are indexed as they are."""
+    if not subject.bare.isidentifier():
+        return metered(members.indexable, subject).code
+    name, other = subject.bare, metered(members.indexable, subject.checked)
+    return f"({name} if type({name}) in {helper(members.INDEXED_PLAINLY)} else {other})"
 
 
 def _is_dotted(tree: ast.expr) -> bool:

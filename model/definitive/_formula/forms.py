@@ -9,20 +9,11 @@ from typing import Any
 
 from definitive._formula import asking, cells, library
 from definitive._formula.backticks import unparse
+from definitive._formula.code import Term, function_of, metered, numbered, packed, plain
 from definitive._formula.compiler import Compiler
 from definitive._formula.functions import Code, Lambda
 from definitive._formula.names import BOUND, ROW, Scope
 from definitive._formula.parse import parse, span_of, tidy, too_deep
-from definitive._formula.trees import (
-    function_of,
-    item,
-    lambda_of,
-    load,
-    metered,
-    method,
-    packed,
-    plain,
-)
 from definitive._workspace import ABOUT
 from definitive.values._charts import KINDS
 
@@ -52,13 +43,9 @@ class Facts:
     called: Mapping[str, int] = field(default_factory=dict)
     doubts: tuple[tuple[int, str], ...] = ()
     has_forms: bool = False
+    memos: int = 0
     # If it is all one call of `table`: the name of its one given column, or "" if it takes data.
     table_of: str | None = None
-
-
-def place_of(tree: ast.expr) -> tuple[Any, ...]:
-    """A key for one part of a formula, which is the same whenever the text is parsed."""
-    return tree.lineno, tree.col_offset, tree.end_lineno, tree.end_col_offset
 
 
 class Translation(Compiler):
@@ -67,36 +54,27 @@ class Translation(Compiler):
     def __init__(self, text: str, shadowed: frozenset[str], scope: Scope, tree: ast.expr) -> None:
         super().__init__(text, shadowed, scope)
         self._tree = tree
-        # The objects that its code needs, besides helpers.
-        self._things: list[object] = []
+        self._has_rows = scope.is_column and type(self) is Translation
         # The observables that its what-ifs ask about.
         self.targets: set[str] = set()
         self.table_of: str | None = None
         # Whether it uses any of the forms in this file.
         self.has_forms = False
-        # In a column: the parts that are the same in every row, and a key for each translation.
-        self.fixed: set[ast.expr] = set()
-        self._keys: dict[ast.AST, Any] = {}
-        self._in_text = 0
+        # In a column: how many of its parts are the same in every row.
+        self._memos = 0
         try:
-            self._body = self._begin(tree)
+            self.code = self._begin(tree).code
         except RecursionError:
             raise too_deep() from None
 
-    def _begin(self, tree: ast.expr) -> ast.expr:
+    def _begin(self, tree: ast.expr) -> Term:
         return self._translate(tree)
 
     def function(self) -> Callable[..., Any]:
-        """A function of the meter and the source nodes. A column's also takes the cells of the
-        columns that it reads and an empty dict, and gives a function of the row."""
-        head, body = f"[{', '.join(self.sources.values())}] = sources", self._body
-        if not self._scope.is_column:
-            return function_of(
-                self._text, f"def f(meter, sources, things): {head}", body, self._things
-            )
-        head += f"; [{', '.join(self.columns.values())}] = columns"
-        head = f"def f(meter, sources, columns, memo, things): {head}"
-        return function_of(self._text, head, self._hoisted(lambda_of(["row"], body)), self._things)
+        """The formula by itself, as a function of the graph and the node that it defines."""
+        reads = (f"s{n} = sources[{n}].value" for n in range(len(self.sources)))
+        lines = ["meter, sources = graph.meter, node.sources", *reads, f"return {self.code}"]
+        return function_of("graph, node", lines, self.constants)
 
     def facts(self) -> Facts:
         return Facts(
@@ -108,54 +86,28 @@ class Translation(Compiler):
             {name: span_of(self._text, tree)[0] for name, tree in self.called.items()},
             tuple((span_of(self._text, tree)[0], message) for tree, message in self.doubts[:1]),
             self.has_forms,
+            self._memos,
             self.table_of,
         )
 
-    def _thing(self, thing: object) -> ast.expr:
-        self._things.append(thing)
-        return item(load("things"), ast.Constant(len(self._things) - 1))
-
-    # Working a part once for all the rows
-
-    def _translate(self, tree: ast.expr) -> ast.expr:
-        if not self._scope.is_column:
+    def _translate(self, tree: ast.expr) -> Term:
+        """In a column, a part that is the same in every row runs only when it is first needed."""
+        if not self._has_rows:
             return super()._translate(tree)
         start, outer = len(self._uses), {"row", *self._locals.values()}
-        is_text = isinstance(tree, ast.JoinedStr)  # Its parts have no sure place in Python 3.11.
-        self._in_text += is_text
-        translated = super()._translate(tree)
-        self._in_text -= is_text
-        if outer.isdisjoint(self._uses[start:]) and not isinstance(tree, _SLIGHT):
-            self.fixed.add(tree)
-            self._keys[translated] = len(self.fixed) if self._in_text else place_of(tree)
-        return translated
-
-    def _hoisted(self, root: ast.expr) -> ast.expr:
-        """Have each largest fixed part remembered. It still runs only when it is first needed."""
-
-        def remembered(part: Any) -> Any:
-            if not isinstance(part, ast.AST):
-                return part
-            if not isinstance(part, ast.expr) or part not in self._keys:
-                waiting.append(part)
-                return part
-            key, memo = ast.Constant(self._keys[part]), load("memo")
-            first_time = metered(cells.once, memo, key, lambda_of([], part))
-            return ast.IfExp(ast.Compare(key, [ast.In()], [memo]), item(memo, key), first_time)
-
-        waiting: list[ast.AST] = [root]
-        for tree in waiting:
-            for name, part in ast.iter_fields(tree):
-                is_list = isinstance(part, list)
-                setattr(tree, name, [*map(remembered, part)] if is_list else remembered(part))
-        return root
+        term = super()._translate(tree)
+        if term.bare or isinstance(tree, _SLIGHT) or not outer.isdisjoint(self._uses[start:]):
+            return term
+        memo, self._memos = f"m{self._memos}", self._memos + 1
+        code = f"({memo}.value if {memo}.is_known else {memo}.find(meter, lambda: {term}))"
+        return Term(code, is_single=term.is_single)
 
     # The forms
 
-    def _by_kind(self, tree: ast.expr) -> ast.expr:
+    def _by_kind(self, tree: ast.expr) -> Term:
         match tree:
             case ast.Lambda():
-                form: Callable[[Any], ast.expr] = self._lambda
+                form: Callable[[Any], Term] = self._lambda
             case ast.Call(ast.Name("table")) if self._scope.table and self._is_rows(tree):
                 form = self._table  # A table stays one, whatever takes the name later.
             case ast.Call(ast.Name("prev")) if not self._scope.is_column:
@@ -183,7 +135,7 @@ class Translation(Compiler):
     def _misused(self, tree: Any) -> None:
         self._refuse(tree, f"Write {_USAGE[tree.func.id]}.")
 
-    def _prev(self, tree: ast.Call) -> ast.expr:
+    def _prev(self, tree: ast.Call) -> Term:
         named, first, by = self._arguments(tree, "column first", "by")
         column, table = self._path(named) or ("", "")
         if isinstance(named, ast.Name):
@@ -196,17 +148,21 @@ class Translation(Compiler):
         if distance is not ... and (type(distance) not in (int, float) or not _is_step(distance)):
             self._refuse(by, "by is how many rows up to look: a whole number from 1.")
         if self._role(column) != "column":
-            self.missing.add(column)
-            return plain(cells.sound, self._thing(library.CONSTANTS["UNDEFINED"]))
+            return self._missing(column)
         self.cell_mentions[tree] = column
-        earlier, row, start = self._cells(column), self._row(), self._translate(first)
-        if distance is ...:
-            return plain(cells.above, earlier, row, self._translate(by), lambda_of([], start))
-        up = ast.Constant(int(distance))
-        cell = plain(cells.sound, item(earlier, ast.BinOp(row, ast.Sub(), up)))
-        return ast.IfExp(ast.Compare(row, [ast.GtE()], [up]), cell, start)
+        row, start = self._row(), self._translate(first)
+        if distance != 1:
+            step = self._translate(by)
+            return plain(cells.above, self._cells(column), row, step, f"lambda: {start}")
+        cell = self._needed(self._cell_above(column))
+        term = Term(f"({cell} if {row} else {start})")
+        if cell.bare and start.bare:
+            term.bare = f"({cell.bare} if {row} else {start.bare})"
+            term.checked = f"({cell.checked} if {row} else {start.checked})"
+            term.variables = cell.variables + start.variables
+        return term
 
-    def _table(self, tree: ast.Call) -> ast.expr:
+    def _table(self, tree: ast.Call) -> Term:
         if tree.keywords:
             self._misused(tree)
         [given] = self._arguments(tree, "rows")
@@ -218,10 +174,10 @@ class Translation(Compiler):
         if not name:
             return metered(asking.table, self._translate(given))
         if column := self._whole_column(values):
-            return metered(asking.table_of_cells, ast.Constant(name), column)
-        return metered(asking.table_over, ast.Constant(name), self._items(values)[0])
+            return metered(asking.table_of_cells, self._constant(name), column)
+        return metered(asking.table_over, self._constant(name), self._items(values)[0])
 
-    def _chart(self, tree: ast.Call) -> ast.expr:
+    def _chart(self, tree: ast.Call) -> Term:
         options = {option.arg: option.value for option in tree.keywords}
         kind = options.pop("kind", ast.Constant("line"))
         given = [*((None, each) for each in tree.args), *options.items()]
@@ -237,16 +193,16 @@ class Translation(Compiler):
                 self._source(described + ABOUT)
             own = path.removeprefix(f"{table}." if table else self._scope.home)
             name = keyword or own or ("x" if place == 0 else unparse(values)[:40])
-            facts = [ast.Constant(name), ast.Constant(path), ast.Constant(not keyword)]
+            facts = [self._constant(name), self._constant(path), self._constant(not keyword)]
             series.append(packed([*facts, self._whole_column(values) or self._translate(values)]))
         return metered(asking.chart, self._translate(kind), *series)
 
-    def _what_if(self, tree: ast.Call) -> ast.expr:
+    def _what_if(self, tree: ast.Call) -> Term:
         if len(tree.args) != 1 or isinstance(tree.args[0], ast.Starred):
             self._misused(tree)
         question, pairs = self._question(tree.args[0]), []
         for name, value in self._suppositions(tree):
-            pairs.append(packed([ast.Constant(self._scope.home + name), self._translate(value)]))
+            pairs.append(packed([self._constant(self._scope.home + name), self._translate(value)]))
         return metered(asking.what_if, question, packed(pairs))
 
     def _suppositions(self, tree: ast.Call) -> Iterator[tuple[str, ast.expr]]:
@@ -261,35 +217,35 @@ class Translation(Compiler):
             self.roots.update(option.value.keys)  # type: ignore[attr-defined]
             yield from zip(names, option.value.values, strict=True)  # type: ignore[attr-defined]
 
-    def _goal_seek(self, tree: ast.Call) -> ast.expr:
+    def _goal_seek(self, tree: ast.Call) -> Term:
         target, goal, by, between = self._arguments(tree, "target goal by", "between")
         question, span = self._question(target), between or ast.Constant(None)
         return metered(
             asking.goal_seek, question, self._translate(goal), self._by(by), self._translate(span)
         )
 
-    def _by(self, tree: ast.expr) -> ast.expr:
+    def _by(self, tree: ast.expr) -> Term:
         """The name of what a goal seek varies."""
         match tree:
             case ast.Constant(str(name)):
                 self.roots.add(tree)
-                return ast.Constant(self._scope.home + name)
+                return self._constant(self._scope.home + name)
             case ast.Name(name) if column := self._column_for(name):
-                return plain(asking.cell_name, ast.Constant(column), self._row())
+                return plain(asking.cell_name, self._constant(column), self._row())
             case ast.Subscript(column, row) if not isinstance(_literal(row), str):
                 return plain(asking.cell_name, self._by(column), self._translate(row))
         if path := self._path(tree):
             self._note_root(tree)
-            return ast.Constant(path[0])
+            return self._constant(path[0])
         if not isinstance(tree, ast.Attribute | ast.Subscript):
             self._refuse(tree, "by names what is to be varied: an observable, or a cell.")
         # It may be under a table that is yet to come. Reading it lets us hear when that does.
         self._translate(tree)
-        return ast.Constant(self._scope.home + ast.unparse(tree))
+        return self._constant(self._scope.home + ast.unparse(tree))
 
     # Parts that are compiled by themselves
 
-    def _lambda(self, tree: ast.Lambda) -> ast.expr:
+    def _lambda(self, tree: ast.Lambda) -> Term:
         given = tree.args
         names = tuple(each.arg for each in given.args)
         if given.posonlyargs or given.vararg or given.kwonlyargs or given.kwarg:
@@ -298,9 +254,9 @@ class Translation(Compiler):
             self._refuse(tree, "This function has two parameters of one name. Rename one.")
         code = self._lifted(_Function, tree.body, names)
         values = packed([self._captured(name) for name in code.names])
-        return metered(Lambda, self._thing(code), values, packed(self._all(given.defaults)))
+        return metered(Lambda, self._constant(code), values, packed(self._all(given.defaults)))
 
-    def _question(self, tree: ast.expr) -> ast.expr:
+    def _question(self, tree: ast.expr) -> Term:
         code = self._lifted(_Question, tree, ())
         self.tracked = True
         for name in code.names:
@@ -309,7 +265,7 @@ class Translation(Compiler):
                 if name != self._scope.itself:  # It may ask what it would itself be.
                     self._source(name)
         values = [self._captured(name) for name in code.names if name.startswith(BOUND)]
-        return plain(asking.Question, self._thing(code), packed(values))
+        return plain(asking.Question, self._constant(code), packed(values))
 
     def _lifted(self, kind: type[_Lifted], tree: ast.expr, parameters: tuple[str, ...]) -> Code:
         bound = self._scope.bound.union(self._locals)
@@ -325,12 +281,12 @@ class Translation(Compiler):
         self.mentions |= inner.mentions
         if kind is _Function:
             self.cell_mentions |= inner.cell_mentions
-        return inner.code()
+        return inner.compiled()
 
-    def _captured(self, name: str) -> ast.expr:
+    def _captured(self, name: str) -> str:
         """The value for one of the sources of a lifted part."""
         if not name.startswith(BOUND):
-            return self._held(name)
+            return self._source(name)
         if name == ROW:
             return self._row()
         key = name.removeprefix(BOUND)
@@ -352,8 +308,8 @@ class _Lifted(Translation):
         self._parameters, self._outer_depth = parameters, depth
         super().__init__(text, shadowed, scope, tree)
 
-    def _begin(self, tree: ast.expr) -> ast.expr:
-        self._locals = {name: f"v{place}" for place, name in enumerate(self._parameters)}
+    def _begin(self, tree: ast.expr) -> Term:
+        self._locals = {name: f"x{place}" for place, name in enumerate(self._parameters)}
         self._wary -= self._locals.keys()
         self._depth = self._outer_depth
         return self._translate(tree)
@@ -361,14 +317,13 @@ class _Lifted(Translation):
     def _is_rows(self, tree: ast.expr) -> bool:
         return False
 
-    def _row(self) -> ast.expr:
-        return self._held(ROW)
+    def _row(self) -> str:
+        return self._source(ROW)
 
-    def code(self) -> Code:
-        parameters = "".join(f"v{place}, " for place in range(len(self._parameters)))
-        sources = ", ".join(self.sources.values())
-        head = f"def f(meter, sources, {parameters}things): [{sources}] = sources"
-        function = function_of(self._text, head, self._body, self._things)
+    def compiled(self) -> Code:
+        parameters = "".join(f", x{place}" for place in range(len(self._parameters)))
+        lines = [f"{numbered('s', len(self.sources))} = values", f"return {self.code}"]
+        function = function_of(f"meter, values{parameters}", lines, self.constants)
         text, names = unparse(self._tree), tuple(self.sources)
         return Code(text, self._shadowed, self._scope, self._parameters, names, function)
 
@@ -376,18 +331,24 @@ class _Lifted(Translation):
 class _Function(_Lifted):
     """The body of a lambda. In a column, it is given the cells of its row."""
 
-    def _cell(self, column: str) -> ast.expr:
-        return self._held(BOUND + column)
+    def _cell(self, column: str) -> str:
+        return self._source(BOUND + column)
 
-    def _prev(self, tree: ast.Call) -> ast.expr:
+    def _prev(self, tree: ast.Call) -> Term:
         self._refuse(tree, "prev cannot be inside a lambda. Give it a column of its own.")
 
 
 class _Question(_Lifted):
-    """What a what-if asks for. In a column, it reads the cells as they would be."""
+    """What a what-if asks for, or one cell by itself. The columns that it reads are sources."""
 
-    def _cells(self, column: str) -> ast.expr:
-        return method(self._source(column), "need")
+    def _cells(self, column: str) -> str:
+        return self._needed(self._source(column)).code
+
+    def _cell(self, column: str) -> str:
+        return f"{self._cells(column)}[{self._row()}]"
+
+    def _cell_above(self, column: str) -> str:
+        return f"{self._cells(column)}[{self._row()} - 1]"
 
 
 def _literal(tree: ast.expr | None) -> Any:
@@ -421,7 +382,9 @@ def named_values(tree: ast.expr) -> tuple[str, ast.expr]:
 def code_of(text: str, shadowed: frozenset[str], scope: Scope, parameters: tuple[str, ...]) -> Code:
     """The body of a lambda that has been saved or pickled, compiled again."""
     text = tidy(text)
-    return _Function(text, shadowed, scope, parse(text), parameters).code()
+    return _Function(text, shadowed, scope, parse(text), parameters).compiled()
 
 
-Code.compiler = code_of
+def code_for_a_row(text: str, shadowed: frozenset[str], scope: Scope) -> Code:
+    """A formula whose sources include the number of its row, and whole columns for their cells."""
+    return _Question(text, shadowed, scope, parse(text), ()).compiled()

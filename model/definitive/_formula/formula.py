@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from keyword import iskeyword
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NoReturn
 
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._formula import blanks, saving  # noqa: F401 - it enters a kind of value
 from definitive._formula.backticks import unparse
-from definitive._formula.forms import Facts, Translation
-from definitive._formula.library import CALLABLE, CONSTANTS
-from definitive._formula.names import Scope
+from definitive._formula.forms import Facts, Translation, code_for_a_row
+from definitive._formula.library import CALLABLE
+from definitive._formula.names import ROW, Scope
 from definitive._formula.parse import error_at, parse, span_of, tidy
 from definitive._workspace import Workspace
 from definitive.errors import ScriptError
@@ -28,13 +28,7 @@ STRAY_PREV = (
     "prev reads an earlier row, so it works only in a table's column, "
     "as in plan.opening is prev(closing, 0)."
 )
-# Texts in which every word is a keyword or a source: no string, call, attribute or loop.
-_ARITHMETIC = re.compile(
-    r"(?!.*(?:\w *\(|__|\.\D|\b\d+[^\W\d]))[\w .+\-*/%<>=!()\[\]]{1,200}", re.ASCII
-)
-_NOT_ARITHMETIC = frozenset({"for", "lambda", *CONSTANTS})
 _BRANCHING = re.compile("if|and|or")
-_WORD = re.compile(r"\b[A-Za-z_]\w*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,28 +40,20 @@ class Formula(Definition):
     # The built-ins that it names, and those of them that it reads as observables instead.
     builtins: frozenset[str] = field()
     shadowed: frozenset[str] = field()
-    function: Callable[..., Any] = field(compare=False)
     # Whether it may read more than it names, as it does through a function that it calls.
-    tracked: bool = False
-    scope: Scope = _NOWHERE
-    facts: Facts = field(default=_NO_FACTS, compare=False)
+    tracked: bool = field()
+    scope: Scope
+    facts: Facts = field(compare=False)
+    # The compiled function, and the same with its reads tracked if need be. The engine calls the
+    # second directly, since a method in between would take as long as most formulas do.
+    function: Callable[[Workspace, Any], Any] = field(compare=False)
+    evaluate: Callable[[Workspace, Node], Any] = field(compare=False)  # type: ignore[assignment]
+    # A column's formula is not compiled by itself. These go into its table's loop.
+    code: str = field(default="", compare=False)
+    constants: Sequence[Any] = field(default=(), compare=False)
 
-    def evaluate(self, graph: Workspace, node: Node) -> Any:
-        graph.meter.tick()
-        try:
-            if self.tracked:
-                run, known = partial(self.function, graph.meter), len(self.names)
-                return graph.tracker.evaluate(node, run, node.sources[:known], known)
-            return self.function(graph.meter, node.sources)
-        except (TypeError, AttributeError) as error:
-            raise self.blame_blanks(error, graph)  # noqa: B904 - it has its cause
-
-    def blame_blanks(
-        self,
-        error: Exception,
-        graph: Workspace,
-        columns: blanks.Columns | None = None,
-        row: int = 0,
+    def explained(
+        self, error: Exception, graph: Workspace, columns: blanks.Columns = None, row: int = 0
     ) -> Exception:
         """If a blank led to this error, one that names the blank. Otherwise the error itself."""
         if not blanks.is_about_none(error):
@@ -124,11 +110,20 @@ class Formula(Definition):
         """Evaluate it once, in a settled graph, leaving no trace there."""
         formula = self.within(graph).require_sure()
         try:
-            return formula.function(graph.meter, [graph.node(name) for name in formula.names])
+            graph.meter.tick()
+            return formula.function(
+                graph, SimpleNamespace(sources=[*map(graph.node, formula.names)])
+            )
         except FaultRead as read:
             return read.fault
         except (TypeError, AttributeError) as error:
-            raise formula.blame_blanks(error, graph)  # noqa: B904 - it has its cause
+            raise formula.explained(error, graph)  # noqa: B904 - it has its cause
+
+    def value_in_row(self, graph: Workspace, columns: Mapping[str, Any], row: int) -> Any:
+        """Evaluate it once, reading its cells from these columns. Any fault is raised."""
+        code, given = _for_a_row(self.text, self.shadowed, self.scope), {**columns, ROW: row}
+        values = [given[name] if name in given else graph.node(name).value for name in code.names]
+        return code.function(graph.meter, values)
 
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
         return _mentions(self.text, self.shadowed, self.scope)
@@ -151,6 +146,7 @@ class Formula(Definition):
 
 # The inspector asks for these again at every key.
 tree_of = lru_cache(maxsize=128)(parse)
+_for_a_row = lru_cache(maxsize=128)(code_for_a_row)
 
 
 @lru_cache(maxsize=512)
@@ -222,26 +218,7 @@ def read_formula(text: str, shadowed: frozenset[str] = _NONE, scope: Scope = _NO
     text = text.strip()
     if len(text) > _LONGEST_CACHED:  # The cache outlives every model.
         return _compiled.__wrapped__(text, shadowed, scope)
-    return (scope == _NOWHERE and _from_shape(text, shadowed)) or _compiled(text, shadowed, scope)
-
-
-def _from_shape(text: str, shadowed: frozenset[str]) -> Formula | None:
-    """Share one function among formulas that differ only in their sources' names.
-
-    A large model is mostly a few shapes: `x7 + 1` and `x8 + 1` are both `n0 + 1`.
-    """
-    if not _ARITHMETIC.fullmatch(text) or not _NOT_ARITHMETIC.isdisjoint(_WORD.findall(text)):
-        return None
-    names: dict[str, str] = {}
-
-    def stand_in(word: re.Match[str]) -> str:
-        return word[0] if iskeyword(word[0]) else names.setdefault(word[0], f"n{len(names)}")
-
-    try:
-        shape = _compiled(_WORD.sub(stand_in, text), shadowed, _NOWHERE)
-    except ScriptError:
-        return None  # The error should quote the user's own words.
-    return Formula(text, tuple(names), _NONE, shadowed, shape.function)
+    return _compiled(text, shadowed, scope)
 
 
 @lru_cache(maxsize=512)
@@ -249,9 +226,28 @@ def _compiled(text: str, shadowed: frozenset[str], scope: Scope) -> Formula:
     try:
         clean = tidy(text)
         made = Translation(clean, shadowed, scope, parse(clean))
-        names, builtins = tuple(made.sources), frozenset(made.builtins) or _NONE
-        function, facts = made.function(), made.facts()
-        return Formula(clean, names, builtins, shadowed, function, made.tracked, scope, facts)
+        function = _in_a_loop_only if scope.is_column else made.function()
     except ScriptError as error:
         error._quote(text)
         raise
+    names, builtins, facts = tuple(made.sources), _shared(frozenset(made.builtins)), made.facts()
+    evaluate = partial(_tracked, function, len(names)) if made.tracked else function
+    parts = (made.code, made.constants) if scope.is_column else ("", ())
+    facts = _NO_FACTS if facts == _NO_FACTS else facts
+    return Formula(
+        clean, names, builtins, shadowed, made.tracked, scope, facts, function, evaluate, *parts
+    )
+
+
+@lru_cache(maxsize=512)
+def _shared(builtins: frozenset[str]) -> frozenset[str]:
+    """Many formulas use the same few built-ins, and a set is large."""
+    return builtins
+
+
+def _tracked(function: Any, known: int, graph: Workspace, node: Node) -> Any:
+    return graph.tracker.evaluate(node, partial(function, graph), node, known)
+
+
+def _in_a_loop_only(*_: object) -> NoReturn:
+    raise TypeError("A column's formula runs only in its table's loop.")

@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from definitive._engine.graph import settling_here
 from definitive._engine.node import FaultRead
@@ -24,7 +24,7 @@ HEAVIEST = 100_000
 
 @dataclass(frozen=True, slots=True)
 class Code:
-    """A part of a formula, compiled by itself: a function of the meter, sources and arguments."""
+    """A part of a formula, compiled by itself: a function of the meter, values and arguments."""
 
     text: str
     shadowed: frozenset[str]
@@ -33,22 +33,6 @@ class Code:
     names: tuple[str, ...]
     function: Callable[..., Any] = field(compare=False)
 
-    # Makes one again from its first four fields. `forms` provides it, since it imports this file.
-    compiler: ClassVar[Callable[..., Code]]
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Code.compiler, (self.text, self.shadowed, self.scope, self.parameters)
-
-
-@dataclass(slots=True)
-class Held:
-    """A value in the place of a source."""
-
-    value: Any
-
-    def need(self) -> Any:
-        return sound(self.value)
-
 
 class Lambda:
     """It holds the values of its sources. When one of those changes its formula makes another
@@ -56,7 +40,6 @@ class Lambda:
 
     def __init__(self, meter: Meter | None, code: Code, values: Sequence[Any], defaults: Any):
         self.meter, self.code, self.values, self.defaults = meter, code, tuple(values), defaults
-        self._sources = [*map(Held, values)]
 
     def run(self, meter: Meter, /, *arguments: Any, **options: Any) -> Any:
         if options or len(arguments) != len(self.code.parameters):
@@ -68,7 +51,7 @@ class Lambda:
         try:
             meter.depth = depth + 1
             if depth < MAX_DEPTH:
-                return self.code.function(meter, self._sources, *arguments)
+                return self.code.function(meter, self.values, *arguments)
         except RecursionError:
             pass
         finally:
@@ -147,8 +130,8 @@ def call(meter: Meter, name: str, function: Any, /, *arguments: Any, **options: 
     with meter.paused():
         if not graph:
             return copy_of(function(*copy_of(arguments), **copy_of(options)))
-        result = graph.tracker.call(function, arguments, options)
-        return graph.altered.taken(result) if graph.running else copy_of(result)
+        result = sound(graph.tracker.call(function, arguments, options))
+        return graph.altered.taken(graph.running, result) if graph.running else copy_of(result)
 
 
 def callback(meter: Meter, function: Any) -> Any:

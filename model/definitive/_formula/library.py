@@ -193,6 +193,13 @@ FUNCTIONS: dict[str, Function] = (
     | STATISTICS
     | _SPECIAL
 )
+# For the commonest functions: the plain one that does as well, if it is given one plain number.
+ROUNDING = {FUNCTIONS[f.__name__]: f for f in (int, round, math.ceil, math.floor, math.trunc)}
+OF_ONE_NUMBER: dict[Function, object] = {
+    **ROUNDING,
+    **{FUNCTIONS[f.__name__]: f for f in (abs, float, math.sqrt, math.exp, math.log, math.log10)},
+    **{FUNCTIONS[f.__name__]: f for f in (math.cos, math.sin, math.tan)},
+}
 # What may follow each of these words and a dot. No observable can shadow them.
 MODULES = {"builtins": FUNCTIONS, "math": MATH, "datetime": DATES}
 # These look like calls, but the translation of each has rules of its own.

@@ -8,13 +8,14 @@ from __future__ import annotations
 import datetime as dt
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from definitive._formula.cells import absent, column_of, sound, whole
 from definitive._formula.library import Function, is_array
 from definitive._formula.operators import gather, listed
 from definitive._limits.meter import Meter
-from definitive.values._kinds import CONTAINERS, is_a
+from definitive.values._kinds import is_a
 from definitive.values._rows import Rows
 from definitive.values._text import is_heavy, quoted
 
@@ -48,6 +49,7 @@ _QUADRATIC = frozenset({"lstrip", "rfind", "rindex", "rpartition", "rsplit", "rs
 _COMPARISONS_PER_ITEM, _SHORT_TEXT = 50, 256
 
 
+INDEXED_PLAINLY = frozenset({dict, list, range, str, tuple})
 # These give a number or a truth value, in one pass over their subject.
 QUESTIONS = frozenset({"count", "endswith", "find", "isalpha", "isdigit", "startswith"})
 
@@ -135,15 +137,27 @@ def column_in(meter: Meter, rows: Rows, key: str) -> Any:
     return column_of(meter, f"table[{quoted(key)}]", rows[key])
 
 
-def keyed(meter: Meter, subject: Any, key: Any) -> Any:
-    """`subject[key]`, where only its value can say whether that is a column, or a blank."""
-    found = subject[key]
-    if type(subject) in CONTAINERS:
-        return found
-    if isinstance(subject, Rows):
-        return column_in(meter, subject, key)
-    is_missing = is_a(subject, "pandas.Series") and sys.modules["pandas"].isna(found) is True
-    return None if is_missing else found
+def indexable(meter: Meter, subject: Any) -> Any:
+    """What to index in place of `subject`. Only its value can say whether it is a table."""
+    if type(subject) in INDEXED_PLAINLY:
+        return subject
+    return (
+        _Indexable(meter, subject) if is_a(subject, "definitive.Rows", "pandas.Series") else subject
+    )
+
+
+@dataclass(slots=True)
+class _Indexable:
+    """A table, whose items are whole columns; or a Series, whose missing items are blanks."""
+
+    meter: Meter
+    subject: Any
+
+    def __getitem__(self, key: Any) -> Any:
+        found = self.subject[key]
+        if isinstance(self.subject, Rows):
+            return column_in(self.meter, self.subject, key)
+        return None if sys.modules["pandas"].isna(found) is True else found
 
 
 def member(meter: Meter, subject: Any, name: str) -> Any:

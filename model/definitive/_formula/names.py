@@ -9,16 +9,20 @@ from __future__ import annotations
 import ast
 from collections.abc import Container
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from definitive._formula import cells, library
+from definitive._formula.code import Term, helper, metered, plain
 from definitive._formula.parse import error_at, span_of
-from definitive._formula.trees import helper, item, load, metered, method, plain
 from definitive._workspace import ROWS, is_hidden
 from definitive.values._data import tidy_heading
+from definitive.values._kinds import SCALARS
 
 # A function's source with such a name is no observable, but a value from the formula around it.
 BOUND, ROW = "=", "=@row"
+# A longer formula gets no quick code beside its checked code, since Python's compiler lets no
+# other thread run.
+_LONGEST_QUICK = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +52,9 @@ class Names:
     def __init__(self, text: str, shadowed: frozenset[str], scope: Scope) -> None:
         self._text, self._shadowed, self._scope = text, shadowed, scope
         self._roles = dict(scope.roles)
+        self._is_quick = len(text) <= _LONGEST_QUICK
+        # The values of k0, k1 and so on.
+        self.constants: list[Any] = []
         self._locals: dict[str, str] = {}
         # The locals that take their values from a column, and so may hold a fault.
         self._wary = set(scope.wary)
@@ -57,7 +64,7 @@ class Names:
         # The words that stand for names in its home, whether or not it reads their values.
         self.roots: set[ast.AST] = set()
         # The columns that it reads cell by cell, and those of them that it reads in its own row.
-        self.columns: dict[str, str] = {}
+        self.columns: dict[str, int] = {}
         self.beside: set[str] = set()
         self.cell_mentions: dict[ast.expr, str] = {}
         # The built-ins that it uses, or would use if no observable shadowed them.
@@ -130,21 +137,33 @@ class Names:
     def _source(self, name: str) -> str:
         return self.sources.setdefault(name, f"s{len(self.sources)}")
 
-    def _held(self, name: str) -> ast.expr:
-        """A source's value, fault or not."""
-        return ast.Attribute(load(self._source(name)), "value", ast.Load())
+    def _constant(self, value: Any) -> Term:
+        if value is None or type(value) is bool:
+            return Term(repr(value), is_single=True)
+        name = f"k{len(self.constants)}"
+        self.constants.append(value)
+        is_number = type(value) is float or (type(value) is int and value.bit_length() < 54)
+        return Term(name, name * (is_number and self._is_quick), name, is_single=True)
 
-    def _observable(self, tree: ast.expr, name: str) -> ast.expr:
+    def _needed(self, value: str) -> Term:
+        """A value that the formula cannot do without. If it is a fault, so is the formula's."""
+        checked = metered(cells.need, value).code
+        if not (self._is_quick and value.isidentifier()):
+            return Term(checked)
+        code = f"({value} if type({value}) in {helper(SCALARS)} else {checked})"
+        return Term(code, value, checked, (value,))
+
+    def _observable(self, tree: ast.expr, name: str) -> Term:
         self.mentions[tree] = name
         self._note_root(tree)
-        return method(self._source(name), "need")
+        return self._needed(self._source(name))
 
     def _note_root(self, tree: ast.expr) -> None:
         while isinstance(tree, ast.Attribute | ast.Subscript):
             tree = tree.value
         self.roots.add(tree)
 
-    def _whole_column(self, tree: ast.expr) -> ast.expr | None:
+    def _whole_column(self, tree: ast.expr) -> Term | None:
         """The column that a tree names, if it names one. Its cells may be faults."""
         path, table = self._path(tree) or ("", "")
         if not table:
@@ -153,49 +172,61 @@ class Names:
             return self._observable(tree, path)
         self.missing.add(path)
         self._note_root(tree)
-        return plain(cells.absent, method(self._source(table + ROWS), "need"))
+        return plain(cells.absent, self._needed(self._source(table + ROWS)))
 
-    def _name(self, tree: ast.Name, *, is_called: bool = False) -> ast.expr:
+    def _name(self, tree: ast.Name, *, is_called: bool = False) -> Term:
         name = tree.id
         if self._is_local(name):
             local = self._local(name)
-            return plain(cells.sound_item, local) if name in self._wary else local
+            checked = plain(cells.sound_item, local).code if name in self._wary else local
+            return Term(checked, local * self._is_quick, checked, (local,))
         if name.startswith("__"):
             self._refuse(tree, "A formula cannot use a name that starts with two underscores.")
         if not is_called and (column := self._column_for(name)):
             self.cell_mentions[tree] = column
-            return plain(cells.sound, self._cell(column))
+            return self._needed(self._cell(column))
         if not name.isidentifier():
             return self._in_backticks(tree)
         if self._is_builtin(name, library.CONSTANTS):
-            return helper(library.CONSTANTS[name])
+            return self._constant(library.CONSTANTS[name])
         return self._observable(tree, self._scope.home + name)
 
-    def _in_backticks(self, tree: ast.Name) -> ast.expr:
+    def _in_backticks(self, tree: ast.Name) -> Term:
         name = self._scope.home + tree.id
         if is_hidden(tree.id) or tree.id.startswith(BOUND) or not tree.id.isprintable():
             # No observable has such a name, but a column that is yet to come may.
-            self.missing.add(name)
-            return plain(cells.sound, helper(library.CONSTANTS["UNDEFINED"]))
+            return self._missing(name)
         if self._role(name) == "column":
-            return metered(cells.column_of, ast.Constant(name), self._observable(tree, name))
+            return metered(cells.column_of, self._constant(name), self._observable(tree, name))
         return self._observable(tree, name)
 
-    def _local(self, name: str) -> ast.expr:
+    def _missing(self, column: str) -> Term:
+        self.missing.add(column)
+        return plain(cells.sound, self._constant(library.CONSTANTS["UNDEFINED"]))
+
+    def _local(self, name: str) -> str:
         if name not in self._locals:
-            return self._held(BOUND + name)
+            return self._source(BOUND + name)
         self._uses.append(self._locals[name])
-        return load(self._locals[name])
+        return self._locals[name]
 
-    def _row(self) -> ast.expr:
+    # In a column. These give a cell whether it is a fault or not.
+
+    def _row(self) -> str:
         self._uses.append("row")
-        return load("row")
+        return "row"
 
-    def _cells(self, column: str) -> ast.expr:
+    def _column(self, column: str) -> int:
+        return self.columns.setdefault(column, len(self.columns))
+
+    def _cells(self, column: str) -> str:
         """A column's cells, as far as they have been worked out."""
-        return load(self.columns.setdefault(column, f"c{len(self.columns)}"))
+        return f"c{self._column(column)}"
 
-    def _cell(self, column: str) -> ast.expr:
-        """This row's cell, fault or not."""
+    def _cell(self, column: str) -> str:
         self.beside.add(column)
-        return item(self._cells(column), self._row())
+        self._uses.append("row")
+        return f"v{self._column(column)}"
+
+    def _cell_above(self, column: str) -> str:
+        return f"p{self._column(column)}"

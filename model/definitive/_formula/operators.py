@@ -60,7 +60,8 @@ def unequal(left: Any, right: Any) -> Any:
 
 def multiply(meter: Meter, left: Any, right: Any) -> Any:
     if type(left) in SCALARS and type(right) in SCALARS:
-        return meter.check(left * right)
+        product = left * right
+        return product if type(product) is float else meter.check(product)
     left, right = single(left), single(right)
     if isinstance(left, _SEQUENCES) and isinstance(right, Integral):
         meter.require("size", meter.weigh(left) * int(right))
@@ -70,6 +71,8 @@ def multiply(meter: Meter, left: Any, right: Any) -> Any:
 
 
 def power(meter: Meter, base: Any, exponent: Any) -> Any:
+    if type(base) is float and type(exponent) in SCALARS:
+        return base**exponent
     if isinstance(base, int) and isinstance(exponent, int):
         if abs(base) > 1 and exponent > 0:
             meter.require_bits(math.log2(abs(base)) * min(exponent, 10**100))
@@ -116,18 +119,20 @@ def _widths(spec: str) -> float:
 
 
 def _checked(operation: Callable[[Any, Any], Any]) -> Operator:
-    return lambda meter, left, right: meter.check(operation(left, right))
+    def checked(meter: Meter, left: Any, right: Any) -> Any:
+        result = operation(left, right)
+        return result if type(result) is float else meter.check(result)
+
+    return checked
 
 
-GUARDED: dict[type[ast.operator], Operator] = {
+OPERATORS: dict[type[ast.operator], Operator] = {
     ast.Add: add,
     ast.Mult: multiply,
     ast.Pow: power,
     ast.LShift: shift_left,
     ast.Mod: modulo,
-}
-# These at most double their operands, so it is safe to measure afterwards.
-OPERATORS: dict[type[ast.operator], Operator] = GUARDED | {
+    # These at most double their operands, so it is safe to measure afterwards.
     ast.Sub: _checked(operator.sub),
     ast.Div: _checked(operator.truediv),
     ast.FloorDiv: _checked(operator.floordiv),

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import copyreg
 from dataclasses import astuple
 from typing import Any
 
 from definitive._formula.forms import code_of
-from definitive._formula.functions import HEAVIEST, Lambda
+from definitive._formula.functions import HEAVIEST, Code, Lambda
 from definitive._formula.names import Scope
 from definitive.values._kinds import UnwritableError, decode, encode, enter
 
@@ -27,6 +28,7 @@ def _read(data: Any) -> Lambda:
     return Lambda(None, code, values, tuple(defaults))
 
 
+copyreg.pickle(Code, lambda it: (code_of, (it.text, it.shadowed, it.scope, it.parameters)))
 enter(
     Lambda,
     same=Lambda.is_like,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import islice
 from typing import Any, NoReturn
 
@@ -11,8 +10,6 @@ import param
 
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
-from definitive._fast.loops import quicken
-from definitive._fast.plans import plan
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, read_formula
 from definitive._formula.functions import Lambda
@@ -57,7 +54,6 @@ class Core(Face):
     def __init__(self, model: Any) -> None:
         self.watchers = Watchers(self)
         self.graph = Workspace(self, self.watchers)
-        self.graph.orders.plan, self.graph.quicken = partial(plan, self.graph.meter), quicken
         super().__init__(self, model, "")
         # Its own, and that of each part, by their homes.
         self.faces: dict[str, Face] = {"": self}

@@ -99,7 +99,7 @@ class Fork(Workspace):
             )
         super().__init__(real.subject, real.changes.audience, real.meter)
         self.real, self.depth, self.nodes, self.console = real, depth, _Nodes(self.node), _Silent()
-        self.parts, self.quicken, self.orders.plan = real.parts, real.quicken, real.orders.plan
+        self.parts = real.parts
         self.supposed: dict[str, Any] = {}
         # The real definition that is asking, if one is.
         self.asker = real.running if real.running and real.running.tracked else None
@@ -236,8 +236,6 @@ class Fork(Workspace):
             self._link_up(thawed)
 
     def _link_up(self, thawed: dict[Node, tuple[Definition, tuple[Node, ...]]]) -> None:
-        if self.orders.covered:
-            self.forget_orders()
         originals = self._originals
         for node, (rule, sources) in reversed(thawed.items()):
             self.connect(node, rule, sources)

@@ -47,7 +47,7 @@ class Source(OfTable):
         except (FaultRead, LimitError):
             raise
         except Exception as cause:  # Its origin is the table, since nobody knows of this node.
-            return Failure(self.table, shortened(cause))
+            return Failure(self.table, shortened(self.formula.explained(cause, graph)))
 
     def reshape(self, graph: Workspace, node: Node) -> None:
         whole = whole_of(graph, self.table)

@@ -172,7 +172,7 @@ class Layout:
                 self._old_loops[old.loop_node] = None
         for group in redone:
             loop = Loop(self._table, tuple(members[name] for name in group))
-            # An equal loop may have generated code already.
+            # An equal loop has been compiled already.
             if isinstance(old := self._graph.definition_of(group[0]), Worked) and old.loop == loop:
                 loop = old.loop
             if node := group[0] + LOOP if len(group) > 1 else None:

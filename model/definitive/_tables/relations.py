@@ -95,10 +95,9 @@ def cells_read(graph: Workspace, formula: Formula, row: int) -> dict[str, Any]:
         return {}
     read = {f"{n}[{row}]": cells[row] for n, cells in columns.items() if n in formula.facts.beside}
     if "prev" in formula.builtins - formula.shadowed:  # Only running it tells which rows it needs.
-        noted = [_Noted(name, cells, read) for name, cells in columns.items()]
-        sources = [graph.nodes[name] for name in formula.names]
+        noted = {name: _Noted(name, cells, read) for name, cells in columns.items()}
         try:
-            formula.function(graph.meter, sources, noted, {})(row)
+            formula.value_in_row(graph, noted, row)
         except LimitError:
             raise
         except Exception:

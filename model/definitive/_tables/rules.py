@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 
 from definitive._engine.node import Definition, FaultRead, Node, StandIn
 from definitive._formula.formula import Formula
+from definitive._formula.loops import CompiledLoop, compile_loop
 from definitive._tables.keys import ByRow
-from definitive._tables.working import Member, Results, Working, overridden, placed
+from definitive._tables.working import Member, Results, overridden, placed, work_out
 from definitive._workspace import CELLS, ROWS, OfTable, Workspace
 from definitive.values._descriptions import Description
 from definitive.values._faults import FAULTS, UNDEFINED, faults_among
@@ -157,9 +158,9 @@ class Loop(OfTable):
         return any(member.formula.tracked for member in self.members)
 
     @cached_property
-    def plans(self) -> dict[Any, Any]:
-        """Where the plug-in for generated code keeps what it has written for this loop."""
-        return {}
+    def compiled(self) -> CompiledLoop:
+        formulas = {member.name: member.formula for member in self.members}
+        return compile_loop(formulas, {member.name for member in self.members if member.checks})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Loop, (self.table, self.members)
@@ -172,9 +173,7 @@ class Loop(OfTable):
 
     def _run(self, graph: Workspace, sources: tuple[Node, ...]) -> Results:
         nodes = dict(zip(self.names, sources, strict=False))
-        working = Working(graph, sources[0].need(), self.members, nodes)
-        is_careful = graph.tracker.calls_an_editor
-        return working.finish(None if is_careful else graph.quicken(working, self.plans))
+        return work_out(graph, sources[0].need(), self.members, self.compiled, nodes)
 
     def detour(self, entry: str, leaving: str) -> list[str]:
         formulas = {name: formula for name, formula, _ in self.members}

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from definitive._engine.node import FaultRead, Node
 from definitive._formula.formula import Formula
+from definitive._formula.loops import CompiledLoop
 from definitive._limits.meter import Meter
 from definitive._tables.keys import NO_VALUES, ByRow
 from definitive._workspace import CELLS, Workspace
@@ -18,9 +19,6 @@ from definitive.values._faults import FAULTS, Failure, Flawed, as_column
 from definitive.values._kinds import SCALARS, enter
 from definitive.values._rows import Cells, Rows
 from definitive.values._text import shortened
-
-# Generated code. It carries on from one row, perhaps as far as another, and says where it stopped.
-Quick = Callable[[int, int], int]
 
 
 class Member(NamedTuple):
@@ -47,84 +45,69 @@ def placed(overrides: Node, rows: Rows) -> dict[int, Any]:
     return overrides.value.placed(rows) if overrides.given else {}
 
 
+@dataclass(slots=True)
 class Progress:
-    """One column, as far as it has got."""
+    """One column, as far as it has got. Its loop comes here with whatever is no plain number."""
 
-    compute: Callable[[int], Any]
+    graph: Workspace
+    member: Member
+    overrides: dict[int, Any]
+    # The cells of every column that the loop reads or works out.
+    columns: dict[str, Any]
+    # Its rows, and the items and characters inside its cells.
+    size: int
+    is_flawed: bool = False
 
-    def __init__(self, member: Member, overrides: dict[int, Any]) -> None:
-        (self.name, self.formula, self.checks), self.overrides = member, overrides
-        self.cells: list[Any] = []
-        # The values of those parts of its formula that are the same in every row.
-        self.memo: dict[Any, Any] = {}
-        self.is_flawed = False
-        # The items and characters inside its cells.
-        self.size = 0
+    def accept(self, row: int, cell: Any) -> Any:
+        name, _, checks = self.member
+        if checks:
+            cell = checks.admit(f"{name}[{row}]", cell)
+        if type(cell) in FAULTS:
+            self.is_flawed = True
+        elif type(cell) is int or type(cell) not in SCALARS:
+            self.size += self.graph.meter.weigh_item(cell)
+            self.graph.meter.require("size", self.size)
+        return cell
+
+    def fail(self, row: int, error: Exception) -> Any:
+        """The fault for a cell whose formula has raised."""
+        if isinstance(error, LimitError):
+            raise error
+        self.is_flawed = True
+        if isinstance(error, FaultRead):
+            return error.fault
+        self.graph.meter.tick()
+        name, formula, _ = self.member
+        return _failure(name, row, formula.explained(error, self.graph, self.columns, row))
 
 
-class Working:
-    """One run of a loop."""
-
-    def __init__(
-        self, graph: Workspace, rows: Rows, members: Sequence[Member], nodes: dict[str, Node]
-    ) -> None:
-        self.meter, self.length, self.members, self.nodes = graph.meter, len(rows), members, nodes
-        self.graph = graph
-        self.meter.require("size", self.length)
-        self.own = [Progress(each, placed(nodes[each.name + CELLS], rows)) for each in members]
-        # Every column whose cells are read.
-        self.columns: dict[str, Sequence[Any]] = {each.name: each.cells for each in self.own}
-        for place, each in enumerate(self.own):
-            formula, columns = members[place].formula, []
-            for name in formula.facts.columns:
-                if name not in self.columns:
-                    self.columns[name] = nodes[name].need()
-                columns.append(self.columns[name])
-            sources = [*map(nodes.__getitem__, formula.names)]
-            compute = formula.function(self.meter, sources, columns, each.memo)
-            each.compute = partial(graph.tracker.part, compute) if formula.tracked else compute
-
-    def finish(self, quick: Quick | None) -> Results:
-        row, stops = 0, {self.length}
-        for each in self.own:
-            stops.update(each.overrides)
-        # Generated code is left the rows that have no override, and that follow a worked one.
-        for stop in sorted(stops):
-            while row < stop:
-                self.work_out(row)
-                row = quick(row + 1, stop) if quick else row + 1
-        columns, items = [], 0
-        for each in self.own:
-            columns.append(Flawed(each.cells) if each.is_flawed else tuple(each.cells))
-            items += self.length + each.size
-            each.cells.clear()
-        self.meter.hold_all(columns, items)
-        return Results(columns)
-
-    def work_out(self, row: int) -> None:
-        self.meter.tick()
-        for each in self.own:
-            try:
-                cell = each.overrides[row] if row in each.overrides else each.compute(row)
-                if each.checks:
-                    cell = each.checks.admit(f"{each.name}[{row}]", cell)
-            except FaultRead as read:
-                cell = read.fault
-            except LimitError:
-                raise
-            except Exception as cause:
-                cause = each.formula.blame_blanks(cause, self.graph, self.columns, row)
-                cell = _failure(each.name, row, cause)
-            kind = type(cell)
-            if kind in FAULTS:
-                each.is_flawed = True
-            elif kind not in SCALARS or (kind is int and cell.bit_length() >= 64):
-                self.count(each, self.meter.weigh_item(cell))
-            each.cells.append(cell)
-
-    def count(self, each: Progress, size: int) -> None:
-        each.size += size
-        self.meter.require("size", self.length + each.size)
+def work_out(
+    graph: Workspace,
+    rows: Rows,
+    members: Sequence[Member],
+    loop: CompiledLoop,
+    nodes: dict[str, Node],
+) -> Results:
+    """Run a loop once. `nodes` has its sources, by name."""
+    meter, length, stride = graph.meter, len(rows), loop.rows_between_looks
+    meter.require("size", length)
+    columns: dict[str, Any] = {member.name: [] for member in members}
+    columns |= {name: nodes[name].need() for name in loop.columns[len(members) :]}
+    progress = [
+        Progress(graph, member, placed(nodes[member.name + CELLS], rows), columns, length)
+        for member in members
+    ]
+    numbers: Iterable[int] = range(length)
+    if length > stride:
+        starts = meter.each(range(0, length, stride))
+        numbers = chain.from_iterable(range(at, min(at + stride, length)) for at in starts)
+    sources = [nodes[name].value for name in loop.sources]
+    loop.function(meter, numbers, sources, columns.values(), progress)
+    results = [
+        (Flawed if each.is_flawed else tuple)(columns.pop(each.member.name)) for each in progress
+    ]
+    meter.hold_all(results, sum(each.size for each in progress))
+    return Results(results)
 
 
 def _failure(column: str, row: int, cause: Exception) -> Failure:

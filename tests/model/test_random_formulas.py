@@ -1,25 +1,38 @@
-"""Nothing but its speed tells the fast path from the plain loop."""
+"""Nothing but speed tells the short cuts for plain numbers from the general way."""
 
 import gc
 import math
 import random
 import tracemalloc
 import weakref
-from unittest.mock import patch
 
 import param
 import pytest
 
 from bills import Bill, scripted, state, values, watch
+from checked_only import checked_only
 from definitive import UNDEFINED, DefinitiveError, Is, LimitError, Model
-from definitive._fast import plans
 from definitive._files import load_text
-from definitive._formula.formula import Formula
-from definitive._param.declarations import Method
-from definitive.games import Pebbles, Wordgame
-from paths import fast_path, plain_loop
+from definitive.games import Pebbles
 
-NUMBERS = [0, 1, 2, -3, 7, True, False, 1.0, 0.0, -0.0, 2.5, math.nan, math.inf, 2**70, 7**300]
+NUMBERS = [
+    0,
+    1,
+    2,
+    -3,
+    7,
+    True,
+    False,
+    1.0,
+    0.0,
+    -0.0,
+    2.5,
+    math.nan,
+    math.inf,
+    2**53,
+    2**70,
+    7**300,
+]
 TEXTS = ["", "a", "hall", "hola", "x" * 100, "y" * 500]
 STRANGE = [None, UNDEFINED, [1, 2], (1,), 2j]
 ARITHMETIC = """{} + {}; {} - {}; {} * {}; {} / {}; {} // {}; {} % {}; -{}; +{}; not {}; {} ** 2;
@@ -31,11 +44,9 @@ ARITHMETIC = """{} + {}; {} - {}; {} * {}; {} / {}; {} // {}; {} % {}; -{}; +{};
 WORDS = """{} + {}; {} + "s"; {} * 2; len({}); str({}); ({})[1:]; ({})[0]; ({})[::-1]; {} in {};
     ({})[{}:{}]; f"{{{}}}!"; {} == {}; {} < {}; min({}, {}); {} or {}; ({}).upper(); [{}];
     ({}).count({}); ({}).strip({}); ({}).startswith({}); f"{{{}:^12}}\""""
-EDEN = """{} + {}; {} - {}; {} * {}; {} / {}; {} % {}; -{}; {} < {}; {} == {}; {} && {}; {} || {};
-    {} ? {} : {}; {} > 1 ? "many" : 0.5; {} bitand {}; [{}]#; !{}"""
 
 
-def random_script(chance, forms, end=""):
+def random_script(chance, forms):
     names, forms = ["x", "y"], [form.strip() for form in forms.split(";")]
 
     def formula(depth):
@@ -44,22 +55,20 @@ def random_script(chance, forms, end=""):
         return "(" + chance.choice(forms).format(*(formula(depth - 1) for _ in "abc")) + ")"
 
     for n in range(12):
-        yield f"n{n} is {formula(chance.choice([1, 1, 2]))}{end}"
+        yield f"n{n} is {formula(chance.choice([1, 1, 2]))}"
         names.append(f"n{n}")
 
 
-def story(seed, forms, pool, notation):
+def story(seed, forms, pool):
     """All that can be seen of a random model, after each of some random changes."""
     chance, model, seen = random.Random(seed), Model(), []
     usual = chance.sample(pool, 2) + [pool[1], pool[2]] * 2
     model["x"], model["y"] = pool[1], pool[2]
-    for line in random_script(chance, forms, ";" * (notation == "eden")):
+    for line in random_script(chance, forms):
         try:
-            model.script.run(line, notation=notation)
+            model.script.run(line)
         except DefinitiveError:
             model[line.split()[0]] = 1
-    if notation == "eden" and seed % 2:
-        model.script.run("proc p : n9, n2 { t = 1; } proc q : n3, x { t = 2; }", notation="eden")
     calls = watch(model, ["n5", "n11"]) if seed % 3 == 0 else []
     for _ in range(25):
         name, value = chance.choice("xxy"), chance.choice(usual * 4 + STRANGE)
@@ -81,63 +90,36 @@ def story(seed, forms, pool, notation):
 
 
 @pytest.mark.parametrize(
-    ("forms", "pool", "notation"),
+    ("forms", "pool"),
     [
-        (ARITHMETIC, NUMBERS, "python"),
-        (WORDS, TEXTS, "python"),
-        (f"{ARITHMETIC}; {WORDS}", NUMBERS + TEXTS, "python"),
-        (EDEN, NUMBERS, "eden"),
+        (ARITHMETIC, NUMBERS),
+        (WORDS, TEXTS),
+        (f"{ARITHMETIC}; {WORDS}", NUMBERS + TEXTS),
     ],
-    ids=["numbers", "words", "both", "EDEN"],
+    ids=["numbers", "words", "both"],
 )
-def test_random_models_have_the_same_values_traces_and_events(forms, pool, notation):
+def test_random_models_have_the_same_values_traces_and_events(forms, pool):
     for seed in range(60):
-        with plain_loop():
-            expected = story(seed, forms, pool, notation)
-        with fast_path(stretch=(4, 200)[seed % 5 > 1]):
-            assert story(seed, forms, pool, notation) == expected, seed
+        with checked_only():
+            expected = story(seed, forms, pool)
+        assert story(seed, forms, pool) == expected, seed
 
 
 @pytest.mark.parametrize(
-    ("script", "run"),
+    ("formula", "run", "changes"),
     [
-        ("a is x * 0\nb is str(a)", [1.5, 2.5, -1.5, 1.5]),
-        ("a is x - x\nb is str(a)", [1.5, 2.5, math.inf, -math.inf, 1.5]),
-        ("a is x if x > 1 else 2.0\nb is str(a)", [3, 2, 1, 2]),
-        ("r is x ** 0.5\nb is r / r\nc is b > 0", [4, 9, -4, 9]),
-        ("a is x // 10\nb is 6 // a\nc is b == x", [11, 12, 1, 2, 3, 13]),
+        ("x * 0", [1.5, 2.5, -1.5, 1.5], [False, True, True]),
+        ("x - x", [1.5, 2.5, math.inf, -math.inf, 1.5], [False, True, False, True]),
+        ("x if x > 1 else 2.0", [3, 2, 1, 0], [True, True, False]),
+        ("x > 1 or 1", [2, 3, 0, 1], [False, True, False]),
+        ("6 // (x // 10)", [11, 12, 1, 2, 13], [False, True, False, True]),
     ],
-    ids=["the sign of zero", "NaN", "2 and 2.0", "1+0j and 1.0", "a failure that stands"],
+    ids=["the sign of zero", "NaN", "2 and 2.0", "True and 1", "a failure that stands"],
 )
-def test_the_hard_cases_of_equality_leave_the_same_trace(script, run):
-    def traces():
-        model = scripted(f"x = {run[0]}\n{script}")
-        return [repr(warm(model, "x", [value]).script.trace) for value in run[1:]]
-
-    with plain_loop():
-        expected = traces()
-    with fast_path():
-        assert traces() == expected
-
-
-@pytest.fixture
-def planning(request, monkeypatch):
-    """Code is generated even for one formula."""
-    if request.config.getoption("--no-generated-code"):
-        pytest.skip("This is a test of the generated code.")
-    monkeypatch.setattr(plans, "SHORTEST", 1)
-
-
-def plain_runs(change):
-    ran = []
-
-    def spy(kind):
-        evaluate = kind.evaluate
-        return patch.object(kind, "evaluate", lambda *a: ran.append(a[2].name) or evaluate(*a))
-
-    with spy(Formula), spy(Method):
-        change()
-    return ran
+def test_a_change_goes_on_only_if_a_formula_could_tell_the_difference(formula, run, changes):
+    model = scripted(f"x = {run[0]}\na is {formula}\nb is str(a)")
+    ran = [[each.name for each in warm(model, "x", [value]).script.trace] for value in run[1:]]
+    assert ran == [["a", "b"] if changed else ["a"] for changed in changes]
 
 
 def warm(model, name, run=range(1, 40)):
@@ -146,62 +128,21 @@ def warm(model, name, run=range(1, 40)):
     return model
 
 
-def test_an_input_that_is_assigned_often_gets_a_plan_until_anything_is_redefined(planning):
-    model = scripted("x = 0\na is x + 1\nb is a * 2")
-    assert plain_runs(lambda: model.param.update(x=-1)) == ["a", "b"]
-    warm(model, "x")
-    assert plain_runs(lambda: warm(model, "x")) == []
-    model.define("b", "a * 3")
-    assert plain_runs(lambda: model.param.update(x=-1)) == ["a", "b"]
-    assert model.b == 0
-
-
-def test_the_wordgame_runs_wholly_by_plan(planning):
-    game = warm(Wordgame(), "guess", ["halo", "tree"] * 10)
-    assert plain_runs(lambda: warm(game, "guess", ["HALL "])) == []
-    assert (game.guess, game.numsame) == ("hall", 4)
-
-
-def test_a_plan_is_written_again_for_values_of_a_new_kind(planning):
-    model = warm(scripted("x = 0\na is x + 1"), "x")
-    assert plain_runs(lambda: warm(model, "x", [0.5])) == ["a"]
-    warm(model, "x", [0.5, 1, 2] * 10)
-    assert plain_runs(lambda: warm(model, "x", [0.5, 3])) == []
-
-
-@pytest.mark.parametrize("odd", [0, None, UNDEFINED, 2j])
-def test_a_plan_that_was_written_at_an_odd_moment_is_written_again(planning, odd):
-    model = scripted("x = 0\ny = 1\na is x / y\nb is a + 1")
-    model.y = odd
-    warm(model, "x")
-    model.y = 2
-    warm(model, "x", range(100))
-    assert plain_runs(lambda: warm(model, "x")) == []
-
-
-def test_a_plan_outlives_what_does_not_concern_it(planning):
-    model = scripted("x = 0\nu = 1\nw = 2\na is x + 1\n%eden\nq is nothing + 1;")
-    model.define("side", lambda m: m.u if m.x % 2 else m.w)
-    warm(model, "x")
-    assert set(plain_runs(lambda: warm(model, "x"))) == {"side"}
-    assert (model.a, model.side) == (40, 1)
-
-
-def test_a_method_that_comes_to_read_a_planned_definition_follows_it(either_path):
+def test_a_method_that_comes_to_read_another_definition_follows_it():
     model = scripted("x = 0\non = False\na is x + 1\nc is a + b")
     model.define("b", lambda m: m.a * 10 if m.on else 0)
     warm(model, "x").on = True
     assert warm(model, "x", [1]).c == 22
 
 
-def test_a_value_that_a_param_passes_over_is_not_stored(either_path):
+def test_a_value_that_a_param_passes_over_is_not_stored():
     bill = warm(Bill(), "count")
     bill.param.count.constant = True
     bill.count = bill.count
     assert (bill.count, bill.total) == (39, 390)
 
 
-def test_an_echo_from_a_watcher_in_params_own_batch_is_dropped(either_path):
+def test_an_echo_from_a_watcher_in_params_own_batch_is_dropped():
     model = warm(scripted("x = 0\na is str(x)"), "x")
     model.param.watch(lambda event: setattr(model, "x", float(event.new)), "x")
     with param.parameterized.batch_call_watchers(model):
@@ -209,13 +150,13 @@ def test_an_echo_from_a_watcher_in_params_own_batch_is_dropped(either_path):
     assert model.a == "5"
 
 
-def test_long_strings_count_as_memory(either_path):
+def test_long_strings_count_as_memory():
     model = scripted("x = 0\npad = 'y' * 390\na is str(x) + pad + pad + pad")
     model.script.limits.memory = 100_000
     assert len(warm(model, "x", range(400)).script.history) < 100
 
 
-def test_eden_reads_no_stale_value_after_an_error_that_it_survives(either_path):
+def test_eden_reads_no_stale_value_after_an_error_that_it_survives():
     script = """x = 1; a is 10 / x; b is x + 1; for (i = 1; i < 30; i++) x = i;
         if (1) { execute("x = 0;"); writeln(b); x = 5; }"""
     printed = []
@@ -235,21 +176,7 @@ def test_an_attribute_follows_its_name_through_forgetting_and_undo():
     assert model.a == 1
 
 
-def test_a_long_sum_runs_by_plan(planning):
-    lines = ["x = 0", *(f"n{i} is x + {i}" for i in range(500))]
-    total = "total is " + " + ".join(f"n{i}" for i in range(500))
-    model = warm(scripted("\n".join([*lines, total])), "x")
-    assert plain_runs(lambda: warm(model, "x", [2])) == []
-    assert model.total == 1000 + sum(range(500))
-
-
-def test_a_method_runs_once_after_the_plan(planning):
-    bill = warm(Bill(), "count")
-    assert plain_runs(lambda: warm(bill, "count", [2])) == ["label"]
-    assert bill.label == "20.00"
-
-
-def test_limits_hold_on_the_fast_path():
+def test_limits_hold_after_many_changes():
     model = warm(scripted("x = 0\na is x + 1\nb is a * a\nc is b * b"), "x")
     before = state(model)
     with pytest.raises(LimitError, match="digits"):
@@ -260,7 +187,7 @@ def test_limits_hold_on_the_fast_path():
     assert state(model) == before
 
 
-def test_checks_constants_and_links_hold_on_the_fast_path():
+def test_checks_constants_and_links_hold_after_many_changes():
     class Source(param.Parameterized):
         value = param.Integer(5)
 
@@ -290,7 +217,7 @@ def test_what_a_check_assigns_is_part_of_the_same_step():
     assert (game.pile, game.moves) == (59, [1, 3])
 
 
-def test_an_interrupt_in_a_plan_leaves_the_model_as_it_was(either_path):
+def test_an_interrupt_in_a_function_leaves_the_model_as_it_was():
     def halt(n):
         if n < 0:
             raise KeyboardInterrupt
@@ -306,7 +233,7 @@ def test_an_interrupt_in_a_plan_leaves_the_model_as_it_was(either_path):
     assert state(model) == before
 
 
-def test_many_changes_do_not_grow_memory(either_path):
+def test_many_changes_do_not_grow_memory():
     model = warm(scripted("x = 0\na is x + 1\nb is a * 2"), "x")
     tracemalloc.start()
     try:
@@ -318,7 +245,7 @@ def test_many_changes_do_not_grow_memory(either_path):
         tracemalloc.stop()
 
 
-def test_a_dropped_model_is_collected(either_path):
+def test_a_dropped_model_is_collected():
     class Doubler(Model):
         x = param.Integer(0)
         double = Is("x * 2")

@@ -1,0 +1,115 @@
+"""Pieces of the Python code that a formula is translated into, and the function that they become.
+
+No text of the user's is ever part of that code. It has only Python's operators, our helpers, and
+variables of our own making:
+
+    s0, s1   the values of its sources        k0   a constant, such as 12 or "red"
+    x0       a loop's variable or parameter   m0   a `Memo`, for what is the same in every row
+    c0       the cells of a column            v0   its cell in this row, and p0 in the row above
+
+So formulas that differ only in their names and constants have the same code, and compile once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+from definitive._formula.parse import quiet_file, too_deep
+from definitive.errors import ScriptError
+
+# All that compiled formulas can see. There are no other built-ins.
+_GLOBALS: dict[str, Any] = {"__builtins__": {}}
+_GLOBALS |= {each.__name__: each for each in (Exception, float, int, type, zip)}
+_NAMES: dict[int, str] = {}
+_LONGEST_CACHED = 20_000
+# A product of this many small integers has under 300 digits, so it need not be measured.
+_MOST_FACTORS = 17
+IS_SMALL_INTEGER = "type({0}) is int and {0}.bit_length() < 54"
+
+
+@dataclass(slots=True)
+class Term:
+    """The code for one part of a formula.
+
+    Most of what a formula does is arithmetic on ordinary numbers, which needs no check at all. So
+    a term may also have `bare` code, which serves whenever its `variables` hold such numbers, and
+    `checked` code for when they do not.
+    """
+
+    code: str
+    bare: str = ""
+    checked: str = ""
+    variables: tuple[str, ...] = ()
+    # Whether its value is sure not to be a whole column.
+    is_single: bool = False
+
+    def __str__(self) -> str:
+        return self.code
+
+
+def arithmetic(bare: str, checked: str, operands: Sequence[Term]) -> Term:
+    """An operation on terms that all have bare code. One test of their variables covers it all."""
+    variables = tuple({name: None for operand in operands for name in operand.variables})
+    tests = [f"(type({name}) is float or {IS_SMALL_INTEGER.format(name)})" for name in variables]
+    code = f"({bare} if {' and '.join(tests)} else {checked})" if tests else bare
+    return Term(code, bare * (bare.count("*") < _MOST_FACTORS), checked, variables, is_single=True)
+
+
+def helper(thing: object) -> str:
+    """The name by which code can use this. It is kept for ever, so it must not be one formula's."""
+    if id(thing) not in _NAMES:
+        word = getattr(thing, "__name__", "").strip("<>")
+        _GLOBALS[name := f"{word}_{id(thing):x}"] = thing
+        _NAMES[id(thing)] = name
+    return _NAMES[id(thing)]
+
+
+def listed(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def plain(function: object, *arguments: object) -> Term:
+    """A call of a helper."""
+    return Term(f"{helper(function)}({listed(arguments)})")
+
+
+def metered(function: object, *arguments: object) -> Term:
+    """A call of a helper that takes the meter first."""
+    return plain(function, "meter", *arguments)
+
+
+def packed(items: Sequence[object]) -> str:
+    return f"({listed(items)},)" if items else "()"
+
+
+def numbered(letter: str, count: int) -> str:
+    """Variables to unpack into: `[k0, k1]`."""
+    return f"[{listed([f'{letter}{place}' for place in range(count)])}]"
+
+
+def function_of(
+    parameters: str, lines: Sequence[str], constants: Sequence[Any]
+) -> Callable[..., Any]:
+    """The function with these lines for its body, in which k0, k1 and so on are the constants."""
+    head = f"def formula(constants, {parameters}):", f"{numbered('k', len(constants))} = constants"
+    source = "\n ".join([*head, *lines])
+    compiled = _compiled if len(source) < _LONGEST_CACHED else _compiled.__wrapped__
+    return MethodType(compiled(source), tuple(constants))
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str) -> Callable[..., Any]:
+    try:
+        module = compile(source, quiet_file(), "exec")
+    except (RecursionError, MemoryError):
+        raise too_deep() from None
+    except SyntaxError as error:
+        if "nested" in error.msg:
+            raise too_deep() from None
+        raise ScriptError(f"This is not a formula: {error.msg}.", line=1, column=1) from None
+    code = next(each for each in module.co_consts if isinstance(each, CodeType))
+    return FunctionType(code, _GLOBALS)
