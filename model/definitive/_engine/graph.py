@@ -324,50 +324,64 @@ class Graph:
         level, heights = self._waiting.pop(height, []), self._heights
         journal_olds, journal_nodes = self.journal.olds, self.journal.nodes
         scheduler = self.scheduler
-        while level:
-            self._level, self.settled_below, above = level, height, []
+        while True:
+            self._level = level
+            self.settled_below = height
+            above: list[Node] = []
             for node in level:
-                if not node.due:
+                if node.height != self.settled_below or not node.due or scheduler:
+                    self._take_turn(node)
                     continue
-                if node.height != self.settled_below:  # It is higher, or something lower is due.
-                    self._enqueue(node, node.height)
-                    continue
-                if scheduler and node.scheduled:
-                    node.due = False
-                    scheduler.visit(node)
-                    self._catch_up()
-                    continue
-                self.running, definition, old = node, node.definition, node.value
+                self.running = node
+                definition: Any = node.definition
                 try:
-                    new = definition.evaluate(self, node)  # type: ignore[union-attr]
+                    new = definition.evaluate(self, node)
                 except (Abandon, Exception) as error:
                     new = self._result_of(node, error)
+                old = node.value
                 kind = type(new)
-                # For these, `!=` says what `same` would. It would not for a NaN, or for -0.0.
-                is_simple = kind is type(old) and (
-                    kind is int
-                    or (kind is float and (new < old or new > old))
-                    or kind is bool
-                    or (kind is str and len(old) < 100)
-                )
-                if not is_simple or scheduler or node.admit:
+                if (
+                    kind is type(old)
+                    and not node.admit
+                    # For these, `!=` says what `same` would. For a NaN or -0.0 it would not.
+                    and (
+                        kind is int
+                        or (kind is float and (new < old or new > old or new == old != 0.0))
+                        or kind is bool
+                        or (kind is str and len(old) < 100)
+                    )
+                ):
+                    journal_olds.append(old)
+                    journal_nodes.append(node)
+                    if new != old:
+                        if node.dependents:
+                            for dependent in node.dependents:
+                                if not dependent.due:
+                                    dependent.due = True
+                                    above.append(dependent)
+                        node.value = new
+                    node.due = False
+                else:
                     self._finish(node, definition, new)
-                    self._catch_up()
-                    continue
-                journal_olds.append(old)
-                journal_nodes.append(node)
-                if new != old:
-                    for dependent in node.dependents:
-                        if not dependent.due:
-                            dependent.due = True
-                            above.append(dependent)
-                    node.value = new
-                node.due = False
-            level, height = above, height + 1
-            if height > highest or (heights and heights[0] <= height):
-                for node in level:  # Others are waiting, and come first.
-                    self._enqueue(node, node.height)
-                return
+                    if self.edited:  # A table's data has brought other columns.
+                        self._catch_up()
+            level = above
+            height += 1
+            if not level or height > highest or (heights and heights[0] <= height):
+                break
+        for node in level:
+            self._enqueue(node, node.height)
+
+    def _take_turn(self, node: Node) -> None:
+        """For a node of the present level that the loop cannot simply run."""
+        if node.due and node.height != self.settled_below:  # It is higher, or a lower one is due.
+            self._enqueue(node, node.height)
+        elif node.due and self.scheduler and node.scheduled:
+            node.due = False
+            self.scheduler.visit(node)
+        elif node.due:
+            self.recompute(node)
+        self._catch_up()
 
     def recompute(self, node: Node) -> None:
         """Run a definition now, out of its turn, for the scheduler."""

@@ -96,11 +96,11 @@ class Translation(Compiler):
             return super()._translate(tree)
         start, outer = len(self._uses), {"row", *self._locals.values()}
         term = super()._translate(tree)
-        if term.bare or isinstance(tree, _SLIGHT) or not outer.isdisjoint(self._uses[start:]):
+        if isinstance(tree, _SLIGHT) or not outer.isdisjoint(self._uses[start:]):
             return term
         memo, self._memos = f"m{self._memos}", self._memos + 1
         code = f"({memo}.value if {memo}.is_known else {memo}.find(meter, lambda: {term}))"
-        return Term(code, is_single=term.is_single)
+        return replace(term, code=code, checked=code)
 
     # The forms
 
