@@ -81,8 +81,8 @@ def second_column_top_down(n):
     ],
 )
 def test_four_times_the_model_takes_about_four_times_as_many_calls(job, monkeypatch):
-    if job in JOBS.values():  # Only the smaller model would fit in the cache of formulas.
-        monkeypatch.setattr("definitive._formula.formula._LONGEST_CACHED", 0)
+    # Only the smaller model would fit in the cache of formulas.
+    monkeypatch.setattr("definitive._formula.formula._LONGEST_CACHED", 0)
 
     def calls(n):
         with cProfile.Profile() as profile:
