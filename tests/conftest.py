@@ -1,6 +1,5 @@
 import gc
 import os
-from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
