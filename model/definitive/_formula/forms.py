@@ -72,8 +72,8 @@ class Translation(Compiler):
 
     def function(self) -> Callable[..., Any]:
         """The formula by itself, as a function of the graph and the node that it defines."""
-        reads = (f"s{n} = sources[{n}].value" for n in range(len(self.sources)))
-        lines = ["meter, sources = graph.meter, node.sources", *reads, f"return {self.code}"]
+        reads = (f"s{n} = node.sources[{n}].value" for n in range(len(self.sources)))
+        lines = ["meter = graph.meter", *reads, f"return {self.code}"]
         return function_of("graph, node", lines, self.constants)
 
     def facts(self) -> Facts:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from types import SimpleNamespace
+from types import MethodType, SimpleNamespace
 from typing import Any, NoReturn
 
 from definitive._engine.node import Definition, FaultRead, Node
@@ -18,6 +18,7 @@ from definitive._formula.forms import Facts, Translation, code_for_a_row
 from definitive._formula.library import CALLABLE
 from definitive._formula.names import ROW, Scope
 from definitive._formula.parse import error_at, parse, span_of, tidy
+from definitive._formula.shapes import shape_of
 from definitive._workspace import Workspace
 from definitive.errors import ScriptError
 
@@ -218,7 +219,25 @@ def read_formula(text: str, shadowed: frozenset[str] = _NONE, scope: Scope = _NO
     text = text.strip()
     if len(text) > _LONGEST_CACHED:  # The cache outlives every model.
         return _compiled.__wrapped__(text, shadowed, scope)
-    return _compiled(text, shadowed, scope)
+    return _from_its_shape(text, shadowed, scope) or _compiled(text, shadowed, scope)
+
+
+def _from_its_shape(text: str, shadowed: frozenset[str], scope: Scope) -> Formula | None:
+    if scope.itself or scope.roles or (shape := shape_of(text)) is None:
+        return None
+    try:
+        like = _compiled(shape.text, shadowed, _NOWHERE)
+    except ScriptError:
+        return None  # The error should quote the user's own words.
+    if like.tracked or like.facts is not _NO_FACTS:
+        return None
+    names = tuple([scope.home + shape.names.get(name, name) for name in like.names])
+    shared: Any = like.function
+    constants = tuple([shape.numbers[int(place)] for place in shared.__self__])
+    function = MethodType(shared.__func__, constants)
+    return Formula(
+        text, names, like.builtins, shadowed, False, scope, _NO_FACTS, function, function
+    )
 
 
 @lru_cache(maxsize=512)
@@ -230,19 +249,13 @@ def _compiled(text: str, shadowed: frozenset[str], scope: Scope) -> Formula:
     except ScriptError as error:
         error._quote(text)
         raise
-    names, builtins, facts = tuple(made.sources), _shared(frozenset(made.builtins)), made.facts()
+    names, builtins, facts = tuple(made.sources), frozenset(made.builtins) or _NONE, made.facts()
     evaluate = partial(_tracked, function, len(names)) if made.tracked else function
     parts = (made.code, made.constants) if scope.is_column else ("", ())
     facts = _NO_FACTS if facts == _NO_FACTS else facts
     return Formula(
         clean, names, builtins, shadowed, made.tracked, scope, facts, function, evaluate, *parts
     )
-
-
-@lru_cache(maxsize=512)
-def _shared(builtins: frozenset[str]) -> frozenset[str]:
-    """Many formulas use the same few built-ins, and a set is large."""
-    return builtins
 
 
 def _tracked(function: Any, known: int, graph: Workspace, node: Node) -> Any:
