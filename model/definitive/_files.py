@@ -18,7 +18,7 @@ from definitive._model import script
 from definitive._model.model import Model
 from definitive._notations import NOTATIONS
 from definitive._notations.run import Run
-from definitive._storage import reader, writer
+from definitive._storage import loader, reader, writer
 from definitive.errors import DefinitiveError, ScriptError, _warn
 
 M = TypeVar("M", bound=Model)
@@ -100,7 +100,7 @@ def load_text(
         if is_saved_model(text, file):
             saved = reader.read(text)
             model = _model_for(saved, into)
-            reader.apply(
+            loader.load_into(
                 model._definitive.require_whole("opened into"), saved, f"open {Path(file).name}"
             )
         else:

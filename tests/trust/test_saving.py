@@ -182,7 +182,7 @@ def test_save_does_not_replace_what_someone_wrote(tmp_path, name):
 
 def test_a_pickle_from_another_release_is_refused_with_the_remedy():
     state = scripted("x = 1").__getstate__()
-    del state["_definitive"].version
+    state["_definitive"].version -= 1
     with pytest.raises(DefinitiveError, match=r"Another release.*use save"):
         Model.__new__(Model).__setstate__(state)
 

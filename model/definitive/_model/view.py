@@ -46,7 +46,7 @@ from definitive._notations.screen.undrawn import undrawn
 from definitive._observables import rename
 from definitive._questions import trace, why
 from definitive._questions.why import Mentions, as_operand, asks
-from definitive._storage import reader, script_text, snapshots, writer
+from definitive._storage import loader, reader, script_text, snapshots, writer
 from definitive._storage.csv_writer import write as as_csv
 from definitive._storage.reader import Saved
 from definitive._storage.snapshots import Snapshot
@@ -413,4 +413,4 @@ class View:
 
     def open(self, saved: reader.Saved, request: str, *, seconds: float | None = None) -> None:
         """Given `seconds` in all, each definition has the limit on time to itself."""
-        reader.apply(self._core, saved, request, seconds=seconds)
+        loader.load_into(self._core, saved, request, seconds=seconds)

@@ -1,29 +1,37 @@
-"""A model's whole state: copying it out, and putting another in its place."""
+"""A model's whole state in memory: for a copy, for a pickle, and to go back to later."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from definitive._engine.journal import State
 from definitive._engine.locks import Phases, block
-from definitive._engine.node import Definition
+from definitive._engine.node import Definition, Node
 from definitive._formula.functions import Lambda
 from definitive._formula.methods import Method
 from definitive._limits.limits import Limits
 from definitive._observables import build, descriptions
 from definitive._observables.core import Core
 from definitive._observables.namespace import Face
-from definitive._observables.restore import restore
 from definitive._param import bridge, held_objects
 from definitive._tables import places
-from definitive._workspace import ABOUT, OfTable, owner_of
+from definitive._workspace import ABOUT, owner_of
 from definitive.errors import DefinitiveError
 from definitive.values import UNDEFINED
-from definitive.values._kinds import same
 
-_VERSION = 1
+_VERSION = 2
+
+
+class Entry(NamedTuple):
+    """The state of one node, with names in place of other nodes."""
+
+    value: Any
+    given: bool
+    # True stands for the class's own method, which pickle could not find by its name.
+    definition: Definition | bool | None
+    sources: tuple[str, ...]
 
 
 @dataclass
@@ -31,9 +39,7 @@ class Snapshot:
     """The graph as a flat list, which pickle can walk without recursion. It has no history."""
 
     limits: Limits
-    # Name, value, whether given, definition and the names of its sources. A definition of True
-    # stands for the class's own method, which pickle could not find by its name.
-    rows: Sequence[tuple[str, Any, bool, Definition | bool | None, tuple[str, ...]]]
+    entries: dict[str, Entry]
     # For each scheduled definition, what the agenda knows of it.
     standings: dict[str, dict[str, Any]]
     # The objects that Python has for some inputs' values, with any edits not yet assigned.
@@ -45,64 +51,82 @@ class Snapshot:
 def snapshot(core: Core) -> Snapshot:
     with core.graph.changes.lock.held():
         core.changes.settle()
-        rows = [
-            (
-                node.name,
-                node.value,
-                node.given,
-                (isinstance(node.definition, Method) and core.follows_own_rule(node))
-                or node.definition,
-                tuple(source.name for source in node.sources),
-            )
-            for node in core.graph.in_order(hidden=True)
-        ]
+        entries = {node.name: _entry(core, node) for node in core.graph.in_order(hidden=True)}
         standings = {node.name: each for node, each in core.graph.agenda.standings().items()}
         inputs = (node for node in core.graph.nodes.values() if node.definition is None)
         lent = {
             n.name: copy for n in inputs if (copy := core.graph.loans.as_lent(n)) is not n.value
         }
-        return Snapshot(replace(core.graph.meter.limits), rows, standings, lent, _VERSION)
+        return Snapshot(replace(core.graph.meter.limits), entries, standings, lent, _VERSION)
+
+
+def _entry(core: Core, node: Node) -> Entry:
+    is_own_method = isinstance(node.definition, Method) and core.follows_own_rule(node)
+    sources = tuple(source.name for source in node.sources)
+    return Entry(node.value, node.given, is_own_method or node.definition, sources)
+
+
+def _put_back(core: Core, entries: dict[str, Entry], standings: dict[str, Any]) -> None:
+    """Put each of these nodes in its recorded state. No definition runs."""
+    graph = core.graph
+    # The nodes are all made first, so that they come in the order in which they were recorded.
+    nodes = {name: graph.node(name) for name in entries}
+    for name, (value, given, rule, sources) in entries.items():
+        node, definition = nodes[name], core.own_rule(name) if isinstance(rule, bool) else rule
+        reads = tuple(nodes.get(source) or graph.node(source) for source in sources)
+        graph.put(node, State(value, given, definition, reads))
+        if definition is None:
+            held_objects.follow(graph, node)
+        if type(value) is Lambda:
+            value.meter = value.meter or graph.meter
+        if name in standings:
+            graph.agenda.resume(node, value, standings[name])
 
 
 def rebuild(core: Core, snapshot: Snapshot) -> None:
-    """Put every node in its recorded state. No definition runs, so none can give a new answer."""
-    if getattr(snapshot, "version", None) != _VERSION:
+    """Make a new model a copy. Its values are kept, since a method might now give others."""
+    if snapshot.version != _VERSION:
         raise DefinitiveError(
             "Another release of Definitive pickled this model. Unpickle it with that release, "
             "and use save, whose files every later release opens."
         )
+    graph, entries = core.graph, snapshot.entries
     build.join(core)
-    for name, part, _, rule, _ in snapshot.rows:
-        if isinstance(rule, build.Belonging):
-            vars(part)["_definitive"] = face = Face(core, part, name + ".")
+    for name, entry in entries.items():
+        if isinstance(entry.definition, build.Belonging):
+            vars(entry.value)["_definitive"] = face = Face(core, entry.value, name + ".")
             build.join(face)
-    core.graph.meter.limits = snapshot.limits
-    nodes = {row[0]: core.graph.node(row[0]) for row in snapshot.rows}
-    for node in core.graph.in_order():
-        if node.name not in nodes and node.name not in core.declared:  # A column that data lacks.
-            core.graph.put(node, State(UNDEFINED, False, None, ()))
-    for name, value, given, rule, sources in snapshot.rows:
-        definition = core.own_rule(name) if isinstance(rule, bool) else rule
-        core.graph.put(
-            nodes[name], State(value, given, definition, tuple(map(nodes.__getitem__, sources)))
-        )
-        if definition is None:
-            held_objects.follow(core.graph, nodes[name])
-        if name in snapshot.lent:
-            core.graph.loans.give_back(nodes[name], snapshot.lent[name], 0)
-        if type(value) is Lambda:
-            value.meter = core.graph.meter
+    graph.meter.limits = snapshot.limits
+    for node in graph.in_order():
+        if node.name not in entries and node.name not in core.declared:  # A column that data lacks.
+            graph.put(node, State(UNDEFINED, False, None, ()))
+    _put_back(core, entries, snapshot.standings)
+    for name, lent in snapshot.lent.items():
+        graph.loans.give_back(graph.node(name), lent, 0)
     for name in _described(snapshot):
-        if not places.locate(core.graph, name) and not nodes[name].role:
+        if not places.locate(graph, name) and not graph.role_of(name):
             descriptions.guard(core, name)
-    for name, standing in snapshot.standings.items():
-        core.graph.agenda.resume(nodes[name], nodes[name].value, standing)
     core.changes.restart()
 
 
+def revert(core: Core, snapshot: Snapshot, request: str) -> None:
+    """Go back to a snapshot of a model of this class, as one change that watchers hear of."""
+    graph, entries = core.graph, dict[str, Entry]()
+    for name, entry in snapshot.entries.items():
+        if entry.given and name not in graph.parts and not name.endswith(ABOUT):
+            # A computed value may belong to the other model, or be out of date, so it is redone.
+            is_redone = entry.definition is not None and name not in snapshot.standings
+            entries[name] = entry._replace(value=UNDEFINED) if is_redone else entry
+    with replacing(core, [name for name in entries if owner_of(name) == name], request):
+        _put_back(core, entries, snapshot.standings)
+        graph.make_due(graph.node(name) for name in entries if name not in snapshot.standings)
+        for name, details in _described(snapshot).items():
+            descriptions.put(core, name, details)
+
+
 def _described(snapshot: Snapshot) -> dict[str, Any]:
-    rows = (row for row in snapshot.rows if row[2] and row[0].endswith(ABOUT))
-    return {owner_of(name): details for name, details, *_ in rows}
+    entries = snapshot.entries.items()
+    return {owner_of(n): entry.value for n, entry in entries if entry.given and n.endswith(ABOUT)}
 
 
 @block
@@ -133,33 +157,3 @@ def replacing(core: Core, names: Collection[str], request: str) -> Phases:
             graph.settle()
         finally:
             core.is_replacing = False
-
-
-def revert(core: Core, snapshot: Snapshot, request: str) -> None:
-    """Go back to a snapshot of a model of this class, as one change."""
-    rows = {name: (value, rule) for name, value, given, rule, _ in snapshot.rows if given}
-    shown = [name for name in rows if owner_of(name) == name]
-    of_tables = [
-        n for n, (_, rule) in rows.items() if isinstance(rule, OfTable) or owner_of(n) != n
-    ]
-    with replacing(core, shown, request):
-        # A table's nodes were laid out together, and go back together.
-        for name in of_tables:
-            value, rule = rows.pop(name)
-            if isinstance(rule, OfTable):
-                core.graph.define(core.graph.node(name), rule, at_once=True)
-            elif not name.endswith(ABOUT):
-                core.graph.assign(core.graph.node(name), value)
-        for name, (value, rule) in rows.items():
-            if isinstance(rule, build.Belonging):
-                continue
-            if isinstance(rule, bool):
-                restore(core, name)
-            elif rule is not None:
-                core.bind(name, rule)
-                if rule.scheduled:
-                    core.graph.agenda.resume(core.find(name), value, snapshot.standings[name])
-            elif not same(value, core.find(name).value):
-                core.assign(name, core.copy_for(name, value), checked=True)
-        for name, details in _described(snapshot).items():
-            descriptions.put(core, name, details)
