@@ -11,6 +11,7 @@ from definitive._engine.node import Definition
 from definitive._formula.parse import place
 from definitive._notations import dasm, eden, mocc, python
 from definitive._notations.eden.definitions import Declaration, Expression
+from definitive._notations.eden.statements import value_from
 from definitive._notations.run import Run
 from definitive._notations.screen import donald, eden_calls, scout  # noqa: F401 - it adds built-ins
 from definitive.errors import ScriptError
@@ -36,9 +37,6 @@ class Notation(Protocol):
     def definition(self, text: str, context: Any = None) -> Definition:
         """Make a definition again from its text and context."""
 
-    def value(self, text: str) -> Any:
-        """Make one of its own kinds of value again from its text, running no code."""
-
     def write_definition(self, name: str, definition: Definition) -> str:
         """The statement that defines `name`. It is empty if other statements imply it."""
 
@@ -55,7 +53,8 @@ NOTATIONS: dict[str, Notation] = {
     "mocc": mocc,
 }
 
-Foreign.readers.update({name: notation.value for name, notation in NOTATIONS.items()})
+# These two have values of their own, such as a pointer or an object, which are saved as text.
+Foreign.readers.update(eden=value_from, dasm=dasm.value_from)
 
 
 def _pickled(definition: Any) -> tuple[Any, ...]:

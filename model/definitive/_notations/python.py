@@ -27,7 +27,7 @@ from definitive._limits.limits import require_name
 from definitive._limits.meter import Meter, printable
 from definitive._notations import long_data
 from definitive._notations.heads import Head, head_of, write_name
-from definitive._notations.run import Run, describe, failing
+from definitive._notations.run import Run, describe, failing, refusing
 from definitive.errors import LimitError, ScriptError
 from definitive.values import Failure
 from definitive.values._columns import WholeColumn
@@ -88,10 +88,6 @@ def definition(text: str, context: Any = None) -> Formula:
     return read_formula(require_short(text)).placed(home=str(context or ""))
 
 
-def value(text: str) -> Any:
-    raise ScriptError("The python notation has no values of its own.")
-
-
 def statements(
     text: str, start: int = 0, pace: Callable[[Any], Any] = iter
 ) -> Iterator[tuple[int, int]]:
@@ -143,7 +139,7 @@ def _execute(statement: str, run: Run) -> tuple[str, int] | None:
         )
     name = head.target if isinstance(head.target, str) else _name_of(statement, head.target, run)
     formula, start = (None, head.end) if is_long else _formula_after(head, statement)
-    try:
+    with refusing(partial(error_at, statement, head.end)):
         if formula is None:
             _assign(name, _long_value(statement, start, run), run)
         elif head.is_assignment:
@@ -151,10 +147,6 @@ def _execute(statement: str, run: Run) -> tuple[str, int] | None:
         else:
             with _placing(statement, start):
                 run.model.bind(name, formula)
-    except ScriptError:
-        raise
-    except Exception as refusal:  # The observable's own checks may raise anything.
-        raise error_at(statement, head.end, str(refusal)) from refusal
     if formula is None or head.is_assignment:
         return None
     return (run.model.home + name, start) if formula.facts.called or formula.facts.paths else None
@@ -287,12 +279,8 @@ def _describe(statement: str, run: Run) -> None:
         raise ScriptError('Write describe(NAME, label="..."), with any other options by name.')
     name = _name_of(statement, call.args[0], run)  # type: ignore[attr-defined]
     details = {each.arg: _evaluate(statement, each.value, run) for each in call.keywords}  # type: ignore[attr-defined]
-    try:
+    with refusing():
         run.model.annotate(name, details, may_widen=run.is_owner)
-    except ScriptError:
-        raise
-    except Exception as refusal:
-        raise ScriptError(str(refusal)) from refusal
 
 
 def _print(statement: str, run: Run) -> None:

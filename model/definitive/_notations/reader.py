@@ -72,6 +72,23 @@ class Reader:
         self.token = self.token_at(self.end)
         return taken
 
+    def at_end(self) -> bool:
+        """Whether, between statements, the text ends or switches to another notation."""
+        return self.token.kind in ("end", "switch")
+
+    def following(self) -> Token:
+        """The token after the present one."""
+        return self.token_at(self.token.start + len(self.token.text))
+
+    def stops_short(self, statement: Callable[[], object]) -> bool:
+        """Whether the text ends in the middle of a statement, so that more could mend it."""
+        try:
+            while not self.at_end():
+                statement()
+        except ScriptError as error:
+            return isinstance(error, UnfinishedError)
+        return False
+
     def count(self, characters: int) -> None:
         """Count text that takes the place of a part of this statement."""
         self._taken += characters // 10
@@ -150,12 +167,3 @@ def unquoted(text: str) -> str:
 
 def quoted(text: str) -> str:
     return '"' + re.sub(r'["\\]', r"\\\g<0>", text).replace("\n", "\\n") + '"'
-
-
-def is_unfinished(reader: Reader, statement: Callable[[], object]) -> bool:
-    try:
-        while reader.token.kind not in ("end", "switch"):
-            statement()
-    except ScriptError as error:
-        return isinstance(error, UnfinishedError)
-    return False

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -94,6 +95,17 @@ class Run(Console):
             for node in news:
                 if failure := failure_in(node.value):
                     raise failing(failure[0])
+
+
+@contextmanager
+def refusing(error: Callable[[str], ScriptError] = ScriptError) -> Iterator[None]:
+    """An observable's own checks may raise anything. A script reports that as its own error."""
+    try:
+        yield
+    except ScriptError:
+        raise
+    except Exception as refusal:
+        raise error(str(refusal)) from refusal
 
 
 def failure_in(value: Any) -> list[Failure]:

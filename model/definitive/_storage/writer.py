@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
-from functools import lru_cache
 from io import StringIO
 from itertools import groupby
 from typing import Any
 
 from definitive._engine.node import Node
-from definitive._formula.formula import Formula
 from definitive._limits.limits import Limits
 from definitive._observables import descriptions
 from definitive._observables.core import Core
@@ -36,8 +32,8 @@ VERSION = 3
 
 Row = dict[str, Any]
 _USUAL = Limits()
-
-_LONGEST_CACHED = 500
+_UNWRITABLE = (UnwritableError, RecursionError, LimitError)
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool = False) -> str:
@@ -65,10 +61,6 @@ def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool =
     return f'{json.dumps(heading)[:-1]}, "observables": [\n{lines}\n]}}\n'
 
 
-_encoder = json.JSONEncoder(ensure_ascii=False)
-_json = _encoder.encode
-
-
 def is_saved(node: Node) -> bool:
     """Whether it has a line. A hidden node of ours is made again from the line of its owner."""
     return node.given and node.role != "part" and owner_of(node.name) == node.name
@@ -79,30 +71,33 @@ def line_of(core: Core, node: Node, standing: Row | None, room: float) -> str:
 
     A line that is longer than `room` may be left unfinished.
     """
-    rule, name = node.written, node.name
-    own_checks = checks.recorded(core, name) if name in core.defaults else {}
-    extras = _extras(core, name)
-    if type(rule) is Formula and not (own_checks or extras or rule.context or node.role):
-        make = _formula_line if len(rule.text) < _LONGEST_CACHED else _formula_line.__wrapped__
-        return make(name, rule.text, core.follows_own_rule(node))
-    row = _row(core, node) | _standing(node, standing) | own_checks | extras
+    own_checks = checks.recorded(core, node.name) if node.name in core.defaults else {}
+    try:
+        row = _row(core, node) | _standing(node, standing) | own_checks | _extras(core, node.name)
+    except _UNWRITABLE as error:
+        what = {
+            UnwritableError: f"a value of type {error}",
+            LimitError: "too many keys with equal hashes",
+        }.get(type(error), "too deep a nesting")
+        raise DefinitiveError(
+            f"{node.name} cannot be saved, as it holds {what}. Give it a plainer value."
+        ) from None
     if type(node.value) not in ATOMS and weight(node.value, BATCH) > BATCH:
         text = StringIO()
-        for piece in _encoder.iterencode(row):  # Slower, but other threads can run.
+        for piece in _ENCODER.iterencode(row):  # Slower, but other threads can run.
             if (room := room - text.write(piece)) < 0:
                 break
         return "  " + text.getvalue()
-    return "  " + _json(row)
+    return "  " + _ENCODER.encode(row)
 
 
 def _extras(core: Core, name: str) -> Row:
     """A column's overrides, any observable's description, and what waits in a table."""
     extras: Row = {}
-    with _writing(name):
-        if cells := overrides.kept_for(core.graph, name):
-            extras["overrides"] = _by_row(cells)
-        if details := descriptions.said(core, name):
-            extras["about"] = {key: encode(value) for key, value in details.items()}
+    if cells := overrides.kept_for(core.graph, name):
+        extras["overrides"] = _by_row(cells)
+    if details := descriptions.said(core, name):
+        extras["about"] = {key: encode(value) for key, value in details.items()}
     absent = (
         overrides.absent_columns(core.graph, name) if core.graph.role_of(name) == "table" else []
     )
@@ -123,32 +118,10 @@ def _by_row(values: ByRow) -> list[Row]:
     ]
 
 
-@contextmanager
-def _writing(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (UnwritableError, RecursionError, LimitError) as error:
-        what = {
-            UnwritableError: f"a value of type {error}",
-            LimitError: "too many keys with equal hashes",
-        }.get(type(error), "too deep a nesting")
-        raise DefinitiveError(
-            f"{name} cannot be saved, as it holds {what}. Give it a plainer value."
-        ) from None
-
-
-@lru_cache(maxsize=4096)
-def _formula_line(name: str, text: str, own: bool) -> str:
-    """A page saves its model at every key, and these lines seldom differ."""
-    flags = {"own": True} if own else {}
-    return "  " + _json({"name": name, **flags, "notation": "python", "formula": text})
-
-
 def _row(core: Core, node: Node) -> Row:
     row: Row = {"name": node.name}
     if (rule := node.written) is None:
-        with _writing(node.name):
-            return row | _contents(core, node)
+        return row | _contents(core, node)
     if core.follows_own_rule(node):
         row["own"] = True
     elif rule.text is None:
@@ -169,7 +142,7 @@ def _contents(core: Core, node: Node) -> Row:
         return {"given": True} if column.content is None else {"values": _by_row(column.content)}
     try:
         data = encode(value)
-    except (UnwritableError, RecursionError, LimitError):
+    except _UNWRITABLE:
         if core.holds_default(node):
             return {"own": True}
         if (choice := checks.choice_of(core, node.name, value)) is not None:
@@ -186,7 +159,7 @@ def _standing(node: Node, standing: Row | None) -> Row:
         return standing or {}
     try:
         return standing | {"value": encode(node.value)}
-    except (UnwritableError, RecursionError, LimitError):
+    except _UNWRITABLE:
         return standing | {"stale": True}  # It will be recomputed when it is next read.
 
 

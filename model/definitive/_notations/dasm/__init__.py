@@ -1,7 +1,8 @@
 """DASM, the notation of Cadence. docs/screens.md describes it.
 
 A key of an object is an observable named by its path, such as `wordgame.match.11`. `parser` makes
-trees, `paths` evaluates them, `statements` changes the model, and `homes` keeps the names true.
+trees, `paths` evaluates them, `statements` changes the model, and `relocation` renames keys
+when their object moves.
 """
 
 from __future__ import annotations
@@ -10,7 +11,6 @@ import re
 from typing import Any
 
 from definitive._engine.node import Definition
-from definitive._notations import reader
 from definitive._notations.dasm.definitions import NEXT, ORACLE, STEP, Path, Step
 from definitive._notations.dasm.parser import Parser
 from definitive._notations.dasm.paths import PARENT
@@ -27,7 +27,7 @@ _HOMELESS = re.compile(r"@_\d+\b")
 
 def run(text: str, start: int, run: Run) -> int:
     parser = Parser(text, start)
-    while parser.token.kind not in ("end", "switch"):
+    while not parser.at_end():
         with parser.placing(parser.token.start):
             statement = parser.statement()
             parser.account(run.model.graph.meter)
@@ -38,14 +38,14 @@ def run(text: str, start: int, run: Run) -> int:
 
 def is_unfinished(text: str) -> bool:
     parser = Parser(text)
-    return reader.is_unfinished(parser, parser.statement)
+    return parser.stops_short(parser.statement)
 
 
 def definition(text: str, context: Any = None) -> Definition:
     return Step(text) if context == STEP else Path.from_text(text, context or {})
 
 
-def value(text: str) -> Any:
+def value_from(text: str) -> Any:
     return Object(text[1:]) if text.startswith(".") else Symbol(text)
 
 

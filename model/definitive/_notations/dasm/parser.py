@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from definitive._notations.dasm.values import Symbol
 from definitive._notations.eden.values import Char
-from definitive._notations.reader import SPACE, STRING, Reader, Token, UnfinishedError, unquoted
+from definitive._notations.reader import SPACE, STRING, Reader, UnfinishedError, unquoted
+from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
 
 _TOKEN = re.compile(
@@ -39,7 +40,7 @@ _LEFT_OUT = {
 
 
 class Tree(NamedTuple):
-    """Starts: value, shorthand, here, new, if, path. Phases: key, parent, operators and edits."""
+    """Starts: value, shorthand, here, new, if, path. Steps: key, parent, operators and edits."""
 
     kind: str
     parts: tuple[Any, ...]
@@ -59,14 +60,9 @@ class Parser(Reader):
         if kind == "left_out":
             self.refuse(start, _LEFT_OUT[text[0]])
         if self._braces and kind in ("is", ":=", ";", "end", "switch"):
-            message = "This { is never closed. Add its }."
-            if kind == "end":
-                self.refuse(self._braces[-1], message, UnfinishedError)
-            self.refuse(self._braces[-1], message)
+            error = UnfinishedError if kind == "end" else ScriptError
+            self.refuse(self._braces[-1], "This { is never closed. Add its }.", error)
         super().unexpected(remedy)
-
-    def _following(self) -> Token:
-        return self.token_at(self.token.start + len(self.token.text))
 
     def statement(self) -> Tree:
         start = self.token.start
@@ -74,12 +70,12 @@ class Parser(Reader):
             return Tree("value", (UNDEFINED,), start)
         if self.take("?"):
             tree = Tree("query", (self.path(),), start)
-        elif self._following().kind == "=" and (shorthand := self.take("shorthand")):
+        elif self.following().kind == "=" and (shorthand := self.take("shorthand")):
             self.take("=")
             tree = Tree("bind", (shorthand.text, self._operand()), start)
         else:
             tree = self.path()
-        if self.token.kind not in ("end", "switch"):
+        if not self.at_end():
             self.expect(";", "To compute a value, bracket it: .x = (1 + 2);")
         return tree
 
@@ -118,7 +114,7 @@ class Parser(Reader):
         token = self.take(*_ATOMS) or self.unexpected("Write a value, a name or a path.")
         kind, text, start = token
         if kind == "(":
-            if self.token.kind == "shorthand" and self._following().kind == "=":
+            if self.token.kind == "shorthand" and self.following().kind == "=":
                 message = "(@name = ...) is not supported. Write @name = (path); on its own."
                 self.refuse(self.token.start, message)
             tree = self.path()

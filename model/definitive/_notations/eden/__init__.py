@@ -18,10 +18,8 @@ from definitive._notations.eden.statements import (
     compile_statement,
     definition_from,
     evaluate,
-    value_from,
 )
 from definitive._notations.eden.values import EdenError, Function, literal
-from definitive._notations.reader import UnfinishedError
 from definitive._notations.run import Run
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
@@ -39,10 +37,6 @@ DISPLAY = "@display."
 
 def definition(text: str, context: Any = None) -> Definition:
     return definition_from(text)
-
-
-def value(text: str) -> Any:
-    return value_from(text)
 
 
 def run(text: str, start: int, run: Run) -> int:
@@ -74,12 +68,7 @@ def _place(error: ScriptError, text: str, statement: int) -> None:
 
 def is_unfinished(text: str) -> bool:
     parser = Parser(text, 0, lambda _: UNDEFINED)
-    try:
-        while not parser.at_end():
-            parser.statement()
-    except ScriptError as error:
-        return isinstance(error, UnfinishedError)
-    return False
+    return parser.stops_short(parser.statement)
 
 
 def _write_name(name: str) -> str:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import math
 import random
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from operator import attrgetter
 from typing import Any, TypeAlias
 
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import reachable
 from definitive._notations.eden.operators import element
-from definitive._notations.eden.stack import Room
+from definitive._notations.eden.stack import lend_frames
 from definitive._notations.eden.values import NATIVE, EdenError, Function, a_type, native
-from definitive._notations.run import Ended, failing
+from definitive._notations.run import Ended, failing, refusing
 from definitive._ordered.agenda import Action
 from definitive._workspace import Subject, Workspace
 from definitive.errors import LimitError, ScriptError
@@ -29,7 +29,7 @@ _PREVIEW_STEPS = 20_000
 _DEEPEST_READ = 20
 # A call through `apply` or `execute` also uses the C stack, of which a thread has little.
 _DEPTH_OF_A_BUILTIN = 5
-_CALLS_PER_ROOM, _FRAMES_PER_ROOM = 16, 800
+_CALLS_PER_LOAN, _FRAMES_PER_LOAN = 16, 800
 
 # The names that EDEN starts with. `builtins` adds its functions, and Scout its defaults.
 NAMES: dict[str, Any] = {"TRUE": 1, "FALSE": 0, "PI": math.pi, "autocalc": 1}
@@ -69,7 +69,8 @@ class Machine:
         # While this is not None no side effect is allowed, and it counts down the steps left.
         self._pure: float | None = None
         self._calls = 0
-        self._room = Room()
+        # How many frames this thread has been lent, beyond Python's usual limit.
+        self._frames_lent = 0
         # Nodes whose old value is in the journal since this statement or action began.
         self._journaled: set[Node] = set()
 
@@ -146,13 +147,15 @@ class Machine:
         try:
             if self._calls > MAX_CALLS:
                 raise _too_deep()
-            if self._calls // _CALLS_PER_ROOM * _FRAMES_PER_ROOM > self._room.frames:
-                self._room.add(_FRAMES_PER_ROOM)
+            if self._calls // _CALLS_PER_LOAN * _FRAMES_PER_LOAN > self._frames_lent:
+                lend_frames(_FRAMES_PER_LOAN)
+                self._frames_lent += _FRAMES_PER_LOAN
             return function.run(self, arguments)
         finally:
             self._calls -= depth
-            if not self._calls and self._room.frames:
-                self._room.give_back()
+            if not self._calls and self._frames_lent:
+                frames, self._frames_lent = self._frames_lent, 0
+                lend_frames(-frames)
 
     # Observables
 
@@ -234,7 +237,7 @@ class Machine:
         if is_builtin or (node is not None and isinstance(node.definition, Action)):
             raise EdenError(f"{name} is a function, so it cannot be assigned. Choose another name.")
         entries = len(self.graph.journal.nodes)
-        with _refusals():
+        with refusing(EdenError):
             self.model.store(name, value)
         node = self.graph.nodes.get(name)
         if node and node.admit is None and node in self.graph.journal.nodes[entries:]:
@@ -243,7 +246,7 @@ class Machine:
 
     def define(self, name: str, definition: Definition) -> None:
         self.side_effect()
-        with _refusals():
+        with refusing(EdenError):
             self.model.bind(name, definition)
         self.settle()
 
@@ -293,14 +296,3 @@ def _too_deep() -> LimitError:
     return LimitError(
         f"Calls are nested too deeply; the most is {MAX_CALLS:,}. Give the recursion a way to stop."
     )
-
-
-@contextmanager
-def _refusals() -> Iterator[None]:
-    """An observable's own checks may raise anything."""
-    try:
-        yield
-    except ScriptError:
-        raise
-    except Exception as refusal:
-        raise EdenError(str(refusal)) from refusal

@@ -66,7 +66,6 @@ class Parser(Lexer):
         return set(re.findall(r"\b(?:func|proc)\s+~?(\w+)", self.text))
 
     def at_end(self) -> bool:
-        """Whether, between statements, the text ends or switches notation."""
         return self.token.kind in ("end", "%")
 
     def source(self, start: int, end: int) -> str:

@@ -14,7 +14,8 @@ if sys.version_info < (3, 12):
     _leave = ctypes.PYFUNCTYPE(None)(("Py_LeaveRecursiveCall", ctypes.pythonapi))
     _enter = ctypes.PYFUNCTYPE(None, ctypes.c_char_p)(("Py_EnterRecursiveCall", ctypes.pythonapi))
 
-    def _shift(frames: int) -> None:
+    def lend_frames(frames: int) -> None:
+        """Let this thread go so much deeper. A negative number takes frames back."""
         for _ in range(frames):
             _leave()
         for _ in range(-frames):
@@ -24,7 +25,7 @@ else:
     _lock = Lock()
     _owed = 0
 
-    def _shift(frames: int) -> None:
+    def lend_frames(frames: int) -> None:
         """The limit is for Python's own frames alone, and each thread adds its share to it."""
         global _owed
         with _lock:
@@ -33,18 +34,3 @@ else:
             with suppress(RecursionError):
                 sys.setrecursionlimit(sys.getrecursionlimit() + _owed)
                 _owed = 0
-
-
-class Room:
-    """Frames that one thread has been lent, beyond Python's usual limit."""
-
-    def __init__(self) -> None:
-        self.frames = 0
-
-    def add(self, frames: int) -> None:
-        _shift(frames)
-        self.frames += frames
-
-    def give_back(self) -> None:
-        frames, self.frames = self.frames, 0
-        _shift(-frames)

@@ -34,10 +34,6 @@ def definition(text: str, context: Any = None) -> Definition:
     raise ScriptError("MOCC has no definitions. Choose another notation, such as Python.")
 
 
-def value(text: str) -> Any:
-    raise ScriptError("MOCC has no values of its own.")
-
-
 def write_definition(name: str, definition: Definition) -> str:
     return ""
 

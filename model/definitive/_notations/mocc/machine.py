@@ -15,7 +15,7 @@ from definitive._notations.mocc.parser import (
     Statement,
     Sum,
 )
-from definitive._notations.run import Run, failing
+from definitive._notations.run import Run, failing, refusing
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
 from definitive.values._text import brief
@@ -38,7 +38,10 @@ def step(program: Program, position: int, run: Run) -> int:
             case ";":
                 run.write(_filled(statement.words, run) + "\n")
             case _:
-                _assign(statement.name, _new_value(statement, run), run)
+                value = _new_value(statement, run)
+                with refusing():
+                    run.model.store(statement.name, value)
+                run.end_statement()
         return position + 1
     except ScriptError as error:
         if error.file is None:
@@ -63,16 +66,6 @@ def _new_value(statement: Statement, run: Run) -> int:
 
 def _ask(statement: Statement, kind: str, run: Run) -> str:
     return run.ask(f"{_filled(statement.words, run) or statement.name} [{kind}]: ").strip()
-
-
-def _assign(name: str, value: int, run: Run) -> None:
-    try:
-        run.model.store(name, value)
-    except ScriptError:
-        raise
-    except Exception as refusal:  # The observable's own checks may raise anything.
-        raise ScriptError(str(refusal)) from refusal
-    run.end_statement()
 
 
 def _holds(test: Comparison | FlagTest, run: Run) -> bool:

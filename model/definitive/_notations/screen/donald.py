@@ -61,7 +61,7 @@ def _type_of(graph: Workspace, path: str) -> str | None:
 
 def run(text: str, start: int, run: Run) -> int:
     parser = Parser(text, start, partial(_type_of, run.model.graph))
-    while parser.token.kind not in ("end", "switch"):
+    while not parser.at_end():
         _statement(parser, run)
     return parser.token.start
 
@@ -228,10 +228,6 @@ def _as_type(kind: str | None, value: Any) -> Any:
     if kind == "shape" and value[0] != SHAPE:
         return [SHAPE, *value[1:]] if value[0] == GROUP else [SHAPE, value]
     return value
-
-
-def value(text: str) -> Any:
-    raise ScriptError("DoNaLD has no values of its own.")
 
 
 def write_definition(name: str, definition: Definition) -> str:

@@ -103,16 +103,11 @@ def observable(path: str) -> str:
 
 
 class Parser(TermReader):
+    TOKEN = _TOKEN
     LEVELS = ("|| or", "&& and", "== !=", "< <= > >=", "//", "+ -", "* div mod")
     TRUTH = "boolean", int
-
-    def __init__(self, text: str, start: int, type_of: Callable[[str], str | None] | None) -> None:
-        """Without `type_of`, names and types are not checked."""
-        super().__init__(_TOKEN, text, start)
-        self._type_of = type_of
-        # The path of the openshape that the text is within.
-        self.scope = ""
-        self.begin()
+    # The path of the openshape that the text is within.
+    scope = ""
 
     def unexpected(self, remedy: str) -> Any:
         if self.token.text[:1] in ("/", ";"):

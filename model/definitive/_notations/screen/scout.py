@@ -24,7 +24,6 @@ from definitive._notations.screen.windows import (
     typed_text,
 )
 from definitive._workspace import Workspace
-from definitive.errors import ScriptError
 
 TITLE = "Scout"
 ENDINGS: tuple[str, ...] = (".s", ".scout")
@@ -46,7 +45,7 @@ class Layout(Typed):
 
 def run(text: str, start: int, run: Run) -> int:
     parser = Parser(text, start, partial(_type_of, run.model.graph))
-    while parser.token.kind not in ("end", "switch"):
+    while not parser.at_end():
         with parser.placing(parser.token.start):
             if not parser.take(";"):
                 _statement(parser, run)
@@ -142,10 +141,6 @@ def definition(text: str, context: Any = None) -> Definition:
     formula = Layout.read_by(parser, term, 0, context)
     parser.expect("end", "Write one expression.")
     return formula
-
-
-def value(text: str) -> Any:
-    raise ScriptError("Scout has no values of its own.")
 
 
 def write_definition(name: str, definition: Definition) -> str:

@@ -84,14 +84,9 @@ _FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any
 
 
 class Parser(TermReader):
+    TOKEN = _TOKEN
     LEVELS = ("||", "&&", "== != < <= > >=", "& //", "+ -", "* / %")
     TRUTH = "integer", float
-
-    def __init__(self, text: str, start: int, type_of: Callable[[str], str | None] | None) -> None:
-        """Without `type_of`, names and types are not checked."""
-        super().__init__(_TOKEN, text, start)
-        self._type_of = type_of
-        self.begin()
 
     def declared_type(self, name: str, at: int) -> str | None:
         kind = self._type_of and self._type_of(name)
@@ -207,10 +202,7 @@ class Parser(TermReader):
         )
 
     def _brace(self, start: int) -> Term:
-        if (
-            self.token.kind == "}"
-            or self.token_at(self.token.start + len(self.token.text)).kind == ":"
-        ):
+        if self.token.kind == "}" or self.following().kind == ":":
             return self._window(start)
         x = self.check(self.expression(), "integer")
         self.expect(",", "Write a point as {x, y}.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
@@ -72,7 +73,16 @@ def leniently(term: Term, values: Values) -> Any:
 class TermReader(Reader):
     """Parses expressions. `LEVELS` lists the binary operators, loosest first."""
 
+    TOKEN: re.Pattern[str]
     LEVELS: tuple[str, ...]
+    # The type of a truth, and how to make one.
+    TRUTH: tuple[str, Callable[[bool], Any]]
+
+    def __init__(self, text: str, start: int, type_of: Callable[[str], str | None] | None) -> None:
+        """Without `type_of`, names and types are not checked."""
+        super().__init__(self.TOKEN, text, start)
+        self._type_of = type_of
+        self.begin()
 
     def begin(self) -> None:
         """Start collecting the names that one definition reads, and where."""
@@ -146,9 +156,6 @@ class TermReader(Reader):
                 kind, left.start, lambda p, q: truth(COMPARISONS[mark](p, q)), (left, right)
             )
         return self.binary(mark, left, right)
-
-    # The type of a truth, and how to make one.
-    TRUTH: tuple[str, Callable[[bool], Any]]
 
     def operand(self) -> Term:
         raise NotImplementedError

@@ -16,7 +16,7 @@ _DAY_ZERO = dt.datetime(1899, 12, 30)
 _YEARS_BACK, _YEARS_AHEAD = 15, 3
 
 
-def may_be_a_date(number: str, heading: str) -> bool:
+def _may_be_a_date(number: str, heading: str) -> bool:
     """A count of days needs a heading that says so, or else must fall near today."""
     if not _COUNT.fullmatch(number):
         return bool(_COMPACT.fullmatch(number) or _MONTH.fullmatch(number))
@@ -28,7 +28,7 @@ def may_be_a_date(number: str, heading: str) -> bool:
 def dates_written_as_numbers(source: Source, texts: list[str]) -> dict[str, dt.date]:
     """The date that each text stands for, if all could be dates and the answer is that they are."""
     numbers = list(filterfalse(is_blank_among_values, texts))
-    if not all(may_be_a_date(number, source.label) for number in numbers):
+    if not all(_may_be_a_date(number, source.label) for number in numbers):
         return {}
     is_headed = speaks_of(source.label, "dates")
     # A few sums of money may fall in that range by chance, and those are often round.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from decimal import Decimal
 from itertools import filterfalse
@@ -59,12 +58,10 @@ class NumberColumn:
                 self.odd[text] = str(error)
         # The decimal marks of the numbers that can be read only one way.
         sure = {t: next(iter(n.meanings)) for t, n in self._numerals.items() if len(n.meanings) < 2}
+        sure |= {t: "." for t in self._plain if "." in t and not _PLAIN_BUT_DOUBTFUL.fullmatch(t)}
         self.marks = set(sure.values())
         # Those of the marks that the other columns may go by.
         self.shown = {mark for text, mark in sure.items() if not _LABEL.fullmatch(text)}
-        self.shown |= points_shown_by(self._plain)
-        if any("." in text and not _PLAIN_BUT_DOUBTFUL.fullmatch(text) for text in self._plain):
-            self.marks.add(".")
 
     def read(self, evidence: Evidence) -> Reading:
         mark = self._decimal_mark(evidence)
@@ -177,12 +174,6 @@ class NumberColumn:
         if not self._numerals[example].is_unit_first:
             return f"{field} {unit}"
         return f"{unit} {field}" if unit.rstrip(".").isalpha() else unit + field
-
-
-def points_shown_by(texts: Iterable[str]) -> set[str]:
-    """The decimal point, if one of these plain numbers has one and cannot well be a label."""
-    pointed = (text for text in texts if "." in text and not _LABEL.fullmatch(text))
-    return {"."} if not all(map(_PLAIN_BUT_DOUBTFUL.fullmatch, pointed)) else set()
 
 
 def _currency_of(form: str | None) -> str:

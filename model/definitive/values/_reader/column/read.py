@@ -26,14 +26,12 @@ from definitive.values._reader.cell.read import (
     sort_of,
 )
 from definitive.values._reader.column.dates import DateColumn
-from definitive.values._reader.column.day_numbers import dates_written_as_numbers, may_be_a_date
+from definitive.values._reader.column.day_numbers import dates_written_as_numbers
 from definitive.values._reader.column.debits import with_signs
 from definitive.values._reader.column.numbers import (
     NumberColumn,
-    points_shown_by,
     unit_after_numbers,
 )
-from definitive.values._reader.column.plain_numbers import PlainNumbers, plain_numbers
 from definitive.values._reader.column.source import Evidence, KeptAsText, Source
 
 _CELLS_SAMPLED = 300
@@ -51,7 +49,7 @@ class Column(NamedTuple):
 
 
 def read_columns(sources: Sequence[Source], separator: str) -> list[Column]:
-    surveys = [_QuickSurvey.of(source) or _Survey(source) for source in sources]
+    surveys = [_Survey(source) for source in sources]
     marks = {mark for survey in surveys for mark in survey.shown}
     orders = {order for survey in surveys for order in survey.orders}
     return [survey.read(Evidence(marks, orders, separator)) for survey in surveys]
@@ -64,33 +62,6 @@ def usual_sort(texts: Sequence[str]) -> Sort | None:
     if words > sorts.total():
         return "text"
     return sorts.most_common(1)[0][0] if sorts else None
-
-
-class _QuickSurvey:
-    """A new column of plain numbers, between the two passes."""
-
-    def __init__(self, source: Source, numbers: PlainNumbers) -> None:
-        self._source, self._numbers = source, numbers
-        self.shown = points_shown_by(source.texts if numbers.has_a_decimal_point else ())
-        self.orders: set[bool] = set()
-
-    @classmethod
-    def of(cls, source: Source) -> _QuickSurvey | None:
-        if source.held.cells or not (numbers := plain_numbers(source.texts)):
-            return None
-        first = next(filterfalse(is_blank_among_values, source.texts))
-        has_sections = numbers.has_points and _tenth_section(source.texts)
-        return None if has_sections or may_be_a_date(first, source.label) else cls(source, numbers)
-
-    def read(self, evidence: Evidence) -> Column:
-        is_settled = self._numbers.has_a_decimal_point or not self._numbers.has_points
-        # Whole numbers beside such as 1.200 may speak against what the other columns say.
-        if is_settled or (
-            self._source.answers.get("decimal", evidence.mark) == "."
-            and int not in set(map(type, self._numbers.cells))
-        ):
-            return Column(self._numbers.cells, None)
-        return _Survey(self._source).read(evidence)
 
 
 class _Survey:
