@@ -89,8 +89,9 @@ class StandIn:
 class FaultRead(Exception):
     """A formula needed a value and found a fault, which becomes its own value."""
 
-    def __init__(self, fault: Any) -> None:
-        self.fault = fault
+    @property
+    def fault(self) -> Any:
+        return self.args[0]
 
 
 class Node:

@@ -95,9 +95,10 @@ class Memo:
             raise self.error.with_traceback(None)
         calls = meter.calls_out
         try:
-            self.value = compute()
+            value = compute()
         except Exception as error:
             self.error = error if calls == meter.calls_out else None
             raise
-        self.is_known = calls == meter.calls_out
-        return self.value
+        if calls == meter.calls_out:
+            self.is_known, self.value = True, value
+        return value

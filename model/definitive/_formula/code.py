@@ -28,7 +28,6 @@ _NAMES: dict[int, str] = {}
 _LONGEST_CACHED = 20_000
 # A product of this many small integers has under 300 digits, so it need not be measured.
 _MOST_FACTORS = 17
-IS_SMALL_INTEGER = "type({0}) is int and {0}.bit_length() < 54"
 
 
 @dataclass(slots=True)
@@ -51,11 +50,16 @@ class Term:
         return self.code
 
 
+def is_number(variable: str) -> str:
+    """Code that tests for an ordinary number: a float, or an integer that is not huge."""
+    return "(type(@) is float or type(@) is int and @.bit_length() < 54)".replace("@", variable)
+
+
 def arithmetic(bare: str, checked: str, operands: Sequence[Term]) -> Term:
     """An operation on terms that all have bare code. One test of their variables covers it all."""
     variables = tuple({name: None for operand in operands for name in operand.variables})
-    tests = [f"(type({name}) is float or {IS_SMALL_INTEGER.format(name)})" for name in variables]
-    code = f"({bare} if {' and '.join(tests)} else {checked})" if tests else bare
+    test = " and ".join(map(is_number, variables))
+    code = f"({bare} if {test} else {checked})" if test else bare
     return Term(code, bare * (bare.count("*") < _MOST_FACTORS), checked, variables, is_single=True)
 
 

@@ -13,7 +13,7 @@ from __future__ import annotations
 import ast
 import builtins
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import partial
 
@@ -22,6 +22,7 @@ from definitive._formula.backticks import unparse
 from definitive._formula.code import Term, arithmetic, helper, listed, metered, packed, plain
 from definitive._formula.names import Names, Scope
 from definitive._formula.parse import too_deep
+from definitive._limits.meter import FEW
 from definitive._workspace import ROWS
 from definitive.values._kinds import MAX_NESTING
 
@@ -112,9 +113,9 @@ class Compiler(Names):
             case ast.Starred(value):
                 return Term(f"*{metered(library.FUNCTIONS['list'], go(value))}")
             case ast.List(items):
-                return Term(f"meter.check([{listed(self._all(items))}])")
+                return _display(self._all(items), lambda codes: f"[{listed(codes)}]")
             case ast.Tuple(items):
-                return Term(f"meter.check({packed(self._all(items))})")
+                return _display(self._all(items), packed)
             case ast.Set(items):
                 return metered(library.FUNCTIONS["set"], f"[{listed(self._all(items))}]")
             case ast.Dict(keys, values):
@@ -293,9 +294,9 @@ class Compiler(Names):
                 first, arguments = [self._loop(only.elt, only.generators)], []
             elif column := self._whole_column(only):
                 first, arguments = [plain(cells.whole, column)], []
-        elif function is None:
-            function, first = self._callee(tree.func)
-        return metered(function, *first, *self._all(arguments), *self._options(tree))
+        callee = helper(function) if function else self._callee(tree.func, first)
+        given = ["meter", *first, *self._all(arguments), *self._options(tree)]
+        return Term(f"{callee}({listed(given)})")
 
     def _direct_call(self, tree: ast.Call, function: library.Function | None) -> Term | None:
         """A call that needs no guard, since it builds nothing and its work is bounded or paced."""
@@ -346,12 +347,14 @@ class Compiler(Names):
         path = self._path(tree)
         return path is not None and not path[1]
 
-    def _callee(self, tree: ast.expr) -> tuple[library.Function, list[Term]]:
+    def _callee(self, tree: ast.expr, first: list[Term]) -> str:
+        """Code for a function that takes the meter. A method's subject is added to `first`."""
         match tree:
             case ast.Attribute() if self._is_member(tree):
                 function = self._translate(tree)
             case ast.Attribute(subject, name) if name in members.METHODS:
-                return members.METHODS[name], [self._translate(subject)]
+                first.append(self._translate(subject))
+                return helper(members.METHODS[name])
             case ast.Attribute(subject, name):
                 if not _is_dotted(subject) or name.startswith("_"):
                     self._refuse(tree, _no_method(tree))
@@ -373,7 +376,10 @@ class Compiler(Names):
                 )
         self.tracked = True
         words = getattr(tree, "id", None) or getattr(tree, "attr", "this")
-        return functions.call, [self._constant(words), function]
+        other = plain(functions.caller, self._constant(words), function.checked or function)
+        if not (name := function.bare).isidentifier():
+            return other.code
+        return f"({name}.run if type({name}) is {helper(functions.Lambda)} else {other})"
 
     def _options(self, tree: ast.Call) -> list[str]:
         options: dict[str, str] = {}
@@ -397,6 +403,15 @@ class Compiler(Names):
 
 def _ends_of(tree: ast.Slice) -> list[ast.expr]:
     return [end or ast.Constant(None) for end in (tree.lower, tree.upper, tree.step)]
+
+
+def _display(items: list[Term], bracketed: Callable[[Sequence[object]], str]) -> Term:
+    """A list or a tuple that is written out. One of a few numbers is too small to measure."""
+    if len(items) > FEW or not all(item.bare for item in items):
+        return Term(f"meter.check({bracketed(items)})", is_single=True)
+    checked = f"meter.check({bracketed([item.checked for item in items])})"
+    quick = arithmetic(bracketed([item.bare for item in items]), checked, items)
+    return Term(quick.code, is_single=True)
 
 
 def _indexable(subject: Term) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from definitive._formula import asking, cells, library
 from definitive._formula.backticks import unparse
-from definitive._formula.code import Term, function_of, metered, numbered, packed, plain
+from definitive._formula.code import Term, arithmetic, function_of, metered, numbered, packed, plain
 from definitive._formula.compiler import Compiler
 from definitive._formula.functions import Code, Lambda
 from definitive._formula.names import BOUND, ROW, Scope
@@ -100,7 +100,10 @@ class Translation(Compiler):
             return term
         memo, self._memos = f"m{self._memos}", self._memos + 1
         code = f"({memo}.value if {memo}.is_known else {memo}.find(meter, lambda: {term}))"
-        return replace(term, code=code, checked=code)
+        if term.bare:
+            return replace(term, code=code, checked=code)
+        value = f"{memo}.value" * self._is_quick
+        return Term(code, value, code, (value,), term.is_single)
 
     # The forms
 
@@ -151,16 +154,19 @@ class Translation(Compiler):
             return self._missing(column)
         self.cell_mentions[tree] = column
         row, start = self._row(), self._translate(first)
-        if distance != 1:
+        if distance is ...:
             step = self._translate(by)
             return plain(cells.above, self._cells(column), row, step, f"lambda: {start}")
+        if distance > 1:
+            up = self._constant(int(distance))
+            earlier = self._needed(f"{self._cells(column)}[{row} - {up}]")
+            return Term(f"({earlier} if {row} >= {up} else {start})")
         cell = self._needed(self._cell_above(column))
-        term = Term(f"({cell} if {row} else {start})")
-        if cell.bare and start.bare:
-            term.bare = f"({cell.bare} if {row} else {start.bare})"
-            term.checked = f"({cell.checked} if {row} else {start.checked})"
-            term.variables = cell.variables + start.variables
-        return term
+        if not (cell.bare and start.bare):
+            return Term(f"({cell} if {row} else {start})")
+        bare = f"({cell.bare} if {row} else {start.bare})"
+        term = arithmetic(bare, f"({cell.checked} if {row} else {start.checked})", [cell, start])
+        return replace(term, is_single=False)
 
     def _table(self, tree: ast.Call) -> Term:
         if tree.keywords:

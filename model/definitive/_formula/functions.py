@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from definitive._engine.graph import settling_here
@@ -15,7 +15,7 @@ from definitive._formula.names import BOUND, Scope
 from definitive._limits.meter import Meter
 from definitive.errors import LimitError
 from definitive.values._copies import copy_of
-from definitive.values._kinds import Foreign, UnwritableError, literal, same, weight
+from definitive.values._kinds import SCALARS, Foreign, UnwritableError, literal, same, weight
 
 MAX_DEPTH = 100
 # A function that holds more than this is not compared with another, or saved.
@@ -117,25 +117,32 @@ class Lambda:
         return f"(lambda {', '.join(names)}: {text})({values})" if names else text
 
 
-def call(meter: Meter, name: str, function: Any, /, *arguments: Any, **options: Any) -> Any:
-    """Call a lambda, another notation's function, or one that the model's owner put there."""
-    if type(function) is Lambda:
-        return function.run(meter, *arguments, **options)
+def caller(name: str, function: Any) -> Callable[..., Any]:
+    """How a formula calls a value. What this gives takes the meter first."""
+    if not (callable(function) or isinstance(function, Foreign)):
+        raise TypeError(f"{name} is an observable that holds no function, so it cannot be called")
+    return function.run if type(function) is Lambda else partial(_call_out, function)
+
+
+def _call_out(function: Any, meter: Meter, /, *arguments: Any, **options: Any) -> Any:
+    """Call another notation's function, or one that the model's owner has written in Python."""
     meter.calls_out += 1
     if isinstance(function, Foreign) and not options:
         return function.call(meter.graph, list(arguments))
-    if not callable(function):
-        raise TypeError(f"{name} is an observable that holds no function, so it cannot be called")
-    graph = meter.graph
-    with meter.paused():
-        if not graph:
-            return copy_of(function(*copy_of(arguments), **copy_of(options)))
-        result = sound(graph.tracker.call(function, arguments, options))
-        return graph.altered.taken(graph.running, result) if graph.running else copy_of(result)
+    if (graph := meter.graph) is None:
+        return copy_of(function(*copy_of(arguments), **copy_of(options)))
+    result = meter.untimed(graph.tracker.call, function, arguments, options)
+    if type(result) in SCALARS:
+        return result
+    return (
+        graph.altered.taken(graph.running, sound(result))
+        if graph.running
+        else copy_of(sound(result))
+    )
 
 
 def callback(meter: Meter, function: Any) -> Any:
     """A function for one of Python's own to call, as `sorted` does its key."""
     if function is None:
         return None
-    return lambda *arguments: call(meter, "the function given", function, *arguments)
+    return lambda *arguments: caller("the function given", function)(meter, *arguments)

@@ -7,6 +7,10 @@
         v1 = v0 * s1
         c1.append(v1)
         p1 = v1
+
+A formula's code tests its variables before it does bare arithmetic on them. A loop tests each value
+only once, when it first has it. For as long as all have been ordinary numbers, `all_numbers` is
+true, and spares the formulas their own tests.
 """
 
 from __future__ import annotations
@@ -17,7 +21,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from definitive._formula.cells import Memo
-from definitive._formula.code import IS_SMALL_INTEGER, function_of, helper, listed, numbered
+from definitive._formula.code import function_of, helper, is_number, listed, numbered
 from definitive._formula.formula import Formula
 from definitive.errors import LimitError
 
@@ -25,15 +29,20 @@ _VARIABLE = re.compile(r"\b([skmcvp])(\d+)\b")
 # Python's compiler lets no other thread run, so it is given no more than this at once.
 _MOST_CHARACTERS = 200_000
 # How much of its code a loop may run between two looks at the clock.
-_CHARACTERS_BETWEEN_LOOKS = 1_000_000
+_CHARACTERS_BETWEEN_LOOKS = 4_000_000
 
-# One cell. `t0` is the column's `Progress`, and `o0` has its overrides.
+# The tests that `code.arithmetic` writes, as far as they are of sources and cells.
+_ONE_TEST = re.escape(is_number("@")).replace("@", r"[svp]\d+")
+_TEST = re.compile(rf"{_ONE_TEST}(?: and {_ONE_TEST})*")
+
+# One cell. `t0` is the column's `Progress`.
 _CELL = """\
 try:
- v{n} = o{n}[row] if o{n} and row in o{n} else {code}
- if {is_unusual}: v{n} = t{n}.accept(row, v{n})
+ v{n} = {code}
+ if not {is_usual}:
+  v{n} = t{n}.accept(row, v{n}); {note}
 except Exception as error:
- v{n} = t{n}.fail(row, error)
+ v{n} = t{n}.fail(row, error); {note}
 c{n}.append(v{n})"""
 
 
@@ -48,7 +57,9 @@ class CompiledLoop:
     rows_between_looks: int
 
 
-def compile_loop(formulas: Mapping[str, Formula], checked: Collection[str]) -> CompiledLoop:
+def compile_loop(
+    formulas: Mapping[str, Formula], checked: Collection[str], *, has_overrides: bool
+) -> CompiledLoop:
     """The formulas are by column, in order. Each cell of a `checked` one must be accepted."""
     if sum(len(formula.text) for formula in formulas.values()) > _MOST_CHARACTERS:
         raise LimitError(
@@ -59,31 +70,42 @@ def compile_loop(formulas: Mapping[str, Formula], checked: Collection[str]) -> C
     places = {column: n for n, column in enumerate(dict.fromkeys([*formulas, *read]))}
     sources: list[str] = []
     constants: list[Any] = []
-    body: list[str] = []
+    codes: list[str] = []
     memos = 0
-    for n, (column, formula) in enumerate(formulas.items()):
+    for formula in formulas.values():
         starts = {"s": len(sources), "k": len(constants), "m": memos}
-        code = _renumbered(formula.code, starts, [places[c] for c in formula.facts.columns])
-        is_unusual = f"type(v{n}) is not float and not ({IS_SMALL_INTEGER.format(f'v{n}')})"
-        body += _CELL.format(n=n, code=code, is_unusual=column in checked or is_unusual).split("\n")
+        codes.append(_renumbered(formula.code, starts, [places[c] for c in formula.facts.columns]))
         sources += formula.names
         constants += formula.constants
         memos += formula.facts.memos
-    above = sorted({n for letter, n in _VARIABLE.findall(listed(body)) if letter == "p"})
+    tests = listed([test for code in codes for test in _TEST.findall(code)])
+    tested = sorted({*_VARIABLE.findall(tests)})
+    notes = {
+        int(n): f"all_numbers = all_numbers and {is_number(f'v{n}')}" for a, n in tested if a != "s"
+    }
+    above = sorted({n for letter, n in _VARIABLE.findall(listed(codes)) if letter == "p"})
     others = range(len(formulas), len(places))
-    cells = listed(["row", *(f"v{n}" for n in others)])
+
+    body = [f"if not {is_number(f'v{n}')}: all_numbers = False" for n in others if n in notes]
+    for n, (column, code) in enumerate(zip(formulas, codes, strict=True)):
+        code = _TEST.sub(r"(all_numbers or \g<0>)", code)
+        code = f"o{n}[row] if row in o{n} else {code}" if has_overrides else code
+        is_usual = column not in checked and is_number(f"v{n}")
+        body += _CELL.format(n=n, code=code, is_usual=is_usual, note=notes.get(n, "")).split("\n")
+    body += [f"p{n} = v{n}" for n in above]
     lines = [
         f"{numbered('s', len(sources))} = sources",
         f"{numbered('c', len(places))} = columns",
         f"{numbered('t', len(formulas))} = progress",
-        *(f"o{n} = t{n}.overrides" for n in range(len(formulas))),
+        *(f"o{n} = t{n}.overrides" for n in range(len(formulas) * has_overrides)),
         *(f"m{n} = {helper(Memo)}()" for n in range(memos)),
         *(f"p{n} = 0.0" for n in above),
-        f"for {cells} in zip(rows, {listed([f'c{n}' for n in others])}):"
+        "all_numbers = True",
+        *(f"all_numbers &= {is_number(a + n)}" for a, n in tested if a == "s"),
+        f"for row, {listed([f'v{n}' for n in others])} in zip(rows, *columns[{len(formulas)}:]):"
         if others
         else "for row in rows:",
         *(f" {line}" for line in body),
-        *(f" p{n} = v{n}" for n in above),
     ]
     function = function_of("meter, rows, sources, columns, progress", lines, constants)
     stride = 1 + _CHARACTERS_BETWEEN_LOOKS // sum(map(len, body))

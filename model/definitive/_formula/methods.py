@@ -34,11 +34,11 @@ class Method(Definition):
 
     def evaluate(self, graph: Workspace, node: Node) -> Any:
         model = graph.parts[self.part] if self.part else graph.subject.model
-        if graph.meter.last_look is None:
+        if graph.meter.last_look is None:  # This spares most runs a call.
             result = graph.tracker.evaluate(node, self.function, model)
-            return result if type(result) in UNCHANGING else _kept(graph, node, result)
-        with graph.meter.paused():  # The owner's own code does not count against the time limit.
-            return _kept(graph, node, graph.tracker.evaluate(node, self.function, model))
+        else:
+            result = graph.meter.untimed(graph.tracker.evaluate, node, self.function, model)
+        return result if type(result) in UNCHANGING else _kept(graph, node, result)
 
     def source(self) -> str | None:
         """Its Python text, if that can be found."""

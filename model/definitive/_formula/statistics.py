@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -45,10 +44,10 @@ def total(meter: Meter, items: Any, /, start: Any = 0) -> Any:
         return meter.check(type(start)(gather(meter, chain.from_iterable(parts))[0]))
     meter.tick()
     if isinstance(items, list | tuple):
-        with suppress(
-            TypeError
-        ):  # To look for blanks takes longer than the sum, and most have none.
+        try:
             return meter.check(sum(meter.paced(items), start))
+        except TypeError:
+            pass  # To look for blanks takes longer than the sum, and most lists have none.
     return meter.check(sum(_filled(meter.paced(items)), start))
 
 
@@ -67,14 +66,22 @@ def _extreme(
     return default if best is _NOTHING else best
 
 
-def largest(meter: Meter, /, *given: Any, key: Any = None, default: Any = _NOTHING) -> Any:
-    meter.tick()
-    return _extreme("max", operator.gt, _values(meter, given), key, default)
+def _extreme_by(
+    builtin: Callable[..., Any], beats: Callable[[Any, Any], Any]
+) -> Callable[..., Any]:
+    def extreme(meter: Meter, /, *given: Any, key: Any = None, default: Any = _NOTHING) -> Any:
+        meter.tick()
+        items = given[0] if len(given) == 1 else given
+        if key is None and type(items) in (list, tuple) and items and _are_numbers(items):
+            return builtin(items)
+        return _extreme(builtin.__name__, beats, _values(meter, given), key, default)
+
+    return extreme
 
 
-def smallest(meter: Meter, /, *given: Any, key: Any = None, default: Any = _NOTHING) -> Any:
-    meter.tick()
-    return _extreme("min", operator.lt, _values(meter, given), key, default)
+def _are_numbers(items: Sequence[Any]) -> bool:
+    """Whether all are plain numbers, with no blank and no NaN."""
+    return _NUMBERS.issuperset(map(type, items)) and all(map(operator.eq, items, items))
 
 
 def larger(a: Any, b: Any) -> Any:
@@ -130,11 +137,11 @@ def stdev(meter: Meter, *given: Any) -> float:
     return math.sqrt(squares / (len(numbers) - 1))
 
 
-STATISTICS: dict[str, Callable[..., Any]] = {
-    "max": largest,
+STATISTICS: dict[str, Any] = {
+    "max": _extreme_by(max, operator.gt),
     "mean": mean,
     "median": median,
-    "min": smallest,
+    "min": _extreme_by(min, operator.lt),
     "stdev": stdev,
     "sum": total,
 }

@@ -73,6 +73,8 @@ class Meter:
         self.seconds_to_open = 0.0
         self._running: object = None
         self._clock = clock
+        # The time on the wall at the last look, and how much of it since then is free of charge.
+        self._wall_at_look = self._free = 0.0
         # At least as many bytes as are in the old values that only the history holds.
         self._in_history = 0
         # Most changes are small and quick, so this is made only when there is something to count.
@@ -144,7 +146,11 @@ class Meter:
     def _charge(self, allowance: Allowance) -> float:
         """Charge it for the time since the last look. Returns the clock."""
         last, self.last_look = self.last_look, (now := self._clock())
-        passed = 0.0 if last is None else now - last
+        # A call that is `untimed` reads only the quick clock, so it is let off in proportion.
+        wall = perf_counter()
+        share = min(self._free / (wall - self._wall_at_look), 1.0) if self._free else 0.0
+        self._free, self._wall_at_look = 0.0, wall
+        passed = 0.0 if last is None else (now - last) * (1 - share)
         excused = min(passed, allowance.earned)
         allowance.earned -= excused
         allowance.reading += excused
@@ -202,18 +208,19 @@ class Meter:
         finally:
             allowance.earns = earned_before
 
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Leave out time that is not the text's doing, such as the owner's own Python."""
-        if self.last_look is None:
-            yield
-            return
-        self._look()
-        self.last_look = None
+    def untimed(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Do work that is not the text's doing, such as the owner's own Python, free of charge."""
+        if (looked := self.last_look) is None:
+            return work(*arguments)
+        self.last_look, began = None, perf_counter()
         try:
-            yield
+            return work(*arguments)
         finally:
-            self.last_look = self._clock()
+            if self.last_look is None:
+                self.last_look = looked
+                self._free += perf_counter() - began
+            else:  # It has called a formula, which has looked at the clock.
+                self.last_look = self._clock()
 
     def each(self, items: Iterable[T]) -> Iterator[T]:
         for item in items:

@@ -57,8 +57,7 @@ class Run(Console):
         self.model.graph.meter.require("output", self._length)
         self.printed.append(text)
         if self.output is not None:
-            with self.model.graph.meter.paused():
-                self.output(text)
+            self.model.graph.meter.untimed(self.output, text)
 
     def ask(self, question: str) -> str:
         """The user's answer. The wait for it is not running time."""
@@ -69,11 +68,10 @@ class Run(Console):
                 "Use `definitive run`, or give input= to script.run."
             )
         self.model.graph.meter.tick()
-        with self.model.graph.meter.paused():
-            try:
-                answer: object = self.input(question)
-            except (EOFError, StopIteration):
-                answer = None
+        try:
+            answer: object = self.model.graph.meter.untimed(self.input, question)
+        except (EOFError, StopIteration):
+            answer = None
         if answer is None:
             raise ScriptError(f"The input ended with no answer to {quoted}. Give one more answer.")
         return str(answer)

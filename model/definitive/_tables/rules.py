@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, TypeAlias
 
 from definitive._engine.node import Definition, FaultRead, Node, StandIn
@@ -158,9 +158,11 @@ class Loop(OfTable):
         return any(member.formula.tracked for member in self.members)
 
     @cached_property
-    def compiled(self) -> CompiledLoop:
+    def compiled(self) -> Callable[..., CompiledLoop]:
+        """Given whether any of its columns `has_overrides`: its code."""
         formulas = {member.name: member.formula for member in self.members}
-        return compile_loop(formulas, {member.name for member in self.members if member.checks})
+        checked = {member.name for member in self.members if member.checks}
+        return cache(partial(compile_loop, formulas, checked))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Loop, (self.table, self.members)

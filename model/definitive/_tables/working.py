@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
@@ -85,24 +85,25 @@ def work_out(
     graph: Workspace,
     rows: Rows,
     members: Sequence[Member],
-    loop: CompiledLoop,
+    compiled: Callable[..., CompiledLoop],
     nodes: dict[str, Node],
 ) -> Results:
     """Run a loop once. `nodes` has its sources, by name."""
-    meter, length, stride = graph.meter, len(rows), loop.rows_between_looks
+    meter, length = graph.meter, len(rows)
     meter.require("size", length)
     columns: dict[str, Any] = {member.name: [] for member in members}
-    columns |= {name: nodes[name].need() for name in loop.columns[len(members) :]}
     progress = [
         Progress(graph, member, placed(nodes[member.name + CELLS], rows), columns, length)
         for member in members
     ]
+    loop = compiled(has_overrides=any(each.overrides for each in progress))
+    columns |= {name: nodes[name].need() for name in loop.columns[len(members) :]}
     numbers: Iterable[int] = range(length)
-    if length > stride:
+    if length > (stride := loop.rows_between_looks):
         starts = meter.each(range(0, length, stride))
         numbers = chain.from_iterable(range(at, min(at + stride, length)) for at in starts)
     sources = [nodes[name].value for name in loop.sources]
-    loop.function(meter, numbers, sources, columns.values(), progress)
+    loop.function(meter, numbers, sources, [*columns.values()], progress)
     results = [
         (Flawed if each.is_flawed else tuple)(columns.pop(each.member.name)) for each in progress
     ]
