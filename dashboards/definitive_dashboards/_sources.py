@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from definitive import DefinitiveError, Model
-from definitive._model.view import decode_text, is_saved_model, load_text, notation_of, read_text
+from definitive._front import decode_text, is_saved_model, load_text, notation_of, read_text
 
 
 class Source:

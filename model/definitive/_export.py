@@ -7,7 +7,7 @@ from pathlib import Path
 
 from definitive._engine.order import dependents_of, reachable, sources_of
 from definitive._files import FilePath, write_atomically
-from definitive._model import introducing
+from definitive._model.introduction import introduction_of
 from definitive._model.model import Model
 from definitive._observables.core import Core
 from definitive._storage import standalone_script
@@ -43,7 +43,7 @@ def exported(
         origins, hidden = _secrets(core)
         if ending == ".def":
             text, reasons = standalone_script.write(
-                core, Model(), introducing.introduction(core), origins, hidden
+                core, Model(), introduction_of(core), origins, hidden
             )
             data, hidden = text.encode(errors="backslashreplace"), origins
         else:

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from definitive import load
-from definitive._model.view import View
+from definitive._front import View
 from pages import Line, Tab
 from processes import serving
 
@@ -166,8 +166,8 @@ class User:
             name, value = shown["name"], shown["value"]
             if value == "•••":
                 assert is_hiding or shown["isReplayed"], name
-            elif (name in model or view.cell(name)) and not shown["isReplayed"]:
-                write = repr if view.node(name).role == "table" else str
+            elif (name in model or view.tables.cell(name)) and not shown["isReplayed"]:
+                write = repr if view[name].is_table else str
                 assert value == write(model[name]) or value.endswith("…"), name
                 is_plain = type(model[name]) in (int, float) and not view.description(name).format
                 if shown["text"] and is_plain and name != "guess":

@@ -18,7 +18,7 @@ import pytest
 from bills import scripted
 from calc import cells_named
 from definitive import LimitError, Model, export, load
-from definitive._model.view import as_csv, exported
+from definitive._front import as_csv, exported
 
 pytestmark = pytest.mark.filterwarnings("error")
 

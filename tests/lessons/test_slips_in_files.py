@@ -57,7 +57,7 @@ def refusal_of(folder, *changes):
         ("(width + height)", "Sum([width, height])", 20, "Did you mean sum?"),
         ("perimeter is", "Perimeter is", 20, "Did you mean perimeter?"),
         ("perimeter is", "perimiter is", 20, "Did you mean perimeter?"),
-        ("width * height", "width * length", 6, "gives length. The nearest name is height."),
+        ("width * height", "width * length", 6, "Nothing in this lesson gives length."),
         ("width = 3", "widht = 3", 3, "Did you mean width?"),
         ("area is width", "aera is width", 6, "Did you mean area?"),
         ("```start", '```start Wordgame\ngess = "help"', 3, "Did you mean guess?"),

@@ -3,10 +3,10 @@
 import pytest
 
 from definitive_dashboards._lessons.checks import counter_example
-from definitive_dashboards._lessons.compare import foretells
 from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._lessons.lesson import copy_of
 from definitive_dashboards._lessons.parser import read_lesson
+from definitive_dashboards._lessons.predictions import foretells
 
 COURSE = read_course()
 RECORD = "proc r : {} {{ if ({} > highest) {} = temperature; }}"

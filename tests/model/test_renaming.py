@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import definitive_dashboards
 from bills import Bill
 from definitive import DefinitiveError, Is, Model, load
-from definitive._model.view import View
+from definitive._front import View
 from invariants import check
 
 

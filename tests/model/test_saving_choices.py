@@ -9,7 +9,7 @@ import param
 import pytest
 
 from definitive import DefinitiveError, Model, ScriptError, load, save
-from definitive._model.view import View
+from definitive._front import View
 
 SAMPLE = Path(__file__).parent.parent / "formats/1-choices.json"
 AS_WRITTEN_NOW = SAMPLE.read_text().replace('"version": 1', '"version": 3')

@@ -4,10 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from definitive import Model
+from definitive._front import View
 from definitive_dashboards._actions import hints as slips
 from definitive_dashboards._actions.hints import hints
 
-KNOWN = ["x", "total", "tax", "col1", "km", "rate1", "width"]
+
+def model_with(names):
+    view = View(Model())
+    view.run("\n".join(f"{name} = 1" for name in names))
+    return view
+
+
+KNOWN = model_with(["x", "total", "tax", "col1", "km", "rate1", "width"])
 
 
 @pytest.mark.parametrize(
@@ -55,7 +64,7 @@ def test_what_may_well_be_meant_gets_no_hint(script):
 
 
 def test_an_observable_may_be_called_true():
-    assert hints("x = true", ["x", "true"]) == []
+    assert hints("x = true", model_with(["x", "true"])) == []
 
 
 def test_there_are_at_most_three_hints_and_none_twice():
@@ -70,8 +79,8 @@ def test_only_the_start_of_a_long_script_is_read_and_no_statement_is_cut():
 
 def test_many_known_names_are_searched_only_for_the_first_few_that_are_unknown(monkeypatch):
     searches = []
-    monkeypatch.setattr(slips, "get_close_matches", lambda name, *_, **__: searches.append(name))
-    known = [f"x{n}" for n in range(10_000)]
+    monkeypatch.setattr(slips, "nearest", lambda name, *_, **__: searches.append(name))
+    known = model_with(f"x{n}" for n in range(10_000))
     assert hints("x1 is x2 + x9999", known) == searches == []
     assert hints("\n".join(f"x{n} is later{n}" for n in range(100)), known) == []
     assert len(searches) < 10

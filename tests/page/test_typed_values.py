@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from definitive._model.view import Question, read_date, read_number
+from definitive.values._reader.cell.dates import read_date
+from definitive.values._reader.cell.numbers import read_number
+from definitive.values._reader.cell.questions import Question
 from definitive_dashboards._views.typed import NOT_READ, read_value
 
 seeded = settings(max_examples=150, derandomize=True, deadline=None, database=None)

@@ -3,7 +3,8 @@
 import pytest
 
 from definitive import LimitError, Model
-from definitive._model.view import Question, read_table
+from definitive.values._reader.cell.questions import Question
+from definitive.values._reader.table.read import read_table
 from desks import Page
 
 PLAIN = "item,count\ntea,2\nbun,5\n"

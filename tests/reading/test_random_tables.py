@@ -7,8 +7,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from definitive._model.view import Held, Question, Target, read_block, read_cell, read_table
 from definitive.values._descriptions import Description
+from definitive.values._reader.cell.context import Held
+from definitive.values._reader.cell.questions import Question
+from definitive.values._reader.cell.read import read_cell
+from definitive.values._reader.table.paste import Target, read_block
+from definitive.values._reader.table.read import read_table
 
 SEEDS = 300
 WORDS = ["tea", "Zoë", "Lee, Jo", 'a "big" one', "x; y", "two\nlines", "B1", "a|b", "12 High St"]

@@ -10,7 +10,8 @@ import pytest
 from bills import scripted
 from definitive import UNDEFINED, Model, ScriptError
 from definitive._files import load_text, saved_text
-from definitive._model.view import View, markup
+from definitive._front import View
+from definitive._notations.screen.svg import markup
 from processes import definitive
 
 CASES = Path(__file__).parent.parent / "cases/archive"

@@ -14,7 +14,7 @@ import pytest
 
 from bills import scripted, state
 from definitive import UNDEFINED, DefinitiveError, Is, Model, Part, Table, load, save, what_if
-from definitive._model.view import View
+from definitive._front import View
 from invariants import check
 from loans import REMAKES, reloaded, rerun
 
@@ -72,7 +72,7 @@ DAYS = [dt.date(2030, 1, day) for day in (1, 2, 3)]
 def test_the_key_is_the_first_column_of_distinct_names_or_else_of_whole_numbers(data, key):
     m = office(data)
     m["t.bonus[0]"] = 5
-    assert View(m).keys(View(m).node("t")) == ([key] if key else [])
+    assert View(m).tables.key_columns("t") == ([key] if key else [])
     m.data = data | backwards({key: data[key]} if key else data)
     assert m.t.bonus == ((0, 0, 5) if key else (5, 0, 0))
 

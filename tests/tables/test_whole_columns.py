@@ -6,7 +6,7 @@ import pytest
 
 from bills import scripted
 from definitive import UNDEFINED, Is, Model, Part, ScriptError, Table, load, save, what_if
-from definitive._model.view import View
+from definitive._front import View
 
 DATA = """
 t = table({"tier": [1, 2], "price": [30, 40]})

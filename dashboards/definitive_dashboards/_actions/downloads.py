@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import base64
 
-from definitive import Model
-from definitive._model.view import Rows, View, as_csv, exported
+from definitive._front import View, as_csv, exported
+from definitive.values._rows import Rows
 from definitive_dashboards._display.mask import Mask
 from definitive_dashboards._display.messages import Json
 
@@ -13,14 +13,14 @@ from definitive_dashboards._display.messages import Json
 _MOST_CELLS = 1_000_000
 
 
-def download(model: Model, mask: Mask, ending: str, table: str | None) -> Json:
+def download(view: View, mask: Mask, ending: str, table: str | None) -> Json:
     """The file, in base64, and why each of some names is not live in it."""
-    view, reasons = View(model), dict[str, str]()
+    reasons: dict[str, str] = {}
     if ending == ".csv":
-        rows = view.node(table or "").value
+        rows = view[table or ""].value
         if table in mask.values or not isinstance(rows, Rows):
             raise ValueError(f"{table} has no rows to download now.")
         data = as_csv(rows)
     else:
-        data, reasons = exported(model, ".def" if ending == ".def" else ".xlsx", _MOST_CELLS)
+        data, reasons = exported(view.model, ".def" if ending == ".def" else ".xlsx", _MOST_CELLS)
     return {"data": base64.b64encode(data).decode(), "not_live": reasons}

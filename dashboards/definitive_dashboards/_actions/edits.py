@@ -1,51 +1,53 @@
-"""Many requests that are one step of the history."""
+"""Several requests that make one step of the history."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from definitive._model.view import Step, View
-from definitive_dashboards._state.page_state import PageState
+from definitive._front import Change, Step, View
 
 
 class Edits:
-    def __init__(self, view: View, state: PageState) -> None:
-        self._view, self._state = view, state
-        # The name of the edit or gesture that made the last step, and that step.
+    """The page gives the same name to all the requests of one edit, or of one gesture."""
+
+    def __init__(self, view: View) -> None:
+        self._history = view.history
+        # The name of the edit or the gesture that made the last step, and that step.
         self._last: tuple[str, Step | None] | None = None
-        self._replayed_before = state.replayed
+        # What Replay showed before the edit began.
+        self._replayed = view.history.latest
 
-    def last_step(self) -> Step | None:
-        return self._view.steps[self._view.done - 1] if self._view.done else None
-
-    def _goes_on(self, name: str) -> bool:
-        return self._last == (name, self.last_step()) and self._view.done == len(self._view.steps)
+    def _continues(self, name: str) -> bool:
+        return self._last == (name, self._history.last_done) and not self._history.can_redo
 
     @contextmanager
-    def replacing(self, edit: str) -> Iterator[None]:
-        """A key or a drag in a field. It takes the place of the earlier ones of the same edit.
+    def replacing(self, edit: str, replayed: Change) -> Iterator[None]:
+        """For a key or a drag in a field, which takes the place of the earlier ones of its edit.
 
         So an edit is one change from the value before its first key, and a refusal leaves that.
         """
-        if self._goes_on(edit):
-            self._view.retract()
+        history = self._history
+        if self._continues(edit):
+            history.drop_last_step()
         else:
-            self._replayed_before = self._state.replayed
-        before = self.last_step()
+            self._replayed = replayed
+        before = history.last_done
         try:
             yield
         finally:
-            self._last = None if self.last_step() is before else (edit, self.last_step())
-            if self._last is None and self._view.steps[-1:] == ([before] if before else []):
-                self._view.recall(*self._replayed_before)
+            self._last = None if history.last_done is before else (edit, history.last_done)
+            # The edit has come to nothing, so Replay must not show its being taken back.
+            if self._last is None and not history.can_redo:
+                history.make_latest(self._replayed)
 
     @contextmanager
     def joining(self, gesture: str) -> Iterator[None]:
-        """An event on a screen. It joins those before it, as a release does its press."""
-        goes_on, before = self._goes_on(gesture), self.last_step()
+        """For an event on a screen, which joins those before it, as a release does its press."""
+        history = self._history
+        continues, before = self._continues(gesture), history.last_done
         yield
-        if self.last_step() not in (None, before):
-            if goes_on and self._view.done > 1:
-                self._view.merge_steps()
-            self._last = gesture, self.last_step()
+        if history.last_done not in (None, before):
+            if continues and history.done > 1:
+                history.join_last_steps()
+            self._last = gesture, history.last_done

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from importlib.resources import files
 
-from definitive._model.view import NOTATIONS, in_words, opening_comment
+from definitive._front import NOTATIONS, opening_comment
+from definitive.values._text import in_words
 
 
 def _title(file_name: str) -> str:

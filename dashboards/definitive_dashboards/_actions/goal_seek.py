@@ -12,13 +12,10 @@ from numbers import Real
 from typing import Any
 
 from definitive import DefinitiveError, Model, goal_seek, what_if
-from definitive._model.view import (
-    InexactError,
-    View,
-    read_number,
-    shown,
-    without_units,
-)
+from definitive._front import View
+from definitive.errors import _InexactError
+from definitive.values._formats import shown
+from definitive.values._reader.cell.numbers import read_number, without_units
 from definitive_dashboards._display.labels import full_label
 from definitive_dashboards._display.messages import Json
 from definitive_dashboards._views.controls import field_text
@@ -27,10 +24,9 @@ from definitive_dashboards._views.dashboard import is_number
 _SIX_DIGITS, _MOST_MORE_DIGITS = 5e-6, 9
 
 
-def seek(model: Model, name: str, text: str, by: str) -> Json:
+def seek(view: View, name: str, text: str, by: str) -> Json:
     """The model does not change. `text` in the reply is the answer in full, to be set."""
-    view = View(model)
-    form = _format_of(view, name)
+    model, form = view.model, _format_of(view, name)
     goal = read_number(without_units(text, form))
     caveat, by_form = "", view.description(by).format
     try:
@@ -39,7 +35,7 @@ def seek(model: Model, name: str, text: str, by: str) -> Json:
         readings = _readings(answer, by_form)
         meets = partial(_meets, model, name, goal, by)
         reading = next((text for text, number in readings if meets(number)), str(answer))
-    except InexactError as near:
+    except _InexactError as near:
         answer, reading = near.nearer, _rounded(near.nearer, by_form)
         if (reached := _reached(near.reached, goal, form)) != _rounded(goal, form):
             caveat = f" That is the nearest whole number, and gives {reached}."
@@ -84,8 +80,8 @@ def _meets(model: Model, name: str, goal: Any, by: str, number: Any) -> bool:
 
 
 def _format_of(view: View, name: str) -> str | None:
-    cell = view.cell(name)
-    return view.description(cell[0].name if cell else name).format
+    cell = view.tables.cell(name)
+    return view.description(cell.column.name if cell else name).format
 
 
 def _rounded(number: Any, form: str | None, more_digits: int = 0) -> str:
@@ -103,7 +99,7 @@ def _reached(value: Any, goal: Any, form: str | None) -> str:
 
 
 def _relabelled(view: View, words: str, name: str, by: str, goal: Any) -> str:
-    """The model's apology, with the labels and formats that a visitor knows."""
+    """The model's own refusal, with the labels and formats that a visitor knows."""
     number = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
     form, by_form = _format_of(view, name), view.description(by).format
     forms = {"from": by_form, "to": by_form, "=": by_form, "is": form, name: form}

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from difflib import get_close_matches
 from itertools import islice
 from string import digits
 
 from definitive import DefinitiveError
-from definitive._model.view import (
+from definitive._front import (
     NOTATIONS,
     View,
     advice_on,
     compile_formula,
     parse,
-    read_number,
     span_of,
     statements,
 )
+from definitive.values._reader.cell.numbers import read_number
+from definitive.values._text import nearest
 
 MOST_HINTS = 3
 # Slips are made in what is typed by hand, so the start of a long script is enough.
@@ -38,9 +38,9 @@ _WITH_COMMAS = re.compile(r"(?<![\w.])\d[\d.]*(?:,\d[\d.]*)+")
 _COLLECTIONS = ast.List | ast.Set | ast.Dict
 
 
-def hints(text: str, known: Collection[str]) -> list[str]:
-    """A sentence on each likely slip. `known` has the names that are given, now that it has run."""
-    reader = _Reader(known)
+def hints(text: str, view: View) -> list[str]:
+    """A sentence on each likely slip in a script that has just been run."""
+    reader = _SlipFinder(view)
     found: dict[str, None] = {}
     for statement in _first_statements(text):
         with suppress(DefinitiveError, RecursionError):  # Running it has reported that.
@@ -50,9 +50,15 @@ def hints(text: str, known: Collection[str]) -> list[str]:
     return list(found)[:MOST_HINTS]
 
 
+def name_meant(name: str, known: Iterable[str], cutoff: float) -> str | None:
+    """The known name that is most like this one, whatever their capitals, if any is close."""
+    others = {other.lower(): other for other in known if other != name}
+    return others.get(name.lower()) or others.get(nearest(name.lower(), others, cutoff) or "")
+
+
 def column_meant(text: str, cycle: tuple[str, ...], view: View) -> str | None:
     """For `total is prev(total, 0) + paid`, which is a circle only because it names no table."""
-    name, tables = cycle[0], (node.name for node in view.nodes() if node.role == "table")
+    name, tables = cycle[0], (each.name for each in view.observables() if each.is_table)
     if "." in name or not re.search(rf"\bprev\s*\(\s*{re.escape(name)}\b", text):
         return None
     column = f"{next(tables, 'plan')}.{name}"
@@ -71,9 +77,9 @@ def _first_statements(text: str) -> Iterator[str]:
         yield start[first:last].rstrip()
 
 
-class _Reader:
-    def __init__(self, known: Collection[str]) -> None:
-        self._known = known  # Not copied, as a large model has many names.
+class _SlipFinder:
+    def __init__(self, view: View) -> None:
+        self._view = view
         self._nearest: dict[str, str | None] = {}
 
     def slips(self, statement: str) -> Iterator[str]:
@@ -88,7 +94,7 @@ class _Reader:
     def _in_formula(self, text: str, target: str | None, *, defines: bool) -> Iterator[str]:
         tree = parse(text)
         # Its sources leave out a comprehension's variables, and the built-ins that it uses.
-        unknown = {n for n in compile_formula(text).names if n not in self._known} - _BUILTINS
+        unknown = {n for n in compile_formula(text).names if not self._view[n].is_given} - _BUILTINS
         unknown -= {name for name in unknown if advice_on(name)}  # Running it has advised on these.
         if isinstance(tree, ast.Tuple) and tree.lineno == 1:  # It has no brackets of its own.
             yield from _commas(text, tree)
@@ -102,13 +108,9 @@ class _Reader:
 
     def _near(self, name: str, target: str | None, builtins: Collection[str]) -> str | None:
         if name not in self._nearest and len(self._nearest) < _MOST_SEARCHES:
-            others = {
-                other.lower(): other
-                for other in sorted({*self._known, *builtins})
-                if abs(len(other) - len(name)) <= 2 and other != target and other.isidentifier()
-            }
-            close = get_close_matches(name.lower(), others, n=1, cutoff=0.75)
-            self._nearest[name] = others[close[0]] if close else None
+            known = (n for n in (*self._view.given_names(), *sorted(builtins)) if n != target)
+            alike = (n for n in known if n.isidentifier() and abs(len(n) - len(name)) <= 2)
+            self._nearest[name] = name_meant(name, alike, 0.75)
         return self._nearest.get(name)
 
 

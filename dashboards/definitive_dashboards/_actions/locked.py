@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from definitive import DefinitiveError, Model
-from definitive._model.view import FUNCTIONS, Rows, View, compile_formula
+from definitive._front import View, compile_formula, is_function
+from definitive.values._rows import Rows
 from definitive_dashboards._actions.link import Shared
 from definitive_dashboards._actions.session import Session
 from definitive_dashboards._display.messages import Json
@@ -26,39 +27,38 @@ class LockedSession(Session):
 
     def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
         super().__init__(model, start)
-        self.state.showing = "dashboard"
+        self._start, self.state.showing = start, "dashboard"
         # Its owner may have built the model in steps, which are not a visitor's to undo.
-        self._last_of_the_owner = self._edits.last_step()
+        self._last_of_the_owner = self.view.history.last_done
 
     def _floor(self) -> int:
-        steps, last = self.view.steps[: self.view.done], self._last_of_the_owner
+        """How many steps must stay done."""
+        steps, last = self.view.history.steps[: self.view.history.done], self._last_of_the_owner
         return steps.index(last) + 1 if last in steps else 0
 
     def frame(self) -> Json:
         return super().frame() | {"floor": self._floor()}
 
-    def _act(self, request: str, arguments: Json) -> Json | None:
-        action, name = arguments.get("action"), arguments.get("name")
-        if request not in _ALLOWED or action in _REFUSED_ACTIONS:
+    def _require_allowed(self, request: Json) -> None:
+        kind, action, name = request["do"], request.get("action"), request.get("name")
+        sets = kind in ("set", "restore") or (kind == "board" and name and action != "press")
+        is_listed = kind in _ALLOWED and action not in _REFUSED_ACTIONS
+        if not is_listed or (sets and not self._may_set(str(name), kind, action)):
             raise DefinitiveError(_REFUSAL)
-        sets = request == "set" or (request == "board" and name and action != "press")
-        if (sets or request == "restore") and not self._may_set(str(name), request, action):
-            raise DefinitiveError(_REFUSAL)
-        return super()._act(request, arguments)
 
-    def _may_set(self, name: str, request: str, action: object) -> bool:
-        view, node = self.view, self.view.node(name)
-        if view.cell(name):
-            return request != "board"
-        if action == "event":  # A screen makes these up as it is used.
-            return node.definition is None and name.isidentifier() and bool(view.screen())
-        return view.has(node) and node.definition is None and not view.has_class_definition(node)
+    def _may_set(self, name: str, kind: str, action: object) -> bool:
+        view, is_defined = self.view, self.view[name].is_defined
+        if view.tables.cell(name):
+            return kind != "board"
+        if action == "event":  # A screen makes these names up as it is used.
+            return not is_defined and name.isidentifier() and bool(view.screen())
+        return name in view and not (is_defined or view.has_class_definition(name))
 
     def _assign_formula(self, name: str, text: str) -> None:
-        """As part of a script, the text could go on to a statement of its own."""
+        """The text is not run as part of a script, where it could go on to another statement."""
         formula = compile_formula(text)
-        value = None if formula.names else self.view.value_of(formula)
-        if formula.names or isinstance(value, (Rows, *FUNCTIONS)):
+        value = None if formula.names else self.view.evaluate(formula)
+        if formula.names or isinstance(value, Rows) or is_function(value):
             raise ValueError('Type a value, such as 3, "text" or [1, 2].')
         self.model[name] = value
 
@@ -86,7 +86,12 @@ class LockedSession(Session):
 def _rules(view: View) -> dict[str, Any]:
     """All of a model but its inputs' values and its cells."""
     return {
-        node.name: (rule and (rule.notation, rule.text), node.role, view.description(node.name))
-        for node in view.nodes()
-        if (rule := node.written) or node.role or view.is_described(node.name)
+        each.name: (
+            each.rule and each.rule.notation,
+            each.text,
+            each.role,
+            view.description(each.name),
+        )
+        for each in view.observables()
+        if each.rule or not each.is_single or view.is_described(each.name)
     }

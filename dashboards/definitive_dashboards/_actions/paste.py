@@ -11,79 +11,83 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Any
 
-from definitive import Model
-from definitive._model.view import Node, View, same, with_time
+from definitive._front import View
+from definitive.values._kinds import same
+from definitive.values._reader.cell.context import with_time
+from definitive_dashboards._display.labels import own_name
 
 # The cells of a column by row, less those that were left empty.
 Cells = Mapping[int, Any]
 
 
 def paste_block(
-    model: Model, table: Node, span: range, block: Mapping[Node, Cells], *, is_filling: bool
+    view: View, table: str, span: range, block: Mapping[str, Cells], *, is_filling: bool
 ) -> None:
     """One value that `is_filling` the selection overrides each cell, as typing it would."""
-    view = View(model)
-    data = {column: cells for column, cells in block.items() if view.is_held_data(column)}
-    # What one column's overrides do to the columns that read it is known before those are compared.
-    others = sorted((column for column in block if column not in data), key=lambda c: c.height)
+    model, tables = view.model, view.tables
+    data = [column for column in block if tables.holds_data(column)]
+    # An override may change the columns that read it, so those are compared after it is made.
+    computed = sorted((c for c in block if c not in data), key=view.rank)
     _require_overrides_to_stay(view, table, block)
-    possible = view.possible_keys(table) if others and not is_filling else []
-    key = next((key for key in (*view.keys(table), *possible) if key in possible), None)
-    before = {c: dict(zip(_row_keys(model, table, key), c.value, strict=True)) for c in others}
-    if view.is_held_data(table):
+    possible = tables.possible_key_columns(table) if computed and not is_filling else []
+    key = next((key for key in (*tables.key_columns(table), *possible) if key in possible), None)
+    before = {
+        c: dict(zip(_row_keys(view, table, key), view[c].value, strict=True)) for c in computed
+    }
+    if tables.holds_data(table):
         blanks = dict.fromkeys(span)
-        columns = {key_of(table, c): blanks | comparable(view, c, data[c]) for c in data}
-        view.put_data(table, columns, span)
-    for column in others:
+        columns = {own_name(view, c): blanks | comparable(view, c, block[c]) for c in data}
+        tables.put_data(table, columns, span)
+    for column in computed:
         cells = block[column]
         if is_filling:
-            view.clear_cells(column, set(span) - cells.keys())
+            tables.clear_cells(column, set(span) - cells.keys())
         else:
-            now, typed = model[column.name], view.overrides(column)
+            now, typed = model[column], tables.overrides(column)
             kept = {row for row in cells if row in typed and _is_alike(cells[row], now[row])}
-            view.clear_cells(column, set(span) - kept)
-            now, keys, old = model[column.name], _row_keys(model, table, key), before[column]
-            # A result that is as it was comes from a copy of this row, whose data has been altered.
+            tables.clear_cells(column, set(span) - kept)
+            now, keys, old = model[column], _row_keys(view, table, key), before[column]
+            # Someone may copy a row, edit its data elsewhere and paste it back. Its results are
+            # then as they were before this paste, and are not meant as overrides.
             cells = {
                 row: cell
                 for row, cell in cells.items()
                 if not _is_alike(cell, now[row])
                 and not (keys[row] in old and _is_alike(cell, old[keys[row]]))
             }
-        view.put_cells(column, cells)
+        tables.put_cells(column, cells)
 
 
-def comparable(view: View, column: Node, cells: Cells) -> dict[int, Any]:
-    """A date cannot be compared with a time. So if one of these cells of data has a time, the
-    dates among them become midnights, and so do those that the column holds."""
+def comparable(view: View, column: str, cells: Cells) -> dict[int, Any]:
+    """These cells for a column of data. If one has a time of day, all its dates become midnights.
+
+    That is because Python cannot compare a date with a time.
+    """
     if not any(isinstance(cell, datetime) for cell in cells.values()):
         return dict(cells)
-    if dates := {row: cell for row, cell in enumerate(column.value) if type(cell) is date}:
-        view.put_cells(column, {row: with_time(cell) for row, cell in dates.items()})
+    if dates := {row: cell for row, cell in enumerate(view[column].value) if type(cell) is date}:
+        view.tables.put_cells(column, {row: with_time(cell) for row, cell in dates.items()})
     return {row: with_time(cell) for row, cell in cells.items()}
 
 
-def key_of(table: Node, column: Node) -> str:
-    return column.name[len(table.name) + 1 :]
-
-
-def _row_keys(model: Model, table: Node, key: str | None) -> Sequence[Any]:
+def _row_keys(view: View, table: str, key: str | None) -> Sequence[Any]:
     """A row that has no key is known by its position."""
-    cells = model[f"{table.name}.{key}"] if key else [None] * len(model[table.name])
+    cells = view.model[f"{table}.{key}"] if key else [None] * len(view.model[table])
     return [(row,) if cell is None else cell for row, cell in enumerate(cells)]
 
 
-def _require_overrides_to_stay(view: View, table: Node, block: Mapping[Node, Cells]) -> None:
+def _require_overrides_to_stay(view: View, table: str, block: Mapping[str, Cells]) -> None:
     """Rows that follow a formula cannot move, so a new key would take over its row's overrides."""
-    keys = [] if view.is_held_data(table) else view.keys(table)
-    for key in (column for column in block if key_of(table, column) in keys):
-        renamed = {row for row, cell in block[key].items() if not _is_alike(cell, key.value[row])}
-        for column in (column for column in view.columns(table) if column not in block):
-            if rows := renamed & view.overrides(column).keys():
-                cell, name = view.spelling(f"{column.name}[{min(rows)}]"), key_of(table, key)
+    tables = view.tables
+    for key in [] if tables.holds_data(table) else tables.key_columns(table):
+        pasted, held = block.get(f"{table}.{key}", {}), view[f"{table}.{key}"].value
+        renamed = {row for row, cell in pasted.items() if not _is_alike(cell, held[row])}
+        for column in (each.name for each in tables.columns(table) if each.name not in block):
+            if rows := renamed & tables.overrides(column).keys():
+                cell = view.spelling(f"{column}[{min(rows)}]")
                 raise ValueError(
                     f"Nothing was pasted: that would give the override in {cell} to another "
-                    f"{name}, since the rows of {table.name} follow its formula. Change what that "
+                    f"{key}, since the rows of {table} follow its formula. Change what that "
                     "reads, or take back the override first."
                 )
 

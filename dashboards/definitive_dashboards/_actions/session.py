@@ -1,19 +1,17 @@
-"""One person's work on one model: it carries out what the page asks, and says what to show."""
+"""One visitor's work on one model. It carries out the page's requests."""
 
 from __future__ import annotations
 
 import base64
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
 from definitive import CycleError, DefinitiveError, Model, ScriptError
-from definitive._model.view import (
-    Question,
+from definitive._front import (
     Run,
     Saved,
-    Snapshot,
     Step,
     View,
     decode_text,
@@ -21,13 +19,14 @@ from definitive._model.view import (
     load_text,
     notation_of,
 )
+from definitive.values._reader.cell.questions import Question
 from definitive_dashboards._actions.downloads import download
 from definitive_dashboards._actions.edits import Edits
 from definitive_dashboards._actions.examples import EXAMPLES, Origin
 from definitive_dashboards._actions.goal_seek import seek
 from definitive_dashboards._actions.hints import column_meant, hints
 from definitive_dashboards._actions.link import LONGEST_LINK, Shared, fragment_of, read_fragment
-from definitive_dashboards._actions.tables import Tables
+from definitive_dashboards._actions.tables import TableActions
 from definitive_dashboards._boards import board_for
 from definitive_dashboards._display.mask import Label
 from definitive_dashboards._display.messages import Json
@@ -37,13 +36,14 @@ from definitive_dashboards._views.pin import Pin
 from definitive_dashboards._views.typed import NOT_READ
 
 _LONGEST_OUTPUT = 20_000
+# The keys of a request that are not arguments of its method.
 _ENVELOPE = ("do", "replies", "edit", "gesture")
 # Work that the browser kept was built over many changes, so it gets the time of this many.
 _CHANGES_TO_RESUME = 60
 
 
 class _Unanswered(BaseException):
-    """A script has a question. No notation takes this for an error of its own."""
+    """A script has a question. This is no `Exception`, so that no notation catches it."""
 
 
 @dataclass
@@ -63,46 +63,29 @@ class _PageRun(Run):
         self.write(text + "\n")
 
 
-@dataclass
-class _Given(Collection[str]):
-    """The names that have a value or a definition, with no list made of them."""
-
-    view: View
-
-    def __contains__(self, name: object) -> bool:
-        return self.view.node(str(name)).given
-
-    def __iter__(self) -> Iterator[str]:
-        return (node.name for node in self.view.nodes() if node.given)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-
 class Session:
-    """Each method called `do_something` is a request that the page may make."""
+    """A request such as `{"do": "set", "name": "n", "text": "3"}` calls `do_set` with the rest."""
 
     is_locked = False
 
     def __init__(self, model: Model, start: Callable[[], Model] | None = None) -> None:
         """`start` makes the model that Reset goes back to. By default that is `model` as it is."""
-        self.model = model
-        self.view = View(model)
-        self.board = board_for(model)
-        self.state = PageState(model, self.board)
-        self._edits = Edits(self.view, self.state)
-        self._tables = Tables(model, self.state, is_locked=self.is_locked)
-        self._own_words = {"title": self.view.title(), "about": self.view.introduction()}
-        self._start = start
-        self._first = None if start else self.view.snapshot()
-        # Takes what is printed while a request is carried out.
-        self._run = self.view.runner(_PageRun)
+        self.model, self.view = model, View(model)
+        view = self.view
+        self.board = board_for(view)
+        self.state = PageState(view, self.board)
+        self._edits = Edits(view)
+        self._tables = TableActions(view, self.state, is_locked=self.is_locked)
+        self._own_words = {"title": view.title(), "about": view.introduction()}
+        self._restart = (lambda words: view.become(start(), words)) if start else view.bookmark()
+        # It takes what is printed while a request is carried out.
+        self._run = view.new_run(_PageRun)
         # The origin of the model after each step, and under None before them all.
         self._origins: dict[Step | None, Origin] = {None: Origin()}
 
     @property
     def _origin(self) -> Origin:
-        return self._origins.get(self._edits.last_step(), self._origins[None])
+        return self._origins.get(self.view.history.last_done, self._origins[None])
 
     def _words(self) -> Json:
         return self._origin.words() if self._origin.name else self._own_words
@@ -118,39 +101,38 @@ class Session:
         way to another, and `fresh` if that one is nobody's work yet.
         """
         arguments = {key: value for key, value in request.items() if key not in _ENVELOPE}
-        # The request itself may hide a secret, and set off an action that reads it.
-        self._run = run = self.view.runner(_PageRun, vet=self._vet if self.board.scores else None)
-        run.answers = iter(request.get("replies", ()))
-        origin = self._origin
-
-        def act() -> Json | None:
-            with ExitStack() as grouping:
-                if edit := request.get("edit"):
-                    grouping.enter_context(self._edits.replacing(edit))
-                if gesture := request.get("gesture"):
-                    grouping.enter_context(self._edits.joining(gesture))
-                return self._act(request["do"], arguments)
-
-        with run.listening():
-            reply = self._reply_to(act)
-        steps = [None, *self.view.steps]
-        self._origins = {step: self._origins.get(step, origin) for step in steps}
-        return reply | {"output": "".join(run.printed)[-_LONGEST_OUTPUT:]}
-
-    def _act(self, request: str, arguments: Json) -> Json | None:
-        reply: Json | None = getattr(self, f"do_{request}")(**arguments)
-        return reply
-
-    def _reply_to(self, act: Callable[[], Json | None]) -> Json:
+        # Reads are vetted even while nothing is hidden, since this very request may hide a secret.
+        vet, origin = self._vet if self.board.scores else None, self._origin
+        self._run = self.view.new_run(_PageRun, vet=vet, answers=iter(request.get("replies", ())))
         try:
-            return act() or {}
+            with self._run.listening(), self._as_one_step(request):
+                self._require_allowed(request)
+                reply = getattr(self, f"do_{request['do']}")(**arguments) or {}
         except _Unanswered as question:
-            return {"question": str(question)}
+            reply = {"question": str(question)}
         except Question as doubt:
-            return {"error": doubt.message, "keyword": doubt.keyword, "choices": doubt.choices}
+            reply = {"error": doubt.message, "keyword": doubt.keyword, "choices": doubt.choices}
         except Exception as error:  # The model's own checks and watchers may raise anything.
-            self.state.doubt()
-            return _refusal(error)
+            self.state.invalidate()  # A refusal cannot take back what was edited in place.
+            reply = _refusal(error)
+        steps = [None, *self.view.history.steps]
+        self._origins = {step: self._origins.get(step, origin) for step in steps}
+        return reply | {"output": "".join(self._run.printed)[-_LONGEST_OUTPUT:]}
+
+    def _as_one_step(self, request: Json) -> AbstractContextManager[None]:
+        if edit := request.get("edit"):
+            return self._edits.replacing(edit, self.state.replayed)
+        return self._edits.joining(request["gesture"]) if request.get("gesture") else nullcontext()
+
+    def _require_allowed(self, request: Json) -> None:
+        """A session that is locked raises here for what its visitors may not do."""
+
+    def _vet(self, names: Iterable[str]) -> None:
+        """A script or an action is about to read these, and may show what it finds."""
+        if hidden := sorted(self.state.mask().values.intersection(names)):
+            is_playing = self.state.secrets.hidden
+            remedy = "Finish it first." if is_playing else "Remove what reads it, then hide it."
+            raise ScriptError(f"{hidden[0]} is hidden while the game is being played. {remedy}")
 
     # Looking
 
@@ -164,12 +146,12 @@ class Session:
         self.state.showing = "dashboard" if view == "dashboard" else "workings"
 
     def do_pin(self, pinned: bool) -> None:
-        self.state.results.pin = Pin(self.view, self.state.mask()) if pinned else None
+        self.state.pin = Pin(self.view, self.state.mask()) if pinned else None
 
     def do_seek(self, name: str, text: str, by: str) -> Json:
         if self.state.mask().values:
             raise ValueError("Goal seek could give the secret away. Finish the game first.")
-        return seek(self.model, name, text, by)
+        return seek(self.view, name, text, by)
 
     # Editing
 
@@ -180,24 +162,19 @@ class Session:
             error.message = column_meant(text, error.path, self.view) or error.message
             raise
         return {
-            "private": self.state.mask().is_set_by(self.view.latest),
-            "hints": hints(text, _Given(self.view)) if notation == "python" else [],
+            "private": self.view.history.latest.touches(self.state.mask().origins),
+            "hints": hints(text, self.view) if notation == "python" else [],
         }
-
-    def _vet(self, names: Iterable[str]) -> None:
-        if hidden := sorted(self.state.mask().values.intersection(names)):
-            is_playing = self.state.past.hidden
-            remedy = "Finish it first." if is_playing else "Remove what reads it, then hide it."
-            raise ScriptError(f"{hidden[0]} is hidden while the game is being played. {remedy}")
 
     def do_define(self, name: str, formula: str, notation: str = "python") -> None:
         self.view.redefine(name, formula, notation)
 
     def do_set(self, name: str, text: Any, sort: str = "value") -> None:
         """`sort` is that of the control in which the text was typed or chosen."""
-        if cell := self.view.cell(name):
-            self._tables.set_cell(*cell, text)
-        elif (value := Control(self.model, name).read(sort, text)) is NOT_READ:
+        if cell := self.view.tables.cell(name):
+            column = cell.column.name
+            self._tables.do_type(self.view.tables.table_of(column), column, cell.row, text)
+        elif (value := Control(self.view, name).read(sort, text)) is NOT_READ:
             self._assign_formula(name, text.strip())
         else:
             self.model[name] = value
@@ -206,7 +183,7 @@ class Session:
         try:
             self.view.run(f"{self.view.spelling(name)} = {text}", "python", self._run)
         except ScriptError as error:
-            raise ScriptError(error.message) from None
+            raise ScriptError(error.message) from None  # Its place is in no text that was typed.
 
     def do_rename(self, name: str, new_name: str) -> None:
         self._vet([name])
@@ -219,80 +196,71 @@ class Session:
     def do_forget(self, name: str) -> None:
         self.model.script.forget(name)
 
-    def do_board(self, action: str, **details: Any) -> Json | None:
-        reply: Json | None = getattr(self.board, f"do_{action}")(**details)
-        return reply
+    def do_board(self, action: str, **details: Any) -> Any:
+        return getattr(self.board, f"do_{action}")(**details)
 
-    def do_table(self, action: str, **details: Any) -> Json | None:
-        reply: Json | None = getattr(self._tables, f"do_{action}")(**details)
-        return reply
+    def do_table(self, action: str, **details: Any) -> Any:
+        return getattr(self._tables, f"do_{action}")(**details)
 
     # History
 
     def do_go(self, step: int) -> Json:
         """Undo or redo until this many steps are done."""
-        goes_back = step < self.view.done
-        while self.view.done < step and self.model.script.redo():
-            self.state.follow()
-        while self.view.done > step:
+        history, script = self.view.history, self.model.script
+        goes_back = step < history.done
+        while history.done < step and script.redo():
+            self.state.follow_secret()
+        while history.done > step:
             secret = self.board.secret()
             kept = secret and self.model[secret.name]
-            if not self.model.script.undo():
+            if not script.undo():
                 break
             if secret and not self.board.secret() and self.model[secret.name] == kept:
-                self.model.script.redo()
+                script.redo()
                 raise ValueError(f"Going further back would show the {secret.name}. Show it first.")
-            self.state.follow()
+            self.state.follow_secret()
         return {"replaced": goes_back}
 
     def do_undo(self) -> None:
-        self.do_go(self.view.done - 1)
+        self.do_go(self.view.history.done - 1)
 
     def do_redo(self) -> None:
-        self.do_go(self.view.done + 1)
+        self.do_go(self.view.history.done + 1)
 
     # Whole models
 
     def do_reset(self) -> Json:
-        if self._origin.example:
-            return self.do_example(str(self._origin.name))
-        return self.do_begin()
+        return self.do_example(str(self._origin.name)) if self._origin.example else self.do_begin()
 
     def do_begin(self) -> Json:
         """Go back to the page's own first model."""
-        return self._begin_with(self._first or View((self._start or Model)()).snapshot())
-
-    def _begin_with(self, first: Snapshot) -> Json:
-        self.view.revert(first, Label("start again"))
+        self._restart(Label("start again"))
         return self._replaced(Origin()) | {"fresh": True}
 
     def do_example(self, title: str) -> Json:
         file = EXAMPLES[title]
         example = load_text(file.read_text(encoding="utf-8"), file.name, output=self._run.write)
-        self.view.revert(View(example).snapshot(), Label(f"example: {title}"))
+        self.view.become(example, Label(f"example: {title}"))
         return self._replaced(Origin(title, example=True)) | {"fresh": True}
 
     def _replaced(self, origin: Origin) -> Json:
         if origin != self._origin:  # It is another model, whose names may mean other things.
-            self.state.results.pin = None
-        self._origins[self._edits.last_step()] = origin
+            self.state.pin = None
+        self._origins[self.view.history.last_done] = origin
         return {"replaced": True}
 
     def do_save(self) -> Json:
         return {"file": self.view.saved_text(measured=True)}
 
     def do_download(self, ending: str, table: str | None = None) -> Json:
-        return download(self.model, self.state.mask(), ending, table)
+        return download(self.view, self.state.mask(), ending, table)
 
     def do_share(self) -> Json:
         text = self.view.saved_text(measured=True)
         fragment = fragment_of(Shared(**self._words(), view=self.state.showing, model=text))
-        if len(fragment) > LONGEST_LINK:
-            return {
-                "error": "This model is too large for a link. Send it as a file.",
-                "large": True,
-            }
-        return {"fragment": fragment}
+        if len(fragment) <= LONGEST_LINK:
+            return {"fragment": fragment}
+        return {"error": "This model is too large for a link. Send it as a file.", "large": True}
 
     def do_open_link(self, fragment: str) -> Json:
         shared = read_fragment(fragment, self.model.script.limits.script)
@@ -345,7 +313,7 @@ class Session:
         """Carry on from the work that the browser kept."""
         self.do_bring_back(text, origin)
         self._origins = {None: self._origin}
-        self.state.forget_past()
+        self.state.clear_history()
 
 
 def _refusal(error: Exception) -> Json:

@@ -1,16 +1,17 @@
-"""What the workbench asks of a board."""
+"""What a page asks of a board."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from typing import ClassVar
 
-from definitive import Model
-from definitive._model.view import Node, View, read_number
+from definitive._front import View
+from definitive.values._reader.cell.numbers import read_number
 from definitive_dashboards._display.mask import Label, Mask, Secret
 from definitive_dashboards._display.messages import Json
-from definitive_dashboards._views.graph import Structure
+from definitive_dashboards._views.outline import Outline
 
 # No board could draw a larger game, though a model may have one.
 _LARGEST_SIZE = 1_000
@@ -24,29 +25,29 @@ class Board(ABC):
     # In a game with a secret, the observables by which the board scores a guess.
     scores: ClassVar[tuple[str, ...]] = ()
 
-    def __init__(self, model: Model) -> None:
-        self.model, self.inside = model, View(model)
+    def __init__(self, view: View) -> None:
+        self.model, self.view = view.model, view
         # The observables for which it has controls.
-        self.inputs: list[Node] = []
+        self.inputs: list[str] = []
         # Whether it is on a dashboard, where labels stand in for names.
         self.for_visitors = False
 
-    def survey(self, structure: Structure) -> None:
-        """Take note of the observables, whose structure has changed."""
-        declared, ruled = self.inside.declared, self.inside.has_class_definition
-        self.inputs = [n for n in structure.nodes if declared(n.name) and not ruled(n)]
+    def follow_shape(self, names: Iterable[str], outline: Outline) -> None:
+        """The graph has been laid out afresh, and has these observables."""
+        view = self.view
+        self.inputs = [n for n in names if view.is_declared(n) and not view.has_class_definition(n)]
 
     def secret(self) -> Secret | None:
         """What the game is hiding at the moment."""
         return None
 
     @abstractmethod
-    def view(self, mask: Mask) -> Json:
+    def frame(self, mask: Mask) -> Json:
         """What the board shows, besides the values of observables."""
 
     def step(self, description: str) -> AbstractContextManager[None]:
         """One change, which the history describes in these words."""
-        return self.inside.change(Label(description))
+        return self.view.change(Label(description))
 
     def do_event(self, name: str, value: object) -> None:
         """The mouse or a key has been used on a Scout screen, which any board may have."""

@@ -48,7 +48,7 @@ class MastermindBoard(Board):
             return None
         return tuple((guess, *pegs) for guess, pegs in zip(game.guesses, true, strict=True))
 
-    def view(self, mask: Mask) -> Json:
+    def frame(self, mask: Mask) -> Json:
         game = self.model
         if not mask.values.isdisjoint(("letters", "length", "guesses")):
             return {"broken": True}

@@ -16,8 +16,8 @@ class PebblesBoard(Board):
     first_selected = "winning_take"
     model: Pebbles
 
-    def view(self, mask: Mask) -> Json:
-        game, inside = self.model, self.inside
+    def frame(self, mask: Mask) -> Json:
+        game = self.model
         return {
             "pile": int(game.pile),
             "count": int(game.count),
@@ -27,7 +27,7 @@ class PebblesBoard(Board):
             "opponent": str(game.opponent),
             "turn": str(game.turn),
             "winner": None if game.winner is None else str(game.winner),
-            "redefined": [name for name in _RULES if not inside.is_as_declared(inside.node(name))],
+            "redefined": [name for name in _RULES if not self.view.is_as_declared(name)],
         }
 
     def do_take(self, n: int) -> None:
@@ -40,7 +40,7 @@ class PebblesBoard(Board):
         self.do_take(int(text))
 
     def do_opponent(self, opponent: str) -> None:
-        with self.inside.change(("opponent", opponent)):
+        with self.view.change(("opponent", opponent)):
             if self.model.winner:  # Or the new opponent would be given a game that it never played.
                 self.model.new_game()
             self.model.opponent = opponent

@@ -9,21 +9,15 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from definitive import DefinitiveError, Model
-from definitive._model.view import (
-    COUNT_LETTERS_ONCE,
-    LENGTH,
-    PLACES,
-    Run,
-    View,
-    random_word,
-    tidy_word,
-)
+from definitive import DefinitiveError
+from definitive._front import View
 from definitive.games import score
+from definitive.games._wordgame import COUNT_LETTERS_ONCE, PLACES
+from definitive.games._words import LENGTH, random_word, tidy_word
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._display.mask import HIDDEN, Mask, Secret
 from definitive_dashboards._display.messages import Json
-from definitive_dashboards._display.values import show_value
+from definitive_dashboards._display.values import MASKED, show_value
 
 _SECRET = Secret("target", frozenset({"numsame", "numcomm"}), {"numcomm": COUNT_LETTERS_ONCE})
 _PANELS = tuple(f"col{k}" for k in PLACES)
@@ -35,13 +29,13 @@ class WordgameBoard(Board):
     first_selected = "col4"
     scores = _PANELS
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model)
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
         self._rules: object = None
         self._panels: dict[str, list[list[str]]] = {}
 
     def _added(self, name: str) -> Any:
-        return self.inside.node(name).value
+        return self.view[name].value
 
     def _guesses(self) -> list[str]:
         guesses = self._added("guesses")
@@ -50,7 +44,7 @@ class WordgameBoard(Board):
     def secret(self) -> Secret | None:
         return _SECRET if self._added("hidden") is True else None
 
-    def view(self, mask: Mask) -> Json:
+    def frame(self, mask: Mask) -> Json:
         model, guesses = self.model, self._guesses()
         target, guess = ("" if n in mask.values else _text(model[n]) for n in ("target", "guess"))
         # With the guess on show, the target's headings are all that the grid would give away.
@@ -71,7 +65,7 @@ class WordgameBoard(Board):
             return None
         # A letter is counted again when it makes more pairs than it could earn pegs.
         again = [c for c in dict.fromkeys(guess) if target.count(c) * guess.count(c) > 1]
-        original = self.inside.is_as_declared(self.inside.node("numcomm"))
+        original = self.view.is_as_declared("numcomm")
         return {"black": black, "white": white, "again": again if original else []}
 
     def _rows(self, guesses: list[str], mask: Mask) -> list[Json]:
@@ -79,27 +73,24 @@ class WordgameBoard(Board):
         if not guesses:
             return []
         rules = [
-            (node.name, node.definition or show_value(node.value))
-            for node in self.inside.nodes()
-            if node.name not in ("guess", "guesses")
+            (each.name, each.rule or show_value(each.value))
+            for each in self.view.observables()
+            if each.name not in ("guess", "guesses")
         ]
         if rules != self._rules:
             self._rules, self._panels = rules, {}
         if untried := set(guesses) - self._panels.keys():
-            trial = type(self.model)()  # A deep copy would copy the watchers too.
-            View(trial).revert(self.inside.snapshot(), "copy")
+            trial = self.view.copy()
             for guess in untried:
                 self._panels[guess] = [["undefined", "?"]] * LENGTH
-                # What an action prints in a trial is dropped.
-                with suppress(ValueError, DefinitiveError), View(trial).runner(Run).listening():
+                with suppress(ValueError, DefinitiveError), View(trial).quietly():
                     trial["guess"] = guess
                     self._panels[guess] = [show_value(trial[name]) for name in _PANELS]
-        hidden = ["hidden", HIDDEN]
         return [
             {
                 "guess": HIDDEN if "guesses" in mask.values else guess,
                 "panels": [
-                    hidden if not mask.values.isdisjoint((name, "guesses")) else panel
+                    MASKED if not mask.values.isdisjoint((name, "guesses")) else panel
                     for name, panel in zip(_PANELS, self._panels[guess], strict=True)
                 ],
             }
@@ -110,7 +101,7 @@ class WordgameBoard(Board):
         if self.secret():
             raise ValueError(f"The {name} cannot be typed over while the target is hidden.")
         before = self.model["target"]
-        with self.inside.change((name, tidy_word(text, name))):
+        with self.view.change((name, tidy_word(text, name))):
             self.model[name] = text
             if self.model["target"] != before and self._guesses():
                 self.model["guesses"] = []
@@ -125,8 +116,8 @@ class WordgameBoard(Board):
             raise ValueError("The word has been found. Give another target to play again.")
         if guess in earlier:
             raise ValueError(f"You have tried {guess} already.")
-        # Not a Label: the word tried may be the next to be hidden.
-        with self.inside.change(f"try {guess}"):
+        # These words are no Label, since the word that is tried may be the next to be hidden.
+        with self.view.change(f"try {guess}"):
             self.model["guess"], self.model["guesses"] = guess, [*earlier, guess]
             if guess == self.model["target"] and self.secret():
                 self.model["hidden"] = False

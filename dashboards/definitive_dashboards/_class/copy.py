@@ -19,11 +19,10 @@ _LOOKING = {"resume", "select", "show", "watch_script", "save", "download"}
 class CopySession(Session):
     is_locked = True
 
-    def _act(self, request: str, arguments: Json) -> Json | None:
-        is_grid = request == "table" and arguments.get("action") in ("look", "copy")
-        if not (is_grid or request in _LOOKING):
+    def _require_allowed(self, request: Json) -> None:
+        is_grid = request["do"] == "table" and request.get("action") in ("look", "copy")
+        if not (is_grid or request["do"] in _LOOKING):
             raise DefinitiveError("This copy is read-only. To try changes, Save it and open that.")
-        return super()._act(request, arguments)
 
 
 def copy_page(course: Sequence[Lesson], wanted: str) -> tuple[CopySession, Json]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from definitive import DefinitiveError, LimitError
-from definitive._model.view import as_csv, as_rows
+from definitive._front import as_csv
+from definitive.values._data import as_rows
 from definitive_dashboards._class.handin import (
     LARGEST,
     Attempt,
@@ -17,10 +18,10 @@ from definitive_dashboards._class.handin import (
     parsed,
     plain,
 )
+from definitive_dashboards._display.messages import for_a_visitor
 from definitive_dashboards._lessons.lesson import Lesson, Step
 from definitive_dashboards._lessons.own_work import OwnWork
 from definitive_dashboards._lessons.trial import OVER_A_LIMIT
-from definitive_dashboards._state.history import for_a_visitor
 
 PASSED, HELPED, FAILED = "passed", "passed with the solution", "not passed"
 NOT_STARTED, NOT_MARKED = "not started", "not marked"

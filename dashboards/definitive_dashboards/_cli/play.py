@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from definitive import games
-from definitive._model.view import LENGTH, LONGEST, MOST_LETTERS, random_word, tidy_word
 from definitive.games import Mastermind, Pebbles, Wordgame
+from definitive.games._scoring import LONGEST, MOST_LETTERS
+from definitive.games._words import LENGTH, random_word, tidy_word
 from definitive_dashboards._cli.terminal import (
     ask,
     number,

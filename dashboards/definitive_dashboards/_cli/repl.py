@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from definitive import DefinitiveError, Model
-from definitive._model.view import NOTATIONS, Run, View, describe, notation_named, read_text
+from definitive._front import NOTATIONS, Run, View, describe, read_text
 from definitive_dashboards._cli.run import SECONDS
 from definitive_dashboards._cli.terminal import answer_to
 from definitive_dashboards._sources import Source
@@ -82,7 +82,7 @@ class Prompt:
         text = read(f"{self.notation}> ")
         if _COMMAND.fullmatch(text.strip()):
             return text
-        while notation_named(self.notation).is_unfinished(text):
+        while NOTATIONS[self.notation].is_unfinished(text):
             try:
                 line = read("... ".rjust(len(self.notation) + 2))
             except EOFError:
@@ -97,7 +97,7 @@ class Prompt:
         if command is None or (command[2] == "?" and self.notation in ("eden", "dasm")):
             text += ";" if command and not text.rstrip().endswith(";") else ""
             # The prompt is its user's own, so it may include files from the working directory.
-            run = view.runner(
+            run = view.new_run(
                 Run, input=answer_to, output=sys.stdout.write, read_file=read_text, file="typed"
             )
             view.run(text, self.notation, run)
@@ -114,7 +114,7 @@ class Prompt:
                 print(why := self.model.why(command[3]))
             except KeyError as missing:
                 raise DefinitiveError(missing.args[0]) from None
-            if command[2] == "?" and view.has(view.node(why.name)):
+            if command[2] == "?" and why.name in view:
                 print("Read by:", ", ".join(self.model.script.dependents(why.name)) or "nothing")
         elif command[1] in ("undo", "redo"):
             self._travel(command[1])

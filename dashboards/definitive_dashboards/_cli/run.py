@@ -15,16 +15,9 @@ from typing import Annotated, Any
 import typer
 
 from definitive import UNDEFINED, DefinitiveError, Model
-from definitive._model.view import (
-    Chart,
-    Container,
-    Rows,
-    Run,
-    View,
-    describe,
-    failing,
-    failure_in,
-)
+from definitive._front import Container, Observable, Run, View, describe, failing, failure_in
+from definitive.values._charts import Chart
+from definitive.values._rows import Rows
 from definitive_dashboards._cli.terminal import answer_to
 from definitive_dashboards._sources import Source
 
@@ -72,11 +65,11 @@ def _model_in(
     _stop_at_failure(model, file)
     for name, value in assignments:
         # A cell that is past the end waits for its row.
-        is_cell = View(model).node(name.partition("[")[0]).role == "column"
+        is_cell = View(model)[name.partition("[")[0]].is_column
         if not is_cell and name not in model:
             raise DefinitiveError(f"--set {name}: {View(model).unknown(name)}")
         try:
-            with (runner := View(model).runner(Run, output=output, strict=True)).listening():
+            with (runner := View(model).new_run(Run, output=output, strict=True)).listening():
                 model[name] = value
         except (DefinitiveError, ValueError, TypeError) as refusal:
             raise DefinitiveError(f"--set {name}: {refusal}") from None
@@ -100,22 +93,28 @@ def _leaves(model: Model) -> Iterator[tuple[str, Any]]:
     """Every value. An object is replaced by its keys, under each path that leads to it."""
     view, began = View(model), process_time()
     keys = defaultdict(list)
-    # A key that a path merely looked for is not there.
-    nodes = [n for n in view.nodes() if n.given or not all(d.tracked for d in n.dependents)]
-    nodes = [node for node in nodes if node.role not in ("table", "part")]
-    for node in nodes:
-        keys[node.name.rpartition(".")[0]].append(node)
-    waiting = deque((node.name, node, frozenset[str]()) for node in nodes)
+    observables = [
+        o for o in view.observables() if not (o.is_table or o.is_part) and _is_there(view, o)
+    ]
+    for each in observables:
+        keys[each.name.rpartition(".")[0]].append(each)
+    waiting = deque((each.name, each, frozenset[str]()) for each in observables)
     while waiting:
         view.require_seconds(process_time() - began)  # Links can make very many paths.
-        path, node, above = waiting.popleft()
-        if not isinstance(node.value, Container):
-            yield path, node.value
-        elif node.value.home not in above and (above or node.value.home != node.name):
-            inside = above | {node.value.home}
+        path, each, above = waiting.popleft()
+        if not isinstance(each.value, Container):
+            yield path, each.value
+        elif each.value.home not in above and (above or each.value.home != each.name):
+            inside = above | {each.value.home}
             waiting += (
-                (f"{path}.{k.name.rpartition('.')[2]}", k, inside) for k in keys[node.value.home]
+                (f"{path}.{k.name.rpartition('.')[2]}", k, inside) for k in keys[each.value.home]
             )
+
+
+def _is_there(view: View, observable: Observable) -> bool:
+    """An object's key is not there if a path has merely looked for it."""
+    rules = (view[reader].rule for reader in view.direct_readers(observable.name))
+    return observable.is_given or not all(rule and rule.tracked for rule in rules)
 
 
 def _write(text: str) -> None:

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from definitive import DefinitiveError, games
-from definitive._model.view import LONGEST, MOST_LETTERS
+from definitive.games._scoring import LONGEST, MOST_LETTERS
 from definitive_dashboards._cli.terminal import ask, plural, say, until_interrupted
 
 _BACK = ("b", "back", "u", "undo")

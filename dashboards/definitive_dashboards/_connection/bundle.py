@@ -11,7 +11,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from posixpath import dirname, join, normpath
 
-from definitive._model.view import DRAWING
+from definitive.values._charts.drawing import DRAWING
 
 STATIC = files("definitive_dashboards").joinpath("_static")
 _STYLES = (

@@ -53,7 +53,7 @@ class Workbench(Channel):
         custom_board = None if board is None else pn.panel(board)
         super().__init__(custom_board=custom_board, margin=0, **size)  # type: ignore[no-untyped-call]
         self._session = session = session or Session(model)
-        session.state.looks.can_embed = can_embed
+        session.state.formatter.can_embed = can_embed
         self._connection, self._embeds = Connection(session, page, self._show), Embeds()
         # Any other page may have a board of the user's, which expects to be on Panel's thread.
         self._worker = RequestThread() if page and served else None
@@ -70,7 +70,7 @@ class Workbench(Channel):
         if self._worker is None:
             self._show(answer())
         else:
-            self._worker.submit(answer, self._show, quick=self._connection.is_quick(data))
+            self._worker.submit(answer, self._show)
 
     def _show(self, update: str) -> None:
         self._embed()

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import panel as pn
 from panel.io.state import set_curdoc
 
-from definitive._model.view import give_way
+from definitive._front import give_way
 
 T = TypeVar("T")
 
@@ -55,13 +55,8 @@ class RequestThread:
         self._executor = ThreadPoolExecutor(max_workers=1)
         self._unanswered = 0
 
-    def submit(self, job: Callable[[], T], then: Callable[[T], None], *, quick: bool) -> None:
-        """Run `job` on the thread, and `then` with its result, here and in the order submitted.
-
-        A job that is sure to be `quick` is not worth the journey.
-        """
-        if quick and not self._unanswered:
-            return then(job())
+    def submit(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Run `job` on the thread, and `then` with its result, here and in the order submitted."""
         future = self._executor.submit(_sharing, job)
         if not (_slow or self._unanswered) and wait([future], _SECONDS_WAITED).done:
             return then(future.result())

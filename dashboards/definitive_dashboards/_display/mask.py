@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from operator import attrgetter
 
-from definitive._model.view import Journal, Node, View, reachable
+from definitive._front import View
 
 HIDDEN = "•••"
 
@@ -16,73 +15,57 @@ class Secret:
     name: str
     # The observables through which the game lets the secret be known, bit by bit.
     feedback: frozenset[str]
-    # Formulas that may stand in for the class's own without making them a leak.
+    # Formulas that may take the place of the class's own, and give no more away.
     approved: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Mask:
-    # The secret and whatever it is computed from: even their formulas could give it away.
+    # The secret and whatever it is computed from. Even their formulas could give it away.
     origins: frozenset[str] = frozenset()
     # Those, and all that depends on them other than through the game's feedback.
     values: frozenset[str] = frozenset()
 
-    def is_set_by(self, journal: Journal) -> bool:
-        """Whether that change had a hand in making the secret."""
-        return any(node.name in self.origins for node in journal.nodes)
+
+class Label(str):
+    """Words for a step of the history that a page wrote itself, and so need never be masked."""
+
+    __slots__ = ()
 
 
 def mask_of(view: View, secret: Secret | None) -> Mask:
     if secret is None:
         return Mask()
-    start = view.node(secret.name)
-    origins = _reached([start], attrgetter("sources"))
+    origins = {secret.name, *view.upstream(secret.name)}
     masked = set(origins)
-    # Masked nodes that hold only what the game's own rules make of the secret.
-    trusted = {start}
-    downstream = _reached(origins, attrgetter("dependents"))
-    for node in sorted(downstream - origins, key=attrgetter("height")):
-        hidden_sources = masked.intersection(node.sources)
-        if not hidden_sources:
+    # The masked names that hold only what the game's own rules make of the secret.
+    trusted = {secret.name}
+    for name in view.downstream(origins):
+        if not (masked_sources := masked.intersection(view.direct_sources(name))):
             continue
-        by_the_rules = hidden_sources <= trusted and _keeps_the_rules(view, node, secret)
-        if by_the_rules and node.name in secret.feedback:
+        by_the_rules = masked_sources <= trusted and _keeps_the_rules(view, name, secret)
+        if by_the_rules and name in secret.feedback:
             continue
-        masked.add(node)
+        masked.add(name)
         if by_the_rules:
-            trusted.add(node)
-    return Mask(frozenset(n.name for n in origins), frozenset(n.name for n in masked))
+            trusted.add(name)
+    return Mask(frozenset(origins), frozenset(masked))
 
 
 def redefinitions(view: View, secret: Secret, mask: Mask, names: Iterable[str]) -> list[str]:
     """The game's observables whose new definitions are why any of `names` is masked."""
-
-    def masked_sources(node: Node) -> list[Node]:
-        return [source for source in node.sources if source.name in derived]
-
     derived = mask.values - mask.origins
-    masked = [view.node(name) for name in names if name in derived]
-    behind = _reached(masked, masked_sources)
+    behind = [name for name in names if name in derived]
+    for name in behind:
+        behind += derived.intersection(view.direct_sources(name)).difference(behind)
     return sorted(
-        node.name
-        for node in behind
-        if view.declared(node.name) and not _keeps_the_rules(view, node, secret)
+        name
+        for name in behind
+        if view.is_declared(name) and not _keeps_the_rules(view, name, secret)
     )
 
 
-def _reached(starts: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    """These nodes and all that they lead to."""
-    return {*starts, *reachable(starts, step)}
-
-
-def _keeps_the_rules(view: View, node: Node, secret: Secret) -> bool:
-    text = node.definition and node.definition.text
-    return (node.definition is not None and view.is_as_declared(node)) or (
-        text is not None and text == secret.approved.get(node.name)
-    )
-
-
-class Label(str):
-    """A description of a step that the workbench wrote itself, and that gives nothing away."""
-
-    __slots__ = ()
+def _keeps_the_rules(view: View, name: str, secret: Secret) -> bool:
+    observable = view[name]
+    is_approved = name in secret.approved and observable.text == secret.approved[name]
+    return is_approved or (observable.is_defined and view.is_as_declared(name))

@@ -2,17 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 Json = dict[str, Any]
 T = TypeVar("T")
 
+# The model's advice is for whoever owns it, in Python. A visitor to a page can follow this.
+_ADVICE = {
+    r",? or raise model\.script\.limits\.\w+": ": the limits of this page are fixed",
+    r"Pass th(?:e|at) class: load\(path, into=(\w+)\(\)\)": r"Open it on the page of that class, "
+    r"which definitive serve FILE.py:\1 gives",
+}
+
+
+def for_a_visitor(message: str) -> str:
+    for advice, other in _ADVICE.items():
+        message = re.sub(advice, other, message)
+    return message
+
 
 class TrackedList(list[T]):
     """A list that knows which of its items the page has not been sent.
 
-    Alter it only by `put` and `become`.
+    Alter it only by `put`, by `become`, or by deleting its end.
     """
 
     def __init__(self) -> None:
@@ -21,6 +35,7 @@ class TrackedList(list[T]):
         self._length_sent = 0
 
     def put(self, place: int, item: T) -> None:
+        """Replace an item, or add one at the end."""
         if place == len(self) or self[place] != item:
             self[place : place + 1] = [item]
             self._unsent[place] = item

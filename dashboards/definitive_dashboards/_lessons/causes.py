@@ -4,132 +4,142 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
-from definitive import UNDEFINED, Model
-from definitive._model.view import Node, View
-from definitive_dashboards._lessons.names import Use, meant_by, nearest, slip_for, uses_in
+from definitive import UNDEFINED, Model, ScriptError
+from definitive._front import Observable, View, compile_formula
+from definitive_dashboards._actions.hints import name_meant
+from definitive_dashboards._lessons.names import (
+    WORD,
+    Mention,
+    is_tested,
+    meant_by,
+    mentions_in,
+    slip_for,
+)
 
 _MOST_SLIPS = 3
-# The history does not say which notation Input was set to, but only EDEN's statements end so.
-_ENDS_AS_EDEN = re.compile(r";[\s}]*\Z")
+_EDEN_LOCALS = re.compile(r"\b(?:para|auto)\b([^;]*)")
 
 
-def bearing_on(names: Iterable[str], model: Model) -> dict[str, Node]:
+def bearing_on(names: Iterable[str], model: Model) -> dict[str, Observable]:
     """These observables and all that they depend on, through definitions or through actions."""
     view = View(model)
-    bodies = {node: _body(node) for node in view.nodes() if _is_procedure(node)}
+    bodies = {each.name: _body(each) for each in view.observables() if each.is_procedure}
     writers: dict[str, list[str]] = {}
     for procedure, body in bodies.items():
-        for use in body:
+        for each in body:
             # A procedure that calls another does whatever that does.
-            if use.gives or use.role == "changes" or view.node(use.name) in bodies:
-                writers.setdefault(use.name, []).append(procedure.name)
-    found: dict[str, Node] = {}
+            if each.role != "reads" or each.name in bodies:
+                writers.setdefault(each.name, []).append(procedure)
+    found: dict[str, Observable] = {}
     waiting = list(names)
     for name in waiting:
-        if name in found:
-            continue
-        found[name] = node = view.node(name)
-        waiting += [source.name for source in (*node.sources, *view.sources(node))]
-        waiting += [use.name for use in bodies.get(node, ()) if not use.gives]
-        waiting += writers.get(name, ())
+        if name not in found:
+            found[name] = view[name]
+            waiting += [*view.direct_sources(name), *view.sources(name)]
+            waiting += [each.name for each in bodies.get(name, ()) if not each.gives]
+            waiting += writers.get(name, ())
     return found
 
 
-def _is_procedure(node: Node) -> bool:
-    return node.definition is not None and node.definition.is_statement
-
-
-def _body(node: Node) -> list[Use]:
-    rule = node.definition
-    return list(uses_in(rule.text or "", rule.notation)) if rule else []
+def _body(procedure: Observable) -> list[Mention]:
+    text = procedure.text or ""
+    local = {word for names in _EDEN_LOCALS.findall(text) for word in WORD.findall(names)}
+    return [each for each in mentions_in(text, "eden") if each.name not in local]
 
 
 def slips(
-    names: Collection[str], attempt: Model, tried: Model, solved: Model, solution: str
+    names: Collection[str],
+    attempt: Model,
+    tried: Model,
+    solved: Model,
+    solution: str,
+    read: Collection[str],
 ) -> str:
-    """Sentences on the unknown words behind these names. `tried` is the attempt, under check."""
-    view, theirs = View(tried), bearing_on(names, tried)
-    known = [node.name for node in view.nodes() if node.given]
+    """Sentences on the unknown words behind these names.
+
+    `tried` is the copy of the attempt that was checked, and `read` is what its actions read.
+    """
+    view, ours, behind = View(tried), View(solved), bearing_on(names, tried).values()
     found: dict[str, str] = {}
-    for use in _suspects(theirs.values(), tried, attempt):
-        if len(found) == _MOST_SLIPS:
-            break
-        if use.name == use.target and use.name in tried and view.node(use.name).role == "column":
-            key = use.name.rpartition(".")[2]
-            if "prev" not in (tried.script.formula(use.name) or ""):
-                found[use.name] = f"For the row above, write `prev({key}, 0)`."
-        if view.node(use.name).given or use.name in found:
-            continue
-        if View(solved).node(use.name).given:
-            found[use.name] = missing(use.name, tried, solved)
-        elif use.name not in solved:  # Otherwise the solution waits for it too.
-            others = [name for name in known if name != use.target]
-            if view.node(use.target).role == "column":  # Its formula leaves out the table.
-                table = f"{view.holders(use.target)[-1].name}."
-                others[:0] = [name.removeprefix(table) for name in known if name.startswith(table)]
-            is_text = bool(re.search(rf"""["']{re.escape(use.name)}["']""", solution))
-            found[use.name] = _unknown(use, others, is_text=is_text)
+    for reader in behind:
+        for word, text, notation in _words_without_values(view, reader, attempt, read):
+            if word in found or len(found) >= _MOST_SLIPS or is_tested(word, text):
+                continue
+            if reader.is_column and reader.name in (
+                word,
+                f"{view.tables.table_of(reader.name)}.{word}",
+            ):
+                key = reader.name.rpartition(".")[2]
+                found[word] = (
+                    "" if "prev" in text else f"For the row above, write `prev({key}, 0)`."
+                )
+            elif ours[word].is_given:
+                found[word] = missing(word, tried, solved)
+            elif word not in solved:  # Otherwise the solution waits for it too.
+                found[word] = _unknown(view, word, reader, text, notation, solution)
     for name in names:
-        if not view.node(name).given and View(solved).node(name).given:
+        if not view[name].is_given and ours[name].is_given:
             found.setdefault(name, _misnamed(name, tried, solved))
-        elif name in solved and (stray := _stray_assignment(name, tried, solved)):
+        elif name in solved and (stray := _stray_assignment(name, view, solved)):
             found[stray] = f"Your action assigns `{stray}`. Did you mean `{name}`?"
-    for node in theirs.values():
-        # After a reload there is no history, and so no word to name.
-        is_blank = node.given and node.definition is None and node.value is UNDEFINED
-        if is_blank and not found and View(solved).node(node.name).value is not UNDEFINED:
-            found[node.name] = (
-                f"What was assigned to `{node.name}` had no value. "
+    # After a reload there is no history, and so no word to name.
+    for each in filter(_holds_undefined, behind):
+        if not found and ours[each.name].value is not UNDEFINED:
+            return (
+                f"What was assigned to `{each.name}` had no value. "
                 "Check its spelling, and put any text in quotes."
             )
     return " ".join([sentence for sentence in found.values() if sentence][:_MOST_SLIPS])
 
 
-def _suspects(nodes: Iterable[Node], tried: Model, attempt: Model) -> Iterator[Use]:
-    columns = {node.name for node in View(tried).nodes() if node.role == "column"}
-    for node in nodes:
-        rule = node.written
-        cells = node.value if node.role and isinstance(node.value, tuple) else [node.value]
-        if _is_procedure(node):
-            yield from (use for use in _body(node) if use.needs)
-        elif rule and any(cell is UNDEFINED for cell in cells):
-            # A wrong name in a table leaves no trace in the graph.
-            if columns and rule.notation == "python":
-                uses = uses_in(f"`{node.name}` is {rule.text}")
-                yield from (each for use in uses for each in use.among(columns) if each.needs)
-                continue
-            for source in node.sources:
-                is_bare = (rule.text or "").strip("; ") == source.name
-                yield Use(source.name, 1, 1, "reads", rule.notation, node.name, is_bare)
-        elif node.given and node.value is UNDEFINED:
-            yield from _last_read_for(node.name, attempt)
+def _holds_undefined(observable: Observable) -> bool:
+    return observable.is_given and not observable.is_defined and observable.value is UNDEFINED
 
 
-def _last_read_for(name: str, attempt: Model) -> list[Use]:
-    """What the last assignment to a name read. Only the history still knows."""
-    for change in reversed(attempt.script.history):
-        if name not in change.text:
-            continue
-        is_eden = _ENDS_AS_EDEN.search(change.text) and "%eden" not in change.text
-        uses = list(uses_in(change.text, "eden" if is_eden else "python"))
-        for at in reversed(range(len(uses))):
-            if uses[at].gives and uses[at].name == name:
-                return [use for use in uses[at:] if use.target == name and use.needs]
-    return []
+def _words_without_values(
+    view: View, reader: Observable, attempt: Model, read: Collection[str]
+) -> Iterator[tuple[str, str, str]]:
+    """Each that an observable's own text reads, with that text and its notation."""
+    text, notation, wanted = reader.text or "", reader.rule.notation if reader.rule else "", {*read}
+    cells = reader.value if reader.is_column and isinstance(reader.value, tuple) else [reader.value]
+    if _holds_undefined(reader):
+        # Only the history still knows what was assigned, and not in which notation.
+        pattern = re.compile(rf"(?<![\w.]){re.escape(reader.name)}\s*=(?!=)([^;\n]*)(;?)")
+        history = "\n".join(change.text for change in attempt.script.history)
+        text, semicolon = [("", ""), *pattern.findall(history)][-1]
+        notation = "eden" if semicolon else "python"
+        with suppress(ScriptError):
+            wanted = {*compile_formula(text).names}
+    elif reader.is_procedure or any(cell is UNDEFINED for cell in cells):
+        # Inside `prev`, a bare name is awaited as a column of its table.
+        wanted.update(n for each in view.awaited_by(reader.name) for n in (each, *each.split(".")))
+    else:
+        return
+    for each in mentions_in(text):
+        word = each.name if each.name in wanted else each.name.partition(".")[0]
+        if word in wanted and not (each.gives or view[word].is_given):
+            yield word, text, notation
 
 
-def _unknown(use: Use, known: list[str], *, is_text: bool) -> str:
-    column = next((name for name in known if name.endswith(f".{use.name}")), None)
-    close = None if is_text else column or meant_by(use.name, known, use.notation)
-    words = [f"Nothing is called `{use.name}`."]
-    if close:
-        words.append(f"Did you mean `{close}`?")
-    if is_text:
-        words.append(f'Text needs quotes: `"{use.name}"`.')
-    elif use.is_bare and (not close or close in known):
-        words.append(f'If it is text, it needs quotes: `"{use.name}"`.')
-    return " ".join(words)
+def _unknown(
+    view: View, word: str, reader: Observable, text: str, notation: str, solution: str
+) -> str:
+    known = [name for name in view.given_names() if name != reader.name]
+    if reader.is_column:  # Its formula leaves out the table from the names of columns.
+        columns = view.tables.columns(table := view.tables.table_of(reader.name))
+        known[:0] = [column.name.removeprefix(f"{table}.") for column in columns]
+    if re.search(rf"""["']{re.escape(word)}["']""", solution):
+        return f'Nothing is called `{word}`. Text needs quotes: `"{word}"`.'
+    column = next((name for name in known if name.endswith(f".{word}")), None)
+    close = column or meant_by(word, known, notation)
+    may_be_text = text.strip("; ") == word and (not close or close in known)
+    return (
+        f"Nothing is called `{word}`."
+        + (f" Did you mean `{close}`?" if close else "")
+        + (f' If it is text, it needs quotes: `"{word}"`.' if may_be_text else "")
+    )
 
 
 def missing(name: str, tried: Model, solved: Model) -> str:
@@ -138,13 +148,13 @@ def missing(name: str, tried: Model, solved: Model) -> str:
 
 
 def _misnamed(name: str, tried: Model, solved: Model) -> str:
-    own = [node.name for node in View(tried).nodes() if node.given and node.name not in solved]
+    own = [each for each in View(tried).given_names() if each not in solved]
     # A column may have been defined outside its table.
-    close = key if (key := name.rpartition(".")[2]) in own else nearest(name, own, 0.75)
+    close = key if (key := name.rpartition(".")[2]) in own else name_meant(name, own, 0.75)
     return f"You have `{close}`. Did you mean `{name}`?" if close else ""
 
 
-def _stray_assignment(name: str, tried: Model, solved: Model) -> str | None:
-    procedures = filter(_is_procedure, View(tried).nodes())
-    assigned = (use.name for node in procedures for use in _body(node) if use.role == "assigns")
+def _stray_assignment(name: str, view: View, solved: Model) -> str | None:
+    bodies = (_body(each) for each in view.observables() if each.is_procedure)
+    assigned = (each.name for body in bodies for each in body if each.role == "assigns")
     return slip_for(name, (other for other in assigned if other not in solved))

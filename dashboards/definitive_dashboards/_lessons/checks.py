@@ -11,7 +11,9 @@ from dataclasses import replace
 from itertools import product
 
 from definitive import UNDEFINED, Failure, Model
-from definitive._model.view import Rows, View, brief
+from definitive._front import View
+from definitive.values._rows import Rows
+from definitive.values._text import brief
 from definitive_dashboards._lessons.causes import bearing_on, missing, slips
 from definitive_dashboards._lessons.compare import AMONG, Difference, in_words
 from definitive_dashboards._lessons.lesson import (
@@ -49,9 +51,9 @@ def _fault_in(trial: Trial, spared: Collection[str] = ()) -> str | None:
 
 def _first_fault(trial: Trial, spared: Collection[str]) -> str | None:
     ours, theirs = View(trial.ours), View(trial.theirs)
-    varied = (name for name in map(whole, trial.varied) if ours.node(name).given)
+    varied = (name for name in map(whole, trial.varied) if ours[name].is_given)
     for name in (*map(whole, trial.step.compared), *varied):
-        if not theirs.node(name).given:
+        if not theirs[name].is_given:
             return missing(name, trial.theirs, trial.ours)
     for _ in trial.cases(spared):
         for claim in trial.step.claims:
@@ -107,8 +109,8 @@ def _differs(trial: Trial, name: str) -> str | None:
         found += " It holds a value, and a value follows nothing."
     for source in trial.sources(name):
         kept = trial.is_as_it_began(ours, source) and source not in trial.given
-        altered = View(theirs).node(source).given and not trial.is_as_it_began(theirs, source)
-        is_written = ours.script.formula(source) or not View(ours).node(source).role
+        altered = View(theirs)[source].is_given and not trial.is_as_it_began(theirs, source)
+        is_written = ours.script.formula(source) or View(ours)[source].is_single
         if kept and altered and is_written and any(mistakes(source, ours, theirs)):
             changed = f" You have changed `{source}`; Reset puts it back."
             found += f" `{source}` is not right either." if trial.step.is_withheld else changed
@@ -118,16 +120,15 @@ def _differs(trial: Trial, name: str) -> str | None:
 
 def _difference(trial: Trial, name: str, mistake: Difference) -> str:
     """Of a value that has parts, only the first part that is wrong."""
-    view, aside = View(trial.theirs), ""
-    (path, wanted, found), node = mistake, view.node(name)
+    view, aside, (path, wanted, found) = View(trial.theirs), "", mistake
     if AMONG in path:
         path, wanted, found = (), trial.ours[name], held(trial.theirs, name)
-    is_column = node.role == "column" and isinstance(held(trial.theirs, name), tuple)
+    is_column = view[name].is_column and isinstance(held(trial.theirs, name), tuple)
     if is_column and not path and isinstance(wanted, tuple):
         if trial.step.is_withheld:
             return f"`{name}` does not have the right number of rows."
         return f"`{name}` has {len(found)} rows, but it should have {len(wanted)}."
-    if is_column and path and int(path[0].strip("[]")) in view.overrides(node):
+    if is_column and path and int(path[0].strip("[]")) in view.tables.overrides(name):
         aside = " That cell has been typed over. Select it, and press Delete."
     is_secret, name = _is_secret(trial, [whole(name)]), name + "".join(path)
     if is_secret and found is not UNDEFINED:
@@ -168,7 +169,7 @@ def _fails(trial: Trial, claim: Requirement) -> str | None:
             return _verdict(trial, message, names, (theirs,))
     read = [name for name in claim.test.names if name not in trial.given]
     values = "".join(
-        f" `{name}` is {in_words(View(theirs).node(name).value)}."
+        f" `{name}` is {in_words(View(theirs)[name].value)}."
         for name in read
         if not _is_secret(trial, [name])
     )
@@ -182,32 +183,31 @@ def _fails(trial: Trial, claim: Requirement) -> str | None:
 
 def _has_lost_definition(trial: Trial, name: str) -> bool:
     """Whether the learner wrote one, which the copy under check no longer has."""
-    written, now = (View(m).node(name).definition for m in (trial.attempt, trial.theirs))
-    begun = View(trial.start).node(name).definition
-    return written is not None and now is None and not (begun and begun.text == written.text)
+    begun, written, now = (View(m)[name] for m in (trial.start, trial.attempt, trial.theirs))
+    is_their_own = written.is_defined and not (begun.is_defined and begun.text == written.text)
+    return is_their_own and not now.is_defined
 
 
 def _verdict(trial: Trial, fault: str, names: Collection[str], models: tuple[Model, ...]) -> str:
     """A fault in these names, with its inputs and its likely causes."""
-    nodes = [node for model in models for node in bearing_on(names, model).values()]
-    bearing = dict.fromkeys(node.name for node in nodes)
+    bearing = dict.fromkeys(name for model in models for name in bearing_on(names, model))
     words = [fault]
     for name in bearing:
         if not _has_lost_definition(trial, name):
             continue
         if name not in trial.given:
             words.append(f"In the check, an action overwrote your definition of `{name}`.")
-        elif View(trial.attempt).node(name).sources:
+        elif View(trial.attempt).direct_sources(name):
             words.append(f"The check assigns to `{name}`, in place of your definition of it.")
     solution = "" if trial.step.is_withheld else trial.step.solution.text
-    words.append(slips(names, trial.attempt, trial.theirs, trial.ours, solution))
+    words.append(slips(names, trial.attempt, trial.theirs, trial.ours, solution, trial.read))
     return _sentence(trial, " ".join(words).rstrip(), bearing)
 
 
 def _sentence(trial: Trial, fault: str, bearing: Collection[str]) -> str:
     """The fault, after the inputs that bear on it. An action may recall earlier values."""
-    nodes = [n for m in (trial.ours, trial.theirs) for n in View(m).nodes()]
-    recalls = any(n.definition and n.definition.acts and n.name in bearing for n in nodes)
+    rules = (View(model)[name].rule for model in (trial.ours, trial.theirs) for name in bearing)
+    recalls = any(rule and rule.acts for rule in rules)
     settings = []
     for name, values in trial.given.items():
         if whole(name) not in bearing or name in trial.secrets:

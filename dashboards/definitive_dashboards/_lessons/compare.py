@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import ast
 import cmath
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from numbers import Number, Rational
 from typing import Any, NamedTuple, TypeAlias
 
 from definitive import UNDEFINED, Failure
-from definitive._model.view import Chart, Rows, as_rows, brief, is_a, same
-from definitive_dashboards._lessons.predictions import numbers_meant, unquoted
+from definitive.values._charts import Chart
+from definitive.values._data import as_rows
+from definitive.values._kinds import is_a, same
+from definitive.values._rows import Rows
+from definitive.values._text import brief
 
 # Two numbers are close if they agree to twelve digits. Nine will do unless the difference could
 # show in a sum of money, as a fee that is left out of a total of billions would.
 _TWELVE_DIGITS, _NINE_DIGITS, _UNSEEN = 1e-12, 1e-9, 1e-3
-_FAILED = ("failed", "fails", "fail", "failure", "error")
 
 
 # The way to a part of a value, as it is written: (".balance", "[3]").
@@ -120,38 +121,6 @@ def _rank(key: Any) -> tuple[int, Any]:
     if isinstance(key, tuple):
         return 1, tuple(map(_rank, key))
     return (2, tuple(sorted(map(_rank, key)))) if isinstance(key, frozenset) else (3, repr(key))
-
-
-def foretells(
-    typed: str, value: Any, is_rounding: Callable[[Path, float], bool] = lambda *_: False
-) -> bool:
-    """Whether a prediction names this value. A word needs no quotes, and may be in any case.
-
-    `is_rounding` says whether the number at a place in the value may be out by so much.
-    """
-    word = typed.strip().lower()
-    if isinstance(value, Failure):
-        return word in _FAILED
-    if value is UNDEFINED:
-        return word in ("undefined", "?")
-    if word == str(value).lower() or (isinstance(value, str) and unquoted(word) == value.lower()):
-        return True
-    return any(
-        all(
-            each.is_slight or each.gap <= leeway < math.inf or is_rounding(each.path, each.gap)
-            for each in differences(value, meant)
-        )
-        for meant, leeway in _values_meant(typed.strip())
-    )
-
-
-def _values_meant(typed: str) -> Iterator[tuple[Any, float]]:
-    """Each value that this could be, and how far off a number may be and yet round to it."""
-    yield from numbers_meant(typed)
-    try:
-        yield ast.literal_eval(typed), 0
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return
 
 
 def in_words(value: Any, digits: int = 11) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from definitive import DefinitiveError, Model, ScriptError
-from definitive._model.view import View, read_text
+from definitive._front import View, read_text
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.compare import agree
 from definitive_dashboards._lessons.failures import doubted_failures
@@ -17,16 +17,15 @@ from definitive_dashboards._lessons.lesson import (
     Lesson,
     Step,
     copy_of,
-    quiet,
     run_block,
     whole,
 )
+from definitive_dashboards._lessons.names import WORD
 from definitive_dashboards._lessons.parser import read_lesson, refuse
 from definitive_dashboards._lessons.spelling import Spelling
 from definitive_dashboards._lessons.trial import Trial
 
 SHIPPED = Path(__file__).parent.parent / "_course"
-_WORD = re.compile(r"\w+")
 
 
 def read_course(folder: Path = SHIPPED) -> tuple[Lesson, ...]:
@@ -88,7 +87,7 @@ def _try_out(lesson: Lesson) -> list[ScriptError]:
                 failures = doubted_failures(step, start, model, spelling)
                 spelling.doubts += [*failures, *_try_check(step, start, model)]
             except ScriptError as fault:
-                spelling.blame(step, model)
+                spelling.blame_early_read(step, model)
                 # If the check has gone wrong as well, a failure is the likely cause.
                 raise next(iter(failures), fault) from None
     return spelling.doubts
@@ -122,13 +121,12 @@ def _try_program(step: Step, model: Model) -> None:
 
 def _try_check(step: Step, start: Model, solved: Model) -> list[ScriptError]:
     """Raises a fault, and returns a doubt."""
-    varied = {name for loop in step.loops for name in loop.names}
     for line, text in enumerate(step.solution.text.split("\n"), start=step.solution.line + 1):
         name, _, value = map(str.strip, text.partition("="))
         is_fixed = name in step.compared and not any(
-            node.definition and node.definition.acts for node in View(solved).nodes()
+            each.rule and each.rule.acts for each in View(solved).observables()
         )
-        if is_fixed and not varied.isdisjoint(_WORD.findall(value)):
+        if is_fixed and not set(step.varied).isdisjoint(WORD.findall(value)):
             refuse(line, f"With =, {name} will not follow the check's inputs. Write {name} is ...")
     if fault := counter_example(step, start, solved):
         refuse(step.solution.line, f"This solution does not pass its check. {fault}")
@@ -136,11 +134,11 @@ def _try_check(step: Step, start: Model, solved: Model) -> list[ScriptError]:
         message = "The model passes this check before the learner has done anything. Ask for more."
         refuse(step.task.line, message)
     before = {name: start.script.formula(name) for name in start}
-    compared = [n for n in map(whole, step.compared) if View(solved).node(n).role != "table"]
+    compared = [n for n in map(whole, step.compared) if not View(solved)[n].is_table]
     defined = [n for n in compared if solved.script.formula(n) not in (None, before.get(n))]
     if defined:
         frozen = copy_of(solved)
-        with quiet(frozen).listening(), frozen.batch():
+        with View(frozen).quietly(), frozen.batch():
             for name in defined:
                 frozen[name] = solved[name]
         if not counter_example(step, start, frozen):

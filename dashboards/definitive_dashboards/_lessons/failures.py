@@ -11,9 +11,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from definitive import Failure, Model, ScriptError
-from definitive._model.view import View, brief, failing, failure_in
+from definitive._front import View, failing, failure_in
+from definitive.values._text import brief
 from definitive_dashboards._lessons.lesson import Requirement, Step, held, whole
-from definitive_dashboards._lessons.names import uses_in
+from definitive_dashboards._lessons.names import mentions_in
 from definitive_dashboards._lessons.spelling import Spelling
 from definitive_dashboards._lessons.trial import RefusedError, Trial, holds
 
@@ -34,7 +35,7 @@ def doubted_failures(
     step: Step, start: Model, solved: Model, spelling: Spelling
 ) -> list[ScriptError]:
     """Raises a failure that is a fault, and returns those that may be meant."""
-    defined = [use.name for use in uses_in(step.solution.text) if use.role == "defines"]
+    defined = [each.name for each in mentions_in(step.solution.text) if each.role == "defines"]
     cases, doubts = _cases(Trial(step, start, solved), defined), dict[str, ScriptError]()
     for case in cases:
         for origin, failure in case.failures.items():
@@ -73,5 +74,5 @@ def _cases(trial: Trial, defined: list[str]) -> list[_Case]:
 
 def _failures(names: list[str], model: Model) -> dict[str, Failure]:
     view = View(model)
-    names = [*names, *(column.name for name in names for column in view.columns(view.node(name)))]
+    names = [*names, *(column.name for name in names for column in view.tables.columns(name))]
     return {each.origin: each for name in names for each in failure_in(held(model, name))}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from definitive import UNDEFINED, CycleError, LimitError, Model, ScriptError
-from definitive._model.view import Formula, Run, View
+from definitive._front import Formula, View
 
 # Text, or a list of a tag, its attributes and its children.
 Prose: TypeAlias = list[Any]
@@ -83,6 +83,33 @@ class Step:
     private: frozenset[str] = frozenset()
 
     @property
+    def is_prediction(self) -> bool:
+        return self.kind in ("predict", "recomputes")
+
+    @property
+    def all_prose(self) -> Prose:
+        hints = (part for hint in self.hints for part in hint)
+        return [self.title, *self.prose, *hints, *self.afterwards]
+
+    @property
+    def varied(self) -> list[str]:
+        """The inputs and cells to which its check gives values."""
+        return [name for loop in self.loops for name in loop.names]
+
+    @property
+    def read_by_lists_and_messages(self) -> list[str]:
+        """What its check reads without claiming anything of it."""
+        messages = (c.message for c in self.claims if isinstance(c, Requirement) and c.message)
+        formulas = [*(loop.values for loop in self.loops), *messages]
+        return [name for formula in formulas for name in formula.names]
+
+    @property
+    def asked(self) -> list[str]:
+        """The names that its task is about."""
+        listed = [name for word in self.task.words for name in word.split("=")]
+        return [*listed, *self.varied, *self.claimed]
+
+    @property
     def compared(self) -> list[str]:
         return [claim.name for claim in self.claims if isinstance(claim, Comparison)]
 
@@ -121,7 +148,7 @@ class Step:
             try:
                 run_block(model, self.task)
             except CycleError:
-                return  # That it is refused is what there is to predict.
+                return  # The learner is to predict this refusal.
 
 
 @dataclass(frozen=True)
@@ -140,6 +167,14 @@ class Lesson:
     def is_withheld(self) -> bool:
         return any(step.is_withheld for step in self.steps)
 
+    def scripts(self) -> Iterator[tuple[Block, str, Step | None]]:
+        """Each block that is run, in order, with its notation and any step that it completes."""
+        yield self.start, "python", None
+        for step in self.steps:
+            yield step.start, "python", None
+            block = step.solution if step.kind == "check" else step.task
+            yield block, "mocc" if step.kind == "program" else "python", step
+
     def model_at(self, number: int) -> Model:
         """A new model, as it is when the steps before this one have been done by the book."""
         model = self.game()
@@ -153,7 +188,7 @@ class Lesson:
     def edition_at(self, number: int, *, is_own: bool = False) -> str:
         """A fingerprint of the scripts that make the model with which a step begins.
 
-        Where that `is_own` work of the learner's, the solutions have no part in it.
+        If that model `is_own` work of the learner's, the solutions are left out.
         """
         blocks = [self.start]
         for step in self.steps[:number]:
@@ -178,25 +213,10 @@ def fingerprint(*texts: str) -> str:
     return hashlib.sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()
 
 
-class _Quiet(Run):
-    """A run that nobody is watching."""
-
-    def warn(self, text: str) -> None:
-        pass
-
-
-def quiet(model: Model) -> Run:
-    return View(model).runner(_Quiet)
-
-
 def run_block(model: Model, block: Block, notation: str = "python") -> None:
     with block.placing():
-        View(model).run(block.text, notation, quiet(model))
+        View(model).run(block.text, notation)
 
 
 def copy_of(model: Model) -> Model:
-    """The same observables and limits, with none of the watchers or views."""
-    copy = type(model)()
-    with quiet(copy).listening():
-        View(copy).revert(View(model).snapshot(), "copy", with_limits=True)
-    return copy
+    return View(model).copy()

@@ -1,7 +1,8 @@
-"""The model with which a step begins, in a lesson that withholds its solutions.
+"""A learner's own model, carried on from one step to a later one.
 
-The lesson's own is made of the solutions before it, and would give them away. So it is made of the
-learner's own work, and an answer that they give or correct later must be carried forward.
+Where a lesson withholds its solutions, its own model would give them away, since it is made of
+them. So there a step always begins from the learner's work, and an answer that they give or correct
+later must be carried forward too.
 """
 
 from __future__ import annotations
@@ -9,13 +10,56 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
-from definitive import DefinitiveError, Model
-from definitive._model.view import View
-from definitive_dashboards._lessons.carry_over import opened, passes
+from definitive import DefinitiveError, Failure, Model
+from definitive._front import View
+from definitive_dashboards._actions.limits import lower_limits
 from definitive_dashboards._lessons.causes import bearing_on
 from definitive_dashboards._lessons.checks import counter_example
-from definitive_dashboards._lessons.lesson import Block, Lesson, copy_of, quiet, run_block
+from definitive_dashboards._lessons.lesson import Lesson, copy_of, run_block
 from definitive_dashboards._lessons.trial import OVER_A_LIMIT
+
+
+def opened(lesson: Lesson, text: str) -> Model:
+    """As a page opens a stranger's file: it runs no Python, and can raise no limit."""
+    lower_limits(view := View(lesson.game()))
+    if len(text) > (most := view.model.script.limits.script):
+        raise DefinitiveError(f"It has more than {most:,.0f} characters.")
+    with view.quietly():
+        view.open(view.read_saved(text), "carry on")
+    return view.model
+
+
+def passes(lesson: Lesson, number: int, model: Model) -> bool:
+    return not counter_example(lesson.steps[number], lesson.model_at(number), model)
+
+
+def carried(lesson: Lesson, last: int, number: int, text: str) -> Model | None:
+    """The learner's model of step `number`, brought up to step `last`, if it is a sound start."""
+    steps = lesson.steps[number : last + 1]
+    if any(step.kind != "check" for step in steps) or any(s.start.text for s in steps[1:]):
+        return None
+    try:
+        model = opened(lesson, text)
+    except DefinitiveError:
+        return None
+    if any(isinstance(each.value, Failure) for each in View(model).observables()):
+        return None  # A check gives inputs its own values, so it would not notice.
+    for passed in range(number, last):
+        if not (solved := _solved(lesson, passed, model)):
+            return None
+        model = solved
+    return model if _solved(lesson, last, model) else None
+
+
+def _solved(lesson: Lesson, number: int, model: Model) -> Model | None:
+    """The model if it passes that step, or else a copy that the solution has made to."""
+    with suppress(DefinitiveError):
+        if passes(lesson, number, model):
+            return model
+        lesson.steps[number].complete(trial := copy_of(model))
+        if passes(lesson, number, trial):
+            return trial
+    return None
 
 
 class OwnWork:
@@ -98,7 +142,7 @@ class OwnWork:
     def _mended(self, number: int, model: Model, answer: Model) -> Model:
         """With the names that it lacks, and as few others from `answer` as will pass the check."""
         old, new = View(model), View(answer)
-        lacking = [n.name for n in new.nodes() if n.given and not old.node(n.name).given]
+        lacking = [name for name in new.given_names() if not old[name].is_given]
 
         def passing(names: list[str]) -> Model | None:
             with suppress(DefinitiveError):
@@ -110,7 +154,7 @@ class OwnWork:
             return mended
         claimed = self._lesson.steps[number].claimed
         behind = bearing_on(claimed, answer) | bearing_on(claimed, model)
-        names = [n for n in behind if _statement(old, n) not in ("", _statement(new, n))]
+        names = [n for n in behind if old.as_script([n]) not in ("", new.as_script([n]))]
         if (mended := passing(names)) is None:
             return model
         for name in tuple(names):
@@ -122,25 +166,21 @@ class OwnWork:
 
 def names_changed(before: Model, after: Model) -> list[str]:
     old, new = View(before), View(after)
-    names = dict.fromkeys(node.name for node in [*new.nodes(), *old.nodes()] if node.given)
-    return [name for name in names if _statement(old, name) != _statement(new, name)]
-
-
-def _statement(view: View, name: str) -> str:
-    return view.as_script([view.node(name)])
+    names = dict.fromkeys([*new.given_names(), *old.given_names()])
+    return [name for name in names if old.as_script([name]) != new.as_script([name])]
 
 
 def _with(model: Model, other: Model, names: Collection[str]) -> Model:
     """A copy of the model, in which these names are as they are in the other."""
     ours, theirs = View(copy := copy_of(model)), View(other)
-    with quiet(copy).listening():
-        for node in [node for node in ours.nodes() if node.name in names and node.given]:
-            if node.role == "column":
+    with ours.quietly():
+        for name in (name for name in ours.given_names() if name in names):
+            if ours[name].is_column:
                 with ours.change("clear"):
-                    ours.clear_cells(node, set(ours.overrides(node)))
-            if not theirs.node(node.name).given and node.given:
-                copy.script.forget(node.name)
-    run_block(copy, Block(theirs.as_script([n for n in theirs.nodes() if n.name in names])))
+                    ours.tables.clear_cells(name, set(ours.tables.overrides(name)))
+            if ours[name].is_given and not theirs[name].is_given:
+                copy.script.forget(name)
+    ours.run(theirs.as_script(each.name for each in theirs.observables() if each.name in names))
     return copy
 
 

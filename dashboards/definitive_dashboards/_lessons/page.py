@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from definitive._model.view import NOTATIONS
+from definitive._front import NOTATIONS
 from definitive_dashboards._display.messages import Json
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.session import LessonSession

@@ -13,13 +13,12 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from definitive import Model, ScriptError
-from definitive._model.view import (
+from definitive._front import (
     NOTATIONS,
     Formula,
     compile_formula,
     formula_at,
     parse,
-    place,
     span_of,
     statements,
 )
@@ -35,7 +34,7 @@ from definitive_dashboards._lessons.lesson import (
     Step,
     fingerprint,
 )
-from definitive_dashboards._lessons.names import WORD, uses_in
+from definitive_dashboards._lessons.names import WORD, mentions_in
 
 _GAMES = {game.__name__: game for game in (Wordgame, Mastermind, Pebbles)}
 _TASKS = ("predict", "recomputes", "check", "program")
@@ -108,7 +107,7 @@ def _with_private_names(start: Block, steps: tuple[Step, ...]) -> tuple[Step, ..
     given, marked = set[str](), []
     for step in steps:
         marked.append(replace(step, private=frozenset(given - public)))
-        given |= {use.name for use in uses_in(step.solution.text) if use.gives}
+        given |= {each.name for each in mentions_in(step.solution.text) if each.gives}
     return tuple(marked)
 
 
@@ -259,7 +258,7 @@ def _step(section: _Section, *, is_withheld: bool) -> Step:
 def _check(block: Block) -> Iterator[Loop | Comparison | Requirement]:
     text = block.text
     for first, last in statements(text):
-        inside = place(text, first)[0]
+        inside = text.count("\n", 0, first) + 1
         line = block.line + inside
         if found := _FOR.match(text, first, last):
             yield Loop(line, _names(found[1]), formula_at(text, found.end(), last))

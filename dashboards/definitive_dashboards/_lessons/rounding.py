@@ -17,9 +17,10 @@ from itertools import islice
 from typing import Any
 
 from definitive import Model
-from definitive._model.view import Node, View, parse, same, span_of
+from definitive._front import Observable, View, parse, span_of
+from definitive.values._kinds import same
 from definitive_dashboards._lessons.compare import Difference, Path, differences
-from definitive_dashboards._lessons.lesson import copy_of, held, quiet, whole
+from definitive_dashboards._lessons.lesson import copy_of, held, whole
 
 # Any term may be out by the first of these fractions, which is about 50 roundings of a float. The
 # nudge is far larger, and its effect is scaled down. So if it should cross a threshold in a
@@ -78,34 +79,33 @@ def _moves(model: Model, name: str) -> Iterator[list[Difference]]:
     copy = copy_of(model)
     view = View(copy)
     for nudge in islice(_nudges(copy, whole(name)), _MOST_NUDGES):
-        done, moves = view.done, []
-        with quiet(copy).listening():
+        done, moves = view.history.done, []
+        with view.quietly():
             # A nudge may be refused, as of a count of rows, and a model's actions may raise.
             with suppress(Exception):
                 nudge()
                 moves = [m for m in differences(model[name], copy[name]) if m.gap < math.inf]
-            if view.done > done:
-                view.retract()
+            if view.history.done > done:
+                view.history.drop_last_step()
         yield moves
 
 
 def _nudges(model: Model, name: str) -> Iterator[Callable[[], object]]:
     """The nearest terms first. Each goes both ways, since `max(0, owed)` follows only one."""
     view = View(model)
-    behind, seen = [view.node(name)], {name}
-    for node in behind:
+    behind = [name]
+    for each in map(view.__getitem__, behind):
         for share in _NUDGE, -_NUDGE:
-            for text in _with_a_term_nudged(node, share):
-                yield partial(view.redefine, node.name, text, "python")
-            if node.name != name and not same(value := _nudged(node.value, share), node.value):
-                yield partial(model.__setitem__, node.name, value)
-        behind += [source for source in view.sources(node) if source.name not in seen]
-        seen.update(source.name for source in view.sources(node))
+            for text in _with_a_term_nudged(each, share):
+                yield partial(view.redefine, each.name, text)
+            if each.name != name and not same(value := _nudged(each.value, share), each.value):
+                yield partial(model.__setitem__, each.name, value)
+        behind += [source for source in view.sources(each.name) if source not in behind]
 
 
-def _with_a_term_nudged(node: Node, share: float) -> Iterator[str]:
+def _with_a_term_nudged(observable: Observable, share: float) -> Iterator[str]:
     """Its formula, once for each place at which terms may cancel. They have no names to assign."""
-    rule = node.written
+    rule = observable.rule
     if rule is None or rule.notation != "python" or not (text := rule.text):
         return
     for tree in ast.walk(parse(text)):

@@ -7,16 +7,17 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from definitive import CycleError, DefinitiveError, Model
-from definitive._model.view import Program, Run, View
+from definitive._front import Program, Run, View
+from definitive_dashboards._actions.examples import Origin
 from definitive_dashboards._actions.session import Session
 from definitive_dashboards._display.mask import Label
 from definitive_dashboards._display.messages import Json
 from definitive_dashboards._lessons.answers import answer_in, statements_in
-from definitive_dashboards._lessons.carry_over import carried, passes
 from definitive_dashboards._lessons.checks import counter_example
-from definitive_dashboards._lessons.compare import agree, foretells, in_words
-from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held, quiet
-from definitive_dashboards._lessons.own_work import OwnWork, gaps_in, names_changed
+from definitive_dashboards._lessons.compare import agree, in_words
+from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held
+from definitive_dashboards._lessons.own_work import OwnWork, carried, gaps_in, names_changed, passes
+from definitive_dashboards._lessons.predictions import foretells
 from definitive_dashboards._lessons.rounding import Rounding
 
 # Where a program has got to is an observable, so that it is undone and kept with the rest.
@@ -92,7 +93,7 @@ class LessonSession(Session):
                 self.do_bring_back(kept)
             except DefinitiveError as refusal:
                 reply = {"fresh": True, "unopened": str(refusal)}
-        self.state.forget_past()
+        self.state.clear_history()
         if lesson.is_withheld:
             reply |= self._catch_up(work, () if reply["fresh"] else met)
         self.state.selected = next((name for name in step.subjects if name in self.model), None)
@@ -105,7 +106,7 @@ class LessonSession(Session):
         caught = []
         if model is not self.model:
             caught = names_changed(self.model, model)
-            self.view.revert(View(model).snapshot(), Label("bring in your earlier answers"))
+            self.view.become(model, Label("bring in your earlier answers"))
         gaps = list(gaps_in(lesson, number, model))
         checks = [(n, s.title) for n, s in enumerate(lesson.steps[:number]) if s.kind == "check"]
         self._may_lack = bool(caught or gaps)
@@ -122,15 +123,15 @@ class LessonSession(Session):
         """Go back to the model with which this learner began the step."""
         earlier = self._earlier
         own = carried(self._lesson, self._number, **earlier) if earlier else None
-        reply = self.do_begin() if own is None else self._begin_with(View(own).snapshot())
+        self.view.become(self._first_model() if own is None else own, Label("start again"))
         self._began = statements_in(self.model)
-        return reply
+        return self._replaced(Origin()) | {"fresh": True}
 
     def _begin_again(self) -> None:
         """Reset, unless that would only add an empty step to the history."""
         first = self._first_model()
         if View(first).saved_text() != self.view.saved_text():
-            self.view.revert(View(first).snapshot(), Label("start again"))
+            self.view.become(first, Label("start again"))
 
     def _fault_in(self, model: Model) -> str | None:
         if self._step.kind != "check":
@@ -168,7 +169,7 @@ class LessonSession(Session):
 
     def do_predict(self, answers: list[str]) -> Json:
         """Make the step's change, for the learner to see, and hold it against their answers."""
-        if self._step.kind not in ("predict", "recomputes"):
+        if not self._step.is_prediction:
             raise ValueError("This step asks for no prediction.")
         own = self._own_start
         for gap in gaps_in(self._lesson, self._number, own) if own is not None else ():
@@ -181,7 +182,7 @@ class LessonSession(Session):
         if was_altered:
             # A miss may be right for the model that was on show, so it gives nothing away.
             trial = self._first_model()
-            if self._judge(trial, quiet(trial), answers)[1]:
+            if self._judge(trial, View(trial).new_run(), answers)[1]:
                 words = f"{_PUT_BACK} Answer for this one."
                 return {"right": False, "again": True, "words": words, "replaced": True}
         refusal, wrong = self._judge(self.model, self._run, answers)
@@ -221,7 +222,7 @@ class LessonSession(Session):
         return _contents(self.model) not in (before, _contents(model))
 
     def _line(self) -> object:
-        return self.view.node(NEXT_LINE).value
+        return self.view[NEXT_LINE].value
 
     def do_advance(self) -> Json:
         """Carry out the next statement of the step's program, as one change."""
@@ -243,11 +244,11 @@ class LessonSession(Session):
         mask, line = self.state.mask(), self._line()
         pairs = []
         for names in self._step.pairs:
-            variable, truth = map(self.view.node, names)
-            stale = variable.given and not agree(variable.value, truth.value)
+            variable, truth = (self.view[name] for name in names)
+            stale = variable.is_given and not agree(variable.value, truth.value)
             gauges = [
-                {"value": self.state.looks.now(node, mask), "defined": node.definition is not None}
-                for node in (variable, truth)
+                {"value": self.state.formatter.show(each, mask), "defined": each.is_defined}
+                for each in (variable, truth)
             ]
             pairs.append({"gauges": gauges, "stale": stale})
         return {"line": line if type(line) is int else None, "over": line == _END, "pairs": pairs}

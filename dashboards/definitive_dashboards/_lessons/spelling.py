@@ -1,273 +1,200 @@
 """Finding the wrong names in a lesson's file.
 
-A lesson about `undefined` reads a name that has no value, and one about capitals assigns `Km`
-beside `km`. Only its text can tell these from slips, so a name that the text points out is meant.
+The lesson is run through once, and the model says which names it looked for and did not find.
+Some of those are meant: a lesson about `undefined` reads a name that has no value, and one about
+capitals assigns `Km` beside `km`. So a name that the lesson's own text points out is let through.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from typing import NamedTuple
 
-from definitive import UNDEFINED, Model, ScriptError
-from definitive._model.view import View
-from definitive_dashboards._lessons.lesson import (
-    Block,
-    Lesson,
-    Prose,
-    Requirement,
-    Step,
-    run_block,
-    whole,
-)
+from definitive import Model, ScriptError
+from definitive._front import View
+from definitive_dashboards._lessons.lesson import Block, Lesson, Prose, Step, whole
 from definitive_dashboards._lessons.names import (
-    WORD,
-    Use,
+    Mention,
+    abbreviated_by,
+    is_tested,
     meant_by,
-    nearest,
+    mentions_in,
     slip_for,
-    uses_in,
-    uses_of,
 )
 
-_DOTTED = re.compile(r"\w+(?:\.\w+)+")
-_IF_NEW = "If it is meant, write `{}` in the lesson's text."
-_IF_UNDEFINED = "If that is meant, say in the text that `{}` is undefined."
 
-
-@dataclass(frozen=True)
-class _Script:
-    """A block that has been run, and the names that had been given before it and after."""
-
-    uses: list[Use]
-    before: list[str]
-    after: list[str]
+class _Script(NamedTuple):
+    block: Block
     # The step whose task or solution it is.
     step: Step | None
+    mentions: list[Mention]
+    given_before: list[str]
+    # The names that the model has looked for in vain, by the end of it.
+    awaited: list[str]
 
 
 class Spelling:
-    """Runs a lesson through once, since a name may be given long after it is first read."""
-
     def __init__(self, lesson: Lesson) -> None:
-        scripts = list(_run_through(lesson))
-        self._columns = columns = {
-            name for script in scripts for name in script.after if "." in name
-        }
-        self._scripts = [
-            replace(script, uses=[each for use in script.uses for each in use.among(columns)])
-            for script in scripts
-        ]
-        self._uses = [use for script in self._scripts for use in script.uses]
-        asked = {name for step in lesson.steps for name in _asked(step)}
-        # In order, so that the same name is suggested each time.
-        self._given = dict.fromkeys(
-            [
-                *(name for script in self._scripts for name in (*script.before, *script.after)),
-                *(use.name for use in self._uses if use.gives),
-                *(whole(n) for step in lesson.steps for loop in step.loops for n in loop.names),
-            ]
-        )
-        self._used = {use.name for use in self._uses if not use.gives} | asked
-        pieces = [piece for step in lesson.steps for piece in _pieces(_text_of(step))]
-        self._words = {word for _, text in pieces for word in WORD.findall(text)}
-        self._words |= {word for _, text in pieces for word in _DOTTED.findall(text)}
-        code = [text for tag, text in pieces if tag in ("code", "pre")]
-        self._quoted = set(code)
-        # The learner may be told to give it, or be asked what it is.
-        self._left_open = {use.name for text in code for use in uses_in(text) if use.gives}
-        self._left_open |= {name for step in lesson.steps for name in step.task.words}
-        if any(step.kind == "program" for step in lesson.steps):
-            self._left_open.add("next_line")
-        self._on_screen = {use.name for use in self._uses if use.notation in ("donald", "scout")}
-        # An awaited name may be the slip itself, unless the lesson has it elsewhere.
-        self._awaited = [
-            name for name in _awaited(self._scripts) if name in self._given or name in self._words
-        ]
+        # All the names that the lesson gives, in order, so that the same is suggested each time.
+        self._given: dict[str, None] = {}
+        self._scripts = [*self._run_through(lesson)]
+        self._mentions = [each for script in self._scripts for each in script.mentions]
+        # A script that was refused, or a proc that has not run, is taken at its word.
+        self._given |= dict.fromkeys(each.name for each in self._mentions if each.gives)
+        self._given |= dict.fromkeys(whole(n) for step in lesson.steps for n in step.varied)
+        self._asked = [whole(name) for step in lesson.steps for name in step.asked]
+        # To name a column is to need its table.
+        self._asked += [m.name.partition(".")[0] for m in self._mentions if "." in m.name]
+        self._read = {each.name for each in self._mentions if not each.gives}.union(self._asked)
+        self._awaited = dict.fromkeys(name for script in self._scripts for name in script.awaited)
+        pieces = [piece for step in lesson.steps for piece in _pieces(step.all_prose)]
+        self._words = {w for _, text in pieces for w in re.findall(r"\w+(?:\.\w+)*", text)}
+        self._quoted = {text for tag, text in pieces if tag in ("code", "pre")}
+        # The learner may be told to give a name, or be asked what it is.
+        self._left_open = {m.name for text in self._quoted for m in mentions_in(text) if m.gives}
+        self._left_open |= {"next_line", *(n for step in lesson.steps for n in step.task.words)}
+        self._on_screen = {m.name for m in self._mentions if m.notation in ("donald", "scout")}
+        # What may be a slip, and may be meant.
         self.doubts: list[ScriptError] = []
+
+    def _run_through(self, lesson: Lesson) -> Iterator[_Script]:
+        """Nothing is run after a statement that is refused, since a wrong name may be to blame."""
+        view, is_stopped = View(lesson.game()), False
+        for block, notation, step in lesson.scripts():
+            before, read = view.given_names(), list[str]()
+            run = view.new_run(vet=read.extend)
+            try:
+                view.run("" if is_stopped else block.text, notation, run)
+            except ScriptError as refusal:
+                # The change that a prediction is about may be refused on purpose.
+                is_stopped = not (step and step.is_prediction)
+                *earlier, refused = block.text.split("\n")[: refusal.line or 1]
+                # The refused statement may have been meant to give its first word a value.
+                self._given |= dict.fromkeys(re.findall(r"^\w+", refused))
+                with suppress(ScriptError):
+                    view.run("\n".join(earlier) if is_stopped else "", notation, run)
+            self._given |= (given := dict.fromkeys(view.given_names()))
+            read += [name for each in given for name in view.awaited_by(each)]
+            mentions = [*mentions_in(block.text, notation, block.line + 1)]
+            yield _Script(block, step, mentions, before, [n for n in read if n not in given])
+            if step and step.kind == "check":
+                mentions = [*mentions_in(step.task.text, first_line=step.task.line + 1)]
+                yield _Script(step.task, step, mentions, before, step.read_by_lists_and_messages)
 
     def check(self) -> None:
         """Raise for the first name that is wrong, and note in `doubts` those that may be."""
         for script in self._scripts:
-            for use in script.uses:
-                if use.gives and use.name not in script.before:
-                    self._check_new(use, script)
+            for each in script.mentions:
+                is_judged = each.notation in ("python", "eden", "mocc")
+                if is_judged and each.gives and each.name not in script.given_before:
+                    self._check_new(each, script)
         for script in self._scripts:
-            for use in script.uses:
-                if use.needs and use.name not in self._given:
-                    self._check_read(use)
-            if script.step:
-                self._check_asides(script.step)
+            for each in script.mentions:
+                name = self._unknown_in(each.name, script)
+                is_judged = each.notation in ("python", "eden")
+                if name and is_judged and not is_tested(name, script.block.text):
+                    self._check_unknown(each._replace(name=name), script)
 
-    def last_to_give(self, name: str, step: Step) -> Use | None:
-        """The statement that gives a name the meaning which it has once this step is solved."""
-        end = step.solution.line + step.solution.text.count("\n")
-        giving = (use for use in self._uses if use.gives and use.name == name and use.line <= end)
-        return max(giving, key=lambda use: use.line, default=None)
+    def _unknown_in(self, path: str, script: _Script) -> str | None:
+        """The part of a name such as `plan.paid.count` that the lesson needs and never gives."""
+        head, *keys = path.split(".")
+        is_table = keys and any(name.startswith(f"{head}.") for name in self._given)
+        name = f"{head}.{keys[0]}" if is_table else head
+        # Inside `prev`, a bare name is awaited as a column of its table.
+        awaited = [each for each in script.awaited if f".{each}".endswith(f".{name}")]
+        return None if self._given.keys() >= {*([name] if is_table else awaited)} else name
 
-    def blame(self, step: Step, solved: Model) -> None:
-        """Raise if a check that has gone wrong is waiting for a name that has no value yet."""
-        view, varied = View(solved), {name for loop in step.loops for name in loop.names}
-        blank = {name for name in _asked(step) if name in solved and solved[name] is UNDEFINED}
-        needed = {name for each in blank for name in solved.script.sources(each, transitive=True)}
-        # The latest line first, since it may have replaced an earlier.
-        for use in sorted(self._uses, key=lambda use: -use.line):
-            is_awaited = use.needs and (use.name in needed or use.target in blank)
-            is_missing = use.name not in varied and not view.node(use.name).given
-            is_so_far = use.line <= step.solution.line + step.solution.text.count("\n")
-            if is_awaited and is_missing and is_so_far:
-                guess = _guess(meant_by(use.name, _given_in(solved), use.notation))
-                fault = f"{use.name} has no value when the check on line {step.task.line} needs it."
-                raise _fault(use, f"{fault} {guess}Give it one, or vary it with a for line.")
-
-    def _check_new(self, use: Use, script: _Script) -> None:
+    def _check_new(self, new: Mention, script: _Script) -> None:
         """A misspelling on the left makes a new observable, which nothing reads."""
-        name, step = use.name, script.step
-        if name in self._used or name in self._quoted:
+        name, step = new.name, script.step
+        if not self._read.isdisjoint((name, name.rpartition(".")[2])) or name in self._quoted:
             return
-        wanted = [each for each in self._awaited if each not in script.after]
-        if table := name.rpartition(".")[0]:  # Another column's formula leaves out the table.
-            wanted += [f"{table}.{each}" for each in wanted if "." not in each]
+        # An awaited name may be the slip itself, unless the lesson has it elsewhere.
+        awaited = (n for n in self._awaited if n in self._given or n in self._words)
+        wanted = [n for n in (*self._asked, *awaited) if n not in script.given_before]
+        # A column's formula leaves out the table from the names of other columns.
+        table = name[: name.rfind(".") + 1]
+        wanted += [table + each for each in wanted if table and "." not in each]
         # No definition would be meant to read itself.
-        read = {each.name for each in script.uses if each.target == name and use.role == "defines"}
-        if table and step:  # But a column may read its own row above.
-            read -= set(step.subjects)
-        candidates = [each for each in (*wanted, *script.before) if each not in read]
-        is_predicted = (
-            step is not None and step.kind in ("predict", "recomputes") and use.role == "assigns"
-        )
+        read = {m.name for m in script.mentions if m.line == new.line and new.role == "defines"}
+        known = [each for each in (*wanted, *script.given_before) if each not in read]
+        is_predicted = step is not None and step.is_prediction and new.role == "assigns"
+        close = slip_for(name, known)
         # A prediction about a change that nothing can follow is more likely to be a mistake.
-        is_inert = is_predicted and not any(u.gives and u.name in self._used for u in script.uses)
-        close = slip_for(name, candidates, 0.6 if is_inert else 0.8)
-        guess = _guess(close, nearest(name, candidates, 0))
-        message = f"This makes a new observable, {name}, which nothing reads. {guess}"
-        fault = _fault(use, message + _IF_NEW.format(name))
+        if is_predicted and not any(m.gives and m.name in self._read for m in script.mentions):
+            close = slip_for(name, known, 0.5) or abbreviated_by(name, known)
+        fault = _fault(
+            new,
+            f"This makes a new observable, {name}, which nothing reads. "
+            f"{_guess(close)}If it is meant, write `{name}` in the lesson's text.",
+        )
         if close is None:
             self.doubts += [fault] if is_predicted and name not in self._words else []
             return
         is_expected = is_predicted or close in wanted or (step and close in step.subjects)
         is_jumbled = set(name.lower()) <= set(close.lower()) and abs(len(name) - len(close)) < 2
-        if close.lower() == name.lower() or (
-            name not in self._words and (is_expected or is_jumbled)
-        ):
+        is_unmentioned = name not in self._words and (is_expected or is_jumbled)
+        if close.lower() == name.lower() or is_unmentioned:
             raise fault
         self.doubts.append(fault)
 
-    def _check_read(self, use: Use) -> None:
-        name = use.name
+    def _check_unknown(self, unknown: Mention, script: _Script) -> None:
+        name = unknown.name
         # EDEN sees DoNaLD's p as _p, and a click on Scout's window w as w_mouse.
-        is_on_screen = any(f"_{name}_".count(f"_{each}_") for each in self._on_screen)
-        if name in self._left_open or is_on_screen:
+        if name in self._left_open or any(f"_{each}_" in f"_{name}_" for each in self._on_screen):
             return
-        fault = _fault(use, self._unknown(use) + _IF_UNDEFINED.format(name))
-        if "undefined" in map(str.lower, self._words):
-            if name in self._words:
-                return
-            if meant_by(name, self._given, use.notation):
-                raise fault
-        elif name not in self._quoted:
+        # No definition would be meant to read itself.
+        own = {each.name for each in script.mentions if each.line == unknown.line and each.gives}
+        columns = [each.rpartition(".")[2] for each in self._given if "." in each]
+        known = [each for each in (*self._given, *columns) if each not in own]
+        close = meant_by(name, known, unknown.notation)
+        is_bare = re.search(rf"(=|\bis)\s*{re.escape(name)}\s*;?$", script.block.text, re.MULTILINE)
+        fault = _fault(
+            unknown,
+            f"Nothing in this lesson gives {name}. "
+            + _guess(close)
+            + (f'Text needs quotes, as in "{name}". ' if is_bare and not close else "")
+            + f"If that is meant, say in the text that `{name}` is undefined.",
+        )
+        is_about_undefined = "undefined" in map(str.lower, self._words)
+        if is_about_undefined and name in self._words:
+            return
+        may_be_meant = not close if is_about_undefined else name in self._quoted
+        if not may_be_meant:
             raise fault
         self.doubts.append(fault)
 
-    def _check_asides(self, step: Step) -> None:
-        """The lists and messages of a check, which would only come out undefined."""
-        formulas = [(loop.line, loop.values) for loop in step.loops]
-        formulas += [
-            (c.line, c.message) for c in step.claims if isinstance(c, Requirement) and c.message
-        ]
-        uses = [use for line, formula in formulas for use in uses_of(formula, line)]
-        # Trying the lesson out finds any wrong name in a test, but for that of a column.
-        tests = [(c.line, c.test) for c in step.claims if isinstance(c, Requirement)]
-        uses += [use for line, test in tests for use in uses_of(test, line) if use.member]
-        for use in (full for each in uses for full in each.among(self._columns)):
-            if use.needs and use.name not in self._given:
-                raise _fault(use, self._unknown(use).rstrip())
+    def last_to_give(self, name: str, step: Step) -> Mention | None:
+        """The statement that gives a name the meaning which it has once this step is solved."""
+        return next((m for m in self._back_from(step) if m.gives and m.name == name), None)
 
-    def _unknown(self, use: Use) -> str:
-        beside = {other.name for other in self._uses if other.line == use.line}
-        # Of names that are equally like it, the likelier is one that this line lacks.
-        others = sorted((n for n in self._given if n != use.target), key=lambda n: n in beside)
-        if table := use.target.rpartition(".")[0]:  # A column's formula leaves out the table.
-            others[:0] = [n.removeprefix(f"{table}.") for n in self._given if n in self._columns]
-        close = meant_by(use.name, others, use.notation)
-        far = nearest(use.name, (name for name in others if name not in beside), 0)
-        quotes = f'Text needs quotes, as in "{use.name}". ' if use.is_bare and not close else ""
-        return f"Nothing in this lesson gives {use.name}. {_guess(close, far)}{quotes}"
+    def blame_early_read(self, step: Step, solved: Model) -> None:
+        """Raise if a check that has gone wrong is waiting for a name that is given only later."""
+        view = View(solved)
+        awaited = {name for each in step.claimed for name in view.awaited_by(each)}
+        for each in self._back_from(step):
+            if each.name in awaited - {*step.varied, *step.claimed}:
+                close = meant_by(each.name, view.given_names(), each.notation)
+                raise _fault(
+                    each,
+                    f"{each.name} has no value when the check on line {step.task.line} needs it. "
+                    f"{_guess(close)}Give it one, or vary it with a for line.",
+                )
+
+    def _back_from(self, step: Step) -> list[Mention]:
+        """Those up to the end of a step's solution, latest first."""
+        end = step.solution.line + step.solution.text.count("\n")
+        return sorted((m for m in self._mentions if m.line <= end), key=lambda m: -m.line)
 
 
-def _guess(close: str | None, far: str | None = None) -> str:
-    return f"Did you mean {close}? " if close else f"The nearest name is {far}. " if far else ""
+def _guess(close: str | None) -> str:
+    return f"Did you mean {close}? " if close else ""
 
 
-def _fault(use: Use, message: str) -> ScriptError:
-    return ScriptError(message, line=use.line, column=use.column)
-
-
-def _given_in(model: Model) -> list[str]:
-    return [node.name for node in View(model).nodes() if node.given]
-
-
-def _run_through(lesson: Lesson) -> Iterator[_Script]:
-    """A block that is refused is taken at its word, as a wrong name above may be to blame."""
-    model = lesson.game()
-    given, is_stopped = _given_in(model), False
-
-    def run(block: Block, step: Step | None = None) -> _Script:
-        nonlocal given, is_stopped
-        notation = "mocc" if step and step.kind == "program" else "python"
-        before, uses = given, list(uses_in(block.text, notation, block.line + 1))
-        if not is_stopped:
-            try:
-                if step:
-                    step.complete(model)
-                else:
-                    run_block(model, block)
-                given = _given_in(model)
-            except ScriptError:
-                is_stopped = True
-        if is_stopped:
-            # A word that could not be placed may be what a faulty statement was to give.
-            placed = {(use.line, word) for use in uses for word in WORD.findall(use.name)}
-            lines = enumerate(block.text.split("\n"), start=block.line + 1)
-            unplaced = [w for n, text in lines for w in WORD.findall(text) if (n, w) not in placed]
-            given = [*before, *(use.name for use in uses if use.gives), *unplaced]
-        return _Script(uses, before, given, step)
-
-    yield run(lesson.start)
-    for step in lesson.steps:
-        yield run(step.start)
-        yield run(step.solution if step.kind == "check" else step.task, step)
-
-
-def _awaited(scripts: list[_Script]) -> Iterator[str]:
-    """The names that are read, or asked about, before anything has given them."""
-    for script in scripts:
-        names = [use.name for use in script.uses if not use.gives] + _asked(script.step)
-        yield from (name for name in dict.fromkeys(names) if name not in script.after)
-
-
-def _asked(step: Step | None) -> list[str]:
-    """The names in a step that stand in no script."""
-    if step is None:
-        return []
-    names = [name for word in step.task.words for name in word.split("=")]
-    names += [name for loop in step.loops for name in (*loop.names, *loop.values.names)]
-    for claim in step.claims:
-        if isinstance(claim, Requirement):
-            for formula in filter(None, (claim.test, claim.message)):
-                uses = uses_of(formula, claim.line)
-                names += [*formula.names, *(f"{u.name}.{u.member}" for u in uses if u.member)]
-    return [*map(whole, names + step.compared)]
-
-
-def _text_of(step: Step) -> Prose:
-    return [
-        step.title,
-        *step.prose,
-        *(part for hint in step.hints for part in hint),
-        *step.afterwards,
-    ]
+def _fault(mention: Mention, message: str) -> ScriptError:
+    return ScriptError(message, line=mention.line, column=mention.column)
 
 
 def _pieces(prose: Prose, tag: str = "") -> Iterator[tuple[str, str]]:

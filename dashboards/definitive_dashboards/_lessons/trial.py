@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError
-from definitive._model.view import Formula, View, brief, describe, processor_time
+from definitive._front import Formula, View, describe, processor_time
+from definitive.values._text import brief
 from definitive_dashboards._lessons.causes import bearing_on
 from definitive_dashboards._lessons.compare import agree, in_words
 from definitive_dashboards._lessons.lesson import (
@@ -17,10 +18,9 @@ from definitive_dashboards._lessons.lesson import (
     Step,
     copy_of,
     held,
-    quiet,
     whole,
 )
-from definitive_dashboards._lessons.names import uses_in
+from definitive_dashboards._lessons.names import mentions_in
 
 OVER_A_LIMIT = "The check passed a limit on time or size."
 
@@ -37,7 +37,7 @@ class Trial:
 
     def __init__(self, step: Step, start: Model, attempt: Model, *, left_out: str = "") -> None:
         self.step, self.start, self.attempt, self._left_out = step, start, attempt, left_out
-        self.varied = [name for loop in step.loops for name in loop.names]
+        self.varied = step.varied
         self._began = processor_time()
         self.ours, self.theirs = copy_of(start), copy_of(attempt)
         step.complete(self.ours)
@@ -46,10 +46,12 @@ class Trial:
         # The inputs that are given values which may come from a withheld solution. They are those
         # that are put back, those whose `for` line reads the model, and the `only_checked`.
         self.secrets: set[str] = set()
+        # The names that the learner's actions have read, whether or not there are such.
+        self.read: set[str] = set()
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with quiet(self.ours).listening(), quiet(self.theirs).listening():
+        with View(self.ours).quietly(), View(self.theirs).new_run(vet=self.read.update).listening():
             yield
 
     def cases(self, spared: Collection[str] = ()) -> Iterator[None]:
@@ -63,8 +65,9 @@ class Trial:
     def answers(self) -> list[str]:
         """The names that the solution gives, and the check depends on."""
         checked = bearing_on(self.step.claimed, self.ours).keys() - map(whole, self.varied)
-        uses = uses_in(self.step.solution.text)
-        return [u.name for u in uses if (u.gives or u.role == "changes") and u.name in checked]
+        edited = [m.name for m in mentions_in(self.step.solution.text) if m.role != "reads"]
+        tables = [name.partition(".")[0] for name in edited]
+        return [name for name in dict.fromkeys(edited + tables) if name in checked]
 
     @cached_property
     def only_checked(self) -> list[str]:
@@ -88,23 +91,23 @@ class Trial:
         ours, theirs = View(self.ours), View(self.theirs)
         compared, inputs = set(map(whole, self.step.compared)), dict[str, Any]()
         for name in dict.fromkeys(name for each in compared for name in self.sources(each)):
-            mine, yours = ours.node(name), theirs.node(name)
+            mine, yours = ours[name], theirs[name]
             if name in compared or mine.role != yours.role or name not in self.theirs:
                 continue
             if name in spared or not self.is_as_it_began(self.ours, name):
                 continue
-            if not mine.role:
-                is_input = not (mine.definition or yours.definition)
+            if mine.is_single:
+                is_input = not (mine.is_defined or yours.is_defined)
                 inputs |= {name: mine.value} if is_input and not self.agree_on(name) else {}
-            elif ours.is_held_data(mine):
+            elif ours.tables.holds_data(name):
                 # The table is assigned whole, since rows may have been added.
-                table = ours.holders(name)[-1] if mine.role == "column" else mine
-                inputs |= {} if self.agree_on(name) else {table.name: ours.contents(table)}
-            elif mine.role == "column" and ours.overrides(mine) != theirs.overrides(yours):
+                table = ours.tables.table_of(name)
+                inputs |= {} if self.agree_on(name) else {table: ours.tables.contents(table)}
+            elif mine.is_column and ours.tables.overrides(name) != theirs.tables.overrides(name):
                 self.secrets |= {name} if self.step.is_withheld else set()
                 with self._refusing(), theirs.change("put back"):
-                    theirs.clear_cells(yours, set(theirs.overrides(yours)))
-                    theirs.put_cells(yours, ours.overrides(mine))
+                    theirs.tables.clear_cells(name, set(theirs.tables.overrides(name)))
+                    theirs.tables.put_cells(name, ours.tables.overrides(name))
         self.secrets |= inputs.keys() if self.step.is_withheld else set()
         self._assign(inputs)
 
@@ -169,7 +172,7 @@ def _assign(model: Model, values: dict[str, Any]) -> None:
 
 def value_in(formula: Formula, model: Model) -> Any:
     try:
-        return View(model).value_of(formula)
+        return View(model).evaluate(formula)
     except Exception as cause:
         return Failure(formula.text, cause)
 

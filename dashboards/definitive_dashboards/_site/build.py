@@ -14,7 +14,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from definitive import DefinitiveError
-from definitive._model.view import bokeh_script
+from definitive.values._charts.drawing import bokeh_script
 from definitive_dashboards._connection.bundle import STATIC, script, styles
 from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._pages import dashboard_pages, pages

@@ -6,7 +6,7 @@ import ast
 import sys
 from pathlib import Path
 
-from definitive._model.view import read_text
+from definitive._front import read_text
 
 _IN_EVERY_SITE = {"definitive", "definitive_dashboards", "param", "xlsxwriter"}
 # Pyodide's CDN has many more. These are the ones that a model is likely to want.

@@ -46,7 +46,7 @@ class Visit:
         except _Wanted as wanted:
             self.wanted = str(wanted)
             if self._connection:
-                self._connection.doubt()
+                self._connection.session.state.invalidate()  # A frame may have been cut short.
             return None
 
     def _open(self) -> Connection:

@@ -1,177 +1,203 @@
-"""Keeps the *frame*, which is all that the page shows, up to date at the cost of what changed."""
+"""The state of one page, from which it makes the *frame*: all that the page shows, as JSON.
+
+A frame is made from the one before, so it costs only as much as what has changed.
+"""
 
 from __future__ import annotations
 
-from definitive import Model
-from definitive._model.view import Journal, Node, View
+from definitive import DefinitiveError
+from definitive._front import Cell, Change, Observable, SavedText, View
 from definitive_dashboards._boards.board import Board
 from definitive_dashboards._display.mask import Mask, mask_of, redefinitions
-from definitive_dashboards._display.messages import Json, TrackedList
+from definitive_dashboards._display.messages import Json, TrackedList, for_a_visitor
 from definitive_dashboards._display.values import LARGE, ShownValue, ValueFormatter
-from definitive_dashboards._state import history as frame
-from definitive_dashboards._state.saved_text import SavedText
+from definitive_dashboards._state.history import last_change, step_in_words
 from definitive_dashboards._state.secret_history import SecretHistory
-from definitive_dashboards._views.dashboard import Results
+from definitive_dashboards._views.dashboard import Dashboard
 from definitive_dashboards._views.displays import Displays
-from definitive_dashboards._views.graph import Structure
+from definitive_dashboards._views.graph import Graph
 from definitive_dashboards._views.inspector import inspect, inspect_cell
+from definitive_dashboards._views.outline import Outline, outline_of
+from definitive_dashboards._views.pin import Pin
+from definitive_dashboards._views.script import script_of
 
 
 class PageState:
-    def __init__(self, model: Model, board: Board) -> None:
-        self._view, self._board = View(model), board
-        self.structure, self.past = Structure(self._view), SecretHistory(self._view)
-        self.looks = ValueFormatter(lambda node: self.structure.formats.get(node))
-        self.displays, self.results = Displays(self._view), Results(self._view, self.structure)
-        self.work: SavedText | None = None
-        # Which of the page's two views is on show, and which the last frame was for.
-        self.showing = self._showed = "workings"
+    def __init__(self, view: View, board: Board) -> None:
+        self._view, self._board = view, board
+        # What the visitor has chosen.
+        self.showing = "workings"
         self.selected = board.first_selected
         self.wants_script = False
-        # The last change that did something, and whether it was an undo. Replay shows it.
-        self.replayed = self._view.latest, self._view.went_back
+        self.pin: Pin | None = None
+        # This is set if the browser keeps the page's work.
+        self.saved_text: SavedText | None = None
+        # The last change that did something. Replay shows it.
+        self.replayed = view.history.latest
+
+        self.formatter, self.secrets = ValueFormatter(), SecretHistory(view)
+        self.displays, self._graph = Displays(view), Graph(view)
+        self._dashboard = Dashboard(view, Outline())
+        # These are as they were in the last frame.
+        self._drawn_for: tuple[Mask, str] | None = None
         self._values: TrackedList[ShownValue] = TrackedList()
-        # The sort of each value that needs a card, and the one whose card Workings shows.
-        self._large: dict[Node, str] = {}
-        self._subject: Node | None = None
         self._steps: TrackedList[str] = TrackedList()
+        self._saved_lines: TrackedList[str] = TrackedList()
         self._events: list[list[object]] = []
         self._screen: object = None
         self._undrawn: list[str] = []
-        self._mask = Mask()
-        # The nodes that may differ from the last frame, and how many changes there have been.
-        self._touched: set[Node] = set()
+        # The sort of each value that needs a card, and the one whose card is under the graph.
+        self._large: dict[str, str] = {}
+        self._under_graph: str | None = None
+        # The names that may differ from the last frame, and how many changes there have been.
+        self._touched: set[str] = set()
         self._changes = 0
-        self._view.listen(self._hear)
+        self._subscription = view.subscribe(self._note_change)
 
-    def _hear(self, journal: Journal) -> None:
-        with self._view.held():
-            self._touched.update(journal.nodes)
-            self._changes += bool(journal.nodes)
+    def _note_change(self, change: Change) -> None:
+        with self._view.locked():
+            self._touched |= change.names()
+            self._changes += not change.is_empty
 
-    def doubt(self) -> None:
-        """Look at every node again. A refused change cannot take back what was done in place."""
-        self._touched.update(self._view.nodes(hidden=True))
+    def invalidate(self) -> None:
+        """Have the next frame look at every observable, not only at those that changes name."""
+        self._touched.update(each.name for each in self._view.observables(hidden=True))
 
-    def forget_past(self) -> None:
-        self._view.forget_past()
-        self.replayed, self._events = (self._view.latest, False), []
+    def clear_history(self) -> None:
+        self._view.history.clear()
+        self.replayed, self._events = self._view.history.latest, []
 
     def mask(self) -> Mask:
         return mask_of(self._view, self._board.secret())
 
-    def follow(self) -> Mask:
-        """Call this at every state that the model passes through in the history."""
+    def follow_secret(self) -> Mask:
+        """Call this at every state that the model passes through in its history."""
         mask = self.mask()
-        self.past.follow(self._board.secret(), mask)
+        self.secrets.follow(self._board.secret(), mask)
         return mask
 
     def frame(self) -> Json:
-        view, board, structure, mask = self._view, self._board, self.structure, self.follow()
+        view, board, graph, mask = self._view, self._board, self._graph, self.follow_secret()
+        is_dashboard = board.for_visitors = self.showing == "dashboard"
+        self.formatter.wants_sparklines = not is_dashboard
         # The owner's code may alter an input in place, or its bounds, and tell nobody.
-        touched, self._touched = self._touched.union(board.inputs), set()
-        is_rebuilt = structure.refresh(mask, touched)
-        is_all_new = is_rebuilt or (mask, self.showing) != (self._mask, self._showed)
-        self._mask, self._showed, is_dashboard = mask, self.showing, self.showing == "dashboard"
-        board.for_visitors, self.looks.wants_sparklines = is_dashboard, not is_dashboard
-        if is_rebuilt:
-            board.survey(structure)
-        self._refresh_values(None if is_all_new else touched, mask)
+        names, self._touched = self._touched.union(board.inputs), set()
+        touched = [view[name] for name in names]
+        is_reshaped = graph.update(touched, mask)
+        if is_reshaped:
+            self._follow_shape()
+        is_all_new = is_reshaped or self._drawn_for != (mask, self.showing)
+        self._drawn_for = mask, self.showing
+        if is_all_new:
+            touched, self._large = [view[name] for name in graph.places], {}
+            del self._values[len(touched) :]
+        self._update_values(touched, mask)
         # A change that did nothing, such as a `print`, leaves the last real one on show.
-        if is_all_new or (view.latest.nodes and view.latest is not self.replayed[0]):
-            self._events = frame.last_change(
-                view, structure.index, mask, self.past, self.looks, in_full=not is_dashboard
+        latest = view.history.latest
+        if is_all_new or not (latest.is_empty or latest == self.replayed):
+            self.replayed = latest
+            self._events = last_change(
+                view, graph.places, mask, self.secrets, self.formatter, in_full=not is_dashboard
             )
-            self.replayed = view.latest, view.went_back
-        # A model with no screen can come by one only through its structure, or by that name.
-        if is_all_new or self._screen or self._undrawn or view.has(view.node("screen")):
+        # A model with no screen can come by one only by changing its shape, or by that name.
+        if is_all_new or self._screen or self._undrawn or "screen" in view:
             self._screen = view.screen(cropped=True, hidden=mask.values)
             self._undrawn = [] if mask.values else view.undrawn()
-        self._steps.become(frame.step_in_words(step, self.past) for step in view.steps)
+        self._steps.become(step_in_words(view, step, self.secrets) for step in view.history.steps)
         (selected, row), secret = self._selection(mask), board.secret()
-        displayed = self._displayed(selected)
-        pin = self.results.pin if is_dashboard else None
-        self.displays.show(displayed, for_visitors=is_dashboard, pin=pin)
+        displayed, pin = self._displayed(selected), self.pin if is_dashboard else None
+        self.displays.update(displayed, for_visitors=is_dashboard, pin=pin)
+        tiles = self._dashboard.tiles(displayed, graph.places, pin, mask) if is_dashboard else None
         return {
-            **structure.json,
+            **graph.json,
             "values": self._values,
             "events": self._events,
             "steps": self._steps,
-            "done": view.done,
+            "done": view.history.done,
             "changes": self._changes,
-            "inspector": self._inspect(selected, row, mask)
-            if selected in structure.index
-            else None,
+            "inspector": self._inspect(selected, row, mask),
             "showing": self.showing,
-            "results": self.results.frame(self._large, displayed, mask) if is_dashboard else None,
-            "displays": self.displays.listing,
+            "results": tiles,
+            "displays": self.displays.cards,
             "pinned": self.displays.pinned,
-            "script": frame.script(view, mask) if self.wants_script else None,
-            "board": self._board_view(mask),
+            "script": script_of(view, mask) if self.wants_script else None,
+            "board": self._board_frame(mask),
             "screen": self._screen,
             "undrawn": self._undrawn,
-            "secret": self.past.round if mask.values else None,
+            "secret": self.secrets.round if mask.values else None,
             "withheld": redefinitions(view, secret, mask, board.scores) if secret else [],
-            **self._work(touched),
+            **self._work(names),
         }
 
-    def _refresh_values(self, touched: set[Node] | None, mask: Mask) -> None:
-        """With None, all of them."""
-        index = self.structure.index
-        if touched is None:
-            self._values.become(self.looks.now(node, mask) for node in index)
-            self._large = {}
-        for node in index if touched is None else touched & index.keys():
-            if touched is not None:
-                self._values.put(index[node], self.looks.now(node, mask))
-            if (sort := self._values[index[node]][0]) in LARGE:
-                self._large[node] = sort
-            else:
-                self._large.pop(node, None)
-        # An override that equals the cell's value changes no table, and yet is marked in its grid.
-        tables = {t for n in touched or () if "." in n.name for t in self._view.holders(n.name)}
-        self.displays.forget(None if touched is None else touched | tables)
+    def _follow_shape(self) -> None:
+        view, names = self._view, self._graph.places
+        outline = outline_of(view, names)
+        self._dashboard = Dashboard(view, outline)
+        self._board.follow_shape(names, outline)
+        self.formatter.formats = {n: form for n in names if (form := view.description(n).format)}
 
-    def _selection(self, mask: Mask) -> tuple[Node, int | None]:
-        """A cell that has gone, or is masked, gives way to its column."""
+    def _update_values(self, observables: list[Observable], mask: Mask) -> None:
+        places = self._graph.places
+        for each in observables:
+            self._large.pop(each.name, None)
+            if each.name in places:
+                self._values.put(places[each.name], shown := self.formatter.show(each, mask))
+                if shown[0] in LARGE:
+                    self._large[each.name] = shown[0]
+            # An override that equals its cell's value changes no table, but is marked in the grid.
+            holders = self._view.holders(each.name) if "." in each.name else []
+            self.displays.invalidate(other.name for other in (each, *holders))
+
+    def _selection(self, mask: Mask) -> tuple[Observable, int | None]:
+        """An observable, or a column and a row. A cell that has gone, or is masked, has no row."""
         view, name = self._view, self.selected or ""
-        if (cell := view.cell(name)) and cell[0].name not in mask.values:
+        if (cell := view.tables.cell(name)) and cell.column.name not in mask.values:
             return cell
-        column = view.node(name.rpartition("[")[0])
-        is_cell = column.role == "column" and not view.has(view.node(name))
-        return column if is_cell else view.node(name), None
+        column = view[name.rpartition("[")[0]]
+        return column if column.is_column and name not in view else view[name], None
 
-    def _displayed(self, selected: Node) -> dict[Node, str]:
-        large = self._large
-        chosen = self._view.holders(selected.name)[-1] if selected.role == "column" else selected
+    def _displayed(self, selected: Observable) -> dict[str, str]:
+        """The values that get a card now. Workings has room for only one."""
+        view, large = self._view, self._large
+        chosen = view.tables.table_of(selected.name) if selected.is_column else selected.name
         if self.showing == "dashboard":
-            return self.results.displayed(large, chosen)
-        tables = (node for node in large if node.role == "table")
-        candidates = (chosen, self._subject, min(tables, key=lambda n: n.serial, default=None))
-        self._subject = next((node for node in candidates if node in large), None)
-        return {self._subject: large[self._subject]} if self._subject else {}
+            return self._dashboard.displayed(large, chosen)
+        tables = (name for name in large if view[name].is_table)
+        first_table = min(tables, key=self._graph.places.__getitem__, default=None)
+        shown = [name for name in (chosen, self._under_graph, first_table) if name in large][:1]
+        self._under_graph = shown[0] if shown else None
+        return {name: large[name] for name in shown if name}
 
-    def _inspect(self, node: Node, row: int | None, mask: Mask) -> Json:
-        view = self._view
+    def _inspect(self, selected: Observable, row: int | None, mask: Mask) -> Json | None:
+        if selected.name not in self._graph.places:
+            return None
         if row is None:
-            facts = inspect(view, node, mask)
+            facts = inspect(self._view, selected, mask)
         else:
-            facts = inspect_cell(view, node, row, mask, self.looks)
-        is_dashboard = self.showing == "dashboard"
-        return facts | self.results.explanation(node, row, mask) if is_dashboard else facts
+            facts = inspect_cell(self._view, Cell(selected, row), mask, self.formatter)
+        if self.showing == "dashboard":
+            facts |= self._dashboard.explain(selected, row, self.pin, mask)
+        return facts
 
-    def _board_view(self, mask: Mask) -> Json:
+    def _board_frame(self, mask: Mask) -> Json:
         try:
-            return self._board.view(mask)
+            return self._board.frame(mask)
         except Exception:
             # Any observable can be redefined to hold anything, and the rest of the page goes on.
             view = self._view
-            defined = [n for n in view.nodes() if view.declared(n.name) and n.definition]
-            names = [node.name for node in defined if not view.is_as_declared(node)]
-            return {"broken": True, "redefined": names}
+            names = [
+                o.name for o in view.observables() if o.is_defined and view.is_declared(o.name)
+            ]
+            return {"broken": True, "redefined": [n for n in names if not view.is_as_declared(n)]}
 
-    def _work(self, touched: set[Node]) -> Json:
-        if self.work is None:
+    def _work(self, touched: set[str]) -> Json:
+        """The lines of the saved model. If it cannot be saved, they are the last that could be."""
+        if (saved := self.saved_text) is None:
             return {}
-        self.work.refresh(touched)
-        return {"work": self.work.lines, "unkept": frame.for_a_visitor(self.work.refusal)}
+        try:
+            for number in saved.update(touched):
+                self._saved_lines.put(number, saved.lines[number])
+        except DefinitiveError as refusal:
+            return {"work": self._saved_lines, "unkept": for_a_visitor(str(refusal))}
+        del self._saved_lines[len(saved.lines) :]
+        return {"work": self._saved_lines, "unkept": None}

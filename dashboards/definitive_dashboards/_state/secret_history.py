@@ -1,4 +1,4 @@
-"""What of the past must not be shown.
+"""Which steps of the history, and which old values, could give a game's secret away.
 
 Undo and Redo can take up a game again, so a secret stays out of the history and the replay until
 it has been revealed, even when no game is being played.
@@ -6,64 +6,59 @@ it has been revealed, even when no game is being played.
 
 from __future__ import annotations
 
-from definitive._model.view import Journal, Step, View
+from definitive._front import Change, Step, View
 from definitive_dashboards._display.mask import Mask, Secret
+
+# The name of a secret, and its text.
+_Hidden = tuple[str, str]
 
 
 class SecretHistory:
     def __init__(self, view: View) -> None:
-        self._view = view
+        self._view, self._history = view, view.history
         # How many times a secret has been hidden.
         self.round = 0
-        # The name and the text of the secret that is hidden now, and its mask.
-        self.hidden: tuple[str, str] | None = None
+        self.hidden: _Hidden | None = None
         self._mask = Mask()
-        self._unrevealed: set[tuple[str, str]] = set()
-        # By id, the steps that could give secrets away. Holding a step keeps its id unique.
-        self._telling: dict[int, tuple[Step, set[tuple[str, str]]]] = {}
-        # The last change that hid a secret or left one behind, and the mask from before it.
-        self._turn: tuple[Journal, Mask] | None = None
+        self._unrevealed: set[_Hidden] = set()
+        # For each step that could give secrets away, which they are.
+        self._leaks: dict[Step, set[_Hidden]] = {}
+        # The last change that hid a secret or dropped one unrevealed, and the mask from before it.
+        self._last_switch: tuple[Change, Mask] | None = None
 
     def follow(self, secret: Secret | None, mask: Mask) -> None:
-        """Take note of the present state. No state with another secret may be skipped."""
-        view = self._view
-        before, now = self.hidden, self._present(secret.name) if secret else None
+        """Take note of the present state. No state that has another secret may be skipped."""
+        history = self._history
+        before, now = self.hidden, self._as_it_is(secret.name) if secret else None
         if now != before:
-            if before and before == self._present(before[0]):
+            if before and before == self._as_it_is(before[0]):
                 self._unrevealed.discard(before)
             else:
-                self._turn = self._view.latest, self._mask
+                self._last_switch = history.latest, self._mask
             if now:
                 self.round += 1
                 self._unrevealed.add(now)
-            if now and not before and view.done == len(view.steps):
-                # Whoever has just hidden a word may have typed it anywhere, as a guess for one.
-                for step in view.steps:
-                    self._mark(step, now)
         self.hidden, self._mask = now, mask
         if now:
-            steps = {id(step): step for step in view.steps}
-            self._telling = {key: each for key, each in self._telling.items() if key in steps}
-            for step in steps.values():
-                if mask.is_set_by(step.journal):
-                    self._mark(step, now)
+            # Whoever has just hidden a word may have typed it in any step, even as a guess.
+            is_just_hidden = not before and not history.can_redo
+            self._leaks = {step: self._leaks.get(step, set()) for step in history.steps}
+            for step, secrets in self._leaks.items():
+                if is_just_hidden or history.change_of(step).touches(mask.origins):
+                    secrets.add(now)
 
-    def tells(self, step: Step) -> bool:
+    def leaks(self, step: Step) -> bool:
         """Whether its words could give away a secret that has not been revealed."""
-        found = self._telling.get(id(step))
-        return found is not None and not self._unrevealed.isdisjoint(found[1])
+        return step in self._leaks and not self._unrevealed.isdisjoint(self._leaks[step])
 
     def mask_before(self) -> Mask | None:
         """The mask from before the last change, if its old values could give a secret away."""
-        latest = self._view.latest
-        if self._turn and self._turn[0] is latest:
-            return self._turn[1]
-        # A refused Undo redoes the step that hid the secret, with no turn in between.
-        again = any(s.journal is latest and self.tells(s) for s, _ in self._telling.values())
-        return self._mask if again else None
+        history, latest = self._history, self._history.latest
+        if self._last_switch and self._last_switch[0] == latest:
+            return self._last_switch[1]
+        # An Undo that is refused redoes the step that hid the secret, with no switch in between.
+        is_redone = any(self.leaks(s) and history.change_of(s) == latest for s in self._leaks)
+        return self._mask if is_redone else None
 
-    def _present(self, name: str) -> tuple[str, str]:
-        return name, str(self._view.node(name).value)
-
-    def _mark(self, step: Step, secret: tuple[str, str]) -> None:
-        self._telling.setdefault(id(step), (step, set()))[1].add(secret)
+    def _as_it_is(self, name: str) -> _Hidden:
+        return name, str(self._view[name].value)

@@ -14,22 +14,16 @@ from typing import Any
 
 import param
 
-from definitive import UNDEFINED, Model
-from definitive._model.view import (
-    Question,
-    View,
-    fitted,
-    formatted,
-    pieces_of,
-    read_date,
-    read_number,
-    shown,
-    with_time,
-    without_units,
-)
+from definitive import UNDEFINED
+from definitive._front import View
+from definitive.values._formats import formatted, pieces_of, shown
+from definitive.values._reader.cell.context import fitted, with_time
+from definitive.values._reader.cell.dates import read_date
+from definitive.values._reader.cell.numbers import read_number, without_units
+from definitive.values._reader.cell.questions import Question
 from definitive_dashboards._display.labels import own_label
 from definitive_dashboards._display.messages import Json
-from definitive_dashboards._views.inspector import editable
+from definitive_dashboards._display.values import editable
 from definitive_dashboards._views.typed import NOT_READ, read_value
 
 _LONGEST_TEXT = 2_000
@@ -37,7 +31,7 @@ _LONGEST_TEXT = 2_000
 _LARGEST = 1e15
 # A field shows a number to about seven significant digits, if its format has fewer.
 _MOST_DECIMALS, _NEAR_ENOUGH = 10, 1e-7
-# The first that fits is taken, and each of param's dates is also a Number or a Range.
+# The first that fits is taken. Dates come first, since param makes each a Number or a Range too.
 _SORTS: tuple[tuple[Any, str], ...] = (
     (param.Date | param.CalendarDate, "date"),
     (param.DateRange | param.CalendarDateRange, "dates"),
@@ -54,10 +48,11 @@ _UNDECLARED |= {date: "date", datetime: "date"}
 class Control:
     """One observable, as a field sees it."""
 
-    def __init__(self, model: Model, name: str, label: str | None = None) -> None:
-        view = View(model)
-        self._model, self._name, self._value = model, name, view.node(name).value
-        self._parameter, self._about = view.parameter(name), view.description(name)
+    def __init__(self, view: View, name: str, label: str | None = None) -> None:
+        """By default, an observable that nobody has described goes by the name in formulas."""
+        self._model, self._name, self._value = view.model, name, view[name].value
+        self._parameter: Any = view.parameter(name)
+        self._about = view.description(name)
         self._label = label or (own_label(view, name) if view.is_described(name) else name)
 
     def _options(self) -> dict[str, Any]:
@@ -198,7 +193,7 @@ class Control:
         is_own = isinstance(parameter, param.Number | param.Range)
         if bounds := parameter.bounds if is_own else self._about.bounds:
             inclusive = parameter.inclusive_bounds if is_own else (True, True)
-            with suppress(TypeError):  # Then the model has the last word.
+            with suppress(TypeError):  # If they cannot be compared, the model decides.
                 self._require_within(value, *bounds, *inclusive)
         return value
 

@@ -2,77 +2,89 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
-from definitive._model.view import Node, View, reachable
+from definitive._front import Observable, View
 from definitive_dashboards._display.labels import full_label
 from definitive_dashboards._display.mask import Mask
 from definitive_dashboards._display.messages import Json
-from definitive_dashboards._views.graph import Structure
+from definitive_dashboards._views.outline import Outline
 from definitive_dashboards._views.pin import Pin, difference
 
 _MOST_TILES, _MOST_DISPLAYS = 40, 24
-
-
-class Results:
-    def __init__(self, view: View, structure: Structure) -> None:
-        self._view, self._structure = view, structure
-        self.pin: Pin | None = None
-        # The inputs behind the selected observable, and for which one of which structure.
-        self._levers: tuple[object, list[list[str]]] = None, []
-
-    def displayed(self, large: dict[Node, str], selected: Node) -> dict[Node, str]:
-        """Of the values that need a card: every table and plot, and a DataFrame that is chosen."""
-        ranks = self._structure.outline.ranks
-        wanted = [n for n, sort in large.items() if n in ranks and (sort != "rows" or n.role)]
-        wanted = sorted(wanted, key=ranks.__getitem__)[:_MOST_DISPLAYS]
-        chosen = [selected] if selected in large and selected not in wanted else []
-        return {node: large[node] for node in (*chosen, *wanted)}
-
-    def frame(self, large: dict[Node, str], displayed: dict[Node, str], mask: Mask) -> Json:
-        results = self._structure.outline.results
-        # A DataFrame keeps its tile while its rows are on show.
-        tiles = [n for n in results if n not in displayed or (large[n] == "rows" and not n.role)]
-        shown = tiles[:_MOST_TILES]
-        pinned = self.pin and {
-            "causes": self.pin.causes(self._structure.nodes, mask),
-            "differences": {n.name: self._difference(n, None, mask) for n in shown},
-        }
-        return {
-            "tiles": [[node.name, self._structure.label(node)] for node in shown],
-            "more": len(tiles) - len(shown),
-            "pinned": pinned,
-        }
-
-    def _difference(self, node: Node, row: int | None, mask: Mask) -> str | None:
-        if self.pin is None or node.name in mask.values:
-            return None
-        now = node.value if row is None else node.value[row]
-        form = self._view.description(node.name).format
-        return difference(now, self.pin.value(node.name, row), form) or "as pinned"
-
-    def explanation(self, node: Node, row: int | None, mask: Mask) -> Json:
-        """What the dashboard adds to the inspector's facts."""
-        value = node.value if row is None else node.value[row]
-        key = node, self._structure.version
-        if self._levers[0] != key:
-            self._levers = key, levers_of(self._view, node, self._structure.outline.inputs)
-        is_typed = row in self._view.overrides(node)
-        is_whole = row is None and bool(node.role)
-        return {
-            "levers": self._levers[1] if is_number(value) and not (mask.values or is_typed) else [],
-            "difference": None if is_whole else self._difference(node, row, mask),
-        }
 
 
 def is_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
-def levers_of(view: View, node: Node, inputs: list[Node]) -> list[list[str]]:
-    """The name and label of each of these inputs that is a number, and on which it depends."""
-    behind = set(reachable([node], lambda each: each.sources))
-    found = (each for each in inputs if each in behind and is_number(each.value))
-    free = (each for each in found if not getattr(view.parameter(each.name), "constant", False))
-    return [[each.name, full_label(view, each.name)] for each in free]
+class Dashboard:
+    """It serves for as long as the graph keeps its shape.
+
+    In its methods, `large` has the sort of each value that needs a card to itself.
+    """
+
+    def __init__(self, view: View, outline: Outline) -> None:
+        self._view, self._outline = view, outline
+        # For the observable that was last selected, the inputs that goal seek may change.
+        self._levers: dict[str, list[list[str]]] = {}
+
+    def displayed(self, large: dict[str, str], selected: str) -> dict[str, str]:
+        """Every table and plot gets a card, but a DataFrame gets one only while it is selected."""
+        ranks = self._outline.ranks
+        wanted = [name for name in large if name in ranks and not self._is_frame(name, large)]
+        wanted = sorted(wanted, key=ranks.__getitem__)[:_MOST_DISPLAYS]
+        chosen = [selected] if selected in large and selected not in wanted else []
+        return {name: large[name] for name in (*chosen, *wanted)}
+
+    def _is_frame(self, name: str, large: dict[str, str]) -> bool:
+        return large[name] == "rows" and self._view[name].is_single
+
+    def tiles(
+        self, displayed: dict[str, str], drawn: Iterable[str], pin: Pin | None, mask: Mask
+    ) -> Json:
+        """A result that has a card has no tile, unless it is a DataFrame."""
+        view, results = self._view, self._outline.results
+        names = [n for n in results if n not in displayed or self._is_frame(n, displayed)]
+        shown = names[:_MOST_TILES]
+        pinned = pin and {
+            "causes": pin.causes(drawn, mask),
+            "differences": {name: _since(pin, view, view[name], None, mask) for name in shown},
+        }
+        return {
+            "tiles": [[name, full_label(view, name)] for name in shown],
+            "more": len(names) - len(shown),
+            "pinned": pinned,
+        }
+
+    def explain(self, observable: Observable, row: int | None, pin: Pin | None, mask: Mask) -> Json:
+        """What the dashboard adds to the inspector's facts."""
+        view, name = self._view, observable.name
+        value = observable.value if row is None else observable.value[row]
+        can_seek = is_number(value) and not mask.values and row not in view.tables.overrides(name)
+        has_one_value = row is not None or observable.is_single
+        return {
+            "levers": self._levers_of(name) if can_seek else [],
+            "difference": _since(pin, view, observable, row, mask) if has_one_value else None,
+        }
+
+    def _levers_of(self, name: str) -> list[list[str]]:
+        """The name and the label of each input behind it that holds a number and may be set."""
+        if name not in self._levers:
+            view, behind = self._view, self._view.upstream(name)
+            numbers = (n for n in self._outline.inputs if n in behind and is_number(view[n].value))
+            free = (n for n in numbers if not getattr(view.parameter(n), "constant", False))
+            self._levers = {name: [[each, full_label(view, each)] for each in free]}
+        return self._levers[name]
+
+
+def _since(
+    pin: Pin | None, view: View, observable: Observable, row: int | None, mask: Mask
+) -> str | None:
+    """How an observable or a cell differs from its pinned value."""
+    if pin is None or (name := observable.name) in mask.values:
+        return None
+    now = observable.value if row is None else observable.value[row]
+    return difference(now, pin.value(name, row), view.description(name).format) or "as pinned"

@@ -1,196 +1,147 @@
-"""The shape of a model, for drawing: its nodes, their columns, their families and groups."""
+"""The Graph view: a node for each observable, with its sources and its column in the picture.
+
+The rest of the frame refers to an observable by the place of its node in this list.
+"""
 
 from __future__ import annotations
 
-import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
-from itertools import starmap
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
-from definitive._model.view import ABOUT, FUNCTIONS, Container, Node, View, same
+from definitive._front import Container, Observable, View
+from definitive.values._kinds import same
 from definitive_dashboards._display.labels import full_label
 from definitive_dashboards._display.mask import HIDDEN, Mask
 from definitive_dashboards._display.messages import Json, TrackedList
-from definitive_dashboards._views.groups import depths_of, groups_of
-from definitive_dashboards._views.outline import Outline, outline_of
+from definitive_dashboards._views.groups import FAMILY_MEMBER, describe_groups, groups_of
 
-_MEMBER = re.compile(r"(.*?\D)(\d{1,9})(?:[_.](\d{1,9}))?", re.ASCII)
-# A short list such as col1 ... col4 reads better as separate nodes.
-_SHORTEST_LIST = 7
-_BRIDGE_TYPE = re.compile(r"eden\.\w+\.type")
+_DASM_TYPE = re.compile(r"eden\.\w+\.type")
 
 
-class Structure:
-    """Describes the model afresh only when more than its values have changed."""
+class Graph:
+    """It is laid out afresh only when more than values and the texts of formulas have changed."""
 
     def __init__(self, view: View) -> None:
         self._view = view
         self._origins: frozenset[str] | None = None
-        # The shape and the definition that each node, drawn or not, had when last described.
-        self._known: dict[Node, tuple[object, object]] = {}
+        # As they were when last described: the shape of every name, and the rule of each node.
+        self._shapes: dict[str, object] = {}
+        self._rules: dict[str, object] = {}
         self._depths: dict[str, int] = {}
-        self._described: TrackedList[Json] = TrackedList()
-        self.version = 0
-        self.nodes: list[Node] = []
-        self.index: dict[Node, int] = {}
-        self.outline = Outline()
-        self.formats: dict[Node, str] = {}
+        self.nodes: TrackedList[Json] = TrackedList()
+        self.places: dict[str, int] = {}
         self.json: Json = {}
 
-    def refresh(self, mask: Mask, touched: Iterable[Node]) -> bool:
-        """Returns whether it had to be built again."""
-        if mask.origins == self._origins and all(self._mend(node, mask) for node in touched):
+    def update(self, touched: Iterable[Observable], mask: Mask) -> bool:
+        """Returns whether it had to be laid out afresh."""
+        if mask.origins == self._origins and all(self._update_one(each, mask) for each in touched):
             return False
-        everything = self._view.nodes(hidden=True)
+        view, everything = self._view, self._view.observables(hidden=True)
+        drawn = [each for each in everything if self._is_drawn(each)]
         self._origins = mask.origins
-        self._known = {node: (self._shape(node), node.definition) for node in everything}
-        self.nodes = [node for node in everything if self._is_drawn(node)]
-        self.index = {node: place for place, node in enumerate(self.nodes)}
-        view = self._view
-        groups = groups_of(view, self.nodes)
-        self._depths = depths_of(view, self.nodes, groups, self._edges, self._resting_depth)
-        self.outline = outline_of(view, self.nodes)
-        self.formats = {n: form for n in self.nodes if (form := view.description(n.name).format)}
-        self._described.become(self._describe(node, mask) for node in self.nodes)
-        self.version += 1
+        self._shapes = {each.name: view.shape(each.name) for each in everything}
+        self._rules = {each.name: each.rule for each in drawn}
+        self.places = {each.name: place for place, each in enumerate(drawn)}
+        groups = groups_of(view, drawn)
+        self._depths = self._depths_of(groups)
+        self.nodes.become(self._describe(each, mask) for each in drawn)
+        notations = Counter(each.rule.notation for each in drawn if each.rule)
         self.json = {
-            "nodes": self._described,
-            "families": [*starmap(self._group, groups.items()), *self._families(groups)],
-            "notation": _commonest_notation(self.nodes),
+            "nodes": self.nodes,
+            "families": describe_groups(view, groups, self.places, self._depths),
+            "notation": max(notations, key=notations.__getitem__, default="python"),
         }
         return True
 
-    def _is_drawn(self, node: Node) -> bool:
-        return self._view.has(node) and not _is_plumbing(node)
-
-    def _shape(self, node: Node) -> object:
-        """All about a node that bears on any other's place."""
-        notation = node.definition and node.definition.notation
-        reads = self._view.sources(node) if node.role and node.given else None
-        said = repr(node.value) if node.name.endswith(ABOUT) else None
-        is_written = node.written is not None, isinstance(node.value, FUNCTIONS)
-        place = node.serial, self._is_drawn(node)
-        return node.given, notation, node.sources, reads, said, is_written, place
-
-    def _mend(self, node: Node, mask: Mask) -> bool:
-        """Bring one node's description up to date. Returns False if that is not enough."""
-        if node not in self._known:
-            return not (node.given or node.dependents)
-        shape, definition = self._known[node]
-        if shape != self._shape(node):
+    def _update_one(self, observable: Observable, mask: Mask) -> bool:
+        """Returns False if its change bears on other nodes too."""
+        name = observable.name
+        if self._shapes.get(name) != self._view.shape(name):
             return False
-        if definition is not node.definition and node in self.index:
-            self._known[node] = shape, node.definition
-            self._described.put(self.index[node], self._describe(node, mask))
-            self.version += 1
-        return True
+        if name in self.places and observable.rule is not self._rules[name]:
+            self._rules[name] = observable.rule
+            self.nodes.put(self.places[name], self._describe(observable, mask))
+        return self._is_drawn(observable) == (name in self.places)
 
-    def _edges(self, node: Node) -> list[Node]:
-        """Its sources that are drawn, less any that `prev` reads from further on."""
-        view = self._view
-        drawn = (source for source in view.sources(node) if source in self.index)
-        return [source for source in drawn if view.turn(source) < view.turn(node)]
+    def _is_drawn(self, observable: Observable) -> bool:
+        name, value = observable.name, observable.value
+        # A part, or a DASM object, is shown well enough by the paths of its members.
+        is_holder = observable.is_part or (isinstance(value, Container) and value.home == name)
+        if is_holder or name not in self._view:
+            return False
+        # DoNaLD gives every figure a string of attributes, and most stay empty.
+        if name.startswith("A_") and not observable.is_defined and same(value, ""):
+            return bool(self._view.direct_readers(name))
+        return not (name.endswith(".type") and _DASM_TYPE.fullmatch(name))
 
-    def _resting_depth(self, node: Node) -> int:
-        """An overridden node stays where it was, and a cell stays in its grid."""
-        stays = self._view.has_class_definition(node) or _MEMBER.fullmatch(node.name)
-        return self._depths.get(node.name, 0) if stays and not node.role else 0
+    def _sources(self, name: str) -> tuple[list[str], list[str]]:
+        """Those that are worked out before it, and the others, which it reads through `prev`."""
+        view, rank = self._view, self._view.rank(name)
+        drawn = [source for source in view.sources(name) if source in self.places]
+        earlier = [source for source in drawn if view.rank(source) < rank]
+        return earlier, [] if earlier == drawn else [s for s in drawn if s not in earlier]
 
-    def label(self, node: Node) -> str:
-        label: str = self._described[self.index[node]]["label"]
-        return label
+    def _depths_of(self, groups: dict[str, list[str]]) -> dict[str, int]:
+        """How far to the right each node goes. A box goes beyond the sources of all its members."""
+        box = {member: group for group, members in groups.items() for member in members}
+        reads: dict[str, dict[str, None]] = {}
+        for name in sorted(self.places, key=self._view.rank):
+            own = box.get(name, name)
+            others = (box.get(source, source) for source in self._sources(name)[0])
+            reads.setdefault(own, {}).update((other, None) for other in others if other != own)
+        depths: dict[str, int] = {}
+        for name in _without_cycles(reads) if groups else reads:
+            sources = [depths[source] for source in reads[name]]
+            depths[name] = 1 + max(sources) if sources else self._depth_with_no_sources(name)
+        return {name: depths[box.get(name, name)] for name in self.places}
 
-    def _describe(self, node: Node, mask: Mask) -> Json:
-        view, edges = self._view, self._edges(node)
-        described = {
-            "name": node.name,
-            "label": full_label(view, node.name),
-            "kind": kind_of(view, node),
-            "formula": formula_of(node, mask),
-            "depth": self._depths[node.name],
-            "sources": [self.index[source] for source in edges],
+    def _depth_with_no_sources(self, name: str) -> int:
+        """An overridden node stays where it was, and a member of a family stays with the rest."""
+        stays = self._view.has_class_definition(name) or FAMILY_MEMBER.fullmatch(name)
+        return self._depths.get(name, 0) if stays and self._view[name].is_single else 0
+
+    def _describe(self, observable: Observable, mask: Mask) -> Json:
+        view, name = self._view, observable.name
+        earlier, later = self._sources(name)
+        # A definition in Python has an empty formula, and a value has none.
+        formula = observable.rule and (HIDDEN if name in mask.origins else observable.text or "")
+        node = {
+            "name": name,
+            "label": full_label(view, name),
+            "kind": _kind_of(view, observable),
+            "formula": formula,
+            "depth": self._depths[name],
+            "sources": [self.places[s] for s in earlier + (later if observable.is_column else [])],
         }
-        if node.role == "table":
-            described["table"] = True
-        if node.role == "column":  # It may read others, or itself, through `prev`.
-            later = [s for s in view.sources(node) if s in self.index and s not in edges]
-            described["sources"] = [self.index[source] for source in (*edges, *later)]
-            described["recurs"] = view.reads_earlier_rows(node)
-        return described
-
-    def _group(self, group: Node, members: list[Node]) -> Json:
-        lines = [[self.index[member]] for member in members]
-        return {"id": f"{group.name}.", "group": group.name, "role": group.role, "cells": lines}
-
-    def _families(self, groups: dict[Node, list[Node]]) -> list[Json]:
-        members: dict[tuple[str, int], dict[tuple[str, str | None], Node]] = defaultdict(dict)
-        grouped = {member for group in groups.values() for member in group}
-        for node in self.nodes:
-            if node not in grouped and (parts := _MEMBER.fullmatch(node.name)):
-                members[parts[1], self._depths[node.name]][parts[2], parts[3]] = node
-        found = []
-        for (stem, depth), family in members.items():
-            if shape := self._grid(family) or self._list(family):
-                found.append({"id": f"{stem}@{depth}", "stem": stem, **shape})
-        return found
-
-    def _grid(self, family: dict[tuple[str, str | None], Node]) -> Json | None:
-        """Names with two indices, as in a23 or a2_3."""
-        cells = {}
-        for (first, second), node in family.items():
-            if second is None and len(first) != 2:
-                return None
-            cells[(first, second) if second else (first[0], first[1])] = self.index[node]
-        rows, columns = (sorted({key[axis] for key in cells}, key=int) for axis in (0, 1))
-        full = len(cells) == len(family) and len(cells) > 0.7 * len(rows) * len(columns)
-        if min(len(rows), len(columns)) < 2 or not full:
-            return None
-        table = [[cells.get((row, column)) for column in columns] for row in rows]
-        return {"rows": rows, "columns": columns, "cells": table}
-
-    def _list(self, family: dict[tuple[str, str | None], Node]) -> Json | None:
-        """Any other long family, wrapped like text."""
-        if len(family) < _SHORTEST_LIST:
-            return None
-        keys = sorted(family, key=lambda key: (int(key[0]), int(key[1] or 0)))
-        width = max(2, math.isqrt(len(keys) // 2))
-        cells = [self.index[family[key]] for key in keys]
-        return {"cells": [cells[start : start + width] for start in range(0, len(cells), width)]}
+        if observable.is_table:
+            node["table"] = True
+        if observable.is_column:
+            node["recurs"] = view.tables.uses_prev(name)
+        return node
 
 
-def _is_plumbing(node: Node) -> bool:
-    """Whether drawing it would only be clutter."""
-    # A part, or a DASM object, is shown well enough by the paths of its members.
-    if node.role == "part" or (isinstance(node.value, Container) and node.value.home == node.name):
-        return True
-    # DoNaLD gives every figure a string of attributes, and most stay empty.
-    if node.name.startswith("A_"):
-        return node.definition is None and not node.dependents and same(node.value, "")
-    return node.name.endswith(".type") and bool(_BRIDGE_TYPE.fullmatch(node.name))
+def _without_cycles(reads: dict[str, dict[str, None]]) -> list[str]:
+    """Each box after those that it reads. Where boxes read each other, the earliest goes first."""
+    order = {name: place for place, name in enumerate(reads)}
+    while True:
+        try:
+            return list(TopologicalSorter(reads).static_order())
+        except CycleError as cycle:
+            source, reader = min(pairwise(cycle.args[1]), key=lambda pair: order[pair[1]])
+            del reads[reader][source]
 
 
-def _commonest_notation(nodes: list[Node]) -> str:
-    counts = Counter(node.definition.notation for node in nodes if node.definition)
-    return max(counts, key=counts.__getitem__, default="python")
-
-
-def kind_of(view: View, node: Node) -> str:
-    if not node.given:
+def _kind_of(view: View, observable: Observable) -> str:
+    name, tables = observable.name, view.tables
+    if not observable.is_given:
         return "missing"
-    if view.has_class_definition(node) and not view.is_as_declared(node):
+    is_redefined = view.has_class_definition(name) and not view.is_as_declared(name)
+    if is_redefined or (observable.is_column and tables.overrides(name)):
         return "overridden"
-    if node.role == "column" and view.overrides(node):
-        return "overridden"
-    if view.comes_with_the_rows(node) and not view.is_held_data(node):
-        return "defined"
-    if node.definition is not None and node.definition.is_statement:
+    if observable.is_procedure:
         return "function"
-    return "input" if node.written is None else "defined"
-
-
-def formula_of(node: Node, mask: Mask) -> str | None:
-    """None for a value, and the empty string for a definition in Python."""
-    if node.written is None:
-        return None
-    return HIDDEN if node.name in mask.origins else node.written.text or ""
+    follows_rows = tables.comes_with_the_rows(name) and not tables.holds_data(name)
+    return "defined" if observable.rule or follows_rows else "input"

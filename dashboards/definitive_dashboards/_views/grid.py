@@ -6,73 +6,74 @@ from collections.abc import Sequence
 from numbers import Number
 from typing import Any
 
-from definitive._model.view import Node, Rows, View, brief, cells_of, row_in_words, shown
-from definitive_dashboards._display.labels import own_label
+from definitive._front import Observable, View
+from definitive.values._data import cells_of
+from definitive.values._formats import shown
+from definitive.values._rows import Rows
+from definitive.values._text import brief
+from definitive_dashboards._display.labels import own_label, own_name
 from definitive_dashboards._display.messages import Json
 from definitive_dashboards._display.values import LONGEST_TEXT, ShownValue, cut, show_value
-from definitive_dashboards._views.outline import in_precedence
+from definitive_dashboards._views.outline import by_precedence
 from definitive_dashboards._views.pin import Pin, difference
 
 MOST_COLUMNS = 200
 
 
-def grid_of(view: View, node: Node, rows: range, *, for_visitors: bool, pin: Pin | None) -> Json:
+def grid_of(
+    view: View, table: Observable, rows: range, *, for_visitors: bool, pin: Pin | None
+) -> Json:
     """A table's columns have names, and can be edited. Those of any other value have only keys."""
-    length = len(node.value)
+    length, is_table = len(table.value), table.is_table
     start = max(0, min(rows.start, length - len(rows)))
     rows = range(start, min(length, start + len(rows)))
-    columns, cells = [], []
-    if node.role == "table":
-        every = view.columns(node)
-        on_show = in_precedence(view, every) if for_visitors else every
-        for column in on_show[:MOST_COLUMNS]:
-            columns.append(_heading(view, node, column))
-            cells.append(_cells(view, column, rows, pin))
-        width = len(on_show)
+    if is_table:
+        every = view.tables.columns(table.name)
+        on_show = by_precedence(view, every) if for_visitors else every
+        width, columns = len(on_show), [_heading(view, each) for each in on_show[:MOST_COLUMNS]]
+        cells = [_cells(view, each, rows, pin) for each in on_show[:MOST_COLUMNS]]
     else:
-        width, pairs = plain_columns(node.value, rows)
-        for key, values in pairs:
-            columns.append({"key": key, "label": key, "numeric": _is_numeric(values)})
-            cells.append([_cell(value, None) for value in values])
+        width, pairs = plain_columns(table.value, rows)
+        columns = [{"key": key, "label": key, "numeric": _is_numeric(each)} for key, each in pairs]
+        cells = [[_cell(value, None) for value in values] for _, values in pairs]
     return {
         "length": length,
         "first": start,
         "columns": columns,
         "cells": cells,
         "unshown": max(0, width - MOST_COLUMNS),
-        "held": view.is_held_data(node),
-        "editable": node.role == "table",
-        "keys": view.keys(node) if node.role == "table" else [],
-        "waiting": _waiting(view, node) if node.role == "table" else None,
+        "held": view.tables.holds_data(table.name),
+        "editable": is_table,
+        "keys": view.tables.key_columns(table.name) if is_table else [],
+        "waiting": _waiting(view, table.name) if is_table else None,
     }
 
 
-def _heading(view: View, table: Node, column: Node) -> Json:
+def _heading(view: View, column: Observable) -> Json:
     return {
         "name": column.name,
-        "key": column.name[len(table.name) + 1 :],
+        "key": own_name(view, column.name),
         "label": own_label(view, column.name),
         "doc": view.description(column.name).doc,
-        "formula": cut(column.written.text or "") if column.written else None,
+        "formula": column.rule and cut(column.text or ""),
         "numeric": _is_numeric(column.value[:20]),
     }
 
 
-def _waiting(view: View, table: Node) -> Json | None:
+def _waiting(view: View, table: str) -> Json | None:
     """What has been typed into rows or columns that have gone."""
-    if not (waiting := view.waiting_values(table)):
+    if not (waiting := view.tables.waiting_overrides(table)):
         return None
     (column, row, value), others = waiting[0], len(waiting) - 1
-    awaited = row_in_words(row) if view.node(column).given else "that column to come back"
-    typed = (
-        f"{shown(value, view.description(column).format, 30)} in {column[len(table.name) + 1 :]}"
-    )
+    awaited = row if view[column].is_given else "that column to come back"
+    typed = f"{shown(value, view.description(column).format, 30)} in {own_name(view, column)}"
     more = f" {others:,} more {'is' if others == 1 else 'are'} waiting too." if others else ""
     return {"words": f"The override {typed} is waiting for {awaited}.{more}", "count": len(waiting)}
 
 
-def _cells(view: View, column: Node, rows: range, pin: Pin | None) -> list[ShownValue]:
-    form, overrides = view.description(column.name).format, view.overrides(column)
+def _cells(view: View, column: Observable, rows: range, pin: Pin | None) -> list[ShownValue]:
+    """A cell that is overridden, or differs from the pin, says so in a fourth item."""
+    form, overrides = view.description(column.name).format, view.tables.overrides(column.name)
     cells = []
     for row in rows:
         cell = _cell(value := column.value[row], form)
@@ -110,12 +111,12 @@ def plain_columns(value: Any, rows: range) -> tuple[int, list[tuple[str, Sequenc
 
 
 def whole_cells(
-    view: View, node: Node, rows: range, keys: list[int | str]
+    view: View, table: Observable, rows: range, keys: list[int | str]
 ) -> list[list[ShownValue]]:
     """For copying: each column, by its name or else its place, with no text cut short."""
-    plain = [] if node.role == "table" else plain_columns(node.value, rows)[1]
+    plain = [] if table.is_table else plain_columns(table.value, rows)[1]
     columns = [
-        plain[key][1] if isinstance(key, int) else view.node(key).value[rows.start : rows.stop]
+        plain[key][1] if isinstance(key, int) else view[key].value[rows.start : rows.stop]
         for key in keys
     ]
     return [

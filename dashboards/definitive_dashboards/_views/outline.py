@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from definitive._model.view import FUNCTIONS, Container, Node, View
+from definitive._front import Container, Observable, View, is_function
 
+# The names that DoNaLD, DASM and a Scout screen make for their own use.
 _PLUMBING = re.compile(r"A_\w+|eden\..+|\w+_(mouse(Pos|Enter|Leave)?|key|TEXT)(_\d+)?")
 # As in Panel: what has no precedence comes after 0, and before any other.
 _USUAL_PRECEDENCE = 1e-8
@@ -15,61 +16,51 @@ _USUAL_PRECEDENCE = 1e-8
 
 @dataclass(frozen=True)
 class Outline:
-    inputs: list[Node] = field(default_factory=list)
+    inputs: list[str] = field(default_factory=list)
     # Every table, whatever has a label or a format, and whatever nothing reads.
-    results: list[Node] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)
     # The other definitions.
-    steps: list[Node] = field(default_factory=list)
-    # The place of each of those in one order.
-    ranks: dict[Node, int] = field(default_factory=dict)
+    steps: list[str] = field(default_factory=list)
+    # The place of each name in one order of all three lists.
+    ranks: dict[str, int] = field(default_factory=dict)
 
 
-def outline_of(view: View, nodes: Iterable[Node]) -> Outline:
+def outline_of(view: View, names: Iterable[str]) -> Outline:
     outline = Outline()
-    offered = (node for node in nodes if _is_offered(view, node))
-    for rank, node in enumerate(in_precedence(view, offered)):
-        outline.ranks[node] = rank
-        if node.definition is None and not view.has_class_definition(node):
-            outline.inputs.append(node)
+    offered = (each for name in names if _is_offered(view, each := view[name]))
+    for rank, observable in enumerate(by_precedence(view, offered)):
+        name = observable.name
+        outline.ranks[name] = rank
+        if not (observable.is_defined or view.has_class_definition(name)):
+            outline.inputs.append(name)
             continue
-        about = view.description(node.name)
-        is_shown = about.label or about.format or node.role == "table"
-        is_read = any(map(_is_formula, node.dependents))
-        (outline.results if is_shown or not is_read else outline.steps).append(node)
+        about = view.description(name)
+        is_shown = about.label or about.format or observable.is_table
+        is_read = not all(view[reader].is_procedure for reader in view.direct_readers(name))
+        (outline.results if is_shown or not is_read else outline.steps).append(name)
     # A part's inputs come together, after its owner's.
-    outline.inputs.sort(key=lambda node: [_order(view, h) for h in view.holders(node.name)])
+    outline.inputs.sort(key=lambda n: [(_precedence(view, h), h.order) for h in view.holders(n)])
     return outline
 
 
-def in_precedence(view: View, nodes: Iterable[Node]) -> list[Node]:
-    """Less those that it hides."""
-    ranked = [(_precedence(view, node), node) for node in nodes]
-    return [node for rank, node in sorted(ranked, key=lambda pair: pair[0]) if rank >= 0]
+def by_precedence(view: View, observables: Iterable[Observable]) -> list[Observable]:
+    """Those whose precedence is below zero are left out."""
+    ranked = [(_precedence(view, each), each) for each in observables]
+    return [each for rank, each in sorted(ranked, key=lambda pair: pair[0]) if rank >= 0]
 
 
-def _precedence(view: View, node: Node) -> float:
-    precedence = view.description(node.name).precedence
+def _precedence(view: View, observable: Observable) -> float:
+    precedence = view.description(observable.name).precedence
     return _USUAL_PRECEDENCE if precedence is None else precedence
 
 
-def _order(view: View, node: Node) -> tuple[float, int]:
-    return _precedence(view, node), node.serial
-
-
-def _is_offered(view: View, node: Node) -> bool:
-    is_function = node.definition is not None and (
-        not _is_formula(node) or isinstance(node.value, FUNCTIONS)
-    )
-    if node.role == "column" or is_function:
+def _is_offered(view: View, observable: Observable) -> bool:
+    name, value, rule = observable.name, observable.value, observable.rule
+    if observable.is_column or observable.is_procedure or (rule and is_function(value)):
         return False
-    if "." in node.name and any(_precedence(view, h) < 0 for h in view.holders(node.name)):
+    if "." in name and any(_precedence(view, holder) < 0 for holder in view.holders(name)):
         return False
-    if view.declared(node.name):
-        return True
     # What is on a screen, or comes from one, needs no second place on the board.
-    drawn = node.definition is not None and node.definition.notation in ("scout", "donald")
-    return not (drawn or isinstance(node.value, Container) or _PLUMBING.fullmatch(node.name))
-
-
-def _is_formula(node: Node) -> bool:
-    return node.definition is not None and not node.definition.is_statement
+    is_on_screen = rule is not None and rule.notation in ("scout", "donald")
+    is_plumbing = is_on_screen or isinstance(value, Container) or _PLUMBING.fullmatch(name)
+    return view.is_declared(name) or not is_plumbing

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import date
 from numbers import Number
 from typing import Any
 
-from definitive._model.view import Node, Rows, View, same, shown
+from definitive._front import Observable, View
+from definitive.values._formats import shown
+from definitive.values._kinds import same
+from definitive.values._rows import Rows
 from definitive_dashboards._display.labels import full_label
 from definitive_dashboards._display.mask import Mask
 
 _MOST_LISTED = 6
+# The pinned value of an observable or a cell that was not there.
 NOTHING: Any = object()
 
 
@@ -18,16 +23,14 @@ class Pin:
     """It holds the values themselves, so the model may go anywhere meanwhile."""
 
     def __init__(self, view: View, mask: Mask) -> None:
-        nodes = [node for node in view.nodes() if node.name not in mask.values]
-        self._view = view
-        self._values = {node.name: node.value for node in nodes}
-        self._rows = {node.name: view.contents(node) for node in nodes if node.role == "table"}
-        self._formulas = {node.name: node.written and node.written.text for node in nodes}
-        self._overrides = {n.name: set(view.overrides(n)) for n in nodes if n.role == "column"}
+        self._view, tables = view, view.tables
+        self._then = then = {o.name: o for o in view.observables() if o.name not in mask.values}
+        self._rows = {name: tables.contents(name) for name in then if then[name].is_table}
+        self._overridden = {n: set(tables.overrides(n)) for n in then if then[n].is_column}
 
     def value(self, name: str, row: int | None = None) -> Any:
-        """NOTHING if there was no such observable or cell. A row may have moved since."""
-        value = self._values.get(name, NOTHING)
+        """`row` is where the cell is now. Its row may have been elsewhere when it was pinned."""
+        value = self._then[name].value if name in self._then else NOTHING
         if row is None:
             return value
         then = self._moved(name, row, back=True) if isinstance(value, tuple) else None
@@ -35,56 +38,55 @@ class Pin:
 
     def _moved(self, column: str, row: int, *, back: bool) -> int | None:
         """Where a row that is there now was when it was pinned, or the other way round."""
-        table = self._view.holders(column)[-1]
-        now, then = self._view.contents(table), self._rows.get(table.name)
+        tables = self._view.tables
+        table = tables.table_of(column)
+        now, then = tables.contents(table), self._rows.get(table)
         if not (isinstance(now, Rows) and isinstance(then, Rows)):
             return None
         here, there = (now, then) if back else (then, now)
-        found = self._view.same_row(table, row, here, there)
+        found = tables.find_row(table, row, here, there)
         if found is None and row < len(there):  # Its key may have been edited.
             found = row
-        # A row with no key goes by its position, where there may have been one that has moved.
-        is_free = found is not None and self._view.same_row(table, found, there, here) in (
-            row,
-            None,
-        )
+        # A row that goes by its position must not be matched with one that has moved elsewhere.
+        is_free = found is not None and tables.find_row(table, found, there, here) in (row, None)
         return found if is_free else None
 
-    def causes(self, nodes: list[Node], mask: Mask) -> list[str]:
-        """What was otherwise then, of all that people set."""
-        found = [each for n in nodes if n.name not in mask.values for each in self._causes(n)]
-        found = list(dict.fromkeys(found))
+    def causes(self, names: Iterable[str], mask: Mask) -> list[str]:
+        """A phrase for each input, formula or typed cell that was otherwise when it was pinned."""
+        known = (self._view[n] for n in names if n in self._then and n not in mask.values)
+        found = list(dict.fromkeys(cause for each in known for cause in self._causes(each)))
         more = len(found) - _MOST_LISTED
         return found[:_MOST_LISTED] + [f"and {more:,} more"] * (more > 0)
 
-    def _causes(self, node: Node) -> list[str]:
-        view, name, then = self._view, node.name, self.value(node.name)
-        if then is NOTHING:
-            return []
+    def _causes(self, now: Observable) -> list[str]:
+        view, tables, name = self._view, self._view.tables, now.name
+        then = self._then[name].value
 
-        def was(name: str, value: Any) -> str:
-            text = shown(value, view.description(node.name).format, 30)
-            return f"{full_label(view, name)} was {text}"
+        def was(place: str, value: Any) -> str:
+            return (
+                f"{full_label(view, place)} was {shown(value, view.description(name).format, 30)}"
+            )
 
-        if self._formulas[name] != (node.written and node.written.text):
+        if self._then[name].text != now.text:
             return [f"{full_label(view, name)} was worked out another way"]
-        if node.definition is None:
-            return [] if same(then, node.value) else [was(name, then)]
-        if node.role != "column" or not isinstance(node.value, tuple):
+        if not now.is_defined:
+            return [] if same(then, now.value) else [was(name, then)]
+        if not now.is_column or not isinstance(now.value, tuple):
             return []
-        if node.written is None and (view.is_held_data(node) or not view.comes_with_the_rows(node)):
-            if isinstance(then, tuple) and len(then) != len(node.value):
-                table = full_label(view, view.holders(name)[-1].name)
+        if now.rule is None and (tables.holds_data(name) or not tables.comes_with_the_rows(name)):
+            if isinstance(then, tuple) and len(then) != len(now.value):
+                table = full_label(view, tables.table_of(name))
                 return [f"{table} had {len(then):,} row{'s' * (len(then) != 1)}"]
-            return [] if same(then, node.value) else [f"{full_label(view, name)} had other data"]
-        were_typed = (self._moved(name, row, back=False) for row in self._overrides.get(name, ()))
-        rows = sorted({*view.overrides(node), *(row for row in were_typed if row is not None)})
-        cells = ((row, self.value(name, row)) for row in rows if row < len(node.value))
-        changed = [(row, old) for row, old in cells if not same(old, node.value[row])]
-        first = [(row, old) for row, old in changed if old is not NOTHING]
-        if len(first) > _MOST_LISTED:
-            return [f"{full_label(view, name)} differed in {len(first):,} typed cells"]
-        return [was(f"{name}[{row}]", old) for row, old in first]
+            return [] if same(then, now.value) else [f"{full_label(view, name)} had other data"]
+        were_typed = (self._moved(name, row, back=False) for row in self._overridden.get(name, ()))
+        rows = sorted({*tables.overrides(name), *(row for row in were_typed if row is not None)})
+        cells = ((row, self.value(name, row)) for row in rows if row < len(now.value))
+        changed = [
+            (n, old) for n, old in cells if old is not NOTHING and not same(old, now.value[n])
+        ]
+        if len(changed) > _MOST_LISTED:
+            return [f"{full_label(view, name)} differed in {len(changed):,} typed cells"]
+        return [was(f"{name}[{row}]", old) for row, old in changed]
 
 
 def difference(now: Any, then: Any, form: str | None) -> str:

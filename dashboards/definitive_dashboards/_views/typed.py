@@ -5,16 +5,10 @@ import itertools
 import re
 from typing import Final
 
-from definitive._model.view import (
-    LONGEST_VALUE,
-    NoDateError,
-    Question,
-    date_in_words,
-    plain,
-    read_date,
-    read_number,
-    which,
-)
+from definitive.values._reader.cell.characters import LONGEST_VALUE, plain
+from definitive.values._reader.cell.dates import NoDateError, date_in_words, read_date
+from definitive.values._reader.cell.numbers import read_number
+from definitive.values._reader.cell.questions import Question, which
 
 
 class _Unread(enum.Enum):

@@ -12,7 +12,7 @@ from definitive._engine import order
 from definitive._engine.journal import Request, Step
 from definitive._engine.node import Node
 from definitive._limits.limits import Limits
-from definitive._model.introducing import opening_comment
+from definitive._model.introduction import opening_comment
 from definitive._notations import run_script
 from definitive._notations.heads import write_name, write_path
 from definitive._notations.python import write_description

@@ -252,7 +252,7 @@ def _fault(core: Owner, node: Node, name: str, value: Any) -> list[str]:
     if isinstance(value, Failure):
         place = "here" if value.origin == name else f"in {value.origin}"
         return [f"The failure starts {place}, with {describe(value.cause)}."]
-    if value is not UNDEFINED or not (missing := _missing(core, node)):
+    if value is not UNDEFINED or not (missing := awaited_names(core, node)):
         return []
     guesses = filter(None, (_guess(core, each) for each in missing[:_MOST_NAMES_SHOWN]))
     return [f"It is waiting for a value for {_listed(missing)}.", *guesses]
@@ -293,7 +293,7 @@ def _guess(core: Owner, name: str) -> str | None:
     return f"Did you mean {spelling}, not {written(name)}?" if close else None
 
 
-def _missing(core: Owner, node: Node) -> list[str]:
+def awaited_names(core: Owner, node: Node) -> list[str]:
     def undefined(here: Node) -> list[Node]:
         return [source for source in sources_of(core.graph, here) if _is_undefined(source.value)]
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from definitive._engine.node import Node
-from definitive._model import introducing
+from definitive._model.introduction import introduction_of, title_of
 from definitive._observables.core import Core
 from definitive._tables import relations
 from definitive._tables.overrides import overrides_of
@@ -108,7 +108,7 @@ def lay_out(core: Core, hidden: Collection[str], most_cells: float = math.inf) -
     room, remedy = graph.meter.limits.memory / BYTES_IN_A_CELL, TOO_LARGE
     if most_cells <= room:
         room, remedy = most_cells, f"A page exports up to {most_cells:,}. Use definitive export."
-    title, introduction = introducing.title(core), introducing.introduction(core)
+    title, introduction = title_of(core), introduction_of(core)
     layout = Layout(title, introduction, first, lists, room, remedy)
     nodes = [node for node in graph.in_order() if node.name not in hidden]
     sections: dict[str, list[Node]] = {"Inputs": [], "Results": [], "Workings": []}

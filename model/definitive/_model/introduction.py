@@ -23,7 +23,7 @@ def _own_classes(core: Core) -> list[type]:
     return list(classes[:ours])
 
 
-def title(core: Core) -> str:
+def title_of(core: Core) -> str:
     """The name of its class, in words, or else of its file."""
     if classes := _own_classes(core):
         name = re.sub(
@@ -34,7 +34,7 @@ def title(core: Core) -> str:
     return (name[0].upper() + name[1:]).replace("_", " ").strip()
 
 
-def introduction(core: Core) -> str:
+def introduction_of(core: Core) -> str:
     """Its class's docstring, with a line for each paragraph, or else its opening comment."""
     for cls in _own_classes(core):
         # Under IPython, param adds a coloured table of the parameters to every docstring.
