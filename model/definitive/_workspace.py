@@ -10,6 +10,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, Protocol
 
+from definitive._agenda import Agenda
 from definitive._engine.changes import Audience, Changes
 from definitive._engine.graph import Graph
 from definitive._engine.journal import NOWHERE, Aside, State
@@ -17,7 +18,6 @@ from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
 from definitive._engine.tracking import Tracker
 from definitive._limits.meter import Meter
-from definitive._ordered.agenda import Agenda
 from definitive.values import Failure
 from definitive.values._descriptions import Description
 from definitive.values._kinds import Foreign

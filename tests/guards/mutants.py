@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bills import state
 from definitive import DefinitiveError, Model, ScriptError, load, save
-from definitive._formula import library, members
+from definitive._formula.runtime import library, members
 from definitive._notations.eden import builtins
 from definitive_dashboards._actions.session import Session
 from invariants import check

@@ -20,7 +20,7 @@ from definitive._engine.journal import NOWHERE, Aside, Journal, State
 from definitive._engine.lending import Loans
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import cycle_through, new_heights, reachable, sources_of
-from definitive._engine.plugs import Meter, Scheduler
+from definitive._engine.plugins import Meter, Scheduler
 from definitive.errors import CycleError, LimitError
 from definitive.values._faults import FAULTS, UNDEFINED, Failure
 from definitive.values._kinds import SCALARS, same

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from definitive._formula.library import FUNCTIONS
+from definitive._formula.runtime.library import FUNCTIONS
 
 _WAYS = {
     "SUM": "sum(plan.interest), or a + b + c",

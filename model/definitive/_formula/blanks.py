@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from definitive._formula.backticks import unparse
 from definitive._formula.forms import Translation
-from definitive._formula.library import NUMBER_TESTS
-from definitive._formula.statistics import STATISTICS
+from definitive._formula.runtime.library import NUMBER_TESTS
+from definitive._formula.runtime.statistics import STATISTICS
 from definitive._workspace import Workspace
 from definitive.errors import LimitError, _BlankError
 

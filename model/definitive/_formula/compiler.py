@@ -17,11 +17,12 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import partial
 
-from definitive._formula import cells, functions, library, members, operators, statistics
 from definitive._formula.backticks import unparse
 from definitive._formula.code import Term, arithmetic, helper, listed, metered, packed, plain
-from definitive._formula.names import Names, Scope
+from definitive._formula.names import Names
 from definitive._formula.parse import too_deep
+from definitive._formula.runtime import cells, functions, library, members, operators, statistics
+from definitive._formula.scope import Scope
 from definitive._limits.meter import FEW
 from definitive._workspace import ROWS
 from definitive.values._kinds import MAX_NESTING

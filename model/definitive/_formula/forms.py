@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from definitive._formula import asking, cells, library
 from definitive._formula.backticks import unparse
 from definitive._formula.code import Term, arithmetic, function_of, metered, numbered, packed, plain
 from definitive._formula.compiler import Compiler
-from definitive._formula.functions import Code, Lambda
-from definitive._formula.names import BOUND, ROW, Scope
 from definitive._formula.parse import parse, span_of, tidy, too_deep
+from definitive._formula.runtime import cells, library, special_forms
+from definitive._formula.runtime.functions import Code, Lambda
+from definitive._formula.scope import BOUND, ROW, Scope
 from definitive._workspace import ABOUT
 from definitive.values._charts import KINDS
 
@@ -178,10 +178,10 @@ class Translation(Compiler):
         if tree is self._tree:
             self.table_of = name
         if not name:
-            return metered(asking.table, self._translate(given))
+            return metered(special_forms.table, self._translate(given))
         if column := self._whole_column(values):
-            return metered(asking.table_of_cells, self._constant(name), column)
-        return metered(asking.table_over, self._constant(name), self._items(values)[0])
+            return metered(special_forms.table_of_cells, self._constant(name), column)
+        return metered(special_forms.table_over, self._constant(name), self._items(values)[0])
 
     def _chart(self, tree: ast.Call) -> Term:
         options = {option.arg: option.value for option in tree.keywords}
@@ -201,7 +201,7 @@ class Translation(Compiler):
             name = keyword or own or ("x" if place == 0 else unparse(values)[:40])
             facts = [self._constant(name), self._constant(path), self._constant(not keyword)]
             series.append(packed([*facts, self._whole_column(values) or self._translate(values)]))
-        return metered(asking.chart, self._translate(kind), *series)
+        return metered(special_forms.chart, self._translate(kind), *series)
 
     def _what_if(self, tree: ast.Call) -> Term:
         if len(tree.args) != 1 or isinstance(tree.args[0], ast.Starred):
@@ -209,7 +209,7 @@ class Translation(Compiler):
         question, pairs = self._question(tree.args[0]), []
         for name, value in self._suppositions(tree):
             pairs.append(packed([self._constant(self._scope.home + name), self._translate(value)]))
-        return metered(asking.what_if, question, packed(pairs))
+        return metered(special_forms.what_if, question, packed(pairs))
 
     def _suppositions(self, tree: ast.Call) -> Iterator[tuple[str, ast.expr]]:
         for option in tree.keywords:
@@ -227,7 +227,11 @@ class Translation(Compiler):
         target, goal, by, between = self._arguments(tree, "target goal by", "between")
         question, span = self._question(target), between or ast.Constant(None)
         return metered(
-            asking.goal_seek, question, self._translate(goal), self._by(by), self._translate(span)
+            special_forms.goal_seek,
+            question,
+            self._translate(goal),
+            self._by(by),
+            self._translate(span),
         )
 
     def _by(self, tree: ast.expr) -> Term:
@@ -237,9 +241,9 @@ class Translation(Compiler):
                 self.roots.add(tree)
                 return self._constant(self._scope.home + name)
             case ast.Name(name) if column := self._column_for(name):
-                return plain(asking.cell_name, self._constant(column), self._row())
+                return plain(special_forms.cell_name, self._constant(column), self._row())
             case ast.Subscript(column, row) if not isinstance(_literal(row), str):
-                return plain(asking.cell_name, self._by(column), self._translate(row))
+                return plain(special_forms.cell_name, self._by(column), self._translate(row))
         if path := self._path(tree):
             self._note_root(tree)
             return self._constant(path[0])
@@ -271,7 +275,7 @@ class Translation(Compiler):
                 if name != self._scope.itself:  # It may ask what it would itself be.
                     self._source(name)
         values = [self._captured(name) for name in code.names if name.startswith(BOUND)]
-        return plain(asking.Question, self._constant(code), packed(values))
+        return plain(special_forms.Question, self._constant(code), packed(values))
 
     def _lifted(self, kind: type[_Lifted], tree: ast.expr, parameters: tuple[str, ...]) -> Code:
         bound = self._scope.bound.union(self._locals)

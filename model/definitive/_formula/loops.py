@@ -20,9 +20,9 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from definitive._formula.cells import Memo
 from definitive._formula.code import function_of, helper, is_number, listed, numbered
 from definitive._formula.formula import Formula
+from definitive._formula.runtime.cells import Memo
 from definitive.errors import LimitError
 
 _VARIABLE = re.compile(r"\b([skmcvp])(\d+)\b")

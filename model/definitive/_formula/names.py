@@ -8,42 +8,19 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Container
-from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from definitive._formula import cells, library
 from definitive._formula.code import Term, helper, metered, plain
 from definitive._formula.parse import error_at, span_of
+from definitive._formula.runtime import cells, library
+from definitive._formula.scope import BOUND, Scope
 from definitive._workspace import ROWS, is_hidden
 from definitive.values._data import tidy_heading
 from definitive.values._kinds import SCALARS
 
-# A function's source with such a name is no observable, but a value from the formula around it.
-BOUND, ROW = "=", "=@row"
 # A longer formula gets no quick code beside its checked code, since Python's compiler lets no
 # other thread run.
 _LONGEST_QUICK = 1_000
-
-
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """Where a formula stands."""
-
-    # The start of every name that it reads: "" in a whole model, and "lower." in its part.
-    home: str = ""
-    # The observable that it defines, if that bears on its meaning.
-    itself: str = ""
-    # The table of which it gives the rows or, if `itself` is a column, that column.
-    table: str = ""
-    # Each name that it mentions which is a table, a column or a part, and which of those.
-    roles: frozenset[tuple[str, str]] = frozenset()
-    # For a function: the variables of the formula around it, and those of them that may be faults.
-    bound: frozenset[str] = frozenset()
-    wary: frozenset[str] = frozenset()
-
-    @property
-    def is_column(self) -> bool:
-        return self.table not in ("", self.itself)
 
 
 class Names:

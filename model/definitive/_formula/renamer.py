@@ -15,8 +15,8 @@ from typing import Any
 from definitive._formula.backticks import unparse, written
 from definitive._formula.forms import Translation
 from definitive._formula.formula import Formula
-from definitive._formula.library import CONSTANTS
 from definitive._formula.parse import parse, span_of
+from definitive._formula.runtime.library import CONSTANTS
 from definitive._workspace import JOINT, Workspace
 from definitive.errors import ScriptError
 

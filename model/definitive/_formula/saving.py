@@ -7,8 +7,8 @@ from dataclasses import astuple
 from typing import Any
 
 from definitive._formula.forms import code_of
-from definitive._formula.functions import HEAVIEST, Code, Lambda
-from definitive._formula.names import Scope
+from definitive._formula.runtime.functions import HEAVIEST, Code, Lambda
+from definitive._formula.scope import Scope
 from definitive.values._kinds import UnwritableError, decode, encode, enter
 
 

@@ -10,7 +10,7 @@ import re
 from keyword import kwlist
 from typing import NamedTuple
 
-from definitive._formula.library import CONSTANTS, FORMS, FUNCTIONS, WITHHELD
+from definitive._formula.runtime.library import CONSTANTS, FORMS, FUNCTIONS, WITHHELD
 
 # Operators and brackets, with no string, attribute, keyword argument or odd number.
 _SIMPLE = re.compile(

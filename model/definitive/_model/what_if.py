@@ -9,8 +9,8 @@ from types import FunctionType
 from typing import Any, NoReturn
 
 from definitive._engine.node import FaultRead
-from definitive._formula.functions import Lambda
 from definitive._formula.methods import Bound
+from definitive._formula.runtime.functions import Lambda
 from definitive._model.model import Model
 from definitive._observables.namespace import Face
 from definitive._param.declarations import refuse_declaration

@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any
 
 from definitive._engine.node import Definition
-from definitive._formula import library
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, compile_formula, read_formula
 from definitive._formula.parse import (
@@ -23,6 +22,7 @@ from definitive._formula.parse import (
     span_of,
     tidy,
 )
+from definitive._formula.runtime import library
 from definitive._limits.limits import require_name
 from definitive._limits.meter import Meter, printable
 from definitive._notations import long_data

@@ -11,7 +11,7 @@ import param
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
 from definitive._formula.formula import Formula
-from definitive._formula.library import FORMS
+from definitive._formula.runtime.library import FORMS
 from definitive._observables.namespace import Face
 from definitive._param import bridge
 from definitive._param.declarations import Is, Observable, declarations_of

@@ -12,8 +12,8 @@ from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import Formula, read_formula
-from definitive._formula.functions import Lambda
 from definitive._formula.renamer import as_in_owner
+from definitive._formula.runtime.functions import Lambda
 from definitive._notations import NOTATIONS, run_script
 from definitive._notations.heads import WrittenName, write_name, write_path
 from definitive._notations.run import Run

@@ -16,8 +16,8 @@ from param.parameterized import resolve_ref
 from definitive._engine.node import Definition
 from definitive._formula.advice import advice_on
 from definitive._formula.formula import STRAY_PREV, Formula, read_formula
-from definitive._formula.functions import Lambda
 from definitive._formula.methods import Bound, Method, MethodWithArguments
+from definitive._formula.runtime.functions import Lambda
 from definitive.errors import _MisuseError, _RefusedError, _warn
 from definitive.values._charts import Chart
 from definitive.values._copies import copy_of, shared_in

@@ -15,8 +15,8 @@ from definitive._engine.order import reachable
 from definitive._formula.advice import advice_on
 from definitive._formula.backticks import written
 from definitive._formula.formula import Formula
-from definitive._formula.functions import Lambda
 from definitive._formula.methods import Bound, Method
+from definitive._formula.runtime.functions import Lambda
 from definitive._notations.dasm.definitions import NEXT
 from definitive._notations.eden import left_out
 from definitive._notations.heads import write_path

@@ -10,7 +10,7 @@ from typing import Any
 
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._formula.formula import Formula
-from definitive._formula.functions import Lambda
+from definitive._formula.runtime.functions import Lambda
 from definitive._limits.limits import require_name
 from definitive._limits.meter import Meter
 from definitive._notations import notation_named

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from definitive._engine.journal import State
 from definitive._engine.locks import Phases, block
 from definitive._engine.node import Definition, Node
-from definitive._formula.functions import Lambda
 from definitive._formula.methods import Method
+from definitive._formula.runtime.functions import Lambda
 from definitive._limits.limits import Limits
 from definitive._observables import build, descriptions
 from definitive._observables.core import Core

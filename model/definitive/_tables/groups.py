@@ -6,7 +6,7 @@ import graphlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from definitive._tables.working import Member
+from definitive._tables.calculation import Member
 from definitive.errors import CycleError
 
 Step = Callable[[str], Iterable[str]]

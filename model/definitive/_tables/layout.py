@@ -14,7 +14,7 @@ from typing import Any
 from definitive._engine.journal import State
 from definitive._engine.node import FaultRead, Node
 from definitive._formula.formula import Formula
-from definitive._tables.planning import Layout
+from definitive._tables.plan import Layout
 from definitive._tables.rules import Content, Loop, Whole, whole_of
 from definitive._workspace import ABOUT, CELLS, ROWS, OfTable, Workspace
 from definitive.errors import CycleError, LimitError

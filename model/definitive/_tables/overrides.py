@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from definitive._tables.calculation import overrides_in
 from definitive._tables.keys import NO_VALUES, ByRow, RowId, names_in, with_ids
 from definitive._tables.rules import Column, Stored, Whole
-from definitive._tables.working import overrides_in
 from definitive._workspace import ABOUT, CELLS, ROWS, Workspace, owner_of
 from definitive.values._rows import Rows
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from keyword import iskeyword
 from typing import Any, NamedTuple
 
-from definitive._formula.cells import rows_in
+from definitive._formula.runtime.cells import rows_in
 from definitive._tables.rules import Whole, whole_of
 from definitive._workspace import JOINT, ROWS, Workspace
 from definitive.errors import DefinitiveError, _MissingError, _RefusedError

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 from definitive._engine.node import Definition, FaultRead, Node, StandIn
 from definitive._formula.formula import Formula
 from definitive._formula.loops import CompiledLoop, compile_loop
+from definitive._tables.calculation import Member, Results, overridden, placed, work_out
 from definitive._tables.keys import ByRow
-from definitive._tables.working import Member, Results, overridden, placed, work_out
 from definitive._workspace import CELLS, ROWS, OfTable, Workspace
 from definitive.values._descriptions import Description
 from definitive.values._faults import FAULTS, UNDEFINED, faults_among

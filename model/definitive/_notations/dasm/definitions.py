@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
+from definitive._agenda import Action, next_rank
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._notations.dasm.parser import Parser, Tree
 from definitive._notations.dasm.paths import Walker
 from definitive._notations.dasm.values import PREDEFINED, holder_of
 from definitive._notations.eden.values import Char
-from definitive._ordered.agenda import Action, next_rank
 from definitive._workspace import Workspace
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+from definitive._agenda import Action, Scheduled, next_rank
 from definitive._engine.node import Definition, Node
 from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.machine import NAMES, Code, Machine
 from definitive._notations.eden.operators import truth
 from definitive._notations.eden.values import Function
-from definitive._ordered.agenda import Action, Scheduled, next_rank
 from definitive._workspace import Workspace
 
 Span = tuple[int, int]

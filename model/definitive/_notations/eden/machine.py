@@ -10,13 +10,13 @@ from contextlib import suppress
 from operator import attrgetter
 from typing import Any, TypeAlias
 
+from definitive._agenda import Action
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._engine.order import reachable
 from definitive._notations.eden.operators import element
 from definitive._notations.eden.stack import lend_frames
 from definitive._notations.eden.values import NATIVE, EdenError, Function, a_type, native
 from definitive._notations.run import Ended, failing, refusing
-from definitive._ordered.agenda import Action
 from definitive._workspace import Subject, Workspace
 from definitive.errors import LimitError, ScriptError
 from definitive.values import UNDEFINED

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from definitive._agenda import rank_of
 from definitive._notations.eden import left_out
 from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.eden.expressions import Scope, choose, compile_expression, compile_place
@@ -17,7 +18,6 @@ from definitive._notations.eden.operators import equal, grown, position, truth
 from definitive._notations.eden.parser import Parser, Tree
 from definitive._notations.eden.places import fetch, put
 from definitive._notations.eden.values import EdenError, Pointer, a_type, printed
-from definitive._ordered.agenda import rank_of
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
 

@@ -13,7 +13,7 @@ from definitive._formula.backticks import unparse
 from definitive._formula.forms import Translation, named_values
 from definitive._formula.formula import Formula
 from definitive._formula.parse import parse
-from definitive._formula.statistics import STATISTICS
+from definitive._formula.runtime.statistics import STATISTICS
 from definitive._workbooks.formulas import budget, dates, numbers, texts
 from definitive._workbooks.formulas import items as many
 from definitive._workbooks.formulas.items import Items, written_out

@@ -10,8 +10,8 @@ from typing import Any
 
 from definitive._engine.graph import settling_here
 from definitive._engine.node import FaultRead
-from definitive._formula.cells import sound
-from definitive._formula.names import BOUND, Scope
+from definitive._formula.runtime.cells import sound
+from definitive._formula.scope import BOUND, Scope
 from definitive._limits.meter import Meter
 from definitive.errors import LimitError
 from definitive.values._copies import copy_of

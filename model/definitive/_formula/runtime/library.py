@@ -13,8 +13,15 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
 
-from definitive._formula.operators import defined, formatted, gather, listed, multiply, power
-from definitive._formula.statistics import STATISTICS
+from definitive._formula.runtime.operators import (
+    defined,
+    formatted,
+    gather,
+    listed,
+    multiply,
+    power,
+)
+from definitive._formula.runtime.statistics import STATISTICS
 from definitive._limits.meter import FEW, SIZED, Meter, printable
 from definitive.values import UNDEFINED
 from definitive.values._kinds import SCALARS, is_a, with_blanks

@@ -9,9 +9,9 @@ from itertools import chain
 
 from definitive._engine.node import Definition, Node
 from definitive._formula.formula import Formula
+from definitive._tables.calculation import Member
 from definitive._tables.groups import groups, neighbourhood
 from definitive._tables.rules import Column, Content, Loop, Stored, Whole, Worked, whole_of
-from definitive._tables.working import Member
 from definitive._workspace import LOOP, ROWS, Workspace, owner_of
 from definitive.errors import ScriptError
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from definitive._formula.cells import sound, whole
-from definitive._formula.functions import Code
-from definitive._formula.names import BOUND
+from definitive._formula.runtime.cells import sound, whole
+from definitive._formula.runtime.functions import Code
+from definitive._formula.scope import BOUND
 from definitive._limits.meter import Meter
 from definitive._workspace import Workspace
 from definitive.values import _charts

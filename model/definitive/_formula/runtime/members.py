@@ -11,9 +11,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from definitive._formula.cells import absent, column_of, sound, whole
-from definitive._formula.library import Function, is_array
-from definitive._formula.operators import gather, listed
+from definitive._formula.runtime.cells import absent, column_of, sound, whole
+from definitive._formula.runtime.library import Function, is_array
+from definitive._formula.runtime.operators import gather, listed
 from definitive._limits.meter import Meter
 from definitive.values._kinds import is_a
 from definitive.values._rows import Rows

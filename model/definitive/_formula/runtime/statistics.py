@@ -13,7 +13,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from definitive._formula.operators import gather, single
+from definitive._formula.runtime.operators import gather, single
 from definitive._limits.meter import Meter
 from definitive.values._kinds import is_a
 from definitive.values._standard import in_order

@@ -1,0 +1,1 @@
+"""What compiled formulas call as they run: guarded operators, and the library of functions."""

@@ -1,1 +1,0 @@
-"""A plug-in that runs definitions and actions in EDEN's order, and not by height."""
