@@ -6,8 +6,8 @@ from types import FunctionType
 from typing import Any, NamedTuple, Protocol
 
 from definitive._engine.node import Node
-from definitive._formula.functions import Lambda
 from definitive._formula.methods import Bound
+from definitive._formula.runtime.functions import Lambda
 
 
 class Rule(Protocol):
