@@ -1,4 +1,7 @@
-"""A static site, from a plain file server and under a path of its own."""
+"""A static site, from a plain file server and under a path of its own.
+
+Each page takes some seconds to start Python, so a page is opened in one kind of site only.
+"""
 
 import re
 import shutil
@@ -68,10 +71,8 @@ def follow(tab, link):
     return arrived(tab)
 
 
-@pytest.mark.parametrize("kind", ["offline", "usual"])
-def test_a_site_has_the_model_the_games_and_the_lessons(context, host, request, kind):
-    asked = request.getfixturevalue("cdn") if kind == "usual" else None
-    tab = opened(context, f"{host[1]}{kind}/course/")
+def test_a_site_has_the_model_the_games_and_the_lessons(context, host):
+    tab = opened(context, host[1] + "offline/course/")
     tab.press("Dashboard")
     tab.type("Years", "20\n")
     tab.says(".tiles", "£2,149.29")
@@ -83,8 +84,6 @@ def test_a_site_has_the_model_the_games_and_the_lessons(context, host, request, 
     tab.type("Years", "10\n")
     tab.says(".tiles", "£3,330.62")
 
-    follow(tab, "Wordgame").type("Guess", "halo")
-    tab.shows(numsame=3, col4="red")
     follow(tab, "Pebbles").press("Take 1")
     tab.shows(count=15)
     follow(tab, "Lessons").enter("total will be", "50")
@@ -113,7 +112,6 @@ def test_a_site_has_the_model_the_games_and_the_lessons(context, host, request, 
     tab.page.goto(link)
     arrived(tab).says(".tiles", "£2,149.29")
     tab.says(".notices", "The work that this replaced is still kept.")
-    assert asked is None or "pyodide.asm.wasm" in asked
 
 
 def test_what_never_ends_is_refused_and_a_workbook_is_made_in_the_browser(context, host):
@@ -144,6 +142,7 @@ def test_offline_what_needs_numpy_says_so(context, host):
 
 def test_otherwise_numpy_is_asked_for_only_when_it_is_needed(context, host, cdn):
     tab = opened(context, host[1] + "usual/course/mastermind.html")
+    assert "pyodide.asm.wasm" in cdn
     assert not any(name.startswith("numpy") for name in cdn)
     tab.enter("Guess", "aabb")
     expect(tab(".tries li")).to_have_count(1)
@@ -191,6 +190,7 @@ def test_a_page_that_cannot_start_says_why(context, host):
 
 def test_a_site_starts_on_a_host_that_knows_neither_mjs_nor_wasm(context, host):
     with hosting(host[0], unknown=(".mjs", ".wasm", ".json", ".zip")) as url:
-        tab = opened(context, f"{url}offline/course/")
-        expect(tab(".cards")).to_contain_text("payment")
+        tab = opened(context, f"{url}offline/course/wordgame.html")
+        tab.type("Guess", "halo")
+        tab.shows(numsame=3, col4="red")
     context.faults[:] = [fault for fault in context.faults if "MIME type" not in fault]

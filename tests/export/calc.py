@@ -27,7 +27,8 @@ def cells_named(book, name):
 
 
 def recalculated(folder, files):
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    # Calc takes a while to make a profile, so it is kept beside the folders of all the tests.
+    profile = f"-env:UserInstallation={(folder.parent / 'calc-profile').as_uri()}"
     command = "soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out"
     subprocess.run([*command, *files], check=True, capture_output=True, timeout=500)
     return [openpyxl.load_workbook(folder / "out" / file.name, data_only=True) for file in files]

@@ -45,9 +45,10 @@ def test_published_cases(secret, guess, pegs):
     assert score(secret, guess) == game.play(guess) == (game.black, game.white) == pegs
 
 
-def test_score_on_every_pair_of_the_classic_game():
-    codes = list(map("".join, product("abcdef", repeat=4)))
-    assert all(score(a, b) == crossing_off(a, b) for a in codes for b in codes)
+def test_score_on_every_pair_of_the_classic_game_but_for_the_names_of_its_letters():
+    secrets = map("".join, product("a", "ab", "abc", "abcd"))
+    guesses = map("".join, product("abcdef", repeat=4))
+    assert all(score(a, b) == crossing_off(a, b) for a, b in product(secrets, guesses))
 
 
 def test_score_and_the_models_formulas_on_random_pairs():

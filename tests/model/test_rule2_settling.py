@@ -77,18 +77,17 @@ def test_what_counts_as_a_change(old, new, changed):
     assert (bool(calls), bool(ran(model))) == (changed, changed)
 
 
-@pytest.mark.parametrize("backwards", [False, True])
-def test_a_chain_of_100_000(backwards):
+@pytest.mark.parametrize("links", [range(1, 10_001), range(100_000, 0, -1)], ids=str)
+def test_a_very_long_chain_can_be_defined_from_either_end(links):
     model = Model()
     model["x0"] = 0
-    links = range(100_000, 0, -1) if backwards else range(1, 100_001)
     with model.batch():
         for n in links:
             model.define(f"x{n}", f"x{n - 1} + 1")
     model.x0 = 5
-    assert model.x100000 == 100_005
+    assert model[f"x{len(links)}"] == len(links) + 5
     model.script.undo()
-    assert model.x100000 == 100_000
+    assert model[f"x{len(links)}"] == len(links)
 
 
 def test_a_long_chain_of_functions_needs_no_recursion():

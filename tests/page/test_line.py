@@ -6,7 +6,7 @@ from copy import deepcopy
 
 import param
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bills import Bill, scripted
@@ -23,7 +23,7 @@ SCRIPTS = st.one_of(
     st.builds("{} is {} + {}".format, NAMES, NAMES, st.one_of(NAMES, st.integers(0, 3))),
     st.builds("%eden\n{} is {} + 1;".format, NAMES, NAMES),
     st.builds("%eden\nautocalc = {}; {} = 3;".format, st.integers(0, 1), NAMES),
-    st.builds("%eden\nproc p : {} {{ {} = 7; }}".format, NAMES, NAMES),
+    st.builds("%eden\nproc p : {0} {{ if ({1} != 7) {1} = 7; }}".format, NAMES, NAMES),
     st.builds("%dasm\n.o = (new k = 1); .{} := {{.o k}};".format, NAMES),
     st.just("%donald\nline l\nl = [{0, 0}, {5, 5}]"),
 )
@@ -47,6 +47,7 @@ REQUESTS = st.one_of(
 
 @settings(max_examples=150)
 @given(st.sampled_from([Model, Bill]), st.lists(REQUESTS, min_size=5, max_size=25))
+@example(Bill, [{"do": "run", "text": "%eden\nproc p : count { count = 7; }"}])  # It never ends.
 def test_the_news_adds_up_to_what_a_new_page_would_be_sent(kind, requests):
     page = Page(kind())
     for request in requests:

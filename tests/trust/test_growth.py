@@ -80,7 +80,7 @@ def second_column_top_down(n):
         *JOBS.values(),
     ],
 )
-def test_four_times_the_model_takes_about_four_times_as_many_calls(job, monkeypatch):
+def test_one_more_item_takes_no_more_calls_in_a_large_model_than_in_a_small_one(job, monkeypatch):
     # Only the smaller model would fit in the cache of formulas.
     monkeypatch.setattr("definitive._formula.formula._LONGEST_CACHED", 0)
 
@@ -90,4 +90,6 @@ def test_four_times_the_model_takes_about_four_times_as_many_calls(job, monkeypa
         return pstats.Stats(profile).total_calls
 
     calls(10)
-    assert calls(400) < 5 * calls(100)
+    # Differences leave out the fixed costs, so even in small models any growth stands out.
+    few, more, most = calls(5), calls(25), calls(75)
+    assert (most - more) / 50 < 1.06 * (more - few) / 20
