@@ -1,6 +1,6 @@
 """What is true of the engine between changes, whatever has befallen it."""
 
-from definitive._engine.graph import settling_here
+from definitive._engine.settle import settling_here
 from definitive.values._faults import contagious
 
 

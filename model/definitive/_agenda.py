@@ -16,11 +16,11 @@ from itertools import count, islice
 from time import time_ns
 from typing import Any, cast
 
-from definitive._engine.graph import Graph
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._engine.locks import Phases, block
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
+from definitive._engine.settle import SettlingGraph
 from definitive.values import UNDEFINED, Failure
 
 # Starting from the clock keeps a pickled model's definitions ahead of any declared after it.
@@ -66,7 +66,9 @@ def _is_waiting(node: Node) -> bool:
 class Agenda:
     """The scheduler. `failed` hears of each definition that fails, and may raise to stop all."""
 
-    def __init__(self, graph: Graph, tick: Callable[[], None], failed: Callable[[Failure], None]):
+    def __init__(
+        self, graph: SettlingGraph, tick: Callable[[], None], failed: Callable[[Failure], None]
+    ):
         self._graph, self._tick, self._failed = graph, tick, failed
         self.stale: set[Node] = set()
         # Two queues, as ordered sets. Joining one again moves a node to the back.

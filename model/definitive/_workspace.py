@@ -12,10 +12,10 @@ from typing import Any, Protocol
 
 from definitive._agenda import Agenda
 from definitive._engine.changes import Audience, Changes
-from definitive._engine.graph import Graph
 from definitive._engine.journal import NOWHERE, Aside, State
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
+from definitive._engine.settle import SettlingGraph
 from definitive._engine.tracking import Tracker
 from definitive._limits.meter import Meter
 from definitive.values import Failure
@@ -140,7 +140,7 @@ class Owner(Subject, Protocol):
     def goal_seek(self, target: Any, goal: Any, by: str, between: Any) -> Any: ...
 
 
-class Workspace(Graph):
+class Workspace(SettlingGraph):
     meter: Meter
 
     def __init__(self, subject: Owner, audience: Audience, meter: Meter | None = None) -> None:

@@ -9,8 +9,8 @@ import definitive
 import definitive_dashboards
 from definitive import CycleError
 from definitive._engine.changes import Changes
-from definitive._engine.graph import Graph
 from definitive._engine.node import Definition
+from definitive._engine.settle import SettlingGraph
 from definitive._limits.meter import Meter
 
 
@@ -32,7 +32,7 @@ class Nobody:
 
 
 def test_the_core_settles_refuses_and_undoes_by_itself():
-    changes = Changes(graph := Graph(Meter()), Nobody())
+    changes = Changes(graph := SettlingGraph(Meter()), Nobody())
     changes.make("b", graph.define, graph.node("b"), Sum("a"))
     changes.make("c", graph.define, graph.node("c"), Sum("a", "b"))
     for n in range(20):
@@ -54,7 +54,8 @@ def test_only_the_graph_writes_a_node_and_only_the_transaction_makes_it_busy():
     # A `part` is in a formula's tree, which has a `value` too.
     fields = r"\w\.(value|given|definition|sources|height|due)(, [\w.]+)* = "
     assert files_with(definitive, rf"(?m)^ *(?!self\b|part\b)([\w.]+, )*\w*{fields}") == {
-        "_engine/graph.py"
+        "_engine/graph.py",
+        "_engine/settle.py",
     }
     assert files_with(definitive, r"graph\.busy(, [\w.]+)* = ") == {"_engine/changes.py"}
 

@@ -14,10 +14,10 @@ from threading import get_ident
 from typing import Any, Protocol
 from weakref import WeakMethod
 
-from definitive._engine.graph import Graph
 from definitive._engine.journal import Aside, History, Journal, Request, State
 from definitive._engine.locks import Block, Lock, Phases, finish
 from definitive._engine.node import Node
+from definitive._engine.settle import SettlingGraph
 from definitive.errors import DefinitiveError, LimitError
 from definitive.values._kinds import same
 
@@ -65,7 +65,7 @@ class Change:
 class Changes:
     """The changes made to one graph."""
 
-    def __init__(self, graph: Graph, audience: Audience) -> None:
+    def __init__(self, graph: SettlingGraph, audience: Audience) -> None:
         self.graph, self.audience = graph, audience
         self.history = History()
         self.lock = Lock(lambda: not graph.settling and (self.open is None or self.open.telling))

@@ -1,16 +1,14 @@
-"""The graph: edit it, then settle it. Nothing else changes a node.
+"""The graph: its nodes, the edges between them, and the edits that can be made to it.
 
-An edit runs no definition. Settling runs those that are *due*, lowest first, so each runs after
-all of its sources and at most once. All that happens is written in a journal, and reversing the
-journal is how a change is refused or undone.
+An edit runs no definition. It only notes which are *due* to run, and `settle.py` runs them. All
+that happens is written in a journal, and reversing the journal refuses or undoes a change.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable
 from functools import partial
-from heapq import heappop, heappush
+from heapq import heappush
 from itertools import count, islice
 from math import inf
 from typing import Any
@@ -18,23 +16,15 @@ from typing import Any
 from definitive._engine.altered import Altered
 from definitive._engine.journal import NOWHERE, Aside, Journal, State
 from definitive._engine.lending import Loans
-from definitive._engine.node import Definition, FaultRead, Node
+from definitive._engine.node import Definition, Node
 from definitive._engine.order import cycle_through, new_heights, reachable, sources_of
 from definitive._engine.plugins import Meter, Scheduler
-from definitive.errors import CycleError, LimitError
-from definitive.values._faults import FAULTS, UNDEFINED, Failure
+from definitive.errors import CycleError
+from definitive.values._faults import UNDEFINED, Failure
 from definitive.values._kinds import SCALARS, same
-from definitive.values._text import shortened
 
 _state = partial(tuple.__new__, State)  # In half the time that `State(...)` takes.
 _MOST_LOOKED_AT = 32
-
-settling_here: ContextVar[Graph | None] = ContextVar("settling_here", default=None)
-"""The graph whose definitions this thread is running."""
-
-
-class Abandon(BaseException):
-    """Stops a definition that is to run again later. Its `except Exception` cannot catch this."""
 
 
 class Graph:
@@ -43,8 +33,6 @@ class Graph:
     def __init__(self, meter: Meter) -> None:
         self.meter = meter
         self.scheduler: Scheduler | None = None
-        # While a what-if is worked out: the graph that Python code reads in place of this one.
-        self.fork: Any = None
         # A node is here exactly while it is given or has a dependent.
         self.nodes: dict[str, Node] = {}
         self.journal = Journal()
@@ -56,15 +44,11 @@ class Graph:
         # have since run or moved.
         self._waiting: dict[int, list[Node]] = {}
         self._heights: list[int] = []
-        # The nodes of one height that are now taking their turns.
-        self._level: Sequence[Node] = ()
         # Every node that is lower than this is known to have settled.
         self.settled_below: float = -inf
         self.loans, self.altered = Loans(), Altered()
         # While this is False a node's value may be read as it is. Only `Changes` sets it.
         self.busy = False
-        self.settling = False
-        self.running: Node | None = None
         # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
         # graph, so nothing would tell them when it opens: they run again after every edit.
         self.cyclic: set[Node] = set()
@@ -99,10 +83,6 @@ class Graph:
             self.cyclic.add(twin)
             self.make_due((twin,))
 
-    def fork_here(self) -> Any:
-        """The fork, if this is the thread that is working it out."""
-        return self.fork if self.fork and settling_here.get() is self.fork else None
-
     def given(self, name: str) -> bool:
         return name in self.nodes and self.nodes[name].given
 
@@ -135,11 +115,8 @@ class Graph:
         """Assign again to a node that nothing reads, and whose old state is in the journal."""
         node.value = value
 
-    def define(self, node: Node, definition: Definition, *, at_once: bool = False) -> None:
-        """Give a node a definition, unless that would close a cycle.
-
-        To be sure of a cycle may take settling, which `at_once` forbids.
-        """
+    def define(self, node: Node, definition: Definition) -> None:
+        """Give a node a definition, unless that would close a cycle."""
         # A table gains its columns one by one, and must not pay each time for all that it has.
         had = node.definition.names if node.definition else ()
         is_extended = len(had) == len(node.sources) and definition.names[: len(had)] == had
@@ -147,10 +124,6 @@ class Graph:
         added = [node if n == node.name else self.node(n) for n in definition.names[len(kept) :]]
         for source in added:
             if cycle := self.place_above(node, source):
-                is_sure = at_once or self.is_settled or self.settling
-                if not is_sure and any(each.tracked for each in cycle):
-                    self.settle()  # What the tracked one reads may be about to change.
-                    return self.define(self.node(node.name), definition)
                 raise CycleError(self.path_of(cycle))
         self._edit(node, State(node.value, True, definition, (*kept, *added)))
         if not definition.scheduled:
@@ -251,7 +224,7 @@ class Graph:
                 self._enqueue(node, moves[node])
             node.height = moves[node]
 
-    # Settling
+    # The queue of nodes that are due
 
     def make_due(self, nodes: Iterable[Node]) -> None:
         for node in nodes:
@@ -266,170 +239,6 @@ class Graph:
             heappush(self._heights, height)
             self._waiting[height] = [node]
             self.settled_below = min(self.settled_below, height)
-
-    def may_change(self, node: Node) -> bool:
-        """While a definition runs: whether this other node may be yet to settle."""
-        if node.due or not node.sources:
-            return node.due
-        is_level_over = len(self._level) < 2 or self.settled_below >= node.height
-        return not is_level_over or (bool(self._heights) and self._heights[0] < node.height)
-
-    def settle(self, until: Node | None = None) -> None:
-        """Bring every definition up to date, or at least the one of this node."""
-        if self.settling:
-            return
-        outer, highest = settling_here.get(), until.height if until and not self.scheduler else inf
-        try:
-            self.settling = True
-            settling_here.set(self)
-            self._catch_up()
-            while self._heights and self._heights[0] <= highest:
-                self._run_upwards(heappop(self._heights), highest)
-        except BaseException:
-            # Whoever catches this may carry on, so every due node must be waiting again.
-            self.journal.truncate(len(self.journal.nodes))
-            self._waiting, self._heights = {}, []
-            for node in self.nodes.values():
-                if node.due:
-                    self._enqueue(node, node.height)
-            raise
-        finally:
-            self.settling, self.running, self._level, self.settled_below = False, None, (), -inf
-            settling_here.set(outer)
-        if self.scheduler:
-            self.scheduler.act()
-
-    def _catch_up(self) -> None:
-        """Make due whatever reads an edited node, and give the scheduler its turn."""
-        while self.edited or (self.scheduler and self.scheduler.due):
-            for node in self.edited:
-                self._pass_on(node)
-            self.edited = {}
-            if self.scheduler and self.scheduler.due:
-                self.scheduler.drain()
-
-    def _pass_on(self, node: Node) -> None:
-        """The node's value has changed, so its dependents are due."""
-        if self.scheduler:
-            self.make_due(each for each in node.dependents if not each.scheduled)
-        else:
-            self.make_due(node.dependents)
-
-    def _run_upwards(self, height: int, highest: float) -> None:
-        """Run the due nodes of this height, then those just above that they make due, and so on.
-
-        This is the loop in which a model spends its time. So for the commonest results, numbers
-        and short texts, it does the work of `store` itself, without a call.
-        """
-        level, heights = self._waiting.pop(height, []), self._heights
-        journal_olds, journal_nodes = self.journal.olds, self.journal.nodes
-        scheduler = self.scheduler
-        while True:
-            self._level = level
-            self.settled_below = height
-            above: list[Node] = []
-            for node in level:
-                if node.height != self.settled_below or not node.due or scheduler:
-                    self._take_turn(node)
-                    continue
-                self.running = node
-                definition: Any = node.definition
-                try:
-                    new = definition.evaluate(self, node)
-                except (Abandon, Exception) as error:
-                    new = self._result_of(node, error)
-                old = node.value
-                kind = type(new)
-                if (
-                    kind is type(old)
-                    and not node.admit
-                    # For these, `!=` says what `same` would. For a NaN or -0.0 it would not.
-                    and (
-                        kind is int
-                        or (kind is float and (new < old or new > old or new == old != 0.0))
-                        or kind is bool
-                        or (kind is str and len(old) < 100)
-                    )
-                ):
-                    journal_olds.append(old)
-                    journal_nodes.append(node)
-                    if new != old:
-                        if node.dependents:
-                            for dependent in node.dependents:
-                                if not dependent.due:
-                                    dependent.due = True
-                                    above.append(dependent)
-                        node.value = new
-                    node.due = False
-                else:
-                    self._finish(node, definition, new)
-                    if self.edited:  # A table's data has brought other columns.
-                        self._catch_up()
-            level = above
-            height += 1
-            if not level or height > highest or (heights and heights[0] <= height):
-                break
-        for node in level:
-            self._enqueue(node, node.height)
-
-    def _take_turn(self, node: Node) -> None:
-        """For a node of the present level that the loop cannot simply run."""
-        if node.due and node.height != self.settled_below:  # It is higher, or a lower one is due.
-            self._enqueue(node, node.height)
-        elif node.due and self.scheduler and node.scheduled:
-            node.due = False
-            self.scheduler.visit(node)
-        elif node.due:
-            self.recompute(node)
-        self._catch_up()
-
-    def recompute(self, node: Node) -> None:
-        """Run a definition now, out of its turn, for the scheduler."""
-        below, definition = self.settled_below, node.definition
-        self.running, node.due, self.settled_below = node, True, min(below, node.height)
-        try:
-            new = definition.evaluate(self, node)  # type: ignore[union-attr]
-        except (Abandon, Exception) as error:
-            new = self._result_of(node, error)
-        finally:
-            self.running, self.settled_below = None, min([below, *self._heights[:1]])
-        self._finish(node, definition, new)
-
-    def _result_of(self, node: Node, error: BaseException) -> Any:
-        """What a definition that has raised is to hold, or `Abandon` if it is to run again."""
-        if isinstance(error, LimitError):
-            raise error
-        if isinstance(error, FaultRead):
-            return error.fault
-        if isinstance(error, Exception) and node.definition:
-            return Failure(node.name, shortened(node.definition.explained(error, self)))
-        return Abandon
-
-    def _finish(self, node: Node, definition: Definition | None, new: Any) -> None:
-        """Check and store what a definition has given."""
-        self.running = None
-        if new is Abandon or node.definition is not definition:  # In EDEN, one may replace itself.
-            return self._enqueue(node, node.height)
-        if node.admit and type(new) not in FAULTS:
-            try:
-                new = node.admit(new)
-            except Exception as error:
-                new = self._result_of(node, error)
-        self.store(node, new)
-        node.due = False
-
-    def store(self, node: Node, new: Any) -> bool:
-        """Give a node a computed value. Returns whether it differs from the last."""
-        changed = self.altered.is_news(node, same(node.value, new))
-        self.journal.add(node, node.value)
-        if changed:
-            self._pass_on(node)
-            if self.scheduler and not node.scheduled:
-                self.scheduler.announce(node)
-            self._write(node, new)
-            if node.definition and node.definition.reshapes:
-                node.definition.reshape(self, node)
-        return changed
 
     # Going back
 

@@ -14,11 +14,11 @@ from itertools import islice, pairwise
 from typing import Any, cast
 
 from definitive._engine.blame import to_blame
-from definitive._engine.graph import Abandon, Graph, settling_here
 from definitive._engine.journal import State
 from definitive._engine.lending import Lender
 from definitive._engine.node import FaultRead, Node, StandIn
 from definitive._engine.order import lifting
+from definitive._engine.settle import Abandon, SettlingGraph, settling_here
 from definitive.errors import CycleError, LimitError, _warn
 from definitive.values._copies import copy_of
 from definitive.values._faults import (
@@ -54,7 +54,7 @@ class _Notes:
 
 
 class Tracker:
-    def __init__(self, graph: Graph, refresh: Callable[[Node], Any]) -> None:
+    def __init__(self, graph: SettlingGraph, refresh: Callable[[Node], Any]) -> None:
         """`refresh` gives the value of a node while the graph is busy."""
         self._graph, self._refresh = graph, refresh
         # While a tracked definition runs: what it has read so far, as an ordered set.

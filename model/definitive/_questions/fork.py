@@ -17,11 +17,11 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from definitive._agenda import Scheduled
-from definitive._engine.graph import Abandon, settling_here
 from definitive._engine.journal import Journal, State
 from definitive._engine.lending import Lender
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import by_height, dependents_of, reachable
+from definitive._engine.settle import Abandon, settling_here
 from definitive._tables import edits, places
 from definitive._tables.layout import rebind
 from definitive._workspace import ABOUT, WHAT_IF, Console, Workspace

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from weakref import WeakMethod, ref
 
-from definitive._engine.graph import settling_here
+from definitive._engine.settle import settling_here
 from definitive._questions.fork import Fork
 from definitive._tables import places
 from definitive._workspace import Workspace

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from definitive._engine.graph import settling_here
 from definitive._engine.node import FaultRead
+from definitive._engine.settle import settling_here
 from definitive._formula.runtime.cells import sound
 from definitive._formula.scope import BOUND, Scope
 from definitive._limits.meter import Meter

@@ -1,0 +1,219 @@
+"""Settling: running the definitions that are due, lowest first.
+
+A node is higher than all of its sources. So each definition runs after those, and at most once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextvars import ContextVar
+from heapq import heappop
+from math import inf
+from typing import Any
+
+from definitive._engine.graph import Graph
+from definitive._engine.node import Definition, FaultRead, Node
+from definitive._engine.plugins import Meter
+from definitive.errors import CycleError, LimitError
+from definitive.values._faults import FAULTS, Failure
+from definitive.values._kinds import same
+from definitive.values._text import shortened
+
+settling_here: ContextVar[SettlingGraph | None] = ContextVar("settling_here", default=None)
+"""The graph whose definitions this thread is running."""
+
+
+class Abandon(BaseException):
+    """Stops a definition that is to run again later. Its `except Exception` cannot catch this."""
+
+
+class SettlingGraph(Graph):
+    """A graph that can bring itself up to date."""
+
+    def __init__(self, meter: Meter) -> None:
+        super().__init__(meter)
+        self.settling = False
+        self.running: Node | None = None
+        # The nodes of one height that are now taking their turns.
+        self._level: Sequence[Node] = ()
+        # While a what-if is worked out: the graph that Python code reads in place of this one.
+        self.fork: Any = None
+
+    def fork_here(self) -> Any:
+        """The fork, if this is the thread that is working it out."""
+        return self.fork if self.fork and settling_here.get() is self.fork else None
+
+    def define(self, node: Node, definition: Definition, *, at_once: bool = False) -> None:
+        """A method may be about to stop reading the source that seems to close a cycle. So a cycle
+        is refused only if it is still there after settling, unless that must be done `at_once`."""
+        try:
+            super().define(node, definition)
+        except CycleError:
+            if at_once or self.is_settled or self.settling:
+                raise
+            self.settle()
+            super().define(self.node(node.name), definition)
+
+    def may_change(self, node: Node) -> bool:
+        """While a definition runs: whether this other node may be yet to settle."""
+        if node.due or not node.sources:
+            return node.due
+        is_level_over = len(self._level) < 2 or self.settled_below >= node.height
+        return not is_level_over or (bool(self._heights) and self._heights[0] < node.height)
+
+    def settle(self, until: Node | None = None) -> None:
+        """Bring every definition up to date, or at least the one of this node."""
+        if self.settling:
+            return
+        outer, highest = settling_here.get(), until.height if until and not self.scheduler else inf
+        try:
+            self.settling = True
+            settling_here.set(self)
+            self._catch_up()
+            while self._heights and self._heights[0] <= highest:
+                self._run_upwards(heappop(self._heights), highest)
+        except BaseException:
+            # Whoever catches this may carry on, so every due node must be waiting again.
+            self.journal.truncate(len(self.journal.nodes))
+            self._waiting, self._heights = {}, []
+            for node in self.nodes.values():
+                if node.due:
+                    self._enqueue(node, node.height)
+            raise
+        finally:
+            self.settling, self.running, self._level, self.settled_below = False, None, (), -inf
+            settling_here.set(outer)
+        if self.scheduler:
+            self.scheduler.act()
+
+    def _catch_up(self) -> None:
+        """Make due whatever reads an edited node, and give the scheduler its turn."""
+        while self.edited or (self.scheduler and self.scheduler.due):
+            for node in self.edited:
+                self._pass_on(node)
+            self.edited = {}
+            if self.scheduler and self.scheduler.due:
+                self.scheduler.drain()
+
+    def _pass_on(self, node: Node) -> None:
+        """The node's value has changed, so its dependents are due."""
+        if self.scheduler:
+            self.make_due(each for each in node.dependents if not each.scheduled)
+        else:
+            self.make_due(node.dependents)
+
+    def _run_upwards(self, height: int, highest: float) -> None:
+        """Run the due nodes of this height, then those just above that they make due, and so on.
+
+        This is the loop in which a model spends its time. So for the commonest results, numbers
+        and short texts, it does the work of `store` itself, without a call.
+        """
+        level, heights = self._waiting.pop(height, []), self._heights
+        journal_olds, journal_nodes = self.journal.olds, self.journal.nodes
+        scheduler = self.scheduler
+        while True:
+            self._level = level
+            self.settled_below = height
+            above: list[Node] = []
+            for node in level:
+                if node.height != self.settled_below or not node.due or scheduler:
+                    self._take_turn(node)
+                    continue
+                self.running = node
+                definition: Any = node.definition
+                try:
+                    new = definition.evaluate(self, node)
+                except (Abandon, Exception) as error:
+                    new = self._result_of(node, error)
+                old = node.value
+                kind = type(new)
+                if (
+                    kind is type(old)
+                    and not node.admit
+                    # For these, `!=` says what `same` would. For a NaN or -0.0 it would not.
+                    and (
+                        kind is int
+                        or (kind is float and (new < old or new > old or new == old != 0.0))
+                        or kind is bool
+                        or (kind is str and len(old) < 100)
+                    )
+                ):
+                    journal_olds.append(old)
+                    journal_nodes.append(node)
+                    if new != old:
+                        if node.dependents:
+                            for dependent in node.dependents:
+                                if not dependent.due:
+                                    dependent.due = True
+                                    above.append(dependent)
+                        node.value = new
+                    node.due = False
+                else:
+                    self._finish(node, definition, new)
+                    if self.edited:  # A table's data has brought other columns.
+                        self._catch_up()
+            level = above
+            height += 1
+            if not level or height > highest or (heights and heights[0] <= height):
+                break
+        for node in level:
+            self._enqueue(node, node.height)
+
+    def _take_turn(self, node: Node) -> None:
+        """For a node of the present level that the loop cannot simply run."""
+        if node.due and node.height != self.settled_below:  # It is higher, or a lower one is due.
+            self._enqueue(node, node.height)
+        elif node.due and self.scheduler and node.scheduled:
+            node.due = False
+            self.scheduler.visit(node)
+        elif node.due:
+            self.recompute(node)
+        self._catch_up()
+
+    def recompute(self, node: Node) -> None:
+        """Run a definition now, out of its turn, for the scheduler."""
+        below, definition = self.settled_below, node.definition
+        self.running, node.due, self.settled_below = node, True, min(below, node.height)
+        try:
+            new = definition.evaluate(self, node)  # type: ignore[union-attr]
+        except (Abandon, Exception) as error:
+            new = self._result_of(node, error)
+        finally:
+            self.running, self.settled_below = None, min([below, *self._heights[:1]])
+        self._finish(node, definition, new)
+
+    def _result_of(self, node: Node, error: BaseException) -> Any:
+        """What a definition that has raised is to hold, or `Abandon` if it is to run again."""
+        if isinstance(error, LimitError):
+            raise error
+        if isinstance(error, FaultRead):
+            return error.fault
+        if isinstance(error, Exception) and node.definition:
+            return Failure(node.name, shortened(node.definition.explained(error, self)))
+        return Abandon
+
+    def _finish(self, node: Node, definition: Definition | None, new: Any) -> None:
+        """Check and store what a definition has given."""
+        self.running = None
+        if new is Abandon or node.definition is not definition:  # In EDEN, one may replace itself.
+            return self._enqueue(node, node.height)
+        if node.admit and type(new) not in FAULTS:
+            try:
+                new = node.admit(new)
+            except Exception as error:
+                new = self._result_of(node, error)
+        self.store(node, new)
+        node.due = False
+
+    def store(self, node: Node, new: Any) -> bool:
+        """Give a node a computed value. Returns whether it differs from the last."""
+        changed = self.altered.is_news(node, same(node.value, new))
+        self.journal.add(node, node.value)
+        if changed:
+            self._pass_on(node)
+            if self.scheduler and not node.scheduled:
+                self.scheduler.announce(node)
+            self._write(node, new)
+            if node.definition and node.definition.reshapes:
+                node.definition.reshape(self, node)
+        return changed
