@@ -56,7 +56,7 @@ def _workbook(core: Core, hidden: set[str], most_cells: float) -> tuple[bytes, d
     from definitive._workbooks import layout, live_cells, writer  # Few programs need XlsxWriter.
 
     laid_out = layout.lay_out(core, hidden, most_cells)
-    live_cells.Judge(core, laid_out).decide()
+    live_cells.LiveCells(core, laid_out).decide()
     slots = (laid_out.slots.get(node.name) for node in core.graph.in_order())
     return writer.write(laid_out, core.graph.meter.limits.memory), {
         slot.name: slot.reason for slot in slots if slot and slot.reason

@@ -47,7 +47,7 @@ def save(model: Model, path: FilePath) -> None:
 
 
 def _is_ours(text: str) -> bool:
-    """Even one that is cut off. An editor may have sorted its keys, and then it must be whole."""
+    """Whether a text is a saved model: it starts as one does, or else reads as a whole one."""
     with suppress(ScriptError):
         return bool(_OUR_HEADING.match(text) or reader.read(text))
     return False

@@ -95,7 +95,7 @@ class Meter:
 
     @property
     def allowance(self) -> Allowance:
-        """That of the work which is running now."""
+        """The allowance of the work that is running now."""
         if self._allowance is None:
             self._allowance = Allowance()
         return self._allowance
@@ -228,7 +228,7 @@ class Meter:
             yield item
 
     def loop(self, items: Iterable[T]) -> Iterable[T]:
-        """As `each`, but a few at a time, for a formula's loop."""
+        """The items, with a tick after every few. In a formula, this is quicker than `each`."""
         if perf_counter() > self._next_look:
             self._look()
         if type(items) in SIZED and len(items) <= FEW:  # type: ignore[arg-type]
@@ -242,7 +242,7 @@ class Meter:
             yield handful
 
     def paced(self, items: Iterable[T]) -> Iterable[T]:
-        """As `each`, but many at a time, for one of Python's own loops."""
+        """The items, with a tick after every batch, for a loop of Python's own, such as `sum`."""
         if isinstance(items, list | tuple | range) and len(items) > BATCH:
             rest = iter(items)
             starts = self.each(range(0, len(items), BATCH))
@@ -307,19 +307,19 @@ class Meter:
         return thing
 
     def hold_all(self, columns: list[Any], items: int) -> None:
-        """As `check`, for columns that have been weighed, and have this many items between them."""
+        """Count these new columns, which have been weighed and have so many items in all."""
         if items >= _FEWEST_ITEMS_HELD:
             for column in columns:
                 self.hold(column)
             self.spend(items)
 
     def hold_copy(self, value: T) -> T:
-        """As `hold`, for a string, or a container whose items have been counted already."""
+        """Count a string or a container, but not its items, which have been counted already."""
         size = getsizeof(value)
         return self.hold(value, size) if size > _SMALLEST_COPY_HELD else value
 
     def hold_code(self, definition: Any) -> None:
-        """As `hold`, for a definition. Python's own compiler makes much the smallest code."""
+        """Count a definition's code. Python's own compiler makes much the smallest."""
         length = len(definition.text or "")
         if length > _LONGEST_CODE_NOT_HELD:
             each = BYTES_PER_CHARACTER // (10 if definition.notation == "python" else 1)

@@ -18,7 +18,7 @@ from definitive._formula.formula import Formula
 from definitive._formula.methods import Bound, Method
 from definitive._formula.runtime.functions import Lambda
 from definitive._notations.dasm.definitions import NEXT
-from definitive._notations.eden import left_out
+from definitive._notations.eden import unsupported
 from definitive._notations.heads import write_path
 from definitive._notations.run import describe
 from definitive._tables import keys, places
@@ -218,7 +218,7 @@ def remarks(core: Owner, node: Node) -> list[str]:
         found += _fault(core, node, first, node.value[rows[0]])
     else:
         found += _fault(core, node, node.name, node.value)
-    found += left_out.awaited_by(node)
+    found += unsupported.awaited_by(node)
     if cells := [f"{node.name}[{row}]" for row in overrides_of(core.graph, node.name)]:
         found.append(f"It is overridden at {_listed(cells)}.")
     if isinstance(rule := node.definition, Column):

@@ -39,7 +39,7 @@ def _put(parameter: Any, checks: Checks) -> None:
 
 
 def set_checks(core: Core, name: str, checks: Checks) -> None:
-    """Do so as a part of the change that is open."""
+    """Give a declared input these bounds and choices, as a part of the change that is open."""
     parameter = core.namespace[name]
     get, put = partial(checks_of, parameter), partial(_put, parameter)
     core.graph.journal.add(NOWHERE, Aside(get(), get, put))
@@ -47,7 +47,7 @@ def set_checks(core: Core, name: str, checks: Checks) -> None:
 
 
 def recorded(core: Core, name: str) -> dict[str, Any]:
-    """What the row of a declared input needs, besides its value, for that value to be let in."""
+    """The keys of a declared input's row that say what its own bounds and choices are."""
     row, judge = {}, core.declared[name]
     own_checks = checks_of(core.namespace[name]) if bridge.is_customised(core, name) else {}
     for key, own in own_checks.items():
@@ -92,7 +92,7 @@ def by_own_rules(core: Core, rows: dict[str, dict[str, Any]]) -> dict[str, Check
 
 
 def choice_of(core: Core, name: str, value: Any) -> str | list[str] | None:
-    """The label of the value, or a ListSelector's labels, if the class offers it."""
+    """The label of a value that a Selector offers, or a list of labels for a ListSelector."""
     offered = _offered(core.declared.get(name))
 
     def label(item: Any) -> str | None:
@@ -136,7 +136,10 @@ def _offered(parameter: Any) -> dict[str, Any]:
 
 
 def _label(choice: Any) -> str:
-    """As param labels it, less what differs from run to run: an address, or a serial number."""
+    """The label that param gives it, less any address or serial number.
+
+    Those differ from run to run, so a saved label would not be found again.
+    """
     names = (getattr(choice, key, None) for key in ("name", "__name__"))
     label = next((name for name in names if isinstance(name, str)), None) or str(choice)
     kind = type(choice).__name__

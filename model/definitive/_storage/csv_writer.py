@@ -24,12 +24,12 @@ _MOST_BITS = 14_000
 
 
 def as_text(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula, even in quotes."""
+    """Put a quote mark before text that starts like a formula, so no spreadsheet runs it."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _cell(value: Any) -> Any:
-    """The writer puts quotes round all but numbers."""
+    """A value as a number if possible, and otherwise as text, which the writer quotes."""
     if type(value) in FAULTS or is_missing(value):
         return ""
     if isinstance(value, Decimal) and value.is_finite():
@@ -44,7 +44,7 @@ def _cell(value: Any) -> Any:
 
 
 def write(rows: Rows) -> bytes:
-    """With the mark by which Excel knows that it is UTF-8."""
+    """The file's bytes. They start with a byte order mark, so that Excel reads them as UTF-8."""
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(as_text, rows))

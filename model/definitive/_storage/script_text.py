@@ -48,7 +48,7 @@ def as_script(core: Core, nodes: list[Node]) -> str:
 
 
 def without_numpy(value: Any) -> Any:
-    """With Python's numbers and text in place of NumPy's, which are equal to them."""
+    """The same value, with Python's numbers and strings in place of NumPy's."""
     if type(value) in (list, tuple, set, frozenset):
         return type(value)(map(without_numpy, value))
     if type(value) is dict:
@@ -57,7 +57,7 @@ def without_numpy(value: Any) -> Any:
 
 
 def describe_line(path: str, details: dict[str, Any]) -> str:
-    """The statement, or else a comment. Only an assignment may be as long as its data."""
+    """The `describe` statement for these details, or a comment if it would be too long."""
     if (line := write_description(path, without_numpy(details))).startswith("#"):
         return line
     try:
@@ -88,7 +88,7 @@ class Listing:
         self._lost: set[Node] = set()
 
     def text(self) -> str:
-        """Each definition in its own notation, and each value in the likeliest one for it."""
+        """Each definition is in its own notation, and each value in the first that suits."""
         lines, current = [], "python"
         settings: dict[str, str] = {}
         for notation, statement in self._statements():
@@ -133,8 +133,11 @@ class Listing:
         self._lost = {*lost, *rows}
 
     def _clearings(self, stated: dict[Node, tuple[str, str]]) -> Iterator[str]:
-        """A definition of the class may have been turned round, so that it and a new one would
-        make a cycle. So it is taken away first, if a new one reads it before it is replaced."""
+        """Statements that remove some of the class's definitions before they are replaced.
+
+        If the class has `a is b` and the model now has `b is a`, the script would otherwise meet a
+        cycle on its way.
+        """
         graph = self._graph
         changed = [node for node in stated if not (self._is_as_made(node) or node in self._lost)]
         to_replace = {n for n in changed if self._is_declared(n) and n.name in self._core.rules}
@@ -162,7 +165,10 @@ class Listing:
         return write_path(self._graph, name)
 
     def _turn(self, node: Node) -> tuple[int, int]:
-        """Containers and declarations go before their use; scheduled definitions, as declared."""
+        """Where its statement goes. Containers and declarations come first, then definitions.
+
+        EDEN's definitions keep their order, and a name that would shadow a built-in comes last.
+        """
         rule, word = node.definition, node.name.rpartition(".")[2]
         if isinstance(node.value, Container) and node.value.home == node.name:
             return 0, node.name.count(".")
@@ -181,7 +187,7 @@ class Listing:
         return word == "table" or (word in self._late and bool(node.sources) and not node.role)
 
     def _is_implied(self, node: Node) -> bool:
-        """Whether it is a given column, or is what a part has when it is made."""
+        """Whether it needs no statement: it comes with a table's rows, or with a new part."""
         core, rule = self._core, node.definition
         if node.role == "part" or (isinstance(rule, Stored) and rule.content is None):
             return True
@@ -220,13 +226,15 @@ class Listing:
         return "python", self._value(node)
 
     def _is_light(self, value: Any) -> bool:
-        """Whether a script has room for it. Python can assign what would take for ever to write."""
+        """Whether a script has room for the value. Python can assign one that is far too large."""
         most = self._graph.meter.limits.script
         return weight(value, most) <= most
 
     def _value(self, node: Node) -> str:
-        """What it holds now. Data that a script cannot write, such as a DataFrame, may become a
-        table, which a script can."""
+        """The statement that assigns its present value.
+
+        A script cannot write a DataFrame, so if only tables read one, it is written as a table.
+        """
         line = self._python(path := self._path(node.name), node.value)
         if line.startswith("#") and self._may_become_a_table(node):
             with suppress(TypeError, ValueError):
@@ -252,8 +260,11 @@ class Listing:
         return line or f"# {path} holds {brief(value)}, which a script cannot write"
 
     def _data(self, path: str, data: Any) -> str:
-        """Rows, or a column. A cell that cannot be written is UNDEFINED, so that nothing is
-        worked out as if it had never been there."""
+        """The statement that assigns a table's rows, or a whole column.
+
+        A cell that cannot be written becomes UNDEFINED, so that what reads it gives no wrong
+        number.
+        """
 
         def kept(cells: Any) -> tuple[Any, ...]:
             return tuple(cell if self._assignment(path, cell) else UNDEFINED for cell in cells)
@@ -298,7 +309,10 @@ class Listing:
             yield self._cell(node, row, cell)
 
     def _cell(self, node: Node, row: int, value: Any) -> str:
-        """A value that came before its column's checks may break them, and so be a fault."""
+        """The statement that overrides one cell.
+
+        A value from before the column had bounds may be outside them. It then becomes UNDEFINED.
+        """
         line = self._python(path := f"{self._path(node.name)}[{row}]", value)
         try:
             self._core.own_description(node.name).admit(path, value)
@@ -308,7 +322,7 @@ class Listing:
         return line if self._is_there(node) else _commented(line)
 
     def _waiting(self, node: Node) -> Iterator[str]:
-        """A statement names a row by its position, which one that is not there may not have."""
+        """The overrides whose rows are gone. Most become comments, as they have no position."""
         if not isinstance(rule := node.definition, OfTable):
             return
         is_table = node.role == "table"
@@ -333,8 +347,11 @@ class Listing:
         return said(self._core, name)
 
     def _needs_a_stand_in(self, node: Node) -> bool:
-        """`describe` looks at the present value: it refuses one that fails a check, and a whole
-        step with a whole value allows only whole numbers. So it may have to be shown another."""
+        """Whether it must hold some other value for a moment, while it is described.
+
+        `describe` looks at the present value. It refuses one that fails a check, and a whole step
+        with a whole value makes it allow only whole numbers.
+        """
         details, rule = self._said(node.name), node.definition
         if details.keys().isdisjoint(("bounds", "choices", "step")) or isinstance(rule, Stored):
             return False

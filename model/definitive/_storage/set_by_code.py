@@ -42,8 +42,11 @@ def set_by_eden(core: Core) -> dict[str, str]:
 
 
 def set_by_python(core: Core) -> tuple[dict[str, str], dict[str, str]]:
-    """What watchers and links may set; and what is watched by code that works out, as it runs,
-    what it will set. Each name comes with a reason for a report."""
+    """The names that watchers and links may set, and the names that unclear code watches.
+
+    Code is unclear if it works out, as it runs, which names to set. Each name has a reason to
+    report.
+    """
     models = [face.model for face in core.faces.values()]
     assigned, watched = dict[str, str](), set[str]()
     words: set[str] = set()
@@ -68,7 +71,7 @@ def set_by_python(core: Core) -> tuple[dict[str, str], dict[str, str]]:
 
 
 def _set_by(code: CodeType) -> Iterator[str | None]:
-    """The words that may name what it sets, and None if it may set others."""
+    """The words that may name what this code sets, with None if it may set others too."""
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
     is_by_text = not _BY_TEXT.isdisjoint(code.co_names)
     for before, step in pairwise(steps):
@@ -83,7 +86,10 @@ def _set_by(code: CodeType) -> Iterator[str | None]:
 
 
 def _last_words(constants: Iterable[Any]) -> Iterator[str]:
-    """Of "upper.plan.paid[3]", paid. The keywords of a call are a tuple among the constants."""
+    """The last word of each name among these constants: `paid` of "upper.plan.paid[3]".
+
+    The keywords of a call are among them too, as a tuple.
+    """
     for constant in constants:
         if isinstance(constant, tuple):
             yield from _last_words(constant)
@@ -92,8 +98,10 @@ def _last_words(constants: Iterable[Any]) -> Iterator[str]:
 
 
 def _code_behind(watcher: Any, models: list[Any]) -> tuple[list[CodeType], bool]:
-    """Its own code, and that of the functions which it can be seen to reach. And whether it can be
-    seen to reach a model, as a function that only draws what it is given does not."""
+    """The code of a watcher and of the functions that it names, and whether it has a model.
+
+    A function that only draws what it is given cannot reach a model, and so sets nothing.
+    """
     codes: list[CodeType] = []
     subjects = {id(model): model for model in {type(each): each for each in models}.values()}
     waiting, seen = [watcher], {id(watcher)}
@@ -122,7 +130,7 @@ def _code_behind(watcher: Any, models: list[Any]) -> tuple[list[CodeType], bool]
 
 
 def _is_users(function: FunctionType) -> bool:
-    """A wrapper takes the name of what it wraps, so this goes by where its code was written."""
+    """Whether it is the user's own code, judged by its globals, since wrappers borrow names."""
     module = str(function.__globals__.get("__name__"))
     return module.startswith("definitive.games") or module.partition(".")[0] not in _LIBRARIES
 

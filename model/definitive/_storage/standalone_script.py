@@ -25,8 +25,8 @@ from definitive.values._faults import FAULTS
 from definitive.values._kinds import is_a, same
 
 
-class _Alone(Listing):
-    """It writes out what a class declares too, and gives the members of parts flat names."""
+class _Standalone(Listing):
+    """A listing that includes what the class declares, and gives parts' members flat names."""
 
     def __init__(self, core: Core, nodes: list[Node]) -> None:
         super().__init__(core, nodes)
@@ -100,7 +100,7 @@ def _flat_names(graph: Workspace) -> dict[str, Words]:
 
 
 def _is_kept(node: Node, key: str, value: Any) -> bool:
-    """A param may allow what `describe` does not, such as None outside its bounds."""
+    """Whether `describe` can repeat this detail. A param may allow more, such as None."""
     try:
         if key != "whole":
             read_details({key: value})
@@ -127,7 +127,7 @@ def write(
         and not (node.name in hidden and node.written and node.written.text is None)
     ]
     opening = "".join(f"# {line}\n" for line in introduction.splitlines())
-    listing = _Alone(core, nodes)
+    listing = _Standalone(core, nodes)
     text = opening + "\n" * bool(opening) + listing.text()
     blank._definitive.graph.meter.limits = replace(core.graph.meter.limits)
     try:
@@ -140,7 +140,7 @@ def write(
     return text, {name: reason for name, reason in reasons.items() if name not in hidden}
 
 
-def _differences(core: Core, listing: _Alone, blank: Any) -> Iterator[tuple[str, str]]:
+def _differences(core: Core, listing: _Standalone, blank: Any) -> Iterator[tuple[str, str]]:
     assigned, watched = set_by_python(core)
     in_python = watched | assigned
     for node in core.graph.in_order():
@@ -161,7 +161,7 @@ def _differences(core: Core, listing: _Alone, blank: Any) -> Iterator[tuple[str,
 
 
 def _is_alike(value: Any, other: Any) -> bool:
-    """A fault names its origin, and a function holds its names, which may have been flattened."""
+    """Whether the script gave the same value, but for flat names in faults and functions."""
     if type(value) in FAULTS or callable(value) or hasattr(value, "code"):
         return type(value) is type(other)
     if same(value, other):

@@ -37,7 +37,7 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool = False) -> str:
-    """A `measured` text is one that `read` would take with a meter."""
+    """The text of a saved model. If `measured`, it is one that a page can open again."""
     limits = core.graph.meter.limits
     limit, most = ("script", limits.script) if measured else ("memory", limits.memory / 2)
     with core.graph.changes.lock.held():
@@ -62,7 +62,7 @@ def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool =
 
 
 def is_saved(node: Node) -> bool:
-    """Whether it has a line. A hidden node of ours is made again from the line of its owner."""
+    """Whether it has a line of its own. Rows, overrides and descriptions go in their owner's."""
     return node.given and node.role != "part" and owner_of(node.name) == node.name
 
 
@@ -154,7 +154,7 @@ def _contents(core: Core, node: Node) -> Row:
 
 
 def _standing(node: Node, standing: Row | None) -> Row:
-    """A scheduled definition may have side effects, or roll dice, so loading must not run it."""
+    """What to save of an EDEN definition's state. Loading must not run it, as it may roll dice."""
     if standing is None or (node.definition and node.definition.acts):
         return standing or {}
     try:

@@ -54,7 +54,7 @@ class Layout:
     _names: Namer = field(default_factory=Namer)
 
     def add(self, sheet: Sheet, name: str, label: str, about: Description, values: Any) -> Slot:
-        """A column, after those that the sheet has."""
+        """Add a column after those that the sheet has."""
         if len(values) > _MOST_ROWS or len(sheet.slots) == _MOST_COLUMNS:
             raise DefinitiveError(
                 f"{name} does not fit: a sheet has room for {_MOST_ROWS:,} rows and "
@@ -76,7 +76,7 @@ class Layout:
 
 
 def label_of(core: Core, name: str) -> str:
-    """After those of its parts, as in "Upper: Level"."""
+    """An observable's label, after those of the parts that it is in, as in "Upper: Level"."""
     holder, _, own = name.rpartition(".")
     role = core.graph.role_of(holder)
     label = core.description(name).label or in_words(own if role else name)

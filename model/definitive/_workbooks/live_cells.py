@@ -62,19 +62,19 @@ _LONGEST_LIST, _FARTHEST_ABOVE, _HEAVIEST_CONSTANT = 10_000, 400, 2_000
 class _Row:
     """The view from one row of a table, or with None from any that is far enough down."""
 
-    judge: Judge
+    cells: LiveCells
     number: int | None = None
     # The most rows up that the formula has been seen to look.
     reach: int = 0
 
     def observable(self, name: str) -> Any:
-        return self.judge.read(name)
+        return self.cells.read(name)
 
     def beside(self, column: str) -> Term:
-        return self.judge.slot_to_read(column).beside()
+        return self.cells.slot_to_read(column).beside()
 
     def above(self, column: str, by: Term, first: Callable[[], Term]) -> Term:
-        slot = self.judge.slot_to_read(column)
+        slot = self.cells.slot_to_read(column)
         if by.known is UNKNOWN or not 1 <= by.known <= _FARTHEST_ABOVE:
             return slot.above(by, first())
         self.reach = max(self.reach, by.known)
@@ -82,7 +82,9 @@ class _Row:
         return slot.beside(by.known) if is_there else first()
 
 
-class Judge:
+class LiveCells:
+    """Gives each slot of a layout its formulas, or else the reason why it can have none."""
+
     def __init__(self, core: Core, layout: Layout) -> None:
         self._core, self._graph, self._layout, self._slots = core, core.graph, layout, layout.slots
         self._parsed = cache(Parsed.of)
@@ -117,7 +119,7 @@ class Judge:
             self._find_series(self._graph.node(name))
 
     def _readers_of(self, node: Node) -> Iterable[Node]:
-        """The columns of one loop have no edges between them."""
+        """What reads a node. Columns that read each other do so through their hidden loop."""
         is_in_a_loop = isinstance(node.definition, Worked) and node.definition.loop_node
         return [*node.dependents, *(node.sources[:1] if is_in_a_loop else ())]
 
@@ -229,7 +231,7 @@ class Judge:
     # Translating
 
     def _reconsider(self, node: Node, varies: bool) -> bool:
-        """Returns whether there is news for what reads it."""
+        """Translate a formula again. Returns whether what reads it must be translated again too."""
         slot = self._slots[node.name]
         if slot.state != "live" or node.name in self._layout.charts:
             return False
@@ -338,7 +340,7 @@ def _require_cells(slot: Slot) -> None:
 
 
 def _breaks(about: Description, value: Term) -> Term:
-    """A value that is outside its bounds or choices is a failure in the model."""
+    """The test of whether a value is outside its bounds or choices, and so fails in the model."""
 
     def is_outside(term: Term) -> Term:
         ends = zip(about.bounds or (None, None), "<>", strict=True)

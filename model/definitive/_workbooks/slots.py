@@ -104,7 +104,7 @@ class Slot:
         )
 
     def learn(self, terms: list[Term]) -> bool:
-        """Allow for all that these formulas may give. Returns whether that is news to a reader."""
+        """Allow for all that these formulas may give. Returns whether its facts have changed."""
         old = self.facts
         both = one_of(old.but(sort=joined(old.sort, *(t.sort for t in terms))), [old, *terms])
         self.facts = both.but(

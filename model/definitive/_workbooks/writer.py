@@ -62,7 +62,7 @@ def write(layout: Layout, most_bytes: float) -> bytes:
 
 
 def _bytes_in(slot: Slot) -> int:
-    """The last formula is written again in every further row."""
+    """About how many bytes a slot takes. Its last formula is repeated in every further row."""
     lengths = [len(written(term, slot.sheet)(slot.row)) for term in slot.terms]
     again = lengths[-1] * max(slot.length - len(lengths), 0) if lengths else 0
     texts = slot.facts.size * slot.length if slot.terms and slot.sort == "text" else 0
@@ -260,7 +260,7 @@ def _held(slot: Slot, value: Any) -> Any:
 
 
 def _result(slot: Slot, value: Any) -> Any:
-    """A formula's. XlsxWriter would take some texts for errors, and write others as they are."""
+    """The result to store with a formula. XlsxWriter would garble some texts, so those go empty."""
     held = _held(slot, value)
     if isinstance(value, str) and (held != printable(held, LONGEST_TEXT) or held in _ERRORS):
         return ""  # The spreadsheet works it out.

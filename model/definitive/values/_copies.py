@@ -19,7 +19,7 @@ from definitive.values._kinds import CONTAINERS, KINDS, UNCHANGING, is_a, is_mut
 
 
 class Copier:
-    """Asked for the same object again, it gives the same copy."""
+    """Copies values. Asked for the same object again, it gives the same copy."""
 
     def __init__(self, keeping: Iterable[Any] = ()) -> None:
         # By id: an original, which is held so that its id is not used again, and its copy.
@@ -104,7 +104,7 @@ def is_flat_container(value: Any) -> bool:
 
 
 def _quick_way(items: Collection[Any]) -> Callable[[Any], Any] | None:
-    """Large data is often records, or rows, of plain values."""
+    """A quick way to copy each item, if all are records or rows of plain values."""
     kinds = set(map(type, items))
     if kinds == {dict} and _is_flat(chain.from_iterable(map(dict.values, items))):
         return dict.copy

@@ -56,7 +56,7 @@ def as_rows(data: Any) -> Rows:
 
 
 def _labels(data: Any) -> Cells:
-    """Those of an index that has no name. Numbers there only count the rows."""
+    """The labels of a DataFrame's unnamed index, unless they are numbers, which only count rows."""
     if not is_a(data, "pandas.DataFrame") or data.index.names != [None]:
         return ()
     return () if data.index.dtype.kind in "iuf" else cells_of("index", data.index)
@@ -146,7 +146,7 @@ def cells_of(name: str, values: Any) -> Cells:
 
 
 def _times(values: Any) -> Cells:
-    """All at once, as `_plain` would give them one by one."""
+    """NumPy's dates or durations as Python's, converted all at once."""
     import numpy as np
 
     times = np.asanyarray(values).astype(f"{values.dtype.kind}8[us]")  # Finer would give integers.
@@ -159,7 +159,7 @@ def _times(values: Any) -> Cells:
 
 
 def _is_a_day(cell: Any) -> bool:
-    """pandas has no dates: it reads each as a midnight."""
+    """Whether a cell has no time of day. pandas has no dates, and reads each as a midnight."""
     if is_a(cell, "pandas.Timestamp", "numpy.datetime64"):
         moment = _plain(cell, is_dated=False)
         return not isinstance(moment, dt.datetime) or moment.timetz() == dt.time()
@@ -221,7 +221,7 @@ def _parts(rows: Rows) -> list[Cells]:
 
 
 def _weight(rows: Rows) -> int:
-    """A model's columns are each held to the limits already, so its table counts as one."""
+    """The size of a table. A model's columns are measured one by one, so only its rows count."""
     if rows._looks is not None:
         return len(rows)
     return int(min(weight([*rows._columns.values()], _HEAVIEST_WEIGHED), sys.maxsize))

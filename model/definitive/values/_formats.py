@@ -20,7 +20,7 @@ _DATE_CODE = re.compile(r"%-?[a-zA-Z]")
 
 
 def require_format(text: object) -> str:
-    """Pass on a format. It can reach nothing of a value but its text."""
+    """Return the text if it is a valid format. One cannot read a value's attributes."""
     try:
         if not isinstance(text, str) or len(text) > _LONGEST:
             raise ValueError("it is not a short text")

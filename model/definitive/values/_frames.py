@@ -41,7 +41,7 @@ def _same_frames(old: Any, new: Any) -> bool:
 
 
 def _copy_frame(frame: Any, copier: Any) -> Any:
-    """pandas's own copy shares any lists and dicts that are in its cells."""
+    """Copy a frame with any lists and dicts in its cells, which pandas itself would share."""
     import pandas as pd
 
     new = frame.copy()

@@ -81,7 +81,10 @@ def _look_alike(old: Any, new: Any) -> bool:
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Kind:
-    """The defaults describe an object of which nothing is known."""
+    """How one kind of value is compared, copied, measured, saved and written.
+
+    The defaults suit an object of which nothing is known.
+    """
 
     # For `same`, given two distinct objects of one type.
     same: Callable[[Any, Any], bool] = _look_alike

@@ -29,12 +29,12 @@ _CONTROLS = re.compile("[\0-\x08\x0b-\x1f]")
 
 
 def length_of(text: str) -> int:
-    """As Excel counts, to which an emoji is two characters."""
+    """The length of a text as Excel counts it: an emoji is two characters."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def sort_of(value: Any) -> Sort | None:
-    """None if no cell can hold it exactly."""
+    """The sort of cell that holds a value exactly, or None if there is none."""
     # NumPy takes a timedelta64 for an integer, and its shorter floats have their own arithmetic.
     if is_a(value, "numpy.generic") and (value.dtype.kind in "biu" or value.dtype == "float64"):
         value = value.item()
@@ -86,7 +86,7 @@ def joined(*sorts: Sort) -> Sort:
 
 
 def fitted(text: str, most: int) -> str:
-    """No longer than Excel allows, and with nothing that a file cannot hold."""
+    """The text, cut to a length that Excel allows, and with nothing that a file cannot hold."""
     text = NOT_TEXT.sub("\ufffd", text[:most])
     while (over := length_of(text) - most) > 0:
         text = text[: -(over + 1 >> 1)]

@@ -31,7 +31,7 @@ _LONGEST_COMPLAINT = 1_000
 
 
 def integer(value: int) -> str:
-    """Python refuses to write very long integers in decimal."""
+    """An integer as text. A very long one is hexadecimal, since Python refuses it in decimal."""
     return repr(value) if value.bit_length() < _MOST_BITS_IN_DECIMAL else hex(value)
 
 
@@ -108,7 +108,7 @@ def shortened(cause: Exception) -> Exception:
 
 
 def in_words(name: str) -> str:
-    """As param makes a label. A single letter, such as r, keeps its case."""
+    """A name as a label, as param makes one. A single letter, such as r, keeps its case."""
     words = name.replace("_", " ").strip() or name
     return words[0].upper() + words[1:] if len(words) > 1 else words
 

@@ -37,7 +37,7 @@ def unused_home(graph: Workspace, taken: set[str]) -> str:
 
 
 def relocate(model: Subject, suspects: set[Object]) -> None:
-    """`suspects` are objects that have lost their path, or have not yet had one."""
+    """Move or forget the `suspects`: objects that have lost their path, or not yet had one."""
     graph = model.graph
     graph.settle()
     keys = keys_by_holder(graph)

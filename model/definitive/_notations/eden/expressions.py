@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from definitive._notations.eden import left_out
+from definitive._notations.eden import unsupported
 from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.machine import Code, Frame
 from definitive._notations.eden.operators import BINARY, UNARY, truth, whole
@@ -144,8 +144,8 @@ def _callee(tree: Tree, scope: Scope) -> Code:
         name = address(frame).name
         if type(value := frame.machine.read(name)) is Function:
             return value
-        if name in left_out.CALLS:
-            raise EdenError(left_out.CALLS[name])
+        if name in unsupported.CALLS:
+            raise EdenError(unsupported.CALLS[name])
         return CALLS.get(name, value)
 
     return find
@@ -192,7 +192,7 @@ def compile_place(tree: Tree, scope: Scope) -> Callable[[Frame], Pointer]:
 
 
 def _clocks(frame: Frame) -> Pointer:
-    frame.machine.warn(left_out.CLOCKS)
+    frame.machine.warn(unsupported.CLOCKS)
     return Pointer("edenclocks")
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from definitive._limits.limits import require_name
-from definitive._notations.eden import left_out
+from definitive._notations.eden import unsupported
 from definitive._notations.eden.lexer import Lexer
 from definitive._notations.eden.values import literal
 from definitive._notations.reader import Token
@@ -52,7 +52,9 @@ class Parser(Lexer):
         self._statement = self.token.start
 
     def unexpected(self, remedy: str) -> NoReturn:
-        dialect = left_out.dialect(self.text, self._statement, self.end, self.token, self.declares)
+        dialect = unsupported.dialect(
+            self.text, self._statement, self.end, self.token, self.declares
+        )
         if dialect and self.token.kind != "end":
             self.refuse(self.token.start, dialect)
         super().unexpected(remedy)

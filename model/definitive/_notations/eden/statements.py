@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from definitive._agenda import rank_of
-from definitive._notations.eden import left_out
+from definitive._notations.eden import unsupported
 from definitive._notations.eden.definitions import Declaration, Expression
 from definitive._notations.eden.expressions import Scope, choose, compile_expression, compile_place
 from definitive._notations.eden.machine import NAMES, Code, Frame, Machine, new_function
@@ -205,16 +205,16 @@ def _defining(target: Tree, formula: Expression, scope: Scope) -> Code:
             and node.definition.code is formula.code
         ):
             frame.machine.define(name, formula.declared())
-            for function in sorted(left_out.CALLS.keys() & formula.called):
+            for function in sorted(unsupported.CALLS.keys() & formula.called):
                 frame.machine.agenda.postpone(partial(_warn_if_missing, frame.machine, function))
 
     return run
 
 
 def _warn_if_missing(machine: Machine, function: str) -> None:
-    """A definition would wait for it in silence."""
+    """Warn of an unsupported function, for which a definition would wait in silence."""
     if not machine.graph.given(function):
-        machine.warn(left_out.CALLS[function])
+        machine.warn(unsupported.CALLS[function])
 
 
 def _formula(tree: Tree, outer: Scope) -> Expression:

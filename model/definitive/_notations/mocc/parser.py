@@ -1,4 +1,4 @@
-"""Reading a whole MOCC program, and finding all its slips before any of it runs."""
+"""Reading a whole MOCC program, and finding all its mistakes before any of it runs."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ QUOTED_NAME = re.compile(f"'({_NAME})'")
 _CURLY_NAME = re.compile("\u2018[A-Z][A-Z0-9_]*+\u2019")
 _NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
 _SWITCH = re.compile(r"^[^\S\n]*+(?=%)", re.MULTILINE)
-_MOST_SLIPS = 10
+_MOST_MISTAKES = 10
 _LONGEST_MESSAGE = 300
 _MOST_NAMES_COMPARED = 5_000
 
@@ -90,8 +90,8 @@ class Word(NamedTuple):
     text: str
 
 
-class SlipsError(ScriptError):
-    """Several slips at once. The message quotes the line of each."""
+class MistakesError(ScriptError):
+    """Several mistakes at once. The message quotes the line of each."""
 
     def _excerpt(self) -> str:
         return ""
@@ -102,9 +102,9 @@ def read(text: str, start: int, graph: Workspace) -> Program:
     switch = _SWITCH.search(text, start)
     end = switch.end() if switch else len(text)
     parser = _Parser(text, start, end, graph.meter)
-    slips = sorted([*parser.slips, *islice(parser.loose_ends(graph), _MOST_SLIPS + 1)])
-    if slips:
-        raise _refusal(slips, text.split("\n"))
+    mistakes = sorted([*parser.mistakes, *islice(parser.loose_ends(graph), _MOST_MISTAKES + 1)])
+    if mistakes:
+        raise _refusal(mistakes, text.split("\n"))
     return Program(parser.statements, parser.labels, end)
 
 
@@ -117,18 +117,18 @@ def is_unfinished(text: str) -> bool:
     return not stops or any(jump.text not in parser.labels for jump in parser.jumps)
 
 
-def _refusal(slips: list[Word], lines: list[str]) -> ScriptError:
-    slips = [slip._replace(text=slip.text[:_LONGEST_MESSAGE]) for slip in slips]
-    line, column, message = slips[0]
-    if len(slips) == 1:
+def _refusal(mistakes: list[Word], lines: list[str]) -> ScriptError:
+    mistakes = [mistake._replace(text=mistake.text[:_LONGEST_MESSAGE]) for mistake in mistakes]
+    line, column, message = mistakes[0]
+    if len(mistakes) == 1:
         return ScriptError(message, line=line, column=column)
-    count = len(slips) if len(slips) <= _MOST_SLIPS else f"more than {_MOST_SLIPS}"
+    count = len(mistakes) if len(mistakes) <= _MOST_MISTAKES else f"more than {_MOST_MISTAKES}"
     listed = "".join(
-        f"\n  line {slip.line}: {slip.text}\n      {lines[slip.line - 1].strip()[:100]}"
-        for slip in slips[:_MOST_SLIPS]
+        f"\n  line {mistake.line}: {mistake.text}\n      {lines[mistake.line - 1].strip()[:100]}"
+        for mistake in mistakes[:_MOST_MISTAKES]
     )
     message = f"This program has {count} slips, so it was not started.{listed}"
-    return SlipsError(message, line=line, column=column)
+    return MistakesError(message, line=line, column=column)
 
 
 def _nearest(word: str, known: Iterable[str]) -> str | None:
@@ -142,14 +142,14 @@ class _UnreadableError(Exception):
 
 
 class _Parser:
-    """After a slip it reads on as if the likely fix had been made, so as to blame nothing else."""
+    """After a mistake it reads on as if it had been mended, so as to blame nothing else."""
 
     def __init__(self, text: str, start: int, end: int, meter: Meter) -> None:
         self._meter = meter
         self.statements: list[Statement] = []
         self.labels: dict[str, int] = {}
         self.jumps: list[Word] = []
-        self.slips: list[Word] = []
+        self.mistakes: list[Word] = []
         self._label_lines: dict[str, int] = {}
         self._reads: list[Word] = []
         self._assigned: set[str] = set()
@@ -162,12 +162,12 @@ class _Parser:
                 self._line()
             except _UnreadableError:
                 self._assigned.update(re.findall(_NAME, line)[1:2])
-            if len(self.slips) > _MOST_SLIPS:
+            if len(self.mistakes) > _MOST_MISTAKES:
                 self.jumps, self._reads = [], []  # What they need may be in the part not read.
                 break
 
     def loose_ends(self, graph: Workspace) -> Iterator[Word]:
-        """The slips that only the whole program can show."""
+        """The mistakes that only the whole program can show."""
         for jump in self._meter.each(self.jumps):
             if jump.text not in self.labels:
                 near = _nearest(jump.text, self.labels)
@@ -195,14 +195,14 @@ class _Parser:
     def _expect(self, pattern: str, message: str) -> Word:
         if found := self._take(pattern):
             return found
-        self._slip(message)
+        self._mistake(message)
         raise _UnreadableError
 
     def _here(self) -> Word:
         return Word(self._number, len(self._text) - len(self._text[self._at :].lstrip()) + 1, "")
 
-    def _slip(self, message: str, word: Word | None = None) -> None:
-        self.slips.append((word or self._here())._replace(text=message))
+    def _mistake(self, message: str, word: Word | None = None) -> None:
+        self.mistakes.append((word or self._here())._replace(text=message))
 
     def _is_over(self) -> bool:
         return self._take(r"\.;.*|$") is not None
@@ -222,10 +222,10 @@ class _Parser:
     def _label(self, word: Word) -> None:
         name = word.text.strip(".:")
         if not word.text.startswith("."):
-            self._slip(f"A label starts with a dot. Write .{name}:", word)
+            self._mistake(f"A label starts with a dot. Write .{name}:", word)
         if name in self.labels:
             first = self._label_lines[name]
-            self._slip(f"The label {name} is already on line {first}. Rename one of them.", word)
+            self._mistake(f"The label {name} is already on line {first}. Rename one of them.", word)
         else:
             self.labels[name], self._label_lines[name] = len(self.statements), word.line
 
@@ -238,21 +238,23 @@ class _Parser:
         verb, dotted = word.text.lstrip(".").upper(), word.text.startswith(".")
         if verb in _FORMS:
             if not dotted:
-                self._slip(f"{word.text} is missing its dot. Write .{verb}", word)
+                self._mistake(f"{word.text} is missing its dot. Write .{verb}", word)
             return verb
         near = _nearest(verb, _FORMS) if dotted or word.text.isupper() else None
         if dotted and not near and self._is_over():
-            self._slip(f"{word.text} is not a directive. For a label, write {word.text}:", word)
+            self._mistake(f"{word.text} is not a directive. For a label, write {word.text}:", word)
             self.labels.setdefault(word.text[1:], 0)
             self._label_lines.setdefault(word.text[1:], word.line)
         elif near:
-            self._slip(f"{word.text} is not a directive. Did you mean .{near}?", word)
+            self._mistake(f"{word.text} is not a directive. Did you mean .{near}?", word)
             return near
         elif dotted:
             known = " ".join(f".{name}" for name in _FORMS)
-            self._slip(f"{word.text} is not a directive. Use one of {known}", word)
+            self._mistake(f"{word.text} is not a directive. Use one of {known}", word)
         else:
-            self._slip("This is not a statement. Start with ; to print it, or .; for a note.", word)
+            self._mistake(
+                "This is not a statement. Start with ; to print it, or .; for a note.", word
+            )
         raise _UnreadableError
 
     def _name(self, verb: str) -> Word:
@@ -268,7 +270,7 @@ class _Parser:
         remedy = f"Compare with one of {' '.join(COMPARISONS)}"
         sign = self._expect("[!<>=]+", f".IF needs a comparison here. {remedy}")
         if sign.text not in COMPARISONS:
-            self._slip(f"{sign.text} is not a comparison. {remedy}", sign)
+            self._mistake(f"{sign.text} is not a comparison. {remedy}", sign)
         return Comparison(left, sign.text, self._sum(verb))
 
     def _operands(self, statement: Statement) -> None:
@@ -290,12 +292,14 @@ class _Parser:
             limit = "MOCC can only add and subtract. " if verb == "SETN" else ""
             if self._text[self._at :].lstrip().startswith(";"):
                 limit = "A comment starts with .; and not ; alone. "
-            self._slip(f"This is not expected here. {limit}The form is {_FORMS[verb]}")
+            self._mistake(f"This is not expected here. {limit}The form is {_FORMS[verb]}")
 
     def _words(self, end: int) -> str:
         if curly := _CURLY_NAME.search(self._text, self._at, end):
             place = Word(self._number, curly.start() + 1, "")
-            self._slip("This is a curly quote. To print a value, use straight ones: 'NAME'", place)
+            self._mistake(
+                "This is a curly quote. To print a value, use straight ones: 'NAME'", place
+            )
         for found in self._meter.each(QUOTED_NAME.finditer(self._text, self._at, end)):
             self._reads.append(Word(self._number, found.start(1) + 1, found[1]))
         words, self._at = self._text[self._at : end], end
@@ -317,11 +321,11 @@ class _Parser:
             return self._meter.check(int(text, 8))
         if re.fullmatch("[0-9]{1,30}", text):
             remedy = f"For the decimal {text}, write {int(text):o}"
-            self._slip(f"Numbers are octal, so {text} cannot have an 8 or a 9. {remedy}", word)
+            self._mistake(f"Numbers are octal, so {text} cannot have an 8 or a 9. {remedy}", word)
         elif re.fullmatch("[0-7Oo]+", text):
-            self._slip(_letter_for_digit(text), word)
+            self._mistake(_letter_for_digit(text), word)
         else:
-            self._slip(f"{text[:30]} is not a number. Use the octal digits 0 to 7.", word)
+            self._mistake(f"{text[:30]} is not a number. Use the octal digits 0 to 7.", word)
         return 0
 
 

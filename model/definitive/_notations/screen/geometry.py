@@ -39,7 +39,7 @@ def times(p: Figure, k: float) -> Figure:
 
 
 def _as_whole_as(result: Figure, *numbers: float) -> Figure:
-    """Ints give ints, which a label shows with no decimals."""
+    """The point with ints in it, if it was made from ints. A label then shows no decimals."""
     is_whole = all(type(n) is int for n in numbers) and all(n.is_integer() for n in result[1:])
     return [POINT, *map(int, result[1:])] if is_whole else result
 

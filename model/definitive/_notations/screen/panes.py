@@ -111,7 +111,7 @@ class Scene:
         return panes
 
     def _ground(self, display: str, panes: list[Pane]) -> Box:
-        """Of the display's own size, or larger if its windows need that."""
+        """The background of a display: its own size, or larger if its windows need that."""
         width = max([self._side(f"{display}_width"), *(pane.x + pane.width for pane in panes)])
         height = max([self._side(f"{display}_height"), *(pane.y + pane.height for pane in panes)])
         return Box(0.0, 0.0, width, height)

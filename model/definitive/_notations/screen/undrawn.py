@@ -10,7 +10,7 @@ from typing import Any
 
 from definitive._engine.node import Node
 from definitive._engine.order import reachable
-from definitive._notations.eden import DISPLAY, left_out
+from definitive._notations.eden import DISPLAY, unsupported
 from definitive._notations.screen.figures import Pen
 from definitive._notations.screen.panes import MOST_PANES, NONSENSE, Pane, Scene, panes_of
 from definitive._notations.screen.render import has_a_screen
@@ -29,7 +29,7 @@ _MOST_CHECKED = 500_000
 
 
 def undrawn(graph: Workspace) -> list[str]:
-    """A sentence for each of the first few."""
+    """A sentence about each of the first few windows and figures that are not drawn properly."""
     if not has_a_screen(graph):
         return []
     scene = Scene(graph)
@@ -106,7 +106,7 @@ def _note(what: str, node: Node, otherwise: str) -> str:
     if not names:
         return f"{what} is not drawn: {otherwise}."
     listed = ", ".join(names[:_MOST_NAMES]) + " and others" * (len(names) > _MOST_NAMES)
-    advice = next((words for each in behind for words in left_out.awaited_by(each)), "")
+    advice = next((words for each in behind for words in unsupported.awaited_by(each)), "")
     verb = "is" if len(names) == 1 else "are"
     return f"{what} is not drawn, because {listed} {verb} undefined. {advice}".strip()
 

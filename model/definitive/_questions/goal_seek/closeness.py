@@ -43,12 +43,12 @@ def difference(a: Any, b: Any) -> float:
 
 
 def as_written(number: Any) -> Fraction:
-    """Beside a Decimal, the float 0.1 stands for a tenth."""
+    """A number as an exact fraction, in which the float 0.1 stands for a tenth."""
     return Fraction(str(number) if type(number) is float else number)
 
 
 def may_be_rounded(number: Any) -> bool:
-    """Rounding leaves a long tail of digits. It does not give 3, or 1250.75."""
+    """Whether it has the long tail of digits that rounding leaves. 1250.75 has not."""
     if isinstance(number, Decimal):
         return len(number.normalize().as_tuple().digits) > 24
     if type(number) is not float or (number.is_integer() and abs(number) < LARGEST_EXACT):
@@ -63,5 +63,5 @@ def decimals_in(number: float) -> int:
 
 
 def tidied(number: float) -> float:
-    """Without the last digits, where rounding shows: 0.30000000000000004 is 0.3."""
+    """The number less its last digits, where rounding shows: 0.30000000000000004 is 0.3."""
     return float(f"{number:.13g}")

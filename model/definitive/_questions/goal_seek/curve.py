@@ -62,7 +62,7 @@ class Curve:
         return trial.miss
 
     def height(self, x: Any) -> float:
-        """Where it has no value, it is infinitely far from the goal."""
+        """How far the target is from the goal at `x`: infinitely far, if it has no value there."""
         return math.inf if (miss := self.miss(x)) is None else abs(miss)
 
     @property
@@ -102,7 +102,7 @@ class Curve:
         return bool(reach)
 
     def _is_noisy(self, x: Any) -> bool:
-        """Zero has no digits to lose, and the present value is what the model shows."""
+        """Whether `x` is in noise. Zero has no digits to lose, and the start is the model's own."""
         return x not in (0, self.start) and any(abs(x - at) < reach for at, reach in self._noisy)
 
     # Between two points
@@ -134,7 +134,7 @@ class Curve:
         return not others or height * 1000 < max(others)
 
     def meets_within(self, x: float, width: float) -> bool:
-        """For floats, where `x` is the better end of a gap of this width."""
+        """Whether the float `x`, the better end of a gap of this width, counts as a root."""
         height, is_rounded = self.height(x), self._may_be_rounded(x)
         last_digits = abs(as_float(self.goal)) * ROUNDING / 100
         if is_rounded and height < min(last_digits, self.height(self.start) / 1000):
@@ -173,7 +173,7 @@ class Curve:
     # The answer
 
     def roundest(self, x: Any) -> Any:
-        """On a step, the search stops anywhere. This has the same value, and the fewest digits."""
+        """A point with the value of `x` and fewer digits. On a step, a search stops anywhere."""
         if self.whole or x == self.start or abs(x) > LARGEST_EXACT:
             return x
         for places in range(min(decimals_in(x), _MOST_PLACES)):
@@ -184,7 +184,7 @@ class Curve:
         return x
 
     def rounded(self, root: float) -> float:
-        """With no more digits than it needs. The very edge of a step would read as the next one."""
+        """The root, with no more digits than it needs, and not on the very edge of a step."""
         inwards = 1 if root > self.start else -1
         x = root if abs(root) > 1 / _FARTHEST else 0.0
 
@@ -192,7 +192,7 @@ class Curve:
             return self.height(x - inwards * part * (abs(x) or self.step))
 
         def meets(other: float) -> bool:
-            """It must be on the same step, and not merely be another root."""
+            """Whether `other` is on the same step as the root, and not merely another root."""
             return all(self.height(t) <= self.height(root) for t in (other, (root + other) / 2))
 
         tidy = min(tidied(root), root, key=self.height)

@@ -35,7 +35,7 @@ def reach_of_noise(rise: Rise, size: float, least: float) -> float:
 
 
 def _reach(rise: Rise, size: float, least: float) -> float:
-    """On one side of the point."""
+    """How far the noise reaches on one side of the point. The sign of `size` says which side."""
     known = {t: value for part in _OFFSETS if (value := rise(t := size * part)) is not None}
     offsets, values = [*known], [*known.values()]
 

@@ -73,7 +73,7 @@ class Search:
             self.root = curve.rounded(self.root)
 
     def choose(self, choices: Iterable[Any], start: Any) -> None:
-        """As `run`, but only these are tried."""
+        """Look for the root among these choices only, starting with the nearest."""
         curve, ordered = self.curve, sorted(choices)
         for place in sorted(range(len(ordered)), key=lambda n: abs(difference(ordered[n], start))):
             x, neighbours = ordered[place], ordered[max(place - 1, 0) : place + 2]
@@ -160,7 +160,7 @@ class Search:
             self._add(2 * curve.start - x)
 
     def _drops_noise_at(self, x: Any) -> bool:
-        """As the curve's, but what was seen in the noise is forgotten, and every gap looked at."""
+        """Whether `x` is in noise. If so, forget what was found there, and look again."""
         if not self.curve.drops_noise_at(x):
             return False
         found = self.root, self.jump
@@ -239,7 +239,11 @@ class Search:
         return x + move if x + move != x else math.nextafter(x, towards)
 
     def _short_of_root(self, gap: Gap, middle: Any) -> Any:
-        """It may stay at the goal for a stretch, as a debt does at 0. The nearer end is wanted."""
+        """The next point to try, in a gap whose far end is a root.
+
+        The target may stay at the goal for a stretch, as a debt does at 0, and its nearer end is
+        wanted.
+        """
         curve, (_, near, far, _) = self.curve, gap
         negligible = 0 if curve.whole else _NEGLIGIBLE * self._distance(far)
         if curve.miss(self._beyond(far, negligible / 2)) == 0:
@@ -306,7 +310,10 @@ class Search:
         return self._bends(gap, is_promising=first <= curve.height(curve.start))
 
     def _bends(self, gap: Gap, *, is_promising: bool) -> bool:
-        """Whether a parabola through the ends and a neighbour, bent four times as much, would."""
+        """Whether a root may hide in a gap, judged by a parabola through its ends and a neighbour.
+
+        To be safe, the curve is supposed to bend four times as much as that parabola.
+        """
         known = {x: miss for x in gap if (miss := self.curve.miss(x)) is not None}
         misses, near, far = [*known.values()], gap.near, gap.far
         if sorted(misses) in (misses, misses[::-1]) and not (self._is_careful and is_promising):

@@ -20,7 +20,7 @@ class TooMuchError(Exception):
 
 
 class Budget:
-    """For one workbook."""
+    """The steps that are left for translating one workbook."""
 
     def __init__(self) -> None:
         self.left, self._reserve = 0, _RESERVE

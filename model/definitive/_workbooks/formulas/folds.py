@@ -51,7 +51,10 @@ def _folded(
     at_once: Callable[[Element, Term], Term],
     if_empty: Term,
 ) -> Term:
-    """`at_once` is given all the elements as arrays, and their positions."""
+    """Reduce items to one term: written out one by one if they are few, or else as an array.
+
+    `at_once` is given all the elements as arrays, and their positions.
+    """
     length = items.length
     is_few = length.known is not UNKNOWN and length.known <= (0 if items.is_in_cells else _FEW)
     if is_few or items.is_written_out:
@@ -211,7 +214,7 @@ def statistic(name: str, items: Items) -> Term:
 
 
 def _widened(name: str, term: Term, count: float) -> Term:
-    """A product may be far larger than its factors."""
+    """The term with its range widened if it is a product, which may be far above its factors."""
     if name != "PRODUCT":
         return term
     size = math.exp(min(700, math.log(max(term.size, 1)) * count))
@@ -235,7 +238,7 @@ def _refuse(_: list[Element]) -> Term:
 
 
 def position_of(items: Items, wanted: Term) -> Term:
-    """`index`"""
+    """The translation of `list.index`."""
 
     def one_by_one(each: list[Element]) -> Term:
         found = failure("whole")

@@ -112,7 +112,7 @@ def at_least(term: Term, least: int) -> Term:
 
 
 def extreme(name: str, terms: list[Term]) -> Term:
-    """MIN and MAX would merge an array."""
+    """MIN or MAX of some terms. Arrays are compared with IF, since those would merge them."""
     sort = joined(*(term.sort for term in terms))
     if all(term.known is not UNKNOWN for term in terms):
         return term_of((min if name == "MIN" else max)(term.known for term in terms))
@@ -127,7 +127,7 @@ def extreme(name: str, terms: list[Term]) -> Term:
 
 
 def counting(*bounds: Any) -> Items:
-    """`range`"""
+    """The translation of `range`."""
     given = [need(bound, "whole") for bound in bounds]
     start, stop, step = (_ZERO, *given, term_of(1)) if len(given) == 1 else (*given, term_of(1))[:3]
     if step.known in (UNKNOWN, 0) or len(given) > 3:

@@ -90,7 +90,7 @@ def is_blank(term: Term) -> Term:
 
 
 def filled(term: Term) -> Term:
-    """The same, for a place that is reached only if it is not blank."""
+    """The same term, for a place that is reached only if it is not blank."""
     return term.but(may_be_blank=False, may_be_empty=term.may_be_empty and term.may_be_no_text)
 
 
@@ -134,7 +134,7 @@ def choose(test: Term, yes: Any, no: Any) -> Term:
 
 
 def unless(fault: Term, term: Term) -> Term:
-    """Python would raise, where a spreadsheet would go on."""
+    """The term, or #N/A if `fault` holds. Python would raise there, but a spreadsheet goes on."""
     return choose(fault, failure(term.sort), term)
 
 
@@ -151,7 +151,11 @@ def negation(test: Term) -> Term:
 
 
 def every(tests: list[Term], verdict: bool = True) -> Term:
-    """`and`; or with False, `or`. AND and OR run all their arguments, and merge an array."""
+    """Whether all the tests hold, or with `verdict` False, whether any does.
+
+    AND and OR work out all their arguments and merge an array, so they serve only where that is
+    safe.
+    """
     tests = [test for test in tests if test.known is not verdict] or [term_of(verdict)]
     if len(tests) > 1 and all(t.is_sure for t in tests[1:]) and not any(t.loops for t in tests):
         return gathered("AND" if verdict else "OR", "truth", tests)

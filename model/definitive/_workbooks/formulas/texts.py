@@ -82,7 +82,7 @@ def letters(value: Any) -> Items:
 
 
 def different_letters(value: Any) -> Items:
-    """`set`"""
+    """The translation of `set` of a text."""
     every, value = letters(value), text(value)
 
     def is_the_first(at: Term) -> Term:

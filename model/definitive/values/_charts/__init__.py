@@ -46,7 +46,7 @@ class Chart:
 
 
 def chart(kind: Any, given: list[tuple[str, Any, str | None]]) -> Chart:
-    """From the name, the values and the format of x, and then of each series."""
+    """Make a chart. `given` has the name, values and format of x, and then of each series."""
     if not isinstance(kind, str) or kind.strip().lower() not in KINDS:
         raise ValueError(f"There is no {brief(kind)} chart. The kinds are {', '.join(KINDS)}.")
     if not 1 < len(given) <= _MOST_SERIES + 1:

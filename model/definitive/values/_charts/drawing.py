@@ -73,7 +73,7 @@ def _numbers(values: Sequence[Any]) -> Numbers:
 
 
 def _number(value: Any) -> float | None:
-    """Bokeh counts time in milliseconds."""
+    """A value as a finite number, or None for a gap. Bokeh counts time in milliseconds."""
     if isinstance(value, dt.datetime):
         return value.replace(tzinfo=dt.UTC).timestamp() * 1000
     if isinstance(value, dt.date):
@@ -113,7 +113,7 @@ def bokeh_script() -> str:
 
 
 def framed(plot: dict[str, Any]) -> str:
-    """A page of its own, in a frame: it needs no network, and no extension in the notebook."""
+    """A chart as an iframe, which needs no network and no extension in the notebook."""
     library = bokeh_script()
     data = json.dumps(plot).replace("<", "\\u003c")
     page = (

@@ -78,7 +78,7 @@ class Held:
 
     @cached_property
     def choices(self) -> dict[str, Any]:
-        """By how each is shown, in small letters."""
+        """The column's choices, each under the text that shows it, in small letters."""
         return {shown(each, self.format).lower(): each for each in self._about.choices or ()}
 
     @cached_property

@@ -60,7 +60,7 @@ class Numeral(NamedTuple):
     is_unit_first: bool
 
     def meaning(self, mark: str = ".") -> Meaning:
-        """With that decimal mark, unless it can be read only with the other."""
+        """Its meaning with that decimal mark, or else the only meaning that it has."""
         return self.meanings.get(mark) or next(iter(self.meanings.values()))
 
     @property
@@ -69,7 +69,7 @@ class Numeral(NamedTuple):
 
 
 def shows_a_decimal_point(units: str, *, has_commas: bool) -> bool:
-    """Whether a currency settles it. In much of South America, $1.200 is 1200."""
+    """Whether the currency shows that a point is decimal. In Chile, $1.200 is 1200."""
     return "£" in units or ("$" in units and "R$" not in units and has_commas)
 
 
@@ -147,7 +147,7 @@ def _why_no_number(text: str) -> str:
 
 
 def without_units(text: str, form: str | None) -> str:
-    """Less the words that a format puts round a number, such as "kg"."""
+    """The text, less the words that a format puts round a number, such as "kg"."""
     before, _, after = (piece.strip() for piece in pieces_of(form))
     rest = text.strip().removeprefix(before).removesuffix(after).strip()
     # Without its currency, the zero that is written £- would be a mere dash.

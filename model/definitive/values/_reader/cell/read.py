@@ -40,7 +40,7 @@ def is_blank_among_values(text: str) -> bool:
 
 
 def sort_of(text: str) -> Sort:
-    """A date that does not exist, such as 31 February, still looks like a date."""
+    """The sort of value that a text looks like. Even 31 February looks like a date."""
     if text.lower() in TRUTHS:
         return "truth"
     if CODE.fullmatch(text):

@@ -31,7 +31,7 @@ _WITH_POINTS = re.compile(r"\d\d?\.\d\d?\.\d")
 
 
 class DateColumn:
-    """`odd` has the texts that are no dates, each with the reason."""
+    """The dates of one column. `odd` has the texts that are no dates, each with the reason."""
 
     def __init__(self, source: Source, texts: list[str]) -> None:
         self._source = source
@@ -74,7 +74,7 @@ class DateColumn:
             source.ask_or_keep("sorts", message, {"date": "Read dates"})
 
     def _is_year_first(self, texts: list[str]) -> bool:
-        """Such dates are rare, so this asks only if the first pair of digits behaves as a year."""
+        """Whether 26-12-25 starts with its year. This asks only if the first part acts as one."""
         found = [each for text in texts if (each := _THREE_PAIRS.match(text))]
         if not found or not all(1 <= int(f[3]) <= 12 and 1 <= int(f[4]) <= 31 for f in found):
             return False

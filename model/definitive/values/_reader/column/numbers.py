@@ -37,7 +37,7 @@ _SHORT_UNIT = 6
 
 
 class NumberColumn:
-    """`odd` has the texts that are no numbers, each with the reason."""
+    """The numbers of one column. `odd` has the other texts, each with the reason."""
 
     def __init__(self, source: Source, texts: list[str], form: str | None = None) -> None:
         """`form` has the words that are written round each number, if there are any."""
@@ -156,7 +156,7 @@ class NumberColumn:
         return True
 
     def _format(self, mark: str, values: dict[str, Any], examples: dict[str, str]) -> str | None:
-        """One that shows the numbers with their unit, and with all their decimals."""
+        """A format that shows the numbers with their unit, and with all their decimals."""
         if not examples:
             return self._form
         [(unit, example)] = examples.items()

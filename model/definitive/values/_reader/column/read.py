@@ -120,7 +120,7 @@ class _Survey:
         self._settle_odd_cells(odd, sort, len(texts))
 
     def _usual_sort(self, filled: list[str]) -> tuple[Sort, str | None]:
-        """With it comes a format, if the numbers are each followed by a unit."""
+        """The sort of most cells, and a format if the numbers are each followed by a unit."""
         # A sample says what most cells are. Any cell that is not of that sort is found later.
         is_long = len(filled) > _CELLS_SAMPLED
         sample = random.Random(0).sample(filled, _CELLS_SAMPLED) if is_long else filled
@@ -134,7 +134,7 @@ class _Survey:
         return sort, None
 
     def _settle_codes(self, texts: list[str]) -> None:
-        """Postal codes are all of one length, and only some of them begin with 0."""
+        """Keep the column as text, or ask, if its numbers may be postal codes or sections."""
         if code := next(filter(CODE.fullmatch, texts), None):
             filled = list(filterfalse(is_blank_among_values, texts))
             if len(set(map(len, filled))) == 1 or 2 * len(
@@ -195,7 +195,7 @@ class _Survey:
 
 
 def _as_text(text: str) -> str:
-    """Less the marks that only say that it is text. The quote mark of 'tis is its own."""
+    """The text, less any marks that only say that it is text. The mark in 'tis stays."""
     if not (marked := _MARKED.fullmatch(text)):
         return text
     inner = marked[marked.lastindex or 1]
@@ -204,7 +204,7 @@ def _as_text(text: str) -> str:
 
 
 def _tenth_section(texts: Sequence[str]) -> str | None:
-    """Such as 2.10, in a column that has 2.1 or 2.9 as well."""
+    """A text such as 2.10, if the column has 2.1 or 2.9 as well."""
     if not all(map(_SECTION.fullmatch, filter(None, texts))):
         return None
     every = dict.fromkeys(texts)
@@ -213,6 +213,6 @@ def _tenth_section(texts: Sequence[str]) -> str | None:
 
 
 def _is_two_years(text: str) -> bool:
-    """Such as the tax year 2011-12, which is not December 2011."""
+    """Whether it is like the tax year 2011-12, which is not December 2011."""
     found = _TWO_YEARS.fullmatch(text)
     return found is not None and (int(found[1]) + 1) % 100 == int(found[2])

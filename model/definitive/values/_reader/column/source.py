@@ -51,7 +51,7 @@ class Source:
         return ask(self.answers, keyword, message, choices, self.label)
 
     def ask_or_keep(self, keyword: str, message: str, choices: Mapping[str, str]) -> str:
-        """The same, with the further choice of text, unless the column holds values already."""
+        """Ask, and offer also to keep the column as text, unless it holds values already."""
         if self.held.sort is None:
             choices = {**choices, "text": "Keep the column as text"}
         if (answer := self.ask(keyword, message, choices)) == "text":

@@ -159,7 +159,7 @@ class _Places:
 def _under_headings(
     cut: Split, targets: Sequence[Target], first: int, answers: Answers
 ) -> _Texts | None:
-    """Each column goes under its own heading."""
+    """The pasted columns, each under its own heading, or None if they have no headings."""
     places = _Places(targets)
     for start, row in enumerate(cut.rows[: min(_ROWS_SEARCHED, len(cut.rows) - 1)]):
         filled = [cell.strip() for cell in row if cell.strip()]

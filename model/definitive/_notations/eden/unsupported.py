@@ -91,5 +91,5 @@ def dialect(
 
 
 def _is_in_an_expression(text: str, at: int) -> bool:
-    """Otherwise this `if` or `with` more likely follows a missing semicolon."""
+    """Whether this `if` or `with` is in an expression, and not a new statement."""
     return bool(re.compile(r"if[^;{\n]*\belse\b|with\b(?!\s*(=|is\b))").match(text, at))
