@@ -7,7 +7,7 @@ import pandas as pd
 import param
 import pytest
 
-from definitive import Is, Part, load
+from definitive import Is, Part, ScriptError, load
 from loans import CASES, Savings, Tank
 from processes import definitive
 
@@ -48,3 +48,27 @@ def test_version_2_opens_whole():
     assert m.plan.extra == (0, 5, 0, 0, 7)
     with pytest.raises(ValueError, match="at most 1000"):
         m.start = 2000
+
+
+def in_version_2(path, cells):
+    rows = [
+        {"name": "staff", "value": {"dict": [["who", ["Al", "Bo"]]]}},
+        {"name": "t", "notation": "python", "formula": "table(staff)", "rows": True},
+        {"name": "t.who", "given": True},
+        {"name": "t.pay", "notation": "python", "formula": "10", "cells": cells},
+        {"name": "t.age", "value": {"tuple": [30, 40]}},
+    ]
+    path.write_text(json.dumps({"format": "definitive", "version": 2, "observables": rows}))
+    return path
+
+
+def test_what_version_2_kept_by_position_then_stays_with_its_row(tmp_path):
+    m = load(in_version_2(tmp_path / "old.json", [[1, 99]]))
+    m.staff = {"who": ["Bo", "Al"]}
+    assert (m.t.pay, m.t.age) == ((99, 10), (40, 30))
+
+
+@pytest.mark.parametrize("cells", [7, [1, 2], [[1]], [[-1, 5]], [["a", 5]]])
+def test_damaged_cells_in_version_2_are_refused(tmp_path, cells):
+    with pytest.raises(ScriptError, match="malformed"):
+        load(in_version_2(tmp_path / "old.json", cells))

@@ -23,8 +23,8 @@ _BRACKETS: dict[type, tuple[str, str]] = {
     **dict.fromkeys(TUPLES, ("(", ")")),
     frozenset: ("frozenset({", "})"),
 }
-# A value up to this weight is printed whole in no time.
 _MOST_NAMES_COMPARED = 5_000
+# A value up to this weight is printed whole in no time.
 _LIGHT = 64
 _MOST_BITS_IN_DECIMAL = 14_000
 _LONGEST_COMPLAINT = 1_000

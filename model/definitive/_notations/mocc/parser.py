@@ -6,7 +6,6 @@ import operator
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -14,6 +13,7 @@ from definitive._limits.limits import require_name
 from definitive._limits.meter import Meter
 from definitive._workspace import Workspace
 from definitive.errors import ScriptError
+from definitive.values._text import nearest
 
 COMPARISONS = {
     "=": operator.eq,
@@ -45,7 +45,6 @@ _NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
 _SWITCH = re.compile(r"^[^\S\n]*+(?=%)", re.MULTILINE)
 _MOST_MISTAKES = 10
 _LONGEST_MESSAGE = 300
-_MOST_NAMES_COMPARED = 5_000
 
 # Terms to add up: each is a sign, and a number or a name.
 Sum: TypeAlias = tuple[tuple[int, int | str], ...]
@@ -132,9 +131,9 @@ def _refusal(mistakes: list[Word], lines: list[str]) -> ScriptError:
 
 
 def _nearest(word: str, known: Iterable[str]) -> str | None:
-    by_capitals = {name.upper()[:100]: name for name in islice(known, _MOST_NAMES_COMPARED)}
-    close = get_close_matches(word.upper()[:100], by_capitals, n=1)
-    return by_capitals[close[0]] if close else None
+    """The known name that this is likeliest to stand for, whatever their capitals."""
+    by_capitals, word = {name.upper()[:100]: name for name in known}, word.upper()[:100]
+    return by_capitals.get(word) or by_capitals.get(nearest(word, by_capitals, cutoff=0.6) or "")
 
 
 class _UnreadableError(Exception):
