@@ -114,8 +114,8 @@ class View:
 
     def parameter(self, name: str) -> param.Parameter[Any] | None:
         """The model's own copy of a declared param, which may be in a part."""
-        face, word = self._core.face_of(name)
-        return face.model.param[word] if self.is_declared(name) else None
+        params, word = self._core.params_of(name)
+        return params.model.param[word] if self.is_declared(name) else None
 
     # What reads what
 

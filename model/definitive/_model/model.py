@@ -12,19 +12,17 @@ import param
 from definitive._model.display import table
 from definitive._model.script import Script
 from definitive._observables import build
-from definitive._observables.core import Core
-from definitive._observables.namespace import Face, is_name
-from definitive._param import bridge
-from definitive._param.declarations import (
-    declarations_of,
-    definition_of,
-    expand_families,
+from definitive._observables.names import is_name
+from definitive._observables.namespace import Namespace
+from definitive._param.declarations import declarations_of, definition_of, expand_families
+from definitive._param.mistakes import (
     refuse_declaration,
     refuse_nested_declarations,
     review_formulas,
     warn_of_misspellings,
 )
-from definitive._param.namespace import NamespaceOfModel
+from definitive._param.model_params import split_links
+from definitive._param.namespace import ParamAttribute
 from definitive._param.structures import Part
 from definitive._questions.why import Why, explain, seen_from
 from definitive._storage import snapshots
@@ -32,6 +30,9 @@ from definitive.errors import _MisuseError
 from definitive.values._text import nearest
 
 _RESERVED = frozenset({"batch", "define", "name", "param", "script", "why"})
+# What the constructor was given waits under this key of `__dict__`, until the graph is built.
+_GIVEN = "_definitive_given"
+_usual_attribute = object.__getattribute__
 
 
 class Model(param.Parameterized):
@@ -45,10 +46,10 @@ class Model(param.Parameterized):
     _definitive_names: ClassVar[tuple[str, ...]] = ()
 
     if TYPE_CHECKING:
-        _definitive: Face
+        _definitive: Namespace
     else:
         _definitive = None  # Until param has set the inputs.
-        param = NamespaceOfModel()
+        param = ParamAttribute()
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -80,15 +81,17 @@ class Model(param.Parameterized):
                 close = nearest(name, type(self).param, cutoff=0.6)
                 hint = f"Did you mean {close!r}?" if close else f"Use model[{name!r}] = value."
                 raise TypeError(f"{type(self).__name__} declares no {name!r}. {hint}")
+        if self._definitive is None:
+            values, links = split_links(type(self), values)
+            vars(self)[_GIVEN] = values.keys(), links
         super().__init__(**values)  # type: ignore[no-untyped-call]
         if not self._definitive.home:
             build.refuse_plain_sources(self._definitive.core)
         self._definitive.changes.restart()  # What `on_init` methods assign is part of the start.
 
     def _start(self) -> None:
-        owner = vars(self).pop(build.OWNER, None)
-        face = vars(self)["_definitive"] = Face(owner[0], self, owner[1]) if owner else Core(self)
-        build.start(face)
+        """Build the graph. Param's `__init__` has this called, as soon as it has set the inputs."""
+        build.start(self, *vars(self).pop(_GIVEN, ((), {})))
 
     @property
     def script(self) -> Script:
@@ -105,19 +108,20 @@ class Model(param.Parameterized):
 
     def why(self, name: str) -> Why:
         """How an observable came by its value. Print the result."""
-        face = self._definitive
-        return seen_from(face.home, explain(face.core, face.in_full(name)))
+        namespace = self._definitive
+        return seen_from(namespace.home, explain(namespace.core, namespace.in_full(name)))
 
     def __getitem__(self, name: str) -> Any:
-        core = self._definitive
-        node = core.nodes.get(name)
-        return core.read(name) if node is None else core.tracker.read(node)
+        namespace = self._definitive
+        node = None if namespace.home else namespace.graph.nodes.get(name)
+        return namespace.read(name) if node is None else namespace.tracker.read(node)
 
     def __setitem__(self, name: str, value: Any) -> None:
         self._definitive.assign(name, value)
 
     def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and is_name(name) and self._definitive.has(name)
+        core, in_full = self._definitive.core, self._definitive.in_full
+        return isinstance(name, str) and is_name(name) and core.has(in_full(name))
 
     def __iter__(self) -> Iterator[str]:
         self._definitive.tracker.warn("lists the names in a model", "Name each source instead.")
@@ -125,35 +129,40 @@ class Model(param.Parameterized):
 
     if not TYPE_CHECKING:  # A type checker that saw these would accept any misspelt name.
 
-        def __getattr__(self, name: str) -> Any:
-            core = self._definitive
-            try:
-                node = core.attributes[name]
-            except (AttributeError, KeyError):
-                node = None
-            if node is not None and node.given:
-                return core.tracker.read(node)
-            if core is None or hasattr(type(self), name):
-                return object.__getattribute__(self, name)
-            if core.is_param(name):
-                core.attributes[name] = core.graph.nodes[core.home + name]
-                return self[name]
-            if name[:1] != "_" and core.graph.tracker.mention(core.home + name):
-                return self[name]
-            raise AttributeError(core.unknown(name) if name[:1] != "_" else name)
+        def __getattribute__(self, name: str) -> Any:
+            """Every observable is read here, be it an input, a definition or one added later."""
+            namespace = _usual_attribute(self, "_definitive")
+            if namespace is None:
+                return _usual_attribute(self, name)
+            node = namespace.attributes.get(name)
+            if node is None:
+                try:
+                    return _usual_attribute(self, name)
+                except AttributeError:
+                    if hasattr(type(self), name):
+                        raise  # It comes from inside a property.
+            elif node.given:
+                return namespace.tracker.read(node)
+            return namespace.attribute(name)
 
         def __setattr__(self, name: str, value: Any) -> None:
-            core = self._definitive
-            if core is not None and (name in core.own or core.is_param(name)):
-                core.assign(name, value)
-            elif name in _RESERVED and name != "name":
+            namespace = _usual_attribute(self, "_definitive")
+            if name in _RESERVED and name != "name":
                 raise AttributeError(f"{name!r} is reserved. Write model[{name!r}] = value.")
-            elif core is None or name[:1] == "_" or name in vars(self) or hasattr(type(self), name):
+            if namespace is None:
+                object.__setattr__(self, name, value)
+            elif (node := namespace.attributes.get(name)) and node.given:
+                namespace.core.assign(node.name, value)
+            elif namespace.params.is_observable(name):
+                namespace.assign(name, value)
+            elif name in type(self).param:  # A plain param, such as an Event.
+                namespace.param.update({name: value})
+            elif name[:1] == "_" or name in vars(self) or hasattr(type(self), name):
                 object.__setattr__(self, name, value)
             else:
                 refuse_declaration(name, value)
                 raise AttributeError(
-                    f"{core.unknown(name)} To create it, write model[{name!r}] = value."
+                    f"{namespace.unknown(name)} To create it, write model[{name!r}] = value."
                 )
 
         def __dir__(self) -> list[str]:
@@ -163,24 +172,24 @@ class Model(param.Parameterized):
         return table(self._definitive)
 
     def __getstate__(self) -> dict[str, Any]:
-        face = self._definitive
-        is_with_owner, face.is_being_copied = face.is_being_copied, False
-        core = face.core if is_with_owner else face.require_whole("copied or saved")
-        state = bridge.detached_state(super().__getstate__())  # type: ignore[no-untyped-call]
+        namespace = self._definitive
+        is_with_owner, namespace.is_being_copied = namespace.is_being_copied, False
+        core = namespace.core if is_with_owner else namespace.require_whole("copied or saved")
+        with core.changes.lock.held():
+            state = super().__getstate__() | namespace.params.state_to_copy()  # type: ignore[no-untyped-call]
         if is_with_owner:
             return {**state, "_definitive": None}
         remedy = "Read the observables that it needs, and give their values to a new model."
-        core.tracker.warn("copies a model", remedy)
-        for part in core.faces.values():
-            part.is_being_copied = part is not core
+        namespace.tracker.warn("copies a model", remedy)
+        for part in core.graph.parts.values():
+            part._definitive.is_being_copied = True
         return {**state, "_definitive": snapshots.snapshot(core)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot = state.pop("_definitive")
         super().__setstate__(state)  # type: ignore[no-untyped-call]
         if snapshot is not None:  # A part waits for its owner.
-            core = vars(self)["_definitive"] = Core(self)
-            snapshots.rebuild(core, snapshot)
+            snapshots.rebuild(build.attach(self).core, snapshot)
 
     def __copy__(self) -> Self:
         # Two models cannot share one graph.

@@ -18,7 +18,8 @@ from definitive._notations.heads import write_name, write_path
 from definitive._notations.python import write_description
 from definitive._notations.run import Ended, Run
 from definitive._observables.core import Core
-from definitive._observables.namespace import Face
+from definitive._observables.definitions import review
+from definitive._observables.namespace import Namespace
 from definitive._observables.restore import forget, restore
 from definitive._questions import why
 from definitive._questions.trace import Recomputation, trace
@@ -44,10 +45,10 @@ class PastChange:
 class Script:
     """Everything that can be done with a model besides `define`, `batch` and `why`."""
 
-    __slots__ = ("_core", "_face")
+    __slots__ = ("_core", "_namespace")
 
-    def __init__(self, face: Face) -> None:
-        self._face, self._core = face, face.core
+    def __init__(self, namespace: Namespace) -> None:
+        self._namespace, self._core = namespace, namespace.core
 
     def run(
         self,
@@ -66,7 +67,7 @@ class Script:
         for role, function in (("input", input), ("output", output)):
             if function is not None and not callable(function):
                 raise TypeError(f"{role} must be a function that takes a string.")
-        return run(self._core, text, notation, Run(self._face, input, output))
+        return run(self._core, text, notation, Run(self._namespace, input, output))
 
     def undo(self) -> bool:
         """Take back the last change. Returns False if there is none."""
@@ -99,7 +100,7 @@ class Script:
 
         For a cell, take back its override; for a column, all of them.
         """
-        restore(self._core, self._face.in_full(name))
+        restore(self._core, self._namespace.in_full(name))
 
     def describe(
         self,
@@ -117,19 +118,19 @@ class Script:
         is, and None clears it. Bounds and choices are enforced, on each cell of a column."""
         given = (label, doc, format, bounds, step, choices, precedence)
         details = {key: v for key, v in zip(DETAILS, given, strict=True) if v is not _SAME}
-        core, name = self._core, self._core.true_name(self._face.in_full(name))
+        core, name = self._core, self._core.true_name(self._namespace.in_full(name))
         with core.change(write_description(write_path(core.graph, name), details)):
             core.annotate(name, details, may_widen=True)
 
     def forget(self, name: str) -> None:
         """Remove an observable that was added at run time. What reads it becomes UNDEFINED."""
-        forget(self._core, self._face.in_full(name))
+        forget(self._core, self._namespace.in_full(name))
 
     def formula(self, name: str) -> str | None:
         """The text of a definition; None for a value, or for a definition written in Python."""
         if self._cell(name):
-            return why.explain(self._core, self._face.in_full(name)).formula
-        definition = self._face.find(name).definition
+            return why.explain(self._core, self._namespace.in_full(name)).formula
+        definition = self._namespace.find(name).definition
         return None if definition is None else definition.text
 
     def sources(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
@@ -148,7 +149,7 @@ class Script:
         )
 
     def _cell(self, name: str) -> tuple[Node, int] | None:
-        return relations.cell_named(self._core.graph, self._face.in_full(name))
+        return relations.cell_named(self._core.graph, self._namespace.in_full(name))
 
     def _neighbours(
         self,
@@ -172,16 +173,18 @@ class Script:
                     else:
                         starts.append(graph.nodes[each])
             else:
-                starts = [self._face.find(name)]
+                starts = [self._namespace.find(name)]
                 names = [] if transitive else [neighbour.name for neighbour in step(starts[0])]
             if transitive:
                 names += (n.name for n in order.reachable(starts, lambda n: [*step(n), *edges(n)]))
-            return tuple(n.removeprefix(self._face.home) for n in names if not is_hidden(n))
+            return tuple(n.removeprefix(self._namespace.home) for n in names if not is_hidden(n))
 
     def __str__(self) -> str:
         with self._core.graph.changes.lock.held():
             nodes = self._core.graph.in_order(hidden=True)
-            return as_script(self._core, [n for n in nodes if n.name.startswith(self._face.home)])
+            return as_script(
+                self._core, [n for n in nodes if n.name.startswith(self._namespace.home)]
+            )
 
     __repr__ = __str__
 
@@ -197,7 +200,7 @@ def run(core: Core, text: str, notation: str, run: Run) -> str:
             core.graph.agenda.finish()
             doubts, run.doubts = run.doubts, {}
             for name, placed in doubts.items():
-                if error := core.review(core.true_name(name)):
+                if error := review(core, core.true_name(name)):
                     raise placed(error)
     except ScriptError as refusal:
         refusal.output = "".join(run.printed)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-import param
+from typing import Any
 
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
 from definitive._formula.formula import Formula
 from definitive._formula.runtime.library import FORMS
-from definitive._observables.namespace import Face
-from definitive._param import bridge
+from definitive._observables.assignment import admit, take
+from definitive._observables.core import Core
+from definitive._observables.definitions import put_definition
+from definitive._observables.namespace import Namespace
 from definitive._param.declarations import Is, Observable, declarations_of
+from definitive._param.links import Link
+from definitive._param.parameters import Parameter, pinned
 from definitive._param.structures import Part, Table
 from definitive._tables import edits, relations
 from definitive._tables.rules import whole_of
@@ -23,11 +26,8 @@ from definitive.errors import _MisuseError
 from definitive.values import UNDEFINED
 from definitive.values._rows import Rows
 
-if TYPE_CHECKING:
-    from definitive._observables.core import Core
-
 # A part finds its owner under this key of its `__dict__`, while it is being made.
-OWNER = "_definitive_owner"
+_OWNER = "_definitive_owner"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,13 +45,13 @@ class Belonging(Definition):
         return None
 
 
-def declare(core: Core, cls: type, home: str = "") -> None:
+def _declare_class(core: Core, cls: type, home: str) -> None:
     """Give each declared name a node, in the order written, and note what it goes back to."""
     for key, parameter in declarations_of(cls).items():
         name = home + key
         _declare(core, name, parameter, home)
         if isinstance(parameter, Part):
-            declare(core, parameter.subject, name + ".")
+            _declare_class(core, parameter.subject, name + ".")
             for inner, value in parameter.keywords.items():
                 _note_keyword(core, f"{name}.{inner}", value, home)
         elif isinstance(parameter, Table):
@@ -68,9 +68,9 @@ def declare(core: Core, cls: type, home: str = "") -> None:
                 _declare(core, f"{name}.{column}", formula, home)
 
 
-def _declare(core: Core, name: str, parameter: param.Parameter[Any], home: str) -> None:
+def _declare(core: Core, name: str, parameter: Parameter, home: str) -> None:
     is_input = not isinstance(parameter, Observable)
-    node = core.graph.node(name, partial(core.admit, name) if is_input else None)
+    node = core.graph.node(name, partial(admit, core, name) if is_input else None)
     core.graph.put(node, State(UNDEFINED, True, None, ()))
     core.declared[name] = parameter
     if is_input:
@@ -94,55 +94,60 @@ def _note_keyword(core: Core, name: str, value: Any, home: str) -> None:
         core.rules.pop(name, None)
 
 
-def join(face: Face) -> dict[str, Any]:
-    """Connect a model to its nodes. Returns the values that param had been given."""
-    graph = face.graph
-    for key, parameter in face.own.items():
-        face.attributes[parameter] = face.attributes[key] = graph.nodes[face.home + key]
-    if face.home:
-        graph.parts[face.home[:-1]] = face.model
-        face.core.faces[face.home] = face
-    return bridge.adopt(face)
+def attach(model: Any, core: Core | None = None, home: str = "") -> Namespace:
+    """Connect a model to its nodes, which are still empty. A part is given its owner's `core`."""
+    if core is None:
+        _declare_class(core := Core(model), type(model), "")
+    else:
+        core.graph.parts[home[:-1]] = model
+    namespace = vars(model)["_definitive"] = Namespace(core, model, home)
+    return namespace
 
 
-def start(face: Face) -> None:
-    """Give a new model's nodes their contents. Inputs are pinned here: a later `Bill.price = 9`
-    changes nothing."""
-    core, graph, home = face.core, face.graph, face.home
-    given = join(face)
+def start(model: Any, keywords: Collection[str], links: dict[str, Link]) -> None:
+    """Give a new model's nodes their contents, once param has been given the `keywords`.
+
+    The inputs take their values now, so a later `Bill.price = 9` changes nothing.
+    """
+    owner, home = vars(model).pop(_OWNER, (None, ""))
+    namespace = attach(model, owner, home)
+    core, graph, params = namespace.core, namespace.graph, namespace.params
+    given = params.given(keywords)
     graph.meter.start()  # Each part has the limits to itself, however many there are.
     # A part is whole before its owner's formulas are read, and they are whole before they run.
-    parts = {home + key: each for key, each in face.own.items() if isinstance(each, Part)}
+    parts = {home + key: each for key, each in params.declared.items() if isinstance(each, Part)}
     for name, part in parts.items():
         if name.removeprefix(home) in given:
             core.refuse_part(name, "given a value")
         _make_part(core, name, part)
-    for key, parameter in face.own.items():
+    for key, parameter in params.declared.items():
         if isinstance(parameter, Table):
             graph.meter.start()
             _make_table(core, home, key, parameter, given)
-    for key, parameter in face.own.items():
+    for key, parameter in params.declared.items():
         node = graph.nodes[name := home + key]
         if node.role:
             continue
         if key in given:
-            core.take(node, pinned(parameter, given[key]))
+            take(core, node, pinned(parameter, given[key]))
         elif isinstance(parameter, Is) and parameter.rule:
-            core.put_definition(name, parameter.rule.defining(name, home), adopting=True)
+            put_definition(core, name, parameter.rule.defining(name, home), adopting=True)
         else:
-            core.take(node, pinned(parameter, parameter.default))
+            take(core, node, pinned(parameter, parameter.default))
             graph.loans.end(node)  # Python must not be lent the class's own object.
         if parameter.default_factory is not None:
             core.defaults[name] = node.value
     if parts:
         _wire(core, home, parts)
     graph.settle()
+    for key, link in links.items():
+        params.links.add(graph.journal, key, link)
     core.changes.restart()
 
 
 def _make_part(core: Core, name: str, declared: Part[Any]) -> None:
     part = declared.subject.__new__(declared.subject)
-    vars(part)[OWNER] = core, name + "."
+    vars(part)[_OWNER] = core, name + "."
     core.graph.put(core.graph.nodes[name], State(part, True, Belonging(), ()))
     keywords = declared.keywords.items()
     part.__init__(**{k: core.copy_for(f"{name}.{k}", v) for k, v in keywords if not _waits(k, v)})
@@ -184,8 +189,10 @@ def _make_table(core: Core, home: str, key: str, table: Table, given: dict[str, 
 
 
 def refuse_plain_sources(core: Core) -> None:
-    """A formula that names a plain method or constant of its class would be UNDEFINED for ever,
-    or else would use a built-in of that name."""
+    """Refuse a formula that names a plain method or constant of its class.
+
+    It would be UNDEFINED for ever, or else would use a built-in of that name.
+    """
     graph = core.graph
     for node in [node for node in graph.nodes.values() if not node.given]:
         if remedy := core.plain_python(node.name):
@@ -204,8 +211,3 @@ def refuse_plain_sources(core: Core) -> None:
                         f"{reader.name} would use the built-in {word}, and not the class's own. "
                         f"{remedy} If you mean the built-in, rename yours."
                     )
-
-
-def pinned(parameter: param.Parameter[Any], value: Any) -> Any:
-    """A `param.Number` may hold a function that gives a new number at each read. Take one."""
-    return value() if isinstance(parameter, param.Dynamic) and callable(value) else value

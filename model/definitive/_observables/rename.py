@@ -29,8 +29,8 @@ from definitive._notations.heads import write_name
 from definitive._notations.screen.donald_parser import observable
 from definitive._observables import descriptions
 from definitive._observables.core import Core
-from definitive._observables.namespace import spelled
-from definitive._param import bridge, held_objects
+from definitive._observables.names import spelled
+from definitive._param import held_objects
 from definitive._tables import places, relations
 from definitive._tables.layout import wake
 from definitive._workspace import Container, Workspace, is_hidden
@@ -119,7 +119,7 @@ def _check_names(core: Core, old: Node, new: str) -> None:
     if old.name in core.declared:
         raise _InexactError(f"The class {type(core.model).__name__} declares it. Rename it there.")
     for name in (old.name, new):
-        if places.locate(graph, name) or core.face_of(name)[0] is not core:
+        if places.locate(graph, name) or core.params_of(name)[0].home:
             raise _InexactError(
                 f"{name} is a table, or belongs to a table or a part. Define it anew."
             )
@@ -136,8 +136,8 @@ def _check_names(core: Core, old: Node, new: str) -> None:
             raise _InexactError(f"A notation keeps the name {name} for its own use.")
         if holder and isinstance(holder.value, Container):
             raise _InexactError(f"In DASM, {name} is a part of the object {holder.name}.")
-        is_watched = any(bridge.watchers_of(core.model).get(name, {}).values())
-        if is_watched or name in core.private.refs or bridge.is_constant(core, name):
+        params = core.params[""]
+        if params.watchers_of(name) or name in params.links.by_name or core.is_constant(name):
             raise _InexactError(f"Python code watches, links or fixes {name}. Change that first.")
 
 

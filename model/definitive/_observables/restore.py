@@ -7,8 +7,7 @@ import copy
 from definitive._engine.node import Node
 from definitive._notations.heads import write_path
 from definitive._observables.core import Core
-from definitive._observables.namespace import spelled
-from definitive._param import bridge
+from definitive._observables.names import spelled
 from definitive._param.structures import Table
 from definitive._tables import edits, places
 from definitive._tables.layout import dissolve
@@ -44,10 +43,10 @@ def _restore(core: Core, node: Node) -> None:
             core.define(name, rule)
     elif name in core.default_rows:
         core.assign(name, core.default_rows[name])
-    elif not bridge.is_constant(core, name):
+    elif not core.is_constant(name):
         default = core.defaults[name]
         is_copied = core.declared[name].instantiate
-        bridge.unlink(core, name)
+        core.unlink(name)
         core.assign(name, copy.deepcopy(default) if is_copied else core.copy_for(name, default))
 
 

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from definitive._engine.node import Node
 from definitive._formula.formula import Formula
 from definitive._notations import NOTATIONS, eden
+from definitive._observables.catalog import Catalog
 from definitive._tables.layout import dissolve, rebind
-
-if TYPE_CHECKING:
-    from definitive._observables.core import Core
 
 _BUILTINS = frozenset(eden.CALLED).union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 
 
-def reread(core: Core, name: str) -> None:
+def reread(core: Catalog, name: str) -> None:
     """`name` has come or gone. If it is a built-in's too, formulas change their meaning."""
-    if (word := core.face_of(name)[1]) not in _BUILTINS:
+    if (word := core.local_name(name)) not in _BUILTINS:
         return
     graph = core.graph
     nodes = graph.in_order(hidden=True)
@@ -27,12 +23,12 @@ def reread(core: Core, name: str) -> None:
         rule = node.written
         if node.role == "table" and rule and _is_only_a_call(core, node, name):
             dissolve(graph, node.definition)  # type: ignore[arg-type]
-            core.bind(node.name, rule.placed(table="", itself=""))  # type: ignore[attr-defined]
+            graph.subject.bind(node.name, rule.placed(table="", itself=""))  # type: ignore[attr-defined]
         elif node in users and not node.role and rule:
-            core.bind(node.name, rule)
+            graph.subject.bind(node.name, rule)
 
 
-def _is_only_a_call(core: Core, node: Node, function: str) -> bool:
+def _is_only_a_call(core: Catalog, node: Node, function: str) -> bool:
     """Whether `x is table(...)` was a call of a function that has only now been given."""
     formula, is_bare = node.written, not any(column.written for column in node.sources[1:])
     is_read_there = isinstance(formula, Formula) and formula.scope.home + "table" == function

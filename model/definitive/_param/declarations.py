@@ -6,32 +6,27 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, product
-from string import digits
-from typing import Any, ClassVar, Concatenate, ParamSpec, TypeVar, cast, overload
+from itertools import product
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast, overload
 
 import param
 from param.parameterized import resolve_ref
 
 from definitive._engine.node import Definition
-from definitive._formula.advice import advice_on
-from definitive._formula.formula import STRAY_PREV, Formula, read_formula
+from definitive._formula.formula import read_formula
 from definitive._formula.methods import Bound, Method, MethodWithArguments
 from definitive._formula.runtime.functions import Lambda
-from definitive.errors import _MisuseError, _RefusedError, _warn
+from definitive.errors import _MisuseError, _RefusedError
 from definitive.values._charts import Chart
-from definitive.values._copies import copy_of, shared_in
+from definitive.values._copies import copy_of
 from definitive.values._faults import FAULTS, UNDEFINED, Flawed
 from definitive.values._formats import require_format
-from definitive.values._kinds import CONTAINERS
 from definitive.values._rows import Rows
-from definitive.values._text import nearest
 
 T = TypeVar("T")
 A = TypeVar("A")
 P = ParamSpec("P")
 
-_MOST_MISSING_NAMES = 50
 # These hold no state of their own, so they stay ordinary params.
 _NOT_OBSERVABLE = (param.Action, param.Composite, param.Event)
 
@@ -128,7 +123,6 @@ class Is(Observable[T]):
     """An observable with a formula: `total = Is[float]("price * count")`."""
 
     __slots__ = ["rule"]
-    _slot_defaults: ClassVar[dict[str, Any]] = {**param.Parameter._slot_defaults, "rule": None}  # type: ignore[misc]
 
     def __init__(
         self,
@@ -144,19 +138,12 @@ class Is(Observable[T]):
         self.rule: Definition | None = definition_of(formula)
 
     def __get__(self, model: Any, owner: Any = None) -> T:
-        try:
-            core = model._definitive
-            node = core.attributes[self]
-        except (AttributeError, KeyError):
-            core = None if model is None else model._definitive
-        else:
-            return core.tracker.read(node)  # type: ignore[no-any-return]
-        # A class that has been reloaded has new params, but its models keep their definitions.
-        if core is None or self is inspect.getattr_static(model, str(self.name)):
-            return super().__get__(model, owner)
-        if self.rule in (None, getattr(core.own.get(self.name), "rule", None)):
-            return super().__get__(model, owner)
-        return cast("T", _inherited(self.rule, model))  # As in `super().total`.
+        """A model reads its observables itself, so only `super().total` comes here."""
+        if model is not None and model._definitive is not None and self.rule is not None:
+            current = model._definitive.params.declared.get(self.name)
+            if self.rule != getattr(current, "rule", None):
+                return cast("T", _inherited(self.rule, model))
+        return super().__get__(model, owner)
 
     def __getstate__(self) -> dict[str, Any]:
         # Only the class's own copy is asked for its rule, and pickle cannot name a method of it.
@@ -266,70 +253,3 @@ def expand_families(cls: type) -> list[str]:
             type.__setattr__(cls, name, member)
             names[name] = None
     return list(names)
-
-
-# Mistakes in a class
-
-
-def review_formulas(cls: type, declared: dict[str, Any], *, has_parts: bool) -> None:
-    """Refuse now what would be refused in any instance, and advise on what would have no value."""
-    for name, each in vars(cls).items():
-        if isinstance(each, Is) and isinstance(formula := each.rule, Formula):
-            if not has_parts:
-                formula.require_sure()
-            if "prev" in formula.facts.called and "prev" not in declared:
-                raise formula.error_at(formula.facts.called["prev"], STRAY_PREV)
-            for called in formula.facts.called.keys() - declared.keys():
-                if advice := advice_on(called):
-                    _warn(f"{cls.__name__}.{name} calls {called}, which is not declared. {advice}")
-
-
-def refuse_nested_declarations(cls: type) -> None:
-    """A `Part` or an `Is` in a list would declare nothing, and what read it would wait for ever."""
-    own = [*vars(cls).values()]
-    for name, value in vars(cls).items():
-        holder = value.default if isinstance(value, param.Parameter) else value
-        if type(holder) not in CONTAINERS:
-            continue
-        for each in shared_in(holder):
-            is_loose = isinstance(each, Observable | Each) and not getattr(each, "owner", None)
-            if is_loose and not any(each is other for other in own):
-                kind = type(each).__name__
-                raise _MisuseError(
-                    f"{cls.__name__}.{name} holds {kind}(...) inside a {type(holder).__name__}, "
-                    f"where it declares nothing. Give each its own name, as in {name}1 = "
-                    f"{kind}(...), or use a Table with a row for each."
-                )
-
-
-def warn_of_misspellings(cls: type, declared: dict[str, Any]) -> None:
-    """A formula may read a name that comes later, so only a near miss is suspect."""
-    rules = {name: each.rule for name, each in vars(cls).items() if isinstance(each, Is)}
-    readers = {read: name for name, rule in rules.items() if rule for read in rule.names}
-    for name, each in vars(cls).items():
-        if isinstance(each, Observable) and (columns := each.columns()):
-            for key, rule in columns.items():
-                readers |= dict.fromkeys(rule.names if rule else (), f"{name}.{key}")
-            declared = {**columns, **declared}
-    missing = (read for read in readers if read not in declared)
-    for read in islice(missing, _MOST_MISSING_NAMES):
-        stem = read.rstrip(digits)  # `rate2` is no slip for `rate1`.
-        others = (n for n in declared if n != readers[read] and n.rstrip(digits) != stem)
-        if close := nearest(read, others):
-            slip = f"{cls.__name__}.{readers[read]} reads {read}, which is not declared."
-            _warn(f"{slip} Did you mean {close}?")
-
-
-def refuse_declaration(name: str, value: Any) -> None:
-    """Refuse a declaration that is assigned as a value. A model's own param is a reference."""
-    if isinstance(value, Each) or (isinstance(value, Is) and value.name is None):
-        text = isinstance(value, Is) and value.rule and value.rule.text
-        raise _MisuseError(
-            f"{type(value).__name__} belongs in the body of a class. To define {name} here, "
-            f"write model.define({name!r}, {repr(text) if text else 'formula'})."
-        )
-    if isinstance(value, param.Parameter) and value.name is None:
-        kind = type(value).__name__ if isinstance(value, Observable) else "A param"
-        raise _MisuseError(
-            f"{kind} belongs in the body of a class. Give {name} a plain value here."
-        )

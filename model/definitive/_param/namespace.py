@@ -1,239 +1,258 @@
-"""`model.param`: the half of the bridge to param that lists, updates and watches observables."""
+"""`model.param`: param's own namespace, with a model's observables in it."""
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import Any, Protocol
 
 import param
-from param import parameterized
 from param.parameterized import Event, Parameters, Watcher
 
-from definitive._engine.locks import Phases, block
-from definitive._engine.node import Definition
-from definitive._param.bridge import private_of, watchers_of
-from definitive._param.declarations import Observable
-from definitive.errors import LimitError
+from definitive._engine.node import Definition, Node
+from definitive._param.hooks import Hooks
+from definitive._param.model_params import ModelParams
+from definitive._param.parameters import Parameter
+from definitive._param.watchers import Watchers
 
 
-class NamespaceOfModel:
+class Observables(Protocol):
+    """What `model.param` needs of the model's observables, which it finds at `_definitive`."""
+
+    params: ModelParams
+    watchers: Watchers
+
+    def names(self) -> list[str]: ...
+
+    def unknown(self, name: str) -> str: ...
+
+    def find(self, name: str) -> Node: ...
+
+    def read(self, name: str) -> Any: ...
+
+    def parameter(self, name: str) -> Parameter: ...
+
+    def change(self) -> AbstractContextManager[None]: ...
+
+    def assign(self, name: str, value: Any, *, checked: bool = False) -> None: ...
+
+    def put_back(self, name: str, definition: Definition) -> None: ...
+
+    def trigger(self, names: Iterable[str]) -> None: ...
+
+
+class ParamAttribute:
     """The descriptor `Model.param`."""
 
-    def __get__(self, model: Any, owner: Any) -> Any:
+    def __get__(self, model: Any, owner: type) -> Any:
         if model is None:
-            return owner._param__parameters
-        core = model._definitive
-        return Namespace(model) if core is None else core.namespace
+            return vars(param.Parameterized)["param"].__get__(None, owner)
+        observables = model._definitive
+        return ParamNamespace(model) if observables is None else observables.param
 
 
-class Namespace(Parameters):
-    """`model.param`. Until the graph has started it behaves as param's own."""
+class ParamNamespace(Hooks):
+    """Any attribute that is not found here is taken to be a param, so ours all begin with `_`."""
 
     self: Any
 
-    def __init__(self_, model: Any) -> None:
+    def __init__(self, model: Any) -> None:
         super().__init__(type(model), self=model)
-        # The events of which the watchers now running are being told.
-        self_._telling: Sequence[Event] = ()
-        # While param sets an Event as a part of an update: what its watchers have raised.
-        self_._errors: list[Exception] | None = None
 
-    def _added(self_, name: str) -> bool:
-        core = self_.self._definitive
-        return core is not None and name not in core.own and core.is_param(name)
+    @property
+    def _observables(self) -> Observables:
+        """None until the constructor has set the inputs. Until then, this is as param's own."""
+        observables: Observables = self.self._definitive
+        return observables
 
-    def _observes(self_, name: str) -> bool:
-        core = self_.self._definitive
-        return core is not None and core.is_param(name)
+    def _is_observable(self, name: object) -> bool:
+        observables = self._observables
+        return bool(observables and type(name) is str and observables.params.is_observable(name))
 
-    def _added_names(self_) -> list[str]:
-        core = self_.self._definitive
-        return [] if core is None else list(filter(self_._added, core.names()))
+    # Listing params
 
-    def __contains__(self_, name: object) -> bool:
-        return super().__contains__(name) or (isinstance(name, str) and self_._added(name))
+    def _added(self) -> list[str]:
+        """The observables that the class does not declare."""
+        names = self._observables.names() if self._observables else ()
+        return [name for name in names if name not in self.cls.param and self._is_observable(name)]
 
-    def __iter__(self_) -> Any:
-        return iter([*super().__iter__(), *self_._added_names()])
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or self._is_observable(name)
 
-    def __dir__(self_) -> list[str]:
-        return [*object.__dir__(self_), *self_]
+    def __iter__(self) -> Iterator[str]:
+        return iter([*super().__iter__(), *self._added()])
 
-    def __getattr__(self_, name: str) -> Any:
-        if self_.__dict__.get("self") is not None and self_._added(name):
-            return self_[name]
-        return super().__getattr__(name)
+    def __dir__(self) -> list[str]:
+        return [*object.__dir__(self), *self]
 
-    def __getitem__(self_, name: str) -> Any:
-        if not self_._added(name):
-            return parameterized._instantiated_parameter(self_.self, self_.cls.param[name])
-        core = self_.self._definitive.core
-        face, local = core.face_of(in_full := self_.self._definitive.home + name)
-        if face.model is not self_.self:
-            return face.namespace[local]
-        # Made on first use: most observables of a large model are never asked for their param.
-        made = private_of(self_.self).params
-        if name not in made:
-            about = core.own_description(in_full)
-            made[name] = Observable[Any](
-                doc=about.doc, label=about.label, precedence=about.precedence, format=about.format
-            )
-            made[name].name, made[name].owner = name, self_.self
-        return made[name]
+    def __getattr__(self, name: str) -> Any:
+        is_ours = "self" in vars(self) and self._is_observable(name)
+        return self[name] if is_ours else super().__getattr__(name)
 
-    def objects(self_, instance: Any = True) -> dict[str, Any]:
-        declared = {n: p for n, p in super().objects(instance).items() if n in self_.cls.param}
-        return declared | {name: self_[name] for name in self_._added_names()}
+    def __getitem__(self, name: str) -> Any:
+        if self._is_observable(name):
+            return self._observables.parameter(name)
+        return Parameters(self.cls, self=self.self)[name]
 
-    def add_parameter(self_, param_name: str, param_obj: Any) -> None:
+    def objects(self, instance: Any = True) -> dict[str, Any]:
+        declared = {n: each for n, each in super().objects(instance).items() if n in self.cls.param}
+        return declared | {name: self[name] for name in self._added()}
+
+    def add_parameter(self, param_name: str, param_obj: Any) -> None:
         raise TypeError(
             "add_parameter would change every instance of the class. "
             f"Write model[{param_name!r}] = value, or model.define({param_name!r}, formula)."
         )
 
-    def update(self_, arg: Any = (), /, **changes: Any) -> Any:
-        changes = {**dict(arg), **changes}
-        core = self_.self._definitive
-        rules = {n: core.find(n).written for n in changes if self_._observes(n)}
-        restorer = super().update(changes)
-        # At the end of `with model.param.update(...)`, a definition comes back as a link does.
-        restorer._refs.update({name: rule for name, rule in rules.items() if rule is not None})
-        return restorer
+    # Reading values
 
-    def _update(self_, arg: Any = (), /, **changes: Any) -> dict[str, Any]:
-        changes = {**dict(arg), **changes}
-        core = self_.self._definitive
-        if core is None:
-            return dict(super()._update(changes))
-        for name in changes:
-            if name not in self_ and name in self_.self and name.endswith("]"):
-                raise ValueError(f"A cell is no param. In a batch, write model[{name!r}] = value.")
-            if name not in self_:
-                raise ValueError(core.unknown(name))
-        ours = {name: changes.pop(name) for name in list(changes) if self_._observes(name)}
-        before = {name: core.read(name) for name in ours}
-        with self_._together(bool(ours), changes):
+    def values(self, onlychanged: bool = False) -> dict[str, Any]:
+        observables = self._observables
+        with observables.params.graph.changes.lock.held() if observables else nullcontext():
+            return super().values(onlychanged)
+
+    def get_value_generator(self, name: str, *rest: Any) -> Any:
+        if self._is_observable(name):
+            return getattr(self.self, name)
+        return super().get_value_generator(name, *rest)
+
+    def inspect_value(self, name: str) -> Any:
+        return self.get_value_generator(name)
+
+    force_new_dynamic_value = inspect_value
+
+    # Setting values
+
+    def update(self, arg: Any = (), /, **changes: Any) -> Any:
+        changes, observables = {**dict(arg), **changes}, self._observables
+        if not observables:
+            return super().update(changes)
+        self._require(changes)
+        ours = {name: changes[name] for name in changes if self._is_observable(name)}
+        before = {n: observables.read(n) if n in ours else getattr(self.self, n) for n in changes}
+        # At the end of `with model.param.update(...)`, links and definitions come back too.
+        links = observables.params.links.by_name
+        back = {n: links[n].reference for n in ours if n in links}
+        back |= {n: rule for n in ours if (rule := observables.find(n).written)}
+
+        def edit() -> None:
             # In the order declared, since an input's check may read the inputs before it.
-            for name in sorted(ours, key=lambda name: core.find(name).serial):
-                if isinstance(value := ours[name], Definition):
-                    # It is coming back, and knows where it was written.
-                    core.core.define(core.home + name, value)
-                else:
-                    core.assign(name, value)
-            return before | (super()._update(changes) if changes else {})
+            for name in sorted(ours, key=lambda name: observables.find(name).serial):
+                is_rule = isinstance(ours[name], Definition)
+                (observables.put_back if is_rule else observables.assign)(name, ours[name])
 
-    def trigger(self_, *names: str) -> None:
-        if self_.self._definitive is None:
+        plain = {name: value for name, value in changes.items() if name not in ours}
+        self._together(edit if ours else None, plain, kind=None)
+        return _Restorer(before, partial(self.update, before | back))
+
+    def trigger(self, *names: str) -> None:
+        if not self._observables:
             return super().trigger(*names)
-        ours = [name for name in names if self_._observes(name)]
-        others = [name for name in names if name not in ours]
-        with self_._together(bool(ours), others):
-            if ours:
-                self_.self._definitive.trigger(ours)
-            if others:
-                super().trigger(*others)
+        self._require(names)
+        ours = [name for name in names if self._is_observable(name)]
+        plain = {
+            name: isinstance(self[name], param.Event) or getattr(self.self, name)
+            for name in names
+            if name not in ours
+        }
+        edit = partial(self._observables.trigger, ours) if ours else None
+        self._together(edit, plain, kind="triggered")
 
-    @block
-    def _together(self_, is_change: bool, others: Iterable[str]) -> Phases:
-        """A block that sets observables, if it `is_change`, and other params such as an Event."""
-        core, outer = self_.self._definitive, self_._errors
-        state = {key: copy.copy(each) for key, each in core.private.parameters_state.items()}
-        errors: list[Exception] = []
-        try:
-            self_._errors = errors if is_change else outer
-            with core.change() if is_change else nullcontext():
-                yield
-        except BaseException:
-            # Param does not tidy up after an interrupt, and would hold back every watcher for ever.
-            core.private.parameters_state.update(state)
-            for name in others:
-                if name in self_ and isinstance(self_[name], param.Event):
-                    self_[name]._mode, core.private.values[name] = "set-reset", False
-            raise
-        finally:
-            self_._errors = outer
+    def _require(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self and name in self.self and name.endswith("]"):
+                raise ValueError(f"A cell is no param. In a batch, write model[{name!r}] = value.")
+            if name not in self:
+                raise ValueError(self._observables.unknown(name))
+
+    def _together(self, edit: Callable[[], None] | None, plain: dict[str, Any], kind: Any) -> None:
+        """Edit observables and set plain params, as one change. A watcher's error lets it stand."""
+        with self._observables.change() if edit else nullcontext():
+            if edit:
+                edit()
+            errors = self._set_plain(plain, kind) if plain else []
         if errors:
             raise errors[0]
 
-    def values(self_, *arguments: Any, **options: Any) -> Any:
-        core = self_.self._definitive
-        with nullcontext() if core is None else core.changes.lock.held():
-            return super().values(*arguments, **options)
+    def _set_plain(self, values: dict[str, Any], kind: str | None) -> list[Exception]:
+        """Set params that are no observables. An Event is True only while its watchers run."""
+        model, params, events = self.self, self._observables.params, {}
+        flags = [name for name in values if isinstance(self[name], param.Event)]
 
-    def _update_deps(self_, attribute: str | None = None, init: bool = False) -> None:
-        if init and self_.self._definitive is not None:
-            return  # A class has called the `__init__` of a second base.
-        if init:
-            # The inputs are set, and the methods marked `on_init` are about to read definitions.
-            self_.self._start()
-        # A value that is only being checked may yet be refused.
-        if attribute not in getattr(self_.self._param__private.values, "caught", ()):
-            super()._update_deps(attribute, init)
+        def reset() -> None:
+            for name in flags:
+                param.Parameter.__set__(self[name], model, False)
 
-    def _spec_to_obj(self_, spec: Any, dynamic: bool = True, intermediate: Any = True) -> Any:
-        """For `@depends("plan.interest")`, param watches the table, and compares that column."""
-        core, table = self_.self._definitive, str(spec).rpartition(".")[0]
-        is_column = (
-            dynamic and core is not None and core.graph.role_of(core.home + table) == "table"
-        )
-        return super()._spec_to_obj(table if is_column else spec, dynamic, intermediate)
-
-    async def _async_ref(self_, pname: str, *rest: Any) -> None:
-        private = private_of(self_.self)
-        # The link may have been undone before its task could start.
-        if not private.initialized or pname in private.refs or pname in private.values.caught:
-            await super()._async_ref(pname, *rest)
-
-    def _register_watcher(self_, action: Any, watcher: Watcher, what: str = "value") -> None:
-        if self_.self._definitive is None:
-            super()._register_watcher(action, watcher, what)
-            return
-        for name in watcher.parameter_names:
-            if action == "append" and name not in self_:
-                raise ValueError(self_.self._definitive.unknown(name))
-        for name in watcher.parameter_names:
-            if what == "value":
-                by_slot = watchers_of(self_.self).setdefault(name, {})
-            else:
-                by_slot = self_[name].watchers if name in self_ else {}
-            watchers = by_slot.setdefault(what, [])
-            if action == "append":
-                watchers.append(watcher)
-            elif watcher in watchers:
-                watchers.remove(watcher)
-
-    def _call_watcher(self_, watcher: Watcher, event: Event) -> None:
-        # Param would call it at once. We call it when the model has settled.
-        if event.what != "value" or not self_._observes(event.name):
-            super()._call_watcher(watcher, event)
-
-    def _hand_over(self_, watcher: Watcher, events: list[Event]) -> None:
-        """Inside param's own batching or `discard_events`, param decides when to call, if ever."""
-        for event in events:
-            super()._call_watcher(watcher, event)
-
-    def _execute_watcher(self_, watcher: Watcher, events: Any) -> None:
-        """Param calls an Event's watchers at once, so they hear then of our observables too."""
-        core = self_.self._definitive
-        is_ours = watcher.what == "value" and any(map(self_._observes, watcher.parameter_names))
-        if is_ours and core.changes.is_editing:
-            core.changes.settle()
-            core.changes.notice()
-            events = [*events, *core.core.watchers.take_events(watcher)]
-            events.sort(key=lambda event: watcher.parameter_names.index(event.name))
         try:
-            self_._tell(watcher, events)
-        except Exception as error:
-            if self_._errors is None or isinstance(error, LimitError):
-                raise
-            self_._errors.append(error)
+            for name, value in values.items():
+                # An Event's own `__set__` would reset it at once.
+                old, setter = getattr(model, name), type(self[name]).__set__
+                (param.Parameter.__set__ if name in flags else setter)(self[name], model, value)
+                events[name] = Event("value", name, model, self.cls, old, value, kind)
+            errors = self._observables.watchers.tell_now(params, events)
+            reset()
+        except BaseException:  # This may be an interrupt, in the middle of `reset`.
+            reset()
+            raise
+        return errors
 
-    def _tell(self_, watcher: Watcher, events: Any) -> None:
-        outer, errors = self_._telling, self_._errors
-        try:
-            self_._telling, self_._errors = (*outer, *events) if outer else events, None
-            Parameters._execute_watcher(self_, watcher, events)
-        finally:
-            self_._telling, self_._errors = outer, errors
+    # Watchers
+
+    @property
+    def watchers(self) -> Any:
+        return self._observables.params.watchers if self._observables else {}
+
+    @watchers.setter
+    def watchers(self, watchers: Any) -> None:
+        self._observables.params.watchers = watchers
+        for name in watchers:
+            self._observables.params.listen_to(name)
+
+    def _on_watch(self, watcher: Watcher, *, is_added: bool) -> None:
+        if not self._observables:
+            raise RuntimeError("A model cannot be watched until `super().__init__()` has run.")
+        params, names = self._observables.params, watcher.parameter_names
+        if is_added:
+            self._require(names)
+        for name in names:
+            if watcher.what == "value":
+                (params.watch if is_added else params.unwatch)(name, watcher)
+            elif is_added:  # Param itself calls the watchers of an attribute, such as `bounds`.
+                self[name].watchers.setdefault(watcher.what, []).append(watcher)
+            elif name in self and watcher in self[name].watchers.get(watcher.what, ()):
+                self[name].watchers[watcher.what].remove(watcher)
+
+    def _on_init(self) -> bool:
+        if self._observables:
+            return False  # A class has called the `__init__` of a second base.
+        self.self._start()
+        return True
+
+    def _on_store(self, name: str) -> None:
+        # A method of a param, such as `set_in_bounds`, can store a value without assigning it.
+        if self._is_observable(name) and (params := self._observables.params).storing != name:
+            self._observables.assign(name, params.stored(self[name]), checked=True)
+
+    def _on_dotted_dependency(self, spec: str) -> str:
+        if not self._observables:
+            return spec
+        params, holder = self._observables.params, spec.rpartition(".")[0]
+        if params.graph.role_of(params.home + holder) == "table":
+            return holder  # Param watches the table, and compares that column of it.
+        params.paths.add(first := spec.partition(".")[0])
+        params.listen_to(first)
+        return spec
+
+
+class _Restorer(AbstractContextManager[dict[str, Any]]):
+    """What `update` returns. As a `with` block, it takes the update back at its end."""
+
+    def __init__(self, before: dict[str, Any], restore: Callable[[], object]) -> None:
+        self._before, self._restore = before, restore
+
+    def __enter__(self) -> dict[str, Any]:
+        return self._before
+
+    def __exit__(self, *_: object) -> None:
+        self._restore()

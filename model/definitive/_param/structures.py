@@ -22,7 +22,6 @@ class _Structure(Observable[M]):
     """Only the class's own copy is asked what it declares, so that is left out of a pickle."""
 
     __slots__ = ["keywords", "subject"]
-    _slot_defaults = dict(param.Parameter._slot_defaults, keywords=None, subject=None)  # noqa: RUF012
 
     keywords: dict[str, Any]
     subject: Any

@@ -1,4 +1,4 @@
-"""Telling param's watchers what changed, once the model has settled.
+"""Telling a model's watchers what changed, once the model has settled.
 
 A watcher is called once for all of its names that changed. Its events are made at the last moment,
 so if an earlier watcher has assigned, it sees only the outcome.
@@ -6,146 +6,226 @@ so if an earlier watcher has assigned, it sees only the outcome.
 
 from __future__ import annotations
 
+import inspect
 from bisect import insort
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from types import CoroutineType
+from typing import Any
 
+import param
 from param.parameterized import Event, Watcher
 
 from definitive._engine.journal import Aside, Journal, State
 from definitive._engine.node import Node
 from definitive._engine.order import by_height
-from definitive._param import bridge
+from definitive._param.hooks import move_watchers
+from definitive._param.links import run_async
+from definitive._param.model_params import ModelParams, Watched
+from definitive._workspace import Workspace
 from definitive.errors import LimitError
 from definitive.values import UNDEFINED
+from definitive.values._copies import Copier
 from definitive.values._kinds import UNCHANGING, same
 
-if TYPE_CHECKING:
-    from definitive._observables.core import Core
-    from definitive._observables.namespace import Face
-
 MAX_CALLS = 1000
-# Weakest first: assigned the same value, changed in place, and named in `param.trigger`.
+# Why a watcher may be due although a value is the same, weakest first: it was assigned again, it
+# was changed in place, or it was named in `param.trigger`. These are also param's types of event.
 _MARKS = (None, "set", "changed", "triggered")
-_event = partial(tuple.__new__, Event)
-
-Known = dict[str, tuple[Any, str | None]]
+# An `.rx()` expression must know that it is out of date before any other watcher reads it.
+_FIRST = float("-inf")
+_event = partial(tuple.__new__, Event)  # In half the time that `Event(...)` takes.
 
 
 class Watchers:
-    def __init__(self, core: Core) -> None:
-        self._core = core
-        # Names whose watchers may be due although the value is the same, with the event's type.
+    """The audience of one graph, for a model and all of its parts."""
+
+    graph: Workspace
+
+    def __init__(self) -> None:
+        self.watched: Watched = {}
+        # The strongest mark that each name, in full, has had in this change.
         self.marks: dict[str, str] = {}
-        # For each watcher that is due, by id: the value and the mark that it last knew of a name.
-        self._due: dict[int, Known] = {}
-        self.turns: deque[tuple[float, Watcher]] = deque()
-        # How to call the watchers of the model and of each part, by their homes.
-        self._deliver: dict[str, Callable[[Watcher, list[Event]], None]] | None = None
+        # The watchers that are due, in order of precedence.
+        self.turns: deque[tuple[float, Watcher, ModelParams]] = deque()
+        # The events of which the watchers that are running now are being told.
+        self.telling: tuple[Event, ...] = ()
+        # For each watcher that is due, by id, and each of its names: the old value, and the mark.
+        self._due: dict[int, dict[str, tuple[Any, str | None]]] = {}
+        # Whether param's own batching is open, for each model whose watchers have been called.
+        self._is_batched: dict[ModelParams, bool] = {}
         # How often each watcher has been called, by id, since one of them first assigned.
         self._repeats: Counter[int] | None = None
 
     def hear(self, journal: Journal, start: int) -> None:
-        core, graph, marks = self._core, self._core.graph, self.marks
+        if not (watched := self.watched):
+            return
+        graph, marks = self.graph, self.marks
         for node in graph.altered.now:
             if node.definition and marks.get(node.name) != "triggered":
                 marks[node.name] = "changed"
-        watched = core.private.watchers
-        if graph.parts:
-            watched = self._among_parts([*(node.name for node in journal.nodes[start:]), *marks])
-        elif core.follows_subobjects:
-            bridge.follow_subobjects(core.model, (node.name for node in journal.nodes[start:]))
-        if not watched:
-            return
-        nodes, olds = journal.nodes, {}
-        for place in reversed(range(start, len(nodes))):
-            if nodes[place].name in watched:
-                olds[nodes[place]] = journal.olds[place]
+        olds: dict[Node, Any] = {}
+        for place, node in enumerate(journal.nodes[start:], start):
+            if node.name in watched and node not in olds:
+                olds[node] = journal.olds[place]
         for name in marks:
             if name in watched and (marked := graph.nodes.get(name)):
                 olds.setdefault(marked, marked.value)
-        if olds:
-            if self._deliver and self._repeats is None:
-                self._repeats = Counter()
-            faces = (
-                {f for node in olds for f in core.faces_of(node.name)} if graph.parts else [core]
-            )
-            self._deliver = (self._deliver or {}) | {f.home: bridge.courier(f) for f in faces}
-            self._make_due(olds, watched)
+        if olds and self._is_batched and self._repeats is None:
+            self._repeats = Counter()
+        news, moved = [], dict[ModelParams, None]()
+        for node in sorted(olds, key=by_height) if len(olds) > 1 else olds:
+            old = olds[node]
+            old = old.value if type(old) is State or type(old) is Aside else old
+            for params, name in watched[node.name].items():
+                news.append((params, name, old, marks.get(node.name)))
+                if name in params.paths:
+                    moved[params] = None
+        for params in moved:
+            move_watchers(params.model)
+        for each in news:
+            self._make_due(*each)
         graph.altered.now.clear()
         marks.clear()
 
-    def _among_parts(self, names: list[str]) -> bridge.Watched:
-        """The watchers of these names, be they the model's or those of a part."""
-        watched: bridge.Watched = {}
-        for name in dict.fromkeys(names):
-            for face in self._core.faces_of(name):
-                key = name[len(face.home) :]
-                if face.follows_subobjects:
-                    bridge.follow_subobjects(face.model, iter([key]))
-                if key != "name" and (by_slot := face.private.watchers.get(key)):
-                    found = watched.setdefault(name, {"value": []})
-                    found["value"] += by_slot.get("value", ())
-        return watched
-
-    def _face_of(self, watcher: Watcher) -> Face:
-        face: Face = watcher.inst._definitive if self._core.graph.parts else self._core
-        return face
-
-    def _make_due(self, olds: dict[Node, Any], watched: bridge.Watched) -> None:
-        due, turns, marks = self._due, self.turns, self.marks
-        for node in sorted(olds, key=by_height) if len(olds) > 1 else olds:
-            name, old = node.name, olds[node]
-            news = old.value if type(old) is State or type(old) is Aside else old, marks.get(name)
-            # An observable called "name" is not the param of that name.
-            for watcher in watched[name].get("value", ()) if name != "name" else ():
-                if (key := id(watcher)) in due:
-                    first, mark = due[key].get(name, news)
-                    due[key][name] = first, max(mark, news[1], key=_MARKS.index)
-                    continue
-                due[key] = {name: news}
-                urgency = bridge.urgency(watcher)
-                if turns and urgency < turns[-1][0]:
-                    insort(turns, (urgency, watcher), key=itemgetter(0))
-                else:
-                    turns.append((urgency, watcher))
+    def _make_due(self, params: ModelParams, name: str, old: Any, mark: str | None) -> None:
+        due, turns = self._due, self.turns
+        for watcher in params.watchers_of(name):
+            if known := due.get(id(watcher)):
+                first, earlier = known.get(name, (old, mark))
+                known[name] = first, max(earlier, mark, key=_MARKS.index)
+                continue
+            due[id(watcher)] = {name: (old, mark)}
+            precedence = watcher.precedence and _precedence(watcher)
+            if turns and precedence < turns[-1][0]:
+                insort(turns, (precedence, watcher, params), key=itemgetter(0))
+            else:
+                turns.append((precedence, watcher, params))
 
     def call_next(self) -> None:
-        watcher = self.turns.popleft()[1]
-        if self._deliver and (events := self.take_events(watcher)):
-            if self._repeats is not None:
-                _count(self._repeats, watcher, events[0].name)
-            self._deliver[self._face_of(watcher).home](watcher, events)
+        precedence, watcher, params = self.turns[0]
+        if (is_batched := self._is_batched.get(params)) is None:
+            is_batched = self._is_batched[params] = params.batching.is_open()
+        if precedence is _FIRST:
+            return self._wake(self._due_expressions(), is_batched)
+        self.turns.popleft()
+        if events := self._take_events(watcher, params):
+            if is_batched:
+                params.batching.hand_over(watcher, events, self._call)
+            else:
+                self._call(watcher, events)
 
-    def take_events(self, watcher: Watcher) -> list[Event]:
+    def _due_expressions(self) -> Iterator[tuple[ModelParams, Watcher, Event]]:
+        while self.turns and self.turns[0][0] is _FIRST:
+            _, watcher, params = self.turns.popleft()
+            yield from ((params, watcher, event) for event in self._take_events(watcher, params))
+
+    def _wake(self, due: Iterable[tuple[ModelParams, Watcher, Event]], is_batched: bool) -> None:
+        """Wake these `.rx()` expressions. Whatever follows them runs once they are all awake."""
+        outer = self.telling
+        try:
+            with nullcontext() if is_batched else param.batch():
+                for params, watcher, event in due:
+                    self.telling += (event,)
+                    params.wake(event.name, watcher)
+        finally:
+            self.telling = outer
+
+    def _take_events(self, watcher: Watcher, params: ModelParams) -> list[Event]:
         """What a watcher is due to hear of. It is then no longer due."""
-        face, graph = self._face_of(watcher), self._core.graph
-        model, home, nodes = face.model, face.home, graph.nodes
-        known, events = self._due.pop(id(watcher), None) or {}, []
-        names = known if len(known) == 1 else [home + name for name in watcher.parameter_names]
-        for name in filter(known.get, names):
+        graph, model, events = self.graph, params.model, []
+        known = self._due.pop(id(watcher), None) or {}
+        for name in known if len(known) == 1 else filter(known.get, watcher.parameter_names):
             old, mark = known[name]
-            new = nodes[name].value if name in nodes else UNDEFINED
+            node = graph.nodes.get(params.home + name)
+            new = node.value if node else UNDEFINED
             kind = "changed" if watcher.onlychanged else "set"
             if mark == "triggered":
                 kind = mark
             elif mark != "changed" and mark != kind and same(old, new):
                 continue
             if type(new) not in UNCHANGING or type(old) not in UNCHANGING:
-                old = self._core.copy_for(name, old)
-                new = graph.loans.lend(graph.node(name), new, graph.savepoints)
-            events.append(_event(("value", name[len(home) :], model, type(model), old, new, kind)))
+                node = graph.node(params.home + name)
+                old = Copier(graph.subject.options_in(node, old))(old)
+                new = graph.loans.lend(node, new, graph.savepoints)
+            events.append(_event(("value", name, model, type(model), old, new, kind)))
+        if events and self._repeats is not None:
+            _count(self._repeats, watcher, events[0].name)
         return events
+
+    def _call(self, watcher: Watcher, events: list[Event]) -> None:
+        function, outer = watcher.fn, self.telling
+        if watcher.mode != "args":
+            function = partial(function, **{event.name: event.new for event in events})
+        arguments = events if watcher.mode == "args" else ()
+        try:
+            self.telling = (*outer, *events)
+            result = function(*arguments)
+        except param.Skip:
+            return
+        finally:
+            self.telling = outer
+        # To ask every watcher beforehand whether it is async would take longer than the call.
+        if type(result) is CoroutineType and inspect.iscoroutinefunction(function):
+            result.close()
+            run_async(partial(function, *arguments))
 
     def dismiss(self) -> None:
         self.marks.clear()
-        self._repeats = self._deliver = None
-        if self.turns or self._due:
-            self._due.clear()
+        if self._is_batched or self._due or self.turns:
+            self._is_batched, self._due, self._repeats = {}, {}, None
             self.turns.clear()
+
+    def is_telling(self, name: str) -> bool:
+        """Whether a watcher that is running now is being told of this name, in full."""
+        tellers = self.watched.get(name, {}).items()
+        return any(e.obj is p.model and e.name == n for e in self.telling for p, n in tellers)
+
+    def tell_now(self, params: ModelParams, events: dict[str, Event]) -> list[Exception]:
+        """Tell of plain params, such as an Event, which cannot wait. Returns the watchers' errors.
+
+        A watcher that has observables too hears of them now, so that it is called only once.
+        """
+        changes, errors = self.graph.changes, []
+        watchers = {id(each): each for name in events for each in params.watchers_of(name)}
+        for watcher in sorted(watchers.values(), key=_precedence):
+            names = watcher.parameter_names
+            own = [each for name in names if (each := _as_heard(events.get(name), watcher))]
+            if own and changes.is_editing and any(map(params.is_observable, names)):
+                changes.settle()
+                changes.notice()
+                if _precedence(watcher) is not _FIRST:
+                    own += self._take_events(watcher, params)
+                    own.sort(key=lambda event: names.index(event.name))
+            try:
+                if _precedence(watcher) is _FIRST:
+                    self._wake([(params, watcher, e) for e in own], params.batching.is_open())
+                elif own and params.batching.is_open():
+                    params.batching.hand_over(watcher, own, self._call)
+                elif own:
+                    self._call(watcher, own)
+            except LimitError:
+                raise
+            except Exception as error:
+                errors.append(error)
+        return errors
+
+
+def _precedence(watcher: Watcher) -> float:
+    """Lower goes first. Only `.rx()` has a watcher that is an object of one of param's classes."""
+    is_of_rx = watcher.precedence < 0 and type(watcher.fn).__module__.startswith("param.")
+    return _FIRST if is_of_rx else watcher.precedence
+
+
+def _as_heard(event: Event | None, watcher: Watcher) -> Event | None:
+    if event is None or event.type == "triggered":
+        return event
+    if not watcher.onlychanged:
+        return event._replace(type="set")
+    return None if same(event.old, event.new) else event._replace(type="changed")
 
 
 def _count(made: Counter[int], watcher: Watcher, name: str) -> None:

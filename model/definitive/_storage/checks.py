@@ -14,7 +14,7 @@ import param
 
 from definitive._engine.journal import NOWHERE, Aside
 from definitive._observables.core import Core
-from definitive._param import bridge
+from definitive._param.parameters import would_refuse
 from definitive.errors import ScriptError
 from definitive.values._kinds import UnwritableError, decode, encode, same
 from definitive.values._text import brief
@@ -40,7 +40,7 @@ def _put(parameter: Any, checks: Checks) -> None:
 
 def set_checks(core: Core, name: str, checks: Checks) -> None:
     """Give a declared input these bounds and choices, as a part of the change that is open."""
-    parameter = core.namespace[name]
+    parameter = core.parameter(name)
     get, put = partial(checks_of, parameter), partial(_put, parameter)
     core.graph.journal.add(NOWHERE, Aside(get(), get, put))
     put(checks)
@@ -49,8 +49,7 @@ def set_checks(core: Core, name: str, checks: Checks) -> None:
 def recorded(core: Core, name: str) -> dict[str, Any]:
     """The keys of a declared input's row that say what its own bounds and choices are."""
     row, judge = {}, core.declared[name]
-    own_checks = checks_of(core.namespace[name]) if bridge.is_customised(core, name) else {}
-    for key, own in own_checks.items():
+    for key, own in checks_of(core.existing_parameter(name)).items():
         if not same(own, checks_of(judge)[key]):
             with suppress(UnwritableError, RecursionError):
                 row[key] = encode(own)
@@ -60,7 +59,7 @@ def recorded(core: Core, name: str) -> dict[str, Any]:
         _put(judge, from_row(row))
     # Param does not check a value again when it is edited in place, or its bounds are narrowed.
     node = core.graph.nodes[name]
-    is_odd = node.definition is None and bridge.would_refuse(judge, core.graph.loans.as_lent(node))
+    is_odd = node.definition is None and would_refuse(judge, core.graph.loans.as_lent(node))
     return row | {"unchecked": True} if is_odd else row
 
 

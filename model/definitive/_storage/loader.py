@@ -16,7 +16,7 @@ from definitive._limits.meter import Meter
 from definitive._notations import notation_named
 from definitive._observables import descriptions
 from definitive._observables.core import Core
-from definitive._observables.namespace import is_name
+from definitive._observables.names import is_name
 from definitive._observables.restore import restore
 from definitive._storage import checks
 from definitive._storage.reader import NO_KEY_YET, Saved, damaged

@@ -14,9 +14,10 @@ from definitive._formula.parse import tidy
 from definitive._notations import NOTATIONS
 from definitive._notations.heads import WrittenName, write_path
 from definitive._notations.python import write_assignment, write_description
-from definitive._observables.core import Core, describe_definition
+from definitive._observables.core import Core
+from definitive._observables.definitions import describe_definition
 from definitive._observables.descriptions import said
-from definitive._param import bridge
+from definitive._param.parameters import would_refuse
 from definitive._param.structures import has_own_init
 from definitive._tables import relations
 from definitive._tables.keys import POSITION, in_words
@@ -191,10 +192,10 @@ class Listing:
         core, rule = self._core, node.definition
         if node.role == "part" or (isinstance(rule, Stored) and rule.content is None):
             return True
-        face, _ = core.face_of(node.name)
-        if face is core or not core.is_as_declared(node) or self._needs_a_stand_in(node):
+        params, _ = core.params_of(node.name)
+        if not params.home or not core.is_as_declared(node) or self._needs_a_stand_in(node):
             return False
-        may_differ = core.declared[node.name].default_factory or has_own_init(type(face.model))
+        may_differ = core.declared[node.name].default_factory or has_own_init(type(params.model))
         return not may_differ or node.name in core.rules
 
     def _statement(self, node: Node) -> tuple[str, str]:
@@ -210,9 +211,9 @@ class Listing:
             return "python", self._data(
                 path, self._own(node)
             ) if is_ready else f"{path} is UNDEFINED"
-        if self._is_declared(node) and bridge.is_constant(self._core, node.name):
+        if self._is_declared(node) and self._core.is_constant(node.name):
             return "python", f"# {path} is a constant, which holds {brief(node.value)}"
-        if self._core.face_of(node.name)[0] is not self._core:
+        if self._core.params_of(node.name)[0].home:
             return "python", self._value(node)
         is_odd = is_hidden(node.name) or node.name[0] == "~"
         # Only the python notation can lay out long data.
@@ -374,7 +375,7 @@ class Listing:
             # The class's own checks must not refuse its value, nor the new ones its default.
             default, value = self._core.defaults[node.name], node.value
             wide = {"bounds": None, "choices": [default, *(details.get("choices") or [value])]}
-            if bridge.would_refuse(self._core.declared[node.name], value):
+            if would_refuse(self._core.declared[node.name], value):
                 yield describe_line(path, {key: wide[key] for key in wide if key in details})
         if self._needs_a_stand_in(node):
             yield f"{path} is {0 if details.get('whole') else 'UNDEFINED'}"

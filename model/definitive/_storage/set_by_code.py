@@ -16,10 +16,7 @@ from itertools import pairwise
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from param.parameterized import resolve_ref
-
 from definitive._observables.core import Core
-from definitive._param import bridge
 
 _ASSIGNED_IN_EDEN = re.compile(
     r"(?:\+\+|--|(?<!&)&|\b(?:append|insert|delete|shift)\b)\s*(\w+)"
@@ -47,12 +44,12 @@ def set_by_python(core: Core) -> tuple[dict[str, str], dict[str, str]]:
     Code is unclear if it works out, as it runs, which names to set. Each name has a reason to
     report.
     """
-    models = [face.model for face in core.faces.values()]
+    models = [params.model for params in core.params.values()]
     assigned, watched = dict[str, str](), set[str]()
     words: set[str] = set()
-    for home, face in core.faces.items():
+    for home, params in core.params.items():
         by_function: dict[int, tuple[Any, set[str]]] = {}
-        for name, by_slot in bridge.watchers_of(face.model).items():
+        for name, by_slot in params.watchers.items():
             for watcher in by_slot.get("value", ()):
                 by_function.setdefault(id(watcher.fn), (watcher.fn, set()))[1].add(home + name)
         for function, names in by_function.values():
@@ -60,8 +57,8 @@ def set_by_python(core: Core) -> tuple[dict[str, str], dict[str, str]]:
             found = {word for code in codes for word in _set_by(code)}
             words |= {word for word in found if word is not None}
             watched |= names if None in found and has_model else set()
-        for name, link in face.private.refs.items():
-            if any(each.owner is model for each in resolve_ref(link) for model in models):
+        for name, link in params.links.by_name.items():
+            if any(each.owner is model for each in link.sources for model in models):
                 assigned[home + name] = "It is linked to another observable, in Python."
     for node in core.graph.in_order() if words else ():
         if node.given and node.role != "part" and node.name.rpartition(".")[2] in words:

@@ -14,8 +14,7 @@ from definitive._formula.runtime.functions import Lambda
 from definitive._limits.limits import Limits
 from definitive._observables import build, descriptions
 from definitive._observables.core import Core
-from definitive._observables.namespace import Face
-from definitive._param import bridge, held_objects
+from definitive._param import held_objects
 from definitive._tables import places
 from definitive._workspace import ABOUT, owner_of
 from definitive.errors import DefinitiveError
@@ -91,11 +90,9 @@ def rebuild(core: Core, snapshot: Snapshot) -> None:
             "and use save, whose files every later release opens."
         )
     graph, entries = core.graph, snapshot.entries
-    build.join(core)
     for name, entry in entries.items():
         if isinstance(entry.definition, build.Belonging):
-            vars(entry.value)["_definitive"] = face = Face(core, entry.value, name + ".")
-            build.join(face)
+            build.attach(entry.value, core, name + ".")
     graph.meter.limits = snapshot.limits
     for node in graph.in_order():
         if node.name not in entries and node.name not in core.declared:  # A column that data lacks.
@@ -145,7 +142,7 @@ def replacing(core: Core, names: Collection[str], request: str) -> Phases:
                 graph.forget(node)
             elif node.definition is not None:
                 graph.assign(node, node.value)
-            bridge.unlink(core, node.name)
+            core.unlink(node.name)
         try:
             core.is_replacing = True
             # Every name is given before any is defined, so that they can be put in their order.

@@ -164,5 +164,5 @@ def _fill_the_first(core: Core, layout: Layout, sections: dict[str, list[Node]])
 def _order(core: Core, node: Node) -> tuple[Any, ...]:
     """A part's observables come together, after its owner's."""
     precedence = core.description(node.name).precedence
-    part = core.graph.nodes.get(core.face_of(node.name)[0].home[:-1])
+    part = core.graph.nodes.get(core.params_of(node.name)[0].home[:-1])
     return part.serial if part else -1, 1e-8 if precedence is None else precedence
