@@ -6,7 +6,6 @@ from time import perf_counter
 from shapes import SHAPES
 
 from definitive import Model
-from definitive._engine import order
 
 # The same text is a formula in both notations. Every definition changes with `x`.
 NAMES = "Chain of 100", "Fan-out of 1,000", "10 layers of 10"
@@ -28,7 +27,6 @@ def microseconds_each(model, definitions):
 
 
 if __name__ == "__main__":
-    order.PATIENCE = float("inf")  # EDEN has no remembered order, so compare it with the queue.
     for shape in NAMES:
         formulas = SHAPES[shape]().formulas
         models = [built(formulas, notation) for notation in ("python", "eden")]

@@ -2,30 +2,28 @@
 
 import gc
 import sys
+import tracemalloc
 from multiprocessing import get_context
-from statistics import median
 from time import thread_time
 
-import psutil
-from shapes import chain, fan_out
-
 from definitive import Model
-from definitive._engine import order
 
 SIZES = 10_000, 100_000
+# Each formula reads the one before, and has a number of its own.
+FORMS = {
+    "Arithmetic": "{last} + x * {n}",
+    "Calls": "max({last}, x) + round(x / {n}, 2)",
+    "Calls, a text and a loop": 'min({last}, 9) + len(f"{{x}} of {n}") + sum(k for k in (x, {n}))',
+}
 
 
-def built(shape):
+def built(form, size):
     model = Model()
-    model["x"] = 0
-    for name, text in shape.formulas.items():
-        model.define(name, text)
+    model["x"] = model["n0"] = 0
+    for n in range(1, size):
+        model.define(f"n{n}", form.format(last=f"n{n - 1}", n=n))
+    model._definitive.graph.changes.restart()  # The history has a bound of its own.
     return model
-
-
-def timed(work):
-    started = thread_time()
-    return work(), thread_time() - started
 
 
 def changes(model, count):
@@ -33,31 +31,24 @@ def changes(model, count):
         model["x"] += 1
 
 
-def resident():
-    return psutil.Process().memory_info().rss
-
-
-def costs(make, size):
-    """For each observable: microseconds to define it and to follow a change, and its bytes."""
-    shape, empty = make(size), resident()
-    model, defining = timed(lambda: built(shape))
-    held, plainly = resident(), []
-    for _ in range(order.PATIENCE):
-        plainly.append(timed(lambda: changes(model, 1))[1])
-        model._definitive.changes.restart()  # The history has a bound of its own.
-    planning = 0
-    for _ in range(40):
-        planning += timed(lambda: changes(model, 1))[1]
-        model._definitive.changes.restart()
-    with_plan = resident()
-    planned = timed(lambda: changes(model, 40))[1] / 40
-    assert model[shape.last[-1]] == (model.x + size if make is chain else model.x * 2 + size - 1)
-    seconds = defining, median(plainly), planning, planned
-    return *(s / size * 1e6 for s in seconds), (held - empty) / size, (with_plan - empty) / size
+def costs(form, size):
+    """For each observable: microseconds to define it and to follow a first change, and its bytes."""
+    started = thread_time()
+    model = built(form, size)
+    defined = thread_time()
+    model.script.limits.seconds = 60
+    changes(model, 1)
+    changed = thread_time()
+    assert len(model.script.trace) == size - 1
+    tracemalloc.start()
+    model = built(form, size)
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    return (defined - started) / size * 1e6, (changed - defined) / size * 1e6, held / size
 
 
 def growth():
-    model = built(chain(10))
+    model = built(FORMS["Arithmetic"], 10)
     changes(model, 10_000)
     gc.collect()
     before = sys.getallocatedblocks()
@@ -66,13 +57,15 @@ def growth():
 
 
 if __name__ == "__main__":
-    heads = "Define, us", "Plain change", "Next 40 in all", "Planned change", "Bytes", "With a plan"
-    print("| For each observable | " + " | ".join(heads) + " |\n" + "|---" * 7 + "|")
-    for make in chain, fan_out:
-        with get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
-            small, large = (fresh.apply(costs, (make, size)) for size in SIZES)
-        ratios = [b / a for a, b in zip(small, large, strict=True)]
-        for title, row in zip((*SIZES, "ratio"), (small, large, ratios), strict=True):
-            cells = " | ".join(f"{cell:,.{2 if cell < 10 else 0}f}" for cell in row)
-            print(f"| {make.__name__}, {title} | {cells} |", flush=True)
+    print(
+        "| Formulas | Observables | To define, us | A first change, us | Bytes |\n"
+        + "|---" * 5
+        + "|"
+    )
+    with get_context("spawn").Pool(1, maxtasksperchild=1) as fresh:
+        for title, form in FORMS.items():
+            for size in SIZES:
+                defining, changing, held = fresh.apply(costs, (form, size))
+                row = f"{title} | {size:,} | {defining:.0f} | {changing:.2f} | {held:,.0f}"
+                print(f"| {row} |", flush=True)
     print(f"A million changes add {growth():,} blocks of memory.")

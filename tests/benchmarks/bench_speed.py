@@ -2,7 +2,7 @@
 
 import sys
 from statistics import median
-from time import thread_time
+from time import perf_counter, thread_time
 
 from peers import BUILDERS
 from shapes import SHAPES
@@ -46,7 +46,20 @@ def measure(shape, peers, watched):
     return {peer: median(costs[peer]) for peer in peers}
 
 
-def report(title, shapes, peers, rival, watched=False):
+def second_change(shape, peers, watched):
+    """Each time on a new model, which has had no chance to warm up."""
+    costs, (first, second, *_) = {peer: [] for peer in peers}, shape.changes
+    for _ in range(ROUNDS if len(shape.formulas) < 5_000 else 3):
+        for peer in peers:
+            change = BUILDERS[peer](shape, None)
+            change(*first)
+            started = perf_counter()
+            change(*second)
+            costs[peer].append((perf_counter() - started) * 1e6)
+    return {peer: median(costs[peer]) for peer in peers}
+
+
+def report(title, shapes, peers, rival, watched=False, measure=measure):
     print(f"\n{title}, in us a change\n")
     print("| " + " | ".join(["Shape", *peers, f"Ours / {rival}", f"Methods / {rival}"]) + " |")
     print("|---" * (len(peers) + 3) + "|")
@@ -67,6 +80,8 @@ if __name__ == "__main__":
     if fastest != "signified":
         print("signified needs Python 3.12 or later: make bench PYTHON=python3.13 VENV=.venv13")
     report("The last nodes read", shapes, list(BUILDERS), fastest)
+    quickest = ["Definitive", "Methods", fastest]
+    report("A model's second change", shapes, quickest, fastest, measure=second_change)
     watchers = [peer for peer in BUILDERS if peer not in ("reaktiv", "param.watch")]
     regular = {name: shape for name, shape in shapes.items() if name in list(SHAPES)[:5]}
     report("The last nodes watched", regular, watchers, "observ", watched=True)

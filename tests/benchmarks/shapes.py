@@ -124,6 +124,25 @@ def irregular(size, forms, values, inputs=3):
     return Shape(starts, formulas, [(name, value) for value in values for name in starts])
 
 
+def accounts(years):
+    """A profit and loss account, as someone would type it: each year follows from the last."""
+    inputs = {"growth": 0.05, "margin": 0.4, "fixed": 9000, "sales0": 30000.0, "cash0": 0}
+    year = {
+        "sales{n}": "sales{last} * (1 + growth)",
+        "profit{n}": "sales{n} * margin - fixed * 1.03 ** {n}",
+        "tax{n}": "round(max(profit{n}, 0) * 0.25, 2)",
+        "interest{n}": "cash{last} * (0.02 if cash{last} > 0 else 0.08)",
+        "cash{n}": "cash{last} + profit{n} - tax{n} + interest{n}",
+        "state{n}": '"sound" if cash{n} >= 0 else "short"',
+    }
+    formulas = {
+        name.format(n=n): text.format(n=n, last=n - 1)
+        for n in range(1, years + 1)
+        for name, text in year.items()
+    }
+    return Shape(inputs, formulas, [("growth", step / 100 - 0.1) for step in range(20)])
+
+
 WHOLE = ["({} + {}) % 1009", "({} * {k} - {}) % 97", "{} if {} % 2 else {}", "max({}, {}) - {k}"]
 REAL = ["({} + {}) / 2", "{} * 0.{k} - {}", "min({}, {}, {k})", "abs({}) ** 0.5", "round({}, 2)"]
 LISTS = ["sum([{}, {}, {}]) % 101", "len(str({})) + {}", "sorted([{}, {}, {}])[1]", *WHOLE]
@@ -137,6 +156,7 @@ SHAPES = {
     "Mastermind": mastermind,
     "100 look-ups": lambda: look_ups(100),
     "20 comprehensions": lambda: comprehensions(20),
+    "Accounts for 20 years": lambda: accounts(20),
     "A sum of 500": lambda: fan_in(500),
     "Irregular, 300 integers": lambda: irregular(300, WHOLE, [3, 14, 15, 92, 65]),
     "Irregular, 300 floats": lambda: irregular(300, REAL, [0.5, 2.25, -7.0, 31.4]),
