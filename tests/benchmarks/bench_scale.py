@@ -32,7 +32,7 @@ def changes(model, count):
 
 
 def costs(form, size):
-    """For each observable: microseconds to define it and to follow a first change, and its bytes."""
+    """For each observable: microseconds to define it and for a first change, and its bytes."""
     started = thread_time()
     model = built(form, size)
     defined = thread_time()
