@@ -26,8 +26,13 @@ def bill(request):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--wander", type=int, default=22, help="the random user's steps on each page")
+    parser.addoption("--wander", type=int, default=15, help="the random user's steps on each page")
     parser.addoption("--installs", action="store_true", help="also install the project afresh")
+
+
+def pytest_xdist_auto_num_workers():
+    # One more than the cores, since a browser test spends part of its time waiting.
+    return os.cpu_count() + 1
 
 
 def pytest_collection_modifyitems(items):

@@ -16,6 +16,7 @@ def connected(context, url):
     return Tab(page, url), line
 
 
+@pytest.mark.smoke
 def test_after_a_short_drop_it_carries_on_with_its_history_and_the_typed_text(context, server):
     tab, line = connected(context, server + "workbench")
     tab.type("Input", "a = 1\n")

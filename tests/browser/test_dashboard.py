@@ -204,6 +204,7 @@ class Sales(Model):
 """
 
 
+@pytest.mark.smoke
 def test_dataframes_and_other_libraries_plots_look_like_what_they_are(visit, tmp_path):
     (tmp_path / "sales.py").write_text(SALES)
     with serving(f"{tmp_path / 'sales.py'}:Sales") as url:

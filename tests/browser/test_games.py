@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from definitive.games import Wordgame
@@ -22,6 +23,7 @@ def secret_of(tab, name):
     return next(row["value"] for row in saved["observables"] if row["name"] == name)
 
 
+@pytest.mark.smoke
 def test_each_key_updates_every_value_and_paints_the_panels(visit):
     tab, game = visit(), Wordgame()
     painted(tab, BLACK, BLACK, RED, RED)

@@ -208,6 +208,7 @@ squares.define("dots", dots)
 """
 
 
+@pytest.mark.smoke
 def test_a_dashboard_shows_other_libraries_plots_and_keeps_them_up_to_date(open_notebook):
     book = open_notebook(PLOTS, "squares.count = 9", DOTS)
     book.run_cell(0)

@@ -1,5 +1,6 @@
 """A user's own model: served by us, and served by Panel."""
 
+import pytest
 from playwright.sync_api import expect
 
 from bills import Bill
@@ -71,6 +72,7 @@ def test_a_class_gets_a_board_made_from_its_params(visit, tmp_path):
         tab.page.close()
 
 
+@pytest.mark.smoke
 def test_panel_serve_on_three_lines_and_with_a_board_of_ones_own(visit, tmp_path):
     imports = "from definitive.games import Wordgame\nfrom definitive_dashboards import workbench\n"
     (tmp_path / "plain.py").write_text(imports + "workbench(Wordgame()).servable()")

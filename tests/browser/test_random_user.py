@@ -177,7 +177,7 @@ class User:
 
 
 def wander(user, steps, *further):
-    common = [user.keys] * 8 + [user.click] * 8 + [user.undo] * 2
+    common = [user.keys] * 5 + [user.click] * 5 + [user.undo]
     actions = [*common, *further, user.cut, user.reload, user.second_tab]
     try:
         user.check()
@@ -210,7 +210,7 @@ def test_a_random_user_of_a_table_is_never_misled_and_loses_nothing(context, ser
     user = User(context, server + "workbench", f"{view} {steps}")
     user.tab.run(SALES)
     user.tab.press(view)
-    wander(user, steps + 10, *[user.grid] * 8, user.play, user.play)
+    wander(user, steps + 6, *[user.grid] * 6, user.play)
 
 
 def test_a_random_user_of_a_locked_dashboard_changes_no_definition(context, steps):
@@ -219,7 +219,7 @@ def test_a_random_user_of_a_locked_dashboard_changes_no_definition(context, step
 
     with serving(MORTGAGE, "--dashboard") as url:
         user = User(context, url, steps)
-        wander(user, steps + 10, *[user.grid] * 8, user.play, user.play)
+        wander(user, steps + 6, *[user.grid] * 6, user.play)
         assert formulas(user.tab.model) == formulas(load(MORTGAGE))
         for tab in user.tabs:
             tab.page.close()

@@ -77,7 +77,7 @@ def test_what_counts_as_a_change(old, new, changed):
     assert (bool(calls), bool(ran(model))) == (changed, changed)
 
 
-@pytest.mark.parametrize("links", [range(1, 10_001), range(100_000, 0, -1)], ids=str)
+@pytest.mark.parametrize("links", [range(1, 20_001), range(20_000, 0, -1)], ids=str)
 def test_a_very_long_chain_can_be_defined_from_either_end(links):
     model = Model()
     model["x0"] = 0

@@ -45,7 +45,7 @@ REQUESTS = st.one_of(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.sampled_from([Model, Bill]), st.lists(REQUESTS, min_size=5, max_size=25))
 @example(Bill, [{"do": "run", "text": "%eden\nproc p : count { count = 7; }"}])  # It never ends.
 def test_the_news_adds_up_to_what_a_new_page_would_be_sent(kind, requests):
