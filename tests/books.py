@@ -1,10 +1,10 @@
 """The notebooks, as the tests read them."""
 
-from pathlib import Path
-
 import nbformat
 
-FOLDER = Path(__file__).parent.parent / "notebooks"
+from folders import ROOT
+
+FOLDER = ROOT / "notebooks"
 # By number, which leaves out any that a reader has made beside them.
 BOOKS = sorted(FOLDER.glob("[0-9]-*.ipynb"))
 

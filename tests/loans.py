@@ -9,8 +9,6 @@ import param
 
 from definitive import Is, Model, Part, Table, definition, load, save
 
-CASES = Path(__file__).parent / "cases" / "models"
-
 
 class Mortgage(Model):
     """What a repayment mortgage costs, month by month."""

@@ -1,13 +1,12 @@
 """Every example in the docs runs, and prints what the docs say that it prints."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from definitive import Model
+from folders import ROOT
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
 NOTATIONS = {

@@ -4,16 +4,15 @@ import csv
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from folders import FORMATS
 from handins import every_step, hand_in
 from pages import FILL_STORAGE, Tab
 from processes import definitive, free_port, serving, teaching
 
-FORMATS = Path(__file__).parents[1] / "formats"
 NAME = "Your name or nickname"
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -2,13 +2,11 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from folders import ROOT
 from processes import next_url, running
-
-ROOT = Path(__file__).parents[2]
 
 
 def pip(python, *arguments):

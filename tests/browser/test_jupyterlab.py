@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
-from loans import CASES
+from folders import MODELS
 from pages import Tab
 from processes import BIN, free_port, running, wait_for_port
 
@@ -79,7 +79,7 @@ def test_the_workbench_is_live_both_ways(open_notebook):
         "game.guess = 'tree'",
         "print('target is', game.target, game.extra)",
         "game",
-        f"from definitive import load\nloan = load({str(CASES / 'mortgage.def')!r})\n"
+        f"from definitive import load\nloan = load({str(MODELS / 'mortgage.def')!r})\n"
         "display(loan.plan, loan.owed)",
     )
     page = book.page

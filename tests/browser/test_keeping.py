@@ -2,16 +2,14 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from definitive import load
+from folders import FORMATS
 from pages import FILL_STORAGE
 from processes import free_port, serving
-
-FORMATS = Path(__file__).parent.parent / "formats"
 
 
 def test_save_then_open_is_one_step(visit):

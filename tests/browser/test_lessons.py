@@ -1,14 +1,14 @@
 """The lessons, and MOCC's questions, in a browser."""
 
 import json
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 from definitive import load
+from folders import FORMATS
 from processes import free_port, serving
 
-SAMPLE = (Path(__file__).parents[1] / "formats/1-progress.json").read_text()
+SAMPLE = (FORMATS / "1-progress.json").read_text()
 FIRST = "definitive-lesson:1-values-and-definitions"
 
 

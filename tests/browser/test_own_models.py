@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bills import Bill
-from loans import CASES
+from folders import MODELS
 from pages import Line, Tab
 from processes import BIN, free_port, running, serving, wait_for_port
 
@@ -115,7 +115,7 @@ def test_a_bare_model_and_why_show_as_html_with_their_text_escaped():
 
 
 def test_a_table_is_edited_undone_and_kept_in_the_browser(visit):
-    with serving(CASES / "mortgage.def") as url:
+    with serving(MODELS / "mortgage.def") as url:
         tab = visit(url)
         tab.shows(months=360, rates="<table of 3 rows: r, monthly>")
         tab.run("plan.extra[2] = 20000")

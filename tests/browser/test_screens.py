@@ -1,13 +1,12 @@
 """Scout screens on the board."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
+from folders import ROOT
 from processes import serving
 
-ORIGINAL = Path(__file__).parents[3] / "shared/sources/wordgame.dasm"
+ORIGINAL = ROOT.parent / "shared/sources/wordgame.dasm"
 BLACK, RED = "rgb(0, 0, 0)", "rgb(255, 0, 0)"
 
 

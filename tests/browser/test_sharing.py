@@ -1,7 +1,5 @@
 """Share and Download, in a served page."""
 
-from pathlib import Path
-
 import openpyxl
 import pytest
 from playwright.sync_api import expect
@@ -9,9 +7,10 @@ from playwright.sync_api import expect
 from definitive import load
 from definitive.games import Wordgame
 from definitive_dashboards import workbench
+from folders import FORMATS
 from pages import Tab
 
-SAMPLE = (Path(__file__).parents[1] / "formats/1-link.txt").read_text().strip()
+SAMPLE = (FORMATS / "1-link.txt").read_text().strip()
 
 
 def shared(tab):

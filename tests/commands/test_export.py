@@ -1,13 +1,13 @@
 """`definitive export`. Browser tests visit the sites that it writes."""
 
 import zipfile
-from pathlib import Path
 
 import pytest
 
+from folders import MODELS
 from processes import definitive
 
-MORTGAGE = Path(__file__).parents[1] / "cases/models/mortgage.def"
+MORTGAGE = MODELS / "mortgage.def"
 
 
 def test_it_names_what_is_not_live(tmp_path):

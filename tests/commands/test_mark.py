@@ -5,16 +5,15 @@ import json
 import os
 import random
 import shutil
-from pathlib import Path
 
 import pytest
 
 from definitive_dashboards._class import marks as marking
 from definitive_dashboards._class.handin import LARGEST
+from folders import FORMATS
 from handins import COURSE, every_step, hand_in, model_after, step, write
 from processes import definitive
 
-FORMATS = Path(__file__).parents[1] / "formats"
 FIRST = "1-values-and-definitions"
 TAX = f"{FIRST}/Write a definition"
 GOOD = step(FIRST, 2, "tax is total / 5", done=True)

@@ -6,7 +6,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from loans import CASES
+from folders import MODELS
 from processes import definitive, serving
 
 
@@ -47,7 +47,7 @@ def test_a_faulty_file_is_refused_before_serving(tmp_path, name, text, argument,
 
 def test_a_dashboard_needs_a_file_and_is_the_only_page():
     assert "name the FILE" in definitive("serve", "--dashboard").stderr
-    with serving(CASES / "mortgage.def", "--dashboard") as url:
+    with serving(MODELS / "mortgage.def", "--dashboard") as url:
         assert build_opener(ProxyHandler({})).open(url).status == 200
         with pytest.raises(HTTPError, match="404"):
             build_opener(ProxyHandler({})).open(url + "workbench")

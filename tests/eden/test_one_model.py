@@ -1,13 +1,13 @@
 """It is one model, whatever the notation."""
 
 import pickle
-from pathlib import Path
 
 import pytest
 
 from bills import Bill, scripted, state, values, watch
 from definitive import UNDEFINED, Failure, ScriptError, load, save
 from definitive.games import Wordgame
+from folders import FORMATS
 
 EVERYTHING = """%eden
 n = 2; letter = 'x'; l = [1, ['y', @]]; p = &l[2]; seen = [];
@@ -111,7 +111,7 @@ def test_everything_comes_back_with_no_action_run_and_no_die_rerolled(tmp_path, 
 
 
 def test_a_file_of_format_version_1_opens_whole():
-    model = load(Path(__file__).parent.parent / "formats/1-eden.json")
+    model = load(FORMATS / "1-eden.json")
     assert model.script.run("n = 5; write(seen, [letter], *p, alias(1), e);", notation="eden") == (
         "[6,12]['x']['y',@]213"
     )

@@ -1,17 +1,17 @@
 """Scripts whose output was recorded from EDEN 1.73."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from definitive import ScriptError
 from definitive._files import load_text
+from folders import CASES
 
-CASES = sorted((Path(__file__).parent.parent / "cases/eden").glob("*.e"))
+SCRIPTS = sorted((CASES / "eden").glob("*.e"))
 
 
-@pytest.mark.parametrize("script", CASES, ids=lambda script: script.stem)
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
 def test_it_prints_what_the_original_printed_and_stops_where_it_stopped(script):
     pieces, line = [], None
     try:  # As `definitive run` does.
@@ -26,4 +26,4 @@ def test_it_prints_what_the_original_printed_and_stops_where_it_stopped(script):
 
 
 def test_all_the_cases_are_here():
-    assert len(CASES) == 111
+    assert len(SCRIPTS) == 111

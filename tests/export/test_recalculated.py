@@ -2,7 +2,6 @@
 
 import json
 import random
-from pathlib import Path
 
 import pytest
 
@@ -14,9 +13,9 @@ from definitive._workbooks.live_cells import UNFORESEEN
 from definitive.games import Wordgame
 from definitive.games._wordgame import COUNT_LETTERS_ONCE
 from definitive_dashboards._examples.waterworks import Waterworks
+from folders import CASES
 
 pytestmark = needs_calc
-CASES = Path(__file__).parent.parent / "cases"
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,15 @@
 
 import json
 from functools import cache
-from pathlib import Path
 
 import pytest
 
 from bills import state, values
 from definitive import load, save
 from definitive.games import Pebbles
+from folders import CASES
 
-GAMES = json.loads((Path(__file__).parent.parent / "cases/pebble-games.json").read_text())
+GAMES = json.loads((CASES / "pebble-games.json").read_text())
 
 
 def test_classic_plays_all_189_recorded_games_move_for_move():

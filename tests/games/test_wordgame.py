@@ -1,15 +1,15 @@
 """The Wordgame, against values recorded from the original."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from bills import state, values, watch
 from definitive import Failure
 from definitive.games import Wordgame
+from folders import CASES
 
-ROWS = json.loads((Path(__file__).parent.parent / "cases/wordgame.json").read_text())
+ROWS = json.loads((CASES / "wordgame.json").read_text())
 BY_PAIR = {(row["target"], row["guess"]): row for row in ROWS}
 # Case is ignored, and a letter not yet typed matches nothing: each of these two pairs gets the
 # values that the original gave for another.

@@ -12,9 +12,9 @@ from definitive import DefinitiveError, Model, ScriptError, load, save
 from definitive._formula.runtime import library, members
 from definitive._notations.eden import builtins
 from definitive_dashboards._actions.session import Session
+from folders import CASES, FORMATS, MODELS, ROOT
 from invariants import check
 
-TESTS = Path(__file__).parent.parent
 EXAMPLES = Path(str(files("definitive_dashboards"))) / "_examples"
 NOTATIONS = ("python", "eden", "dasm", "scout", "donald", "mocc")
 # The python notation's tables, functions and what-ifs get a share of their own.
@@ -97,11 +97,11 @@ def scripts(notation):
         ".dasm": "dasm",
         ".donald": "donald",
     }
-    paths = sorted([*EXAMPLES.iterdir(), *TESTS.glob("cases/*/*")])
+    paths = sorted([*EXAMPLES.iterdir(), *CASES.glob("*/*")])
     if notation == "tables":
-        return [path.read_text() for path in sorted(TESTS.glob("cases/models/*.def"))]
+        return [path.read_text() for path in sorted(MODELS.glob("*.def"))]
     texts = [f"%{endings[p.suffix]}\n{p.read_text()}" for p in paths if p.suffix in endings]
-    for page in sorted(TESTS.parent.glob("docs/*.md")):
+    for page in sorted(ROOT.glob("docs/*.md")):
         for kind, text in re.findall(r"```(\w+)\n(.*?)```", page.read_text(), re.DOTALL):
             if kind in ("def", *NOTATIONS[1:]):
                 texts.append(f"%{kind.replace('def', 'python')}\n{text}")
@@ -133,7 +133,7 @@ def damaged_script(chance, notation):
 def damaged_file(chance, path):
     model = Model()
     if chance.random() < 0.3:
-        path.write_bytes(chance.choice(sorted(TESTS.glob("formats/*.json"))).read_bytes())
+        path.write_bytes(chance.choice(sorted(FORMATS.glob("*.json"))).read_bytes())
     else:
         model.script.limits.seconds = 0.05
         with suppress(ScriptError):

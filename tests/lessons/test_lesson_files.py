@@ -1,16 +1,15 @@
 """A teacher's own lessons."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from definitive import DefinitiveError, ScriptError
 from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._lessons.session import LessonSession
+from folders import FORMATS, ROOT
 from processes import definitive
 
-ROOT = Path(__file__).parents[2]
 GOOD = """\
 # Doubling
 ```start
@@ -164,7 +163,7 @@ def test_a_learner_may_play_with_an_input_that_the_check_does_not_vary(tmp_path)
 
 
 def test_the_sample_of_the_first_format_still_opens(tmp_path):
-    lesson = lesson_from(tmp_path, (ROOT / "tests/formats/1-lesson.md").read_text())
+    lesson = lesson_from(tmp_path, (FORMATS / "1-lesson.md").read_text())
     kinds = [step.kind for step in lesson.steps]
     assert kinds == ["read", "predict", "recomputes", "check", "program"]
     assert ", and <b>no markup</b>." in lesson.steps[0].prose[1][2]

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -13,10 +12,10 @@ from definitive_dashboards._connection.connection import Connection
 from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.page import lessons_page
+from folders import FORMATS
 from handins import hand_in, write
 from sites import exported
 
-FORMATS = Path(__file__).parents[1] / "formats"
 SAMPLE = FORMATS / "1-withheld-lesson.md"
 SECRETS = "sum([width", "unit", "4936", "7.5]"
 OWN = "perimeter is 2 * width + 2 * height"

@@ -5,15 +5,14 @@ import os
 import re
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
 from definitive import LimitError, Model, ScriptError, load
 from definitive.games import Pebbles
+from folders import CASES, ROOT
 from processes import BIN, definitive
 
-ROOT = Path(__file__).parents[2]
 SOURCES = ROOT.parent / "shared/sources"
 needs_listing = pytest.mark.skipif(
     not (SOURCES / "pebble.mocc").exists(), reason="the listing of 1980 is not ours to ship"
@@ -199,7 +198,7 @@ def test_the_prompt_gathers_a_loop_up_to_its_stop():
 @needs_listing
 def test_the_listing_of_1980_plays_every_recorded_game():
     listing = (SOURCES / "pebble.mocc").read_text()
-    games = json.loads((ROOT / "tests/cases/pebble-games.json").read_text())
+    games = json.loads((CASES / "pebble-games.json").read_text())
     assert len(games) == 189
     for game in games:
         printed = run(listing, *map(str, game["human"]), "no")

@@ -7,7 +7,6 @@ import os
 import random
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -17,8 +16,8 @@ import pytest
 from bills import Bill, scripted, state, values
 from definitive import UNDEFINED, DefinitiveError, Model, ScriptError, load, save
 from definitive.games import Wordgame
+from folders import FORMATS
 
-FORMATS = Path(__file__).parent.parent / "formats"
 TABLE = "t = table({'n': [1]})\n"
 
 EVERY_KIND = {

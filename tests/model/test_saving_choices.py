@@ -3,15 +3,15 @@
 import enum
 import json
 from dataclasses import dataclass
-from pathlib import Path
 
 import param
 import pytest
 
 from definitive import DefinitiveError, Model, ScriptError, load, save
 from definitive._front import View
+from folders import FORMATS
 
-SAMPLE = Path(__file__).parent.parent / "formats/1-choices.json"
+SAMPLE = FORMATS / "1-choices.json"
 AS_WRITTEN_NOW = SAMPLE.read_text().replace('"version": 1', '"version": 3')
 Size = enum.IntEnum("Size", {"SMALL": 4, "LARGE": 12})
 Topping = enum.StrEnum("Topping", ["BASIL", "OLIVE"])

@@ -2,7 +2,6 @@
 
 import pickle
 import time
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -12,11 +11,12 @@ from definitive import UNDEFINED, Model, ScriptError
 from definitive._files import load_text, saved_text
 from definitive._front import View
 from definitive._notations.screen.svg import markup
+from folders import CASES
 from processes import definitive
 
-CASES = Path(__file__).parent.parent / "cases/archive"
-RUNNING = sorted(set(CASES.glob("*.e")) - {CASES / "left_out_named.e"})
-SECOND = "%eden\n" + (CASES / "second_display.e").read_text()
+ARCHIVE = CASES / "archive"
+RUNNING = sorted(set(ARCHIVE.glob("*.e")) - {ARCHIVE / "left_out_named.e"})
+SECOND = "%eden\n" + (ARCHIVE / "second_display.e").read_text()
 
 
 def printed(script):
@@ -142,7 +142,7 @@ def test_what_reads_a_waiting_figure_waits_too(tmp_path):
 
 
 def test_a_real_in_a_label_or_a_window_reads_as_str_gives_it():
-    model = scripted("%donald\n" + (CASES / "real_label.d").read_text())
+    model = scripted("%donald\n" + (ARCHIVE / "real_label.d").read_text())
     model.script.run("%scout\nstring s; screen = <{ string: s }>;\n%eden\ns = 1.5;")
     assert {text.text for text in drawn(model, "text")} == {"0.666667", "1.500000"}
 
@@ -197,7 +197,7 @@ def test_the_time_is_the_clocks(monkeypatch):
 @pytest.mark.parametrize(
     ("script", "words"),
     [
-        ((CASES / "left_out_named.e").read_text(), "such as regmatch, are not supported"),
+        ((ARCHIVE / "left_out_named.e").read_text(), "such as regmatch, are not supported"),
         ('sendServer("", "x = 1;");', "such as sendServer, are not supported"),
         ("writeln(factorial(3));", "such as factorial, are not supported"),
         (">>alice\nx = 1;", "Virtual agents"),

@@ -2,18 +2,17 @@
 
 import copy
 import json
-from pathlib import Path
 
 import pytest
 
 from bills import state, values, watch
 from definitive import UNDEFINED, Failure, LimitError, Model, ScriptError, load
 from definitive._files import load_text, saved_text
+from folders import CASES, ROOT
 from processes import definitive
 
-TESTS = Path(__file__).parent.parent
-CASES = sorted((TESTS / "cases/dasm").glob("*.dasm"))
-ORIGINAL = TESTS.parent.parent / "shared/sources/wordgame.dasm"
+SCRIPTS = sorted((CASES / "dasm").glob("*.dasm"))
+ORIGINAL = ROOT.parent / "shared/sources/wordgame.dasm"
 needs_the_original = pytest.mark.skipif(
     not ORIGINAL.exists(), reason="the listing is not ours to ship"
 )
@@ -31,7 +30,7 @@ def copies(model):
     return model, copy.deepcopy(model), load_text(saved_text(model), "model.json"), rebuilt
 
 
-@pytest.mark.parametrize("script", CASES, ids=lambda script: script.stem)
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.stem)
 def test_it_gives_the_recorded_values(script):
     recorded = json.loads(script.with_suffix(".json").read_text())
     for model in copies(load(script)):
@@ -40,15 +39,15 @@ def test_it_gives_the_recorded_values(script):
 
 
 def test_json_lists_every_path_to_a_value():
-    script = TESTS / "cases/dasm/union_shallow.dasm"
+    script = CASES / "dasm/union_shallow.dasm"
     printed = json.loads(definitive("run", script, "--json").stdout)
-    assert (printed, len(CASES)) == (json.loads(script.with_suffix(".json").read_text()), 23)
+    assert (printed, len(SCRIPTS)) == (json.loads(script.with_suffix(".json").read_text()), 23)
 
 
 @needs_the_original
 def test_the_original_wordgame_by_live_edits():
     game = load(ORIGINAL)
-    for row in json.loads((TESTS / "cases/wordgame.json").read_text()):
+    for row in json.loads((CASES / "wordgame.json").read_text()):
         game["wordgame.target"] = row["target"]
         dasm(f'@wordgame guess = "{row["guess"]}";', game)
         assert repr({path: game[path] for path in row["values"]}) == repr(row["values"])

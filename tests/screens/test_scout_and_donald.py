@@ -3,7 +3,6 @@
 import math
 import pickle
 from importlib.resources import files
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -15,6 +14,7 @@ from definitive import UNDEFINED, CycleError, DefinitiveError, Model, ScriptErro
 from definitive._files import load_text, saved_text
 from definitive._notations.screen.render import render
 from definitive._notations.screen.svg import markup
+from folders import FORMATS
 from processes import definitive
 
 EXAMPLES = files("definitive_dashboards") / "_examples"
@@ -215,7 +215,7 @@ def test_any_text_runs_and_draws_or_raises_a_definitive_error(words):
 
 
 def test_a_file_of_format_version_1_opens_whole():
-    model = load(Path(__file__).parent.parent / "formats/1-screens.json")
+    model = load(FORMATS / "1-screens.json")
     model["link.v"] = 4
     model.script.run("table_button_mouse_1 = [1, 4, 0, 0, 0];", notation="eden")
     assert (model.n, model["o.kind"], model._lamp) == (5, "red", ["E", P(580, 360), 45])

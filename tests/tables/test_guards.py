@@ -8,8 +8,9 @@ from bills import scripted, state
 from definitive import LimitError
 from definitive.games import Mastermind
 from definitive_dashboards._actions.session import Session
+from folders import MODELS
 from invariants import check
-from loans import CASES, SAVINGS, Plant, contents
+from loans import SAVINGS, Plant, contents
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_a_secret_stays_masked(script):
 
 @pytest.mark.parametrize("name", ["mortgage", "invoice", "epidemic", "pebbles", "plant"])
 def test_the_workbench_shows_a_model_and_opens_what_it_saved(name):
-    desk = Session(Plant() if name == "plant" else scripted((CASES / f"{name}.def").read_text()))
+    desk = Session(Plant() if name == "plant" else scripted((MODELS / f"{name}.def").read_text()))
     page = shown(desk)
     assert all(json.dumps(name) in page for name in contents(desk.model))
     other = Session(type(desk.model)())

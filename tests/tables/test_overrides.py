@@ -6,7 +6,6 @@ import enum
 import io
 import random
 from itertools import product
-from pathlib import Path
 
 import pandas as pd
 import param
@@ -15,10 +14,11 @@ import pytest
 from bills import scripted, state
 from definitive import UNDEFINED, DefinitiveError, Is, Model, Part, Table, load, save, what_if
 from definitive._front import View
+from folders import FORMATS
 from invariants import check
 from loans import REMAKES, reloaded, rerun
 
-SAMPLE = Path(__file__).parent.parent / "formats/3-overrides.json"
+SAMPLE = FORMATS / "3-overrides.json"
 STAFF = {"desk": ["north", "south", "west"], "pay": [10, 20, 30]}
 
 

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from definitive import load
-from loans import CASES, REMAKES, Mortgage, contents
+from folders import MODELS
+from loans import REMAKES, Mortgage, contents
 
-EXPECTED = json.loads((CASES / "expected.json").read_text())
+EXPECTED = json.loads((MODELS / "expected.json").read_text())
 ENTRIES = [(name, entry) for name, entries in EXPECTED.items() for entry in entries]
 
 
@@ -19,7 +20,7 @@ def assert_gives(model, entry):
 
 @pytest.mark.parametrize(("name", "entry"), ENTRIES)
 def test_a_script_gives_its_figures(name, entry):
-    assert_gives(load(CASES / f"{name}.def"), entry)
+    assert_gives(load(MODELS / f"{name}.def"), entry)
 
 
 @pytest.mark.parametrize("entry", EXPECTED["mortgage"])
@@ -30,7 +31,7 @@ def test_so_does_the_mortgage_as_a_class(entry):
 @pytest.mark.parametrize("remake", REMAKES)
 @pytest.mark.parametrize("name", [*EXPECTED, "class"])
 def test_it_can_be_made_again_and_carries_on(name, remake):
-    model = Mortgage() if name == "class" else load(CASES / f"{name}.def")
+    model = Mortgage() if name == "class" else load(MODELS / f"{name}.def")
     first, second = EXPECTED["mortgage" if name == "class" else name]
     assert_gives(remake(model), second)
     assert_gives(model, first)

@@ -1,22 +1,22 @@
 """Tables from the command line, and in saved files."""
 
 import json
-from pathlib import Path
 
 import pandas as pd
 import param
 import pytest
 
 from definitive import Is, Part, ScriptError, load
-from loans import CASES, Savings, Tank
+from folders import FORMATS, MODELS
+from loans import Savings, Tank
 from processes import definitive
 
-SAMPLE = Path(__file__).parent.parent / "formats/2-tables.json"
+SAMPLE = FORMATS / "2-tables.json"
 
 
 def test_json_gives_a_column_as_a_list_and_set_reaches_a_cell():
     settings = "--set", "items.count[1]=3", "--set", "items.net[9]=1"
-    done = definitive("run", CASES / "invoice.def", *settings, "--json")
+    done = definitive("run", MODELS / "invoice.def", *settings, "--json")
     values = json.loads(done.stdout)
     assert (values["items.count"], values["total"]) == ([4, 3, 1], pytest.approx(30.3))
     assert not {"items", "items.count[1]"} & set(values)

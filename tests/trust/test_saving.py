@@ -4,7 +4,6 @@ import base64
 import json
 import math
 from itertools import count
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,8 +16,8 @@ from definitive import DefinitiveError, Is, Model, load, save
 from definitive._limits import meter
 from definitive.games import Mastermind
 from definitive_dashboards._actions.session import Session
+from folders import FORMATS
 
-FORMATS = Path(__file__).parent.parent / "formats"
 DISHES = {"soup": ["leek", "pea"], "cake": ["lemon", "plum"]}
 
 

@@ -1,0 +1,8 @@
+"""Where the files that the tests read are kept."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests/cases"
+MODELS = CASES / "models"
+FORMATS = ROOT / "tests/formats"
