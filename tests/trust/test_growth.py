@@ -61,6 +61,14 @@ def method_sums_a_chain(n):
     assert model.total == n * (n - 1) / 2
 
 
+def methods_that_wait_for_their_neighbours(n):
+    body = {}
+    for i in range(n):
+        body |= {f"c{i}": Is(f"b{i} + 1"), f"d{i}": Is(f"c{i} + 1")}
+        body |= {f"b{i}": Is(lambda self, i=i: self[f"a{i}"]), f"a{i}": Is(lambda self: 1)}
+    assert type("Pairs", (Model,), body)()[f"d{n - 1}"] == 3
+
+
 def second_column_bottom_up(n):
     text = "".join(f"open{i} is close{i - 1}\n" for i in range(1, n + 1))
     text += "".join(f"close{i} is open{i} + 1\n" for i in range(n, 0, -1))
@@ -77,6 +85,7 @@ def second_column_top_down(n):
     "job",
     [
         *(eden_total_first, method_sums_a_chain, second_column_bottom_up, second_column_top_down),
+        methods_that_wait_for_their_neighbours,
         *JOBS.values(),
     ],
 )

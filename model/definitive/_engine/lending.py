@@ -39,8 +39,6 @@ class Lender(Copier):
         super().__init__()
         self._guard = guard
         self._repairs: list[Callable[[], bool]] = []
-        # How many calls of Python functions have had the use of these copies.
-        self.calls = 0
 
     def share(self, thing: Any) -> Any:
         self._repairs += self._guard(thing)
@@ -88,10 +86,10 @@ class Loans:
         return loan.copy
 
     def lend_for_a_run(self, node: Node, value: Any, lender: Lender) -> Any:
-        if (loan := self._loan(node, value)) and loan.is_fixed:
-            return value
         if self._flat.get(node) is value:
             return lender.copy_flat(value)
+        if (loan := self._loan(node, value)) and loan.is_fixed:
+            return value
         if (copy := lender(value)) is value and not lender.has_shared:
             self._loans[node] = _Loan(value, value, is_fixed=True)
         elif is_flat_container(value) and copy is not value:

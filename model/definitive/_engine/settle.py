@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextvars import ContextVar
-from heapq import heappop
+from heapq import heappop, heappush
 from math import inf
 from typing import Any
 
@@ -65,13 +65,13 @@ class SettlingGraph(Graph):
         """Bring every definition up to date, or at least the one of this node."""
         if self.settling:
             return
-        outer, highest = settling_here.get(), until.height if until and not self.scheduler else inf
+        outer, last = settling_here.get(), None if self.scheduler else until
         try:
             self.settling = True
             settling_here.set(self)
             self._catch_up()
-            while self._heights and self._heights[0] <= highest:
-                self._run_upwards(heappop(self._heights), highest)
+            while self._heights and not (last and self._heights[0] > last.height):
+                self._run_upwards(heappop(self._heights), last)
         except BaseException:
             # Whoever catches this may carry on, so every due node must be waiting again.
             self.journal.truncate(len(self.journal.nodes))
@@ -102,7 +102,7 @@ class SettlingGraph(Graph):
         else:
             self.make_due(node.dependents)
 
-    def _run_upwards(self, height: int, highest: float) -> None:
+    def _run_upwards(self, height: int, last: Node | None) -> None:
         """Run the due nodes of this height, then those just above that they make due, and so on.
 
         This is the loop in which a model spends its time. So for the commonest results, numbers
@@ -117,6 +117,9 @@ class SettlingGraph(Graph):
             above: list[Node] = []
             for node in level:
                 if node.height != self.settled_below or not node.due or scheduler:
+                    if self.settled_below < height:  # Something lower has become due.
+                        self._put_off(height, level, level.index(node))
+                        break
                     self._take_turn(node)
                     continue
                 self.running = node
@@ -154,14 +157,21 @@ class SettlingGraph(Graph):
                         self._catch_up()
             level = above
             height += 1
-            if not level or height > highest or (heights and heights[0] <= height):
+            if not level or (last and height > last.height) or (heights and heights[0] <= height):
                 break
         for node in level:
             self._enqueue(node, node.height)
 
+    def _put_off(self, height: int, level: list[Node], done: int) -> None:
+        """Let the rest of a level wait. It may be long, so its nodes are not moved one by one."""
+        del level[:done]
+        level += self._waiting.get(height, ())
+        heappush(self._heights, height)
+        self._waiting[height] = level
+
     def _take_turn(self, node: Node) -> None:
         """For a node of the present level that the loop cannot simply run."""
-        if node.due and node.height != self.settled_below:  # It is higher, or a lower one is due.
+        if node.due and node.height != self.settled_below:
             self._enqueue(node, node.height)
         elif node.due and self.scheduler and node.scheduled:
             node.due = False

@@ -49,6 +49,8 @@ class _Notes:
     uses: deque[Use] = field(default_factory=lambda: deque(maxlen=_FEW))
     # Nodes for the names that it has mentioned, which are not in the graph yet.
     newcomers: dict[str, Node] = field(default_factory=dict)
+    # How many calls of Python functions have had the use of its copies.
+    calls: int = 0
     abandoned: bool = False
     cycle: Failure | None = None
 
@@ -146,8 +148,8 @@ class Tracker:
         finally:
             if self._notes:
                 del self._notes.faults[earlier:]
-            if lender := self._lender:
-                lender.calls += 1
+            if (lender := self._lender) and self._reads is not None:
+                self._noting().calls += 1
             if is_apart:
                 self._lender = outer
                 if lender:
@@ -194,8 +196,7 @@ class Tracker:
             self._reads = reads = dict.fromkeys(node.sources[:known]) if known else {}
             try:
                 value = function(argument)
-                is_usual = not (self._notes or self._lender or self._abandoned)
-                if is_usual and tuple(reads) == node.sources:
+                if tuple(reads) == node.sources and not (self._notes or self._abandoned):
                     return value
                 value = value._in_full() if isinstance(value, StandIn) else value
             except LimitError:
@@ -216,11 +217,11 @@ class Tracker:
     ) -> Any:
         if tuple(reads) != node.sources:
             self.relink(node, tuple(reads))
-        is_shared = self._lender and self._lender.calls > 1 and node.name not in self._editors
-        if self._lender and is_shared and (self._lender.end() or self._lender.has_edits()):
+        notes, lender = self._notes, self._lender
+        is_shared = notes and notes.calls > 1 and node.name not in self._editors
+        if notes and lender and is_shared and (lender.end() or lender.has_edits()):
             self._editors.add(node.name)
-            self._noting().abandoned = True
-        notes = self._notes
+            notes.abandoned = True
         if notes and notes.abandoned and notes.cycle is None:
             raise Abandon
         self._abandoned.pop(node, None)
@@ -248,6 +249,9 @@ class Tracker:
         if self._notes and self._notes.abandoned:
             raise Abandon
         if (node := graph.running) is None or reads is None or source in reads:
+            return
+        if source.height < graph.settled_below:
+            reads[source] = None
             return
         if node not in source.dependents and (cycle := self._true_cycle(node, source)) is not None:
             self._noting().cycle = cycle

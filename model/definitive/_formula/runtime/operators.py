@@ -26,7 +26,7 @@ _FIELD = re.compile(r"%([-+ #\d.*]*+)[^(]?")
 _KEYED_FIELD = re.compile(r"\)([-+ #\d.*]*+)")
 # A float can be hundreds of characters long, whatever width is asked for.
 _SIZE_OF_A_FIELD = 200
-_SHORT_SLICE = 32
+_SLICES, _SHORT_SLICE = frozenset(_SEQUENCES), 32
 
 
 def single(value: Any) -> Any:
@@ -159,7 +159,7 @@ def timed(meter: Meter, value: Any) -> Any:
 
 def sliced(meter: Meter, value: Any) -> Any:
     """A slice is no larger than what it was cut from, but takes memory of its own."""
-    if isinstance(value, _SEQUENCES) and len(value) > _SHORT_SLICE:
+    if type(value) in _SLICES and len(value) > _SHORT_SLICE:
         meter.hold(value)
     return value
 
