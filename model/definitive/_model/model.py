@@ -177,6 +177,7 @@ class Model(param.Parameterized):
         core = namespace.core if is_with_owner else namespace.require_whole("copied or saved")
         with core.changes.lock.held():
             state = super().__getstate__() | namespace.params.state_to_copy()  # type: ignore[no-untyped-call]
+        del state["param"]
         if is_with_owner:
             return {**state, "_definitive": None}
         remedy = "Read the observables that it needs, and give their values to a new model."

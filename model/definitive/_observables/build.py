@@ -15,7 +15,7 @@ from definitive._observables.assignment import admit, take
 from definitive._observables.core import Core
 from definitive._observables.definitions import put_definition
 from definitive._observables.namespace import Namespace
-from definitive._param.declarations import Is, Observable, declarations_of
+from definitive._param.declarations import Is, Observable
 from definitive._param.links import Link
 from definitive._param.parameters import Parameter, pinned
 from definitive._param.structures import Part, Table
@@ -47,7 +47,7 @@ class Belonging(Definition):
 
 def _declare_class(core: Core, cls: type, home: str) -> None:
     """Give each declared name a node, in the order written, and note what it goes back to."""
-    for key, parameter in declarations_of(cls).items():
+    for key, parameter in core.declarations_of(cls).items():
         name = home + key
         _declare(core, name, parameter, home)
         if isinstance(parameter, Part):
@@ -114,7 +114,7 @@ def start(model: Any, keywords: Collection[str], links: dict[str, Link]) -> None
     core, graph, params = namespace.core, namespace.graph, namespace.params
     given = params.given(keywords)
     graph.meter.start()  # Each part has the limits to itself, however many there are.
-    # A part is whole before its owner's formulas are read, and they are whole before they run.
+    # Parts are made first and tables next, because what a formula means depends on them.
     parts = {home + key: each for key, each in params.declared.items() if isinstance(each, Part)}
     for name, part in parts.items():
         if name.removeprefix(home) in given:
@@ -154,11 +154,12 @@ def _make_part(core: Core, name: str, declared: Part[Any]) -> None:
 
 
 def _waits(key: str, value: Any) -> bool:
-    """Whether a keyword of `Part` has to wait until the owner is whole."""
+    """Whether a keyword of `Part` may read or name something that is not there yet."""
     return isinstance(value, Is) or not key.isidentifier()
 
 
 def _wire(core: Core, home: str, parts: dict[str, Part[Any]]) -> None:
+    """Apply the keywords of `Part` that had to wait until all of the owner was there."""
     keywords = {
         f"{name}.{key}": value
         for name, part in parts.items()
@@ -166,7 +167,7 @@ def _wire(core: Core, home: str, parts: dict[str, Part[Any]]) -> None:
         if _waits(key, value)
     }
     with core.change():
-        # What they replace goes first, or it and one of them might seem to make a cycle.
+        # The old definitions go first. An old one and a new one might seem to make a cycle.
         for name in keywords:
             if (node := core.graph.node(name)).definition and not node.role:
                 core.graph.assign(node, node.value)

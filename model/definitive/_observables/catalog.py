@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from definitive._engine.node import Definition, Node
 from definitive._formula.formula import Formula
 from definitive._observables.names import spelled
+from definitive._param.declarations import declarations_of
 from definitive._param.mistakes import remedy_for_plain
 from definitive._param.model_params import ModelParams
 from definitive._param.parameters import Parameter, options_in
@@ -29,6 +30,7 @@ class Catalog:
         # The params of the model, whose home is "", and of each part, whose home is as "lower.".
         self.params: dict[str, ModelParams] = {}
         self.declared: dict[str, Parameter] = {}
+        self._classes: dict[type, dict[str, Parameter]] = {}
         # What a declared name goes back to when it is restored: a definition, a value, or data.
         self.rules: dict[str, Definition] = {}
         self.defaults: dict[str, Any] = {}
@@ -106,6 +108,11 @@ class Catalog:
         )
 
     # What the classes declare
+
+    def declarations_of(self, cls: type) -> dict[str, Parameter]:
+        if cls not in self._classes:  # A model may have thousands of parts of one class.
+            self._classes[cls] = declarations_of(cls)
+        return self._classes[cls]
 
     def plain_python(self, name: str) -> str | None:
         """If this names a method or a constant of the class: how to let formulas read it."""

@@ -37,6 +37,7 @@ def said(core: Catalog, name: str) -> Details:
 
 
 def own_description(core: Catalog, name: str) -> Description:
+    """What its class declares, with what has been said since."""
     details = said(core, name)
     if name in core.declared:
         details = details_of(core.existing_parameter(name)) | details
@@ -47,6 +48,7 @@ def own_description(core: Catalog, name: str) -> Description:
 
 
 def description(core: Catalog, name: str) -> Description:
+    """As its own, but a formula column that has no format takes its table's."""
     own, column = own_description(core, name), core.graph.definition_of(name)
     if own.format is None and isinstance(column, Column) and column.content is not None:
         return replace(own, format=own_description(core, column.table).format)
@@ -123,7 +125,7 @@ def _values_of(core: Catalog, node: Node) -> dict[str, Any]:
 
 
 def _require_narrower(name: str, declared: Details, details: Details) -> None:
-    """A class's bounds may be all that keeps its Python code from running for ever."""
+    """Refuse to widen a class's limits, which may be all that stops its code running for ever."""
     is_wider = False
     if (bounds := declared.get("bounds")) and "bounds" in details:
         ends = zip(details["bounds"] or (None, None), bounds, strict=True)
@@ -139,13 +141,13 @@ def _require_narrower(name: str, declared: Details, details: Details) -> None:
 def put(core: Catalog, name: str, details: Details) -> None:
     """Make this all that has been said of an observable."""
     graph, before = core.graph, said(core, name)
-    # None overrules what a class declares. With no class, it is as if nothing had been said.
+    # None is kept only where it has something to overrule, which is what a class declares.
     is_declared = name in core.declared
     details = {k: v for k, v in details.items() if v is not None or (is_declared and k != "whole")}
     if same(before, details):
         return
     about = graph.node(name + ABOUT)
-    # A param that is made on first use must be made now, to show what an undo goes back to.
+    # The param is made before the description changes, so that an undo can take it back too.
     parameter = core.parameter(name) if core.params[""].is_observable(name) else None
     graph.assign(about, graph.meter.check(details)) if details else graph.forget(about)
     changed = [

@@ -26,15 +26,14 @@ class Namespace:
     def __init__(self, core: Core, model: Any, home: str) -> None:
         self.core, self.model, self.home, self.watchers = core, model, home, core.watchers
         self.graph, self.changes, self.tracker = core.graph, core.changes, core.graph.tracker
-        self.params = core.params[home] = ModelParams(
-            model, self.graph, home, core.watchers.watched
-        )
-        self.param = ParamNamespace(model)
+        declared, watched = core.declarations_of(type(model)), core.watchers.watched
+        self.params = core.params[home] = ModelParams(model, home, declared, self.graph, watched)
+        self.param = vars(model)["param"] = ParamNamespace(model)
         # The node that each attribute reads. One that is not given is no short way to a value: it
         # has been forgotten, or it stands for a param that converts its value.
         self.attributes: dict[str, Node] = {
             name: NOWHERE if converts_on_reading(parameter) else self.graph.nodes[home + name]
-            for name, parameter in self.params.declared.items()
+            for name, parameter in declared.items()
         }
         # For a part: whether its owner is being copied, and is about to ask for its state.
         self.is_being_copied = False
@@ -56,7 +55,7 @@ class Namespace:
             return self.params.converted(name, self.read(name))
         if self.params.is_observable(name):
             self.attributes[name] = self.graph.nodes[self.home + name]
-        elif name[:1] == "_":
+        elif name[:1] == "_" or hasattr(type(self.model), "__getattr__"):
             raise AttributeError(name)
         elif not self.tracker.mention(self.home + name):  # A method may wait for a name to come.
             raise AttributeError(self.unknown(name))

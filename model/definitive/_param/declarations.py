@@ -146,7 +146,7 @@ class Is(Observable[T]):
         return super().__get__(model, owner)
 
     def __getstate__(self) -> dict[str, Any]:
-        # Only the class's own copy is asked for its rule, and pickle cannot name a method of it.
+        # Pickle cannot find a method that has become a param. Only the class's copy needs the rule.
         return {**super().__getstate__(), "rule": None}
 
 
@@ -229,7 +229,7 @@ def _fill(template: str, indices: dict[str, str]) -> str:
 def expand_families(cls: type) -> list[str]:
     """Replace each `Each` of a new class by its members. Returns its names, in written order."""
     written = dict(vars(cls))
-    # A mixin that is no model has left its families as they were, unless a model has taken them up.
+    # A mixin that is no model cannot expand its own, so the first model to derive from it does.
     taken = {k for b in cls.__mro__[1:] if "_definitive_names" in vars(b) for k in b.__mro__}
     mixins = [base for base in reversed(cls.__mro__[1:]) if base not in taken]
     stems = (stem for base in mixins for stem in vars(base) if stem not in written)

@@ -23,7 +23,7 @@ from definitive.values._text import brief
 def follow(graph: Workspace, node: Node, part: Any = None) -> None:
     """From now on, setting a param of an object in this input's value is a change of the model.
 
-    With a `part` of that value, the rest is followed already.
+    If only a `part` of the value is new, only that is searched.
     """
     at_top = {*map(id, shared_in(node.value))} if part is None else ()
     for held in _objects_in(node.value if part is None else part):
@@ -41,7 +41,10 @@ def follow(graph: Workspace, node: Node, part: Any = None) -> None:
 
 
 def guard(thing: Any) -> Iterator[Callable[[], bool]]:
-    """A method gets the real object, so if it edits the data in a param we put the old back."""
+    """For each param that holds data, a function that puts the old data back if it is edited.
+
+    A method is given the object itself and not a copy, so it could otherwise change an input.
+    """
     for held in _objects_in(thing):
         for name, copy in _copies_of_data(held).items():
             yield partial(_repair, held, name, getattr(held, name), copy)
@@ -61,7 +64,10 @@ def _repair(held: param.Parameterized, name: str, value: Any, copy: Any) -> bool
 
 
 def _objects_in(value: Any) -> Iterator[param.Parameterized]:
-    """With those that their own params hold. Another model has a graph, and is linked instead."""
+    """The plain `Parameterized` objects in a value, and those that their params hold in turn.
+
+    Another model is left out. It has a graph of its own, and is followed by a link.
+    """
     waiting, seen = [value], set()
     for part in waiting:
         for held in shared_in(part):
@@ -73,12 +79,16 @@ def _objects_in(value: Any) -> Iterator[param.Parameterized]:
 
 
 class _Follower:
-    """One model's watcher of one object, which may outlive the model, or be copied without it."""
+    """The watcher by which one model follows one object.
+
+    The object may outlive the model, or be copied without it. So this holds the graph only weakly,
+    and a copy of it does nothing.
+    """
 
     def __init__(self, graph: Workspace | None = None) -> None:
         self.graph = ref(graph) if graph else lambda: None
-        # The inputs that have held the object, since undo may give it back to any of them. With
-        # each is a value that is known to hold it directly, which saves a search.
+        # Every input that has held the object, since undo may give it back to any of them. While an
+        # input has the value that is noted here, it is known to hold the object without a search.
         self.holders: dict[str, Any] = {}
         # The data in its params, as it was before any edit in place.
         self.copies: dict[str, Any] = {}
@@ -116,7 +126,7 @@ class _Follower:
             raise
 
     def _noted(self, event: Event) -> Event:
-        """After `held.items += [1]`, the event's old value is the very list that was edited."""
+        """The event with its true old value. After `held.items += [1]`, param gives the new one."""
         old = self.copies.pop(event.name, event.old)
         if (copy := copy_of(event.new)) is not event.new:
             self.copies[event.name] = copy

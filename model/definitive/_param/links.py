@@ -89,10 +89,10 @@ class Links:
         for owner, watcher in self._watchers:
             owner.param.unwatch(watcher)
         # Each object has one watcher, so that what changes together there does so here too.
-        names: defaultdict[Any, list[str]] = defaultdict(list)
+        names: defaultdict[Any, set[Any]] = defaultdict(set)
         for source in (source for link in links.values() for source in link.sources):
-            names[source.owner].append(source.name or "")
-        self._watchers = [(each, each.param.watch(self._follow, names[each])) for each in names]
+            names[source.owner].add(source.name)
+        self._watchers = [(each, each.param.watch(self._follow, [*names[each]])) for each in names]
         for name, link in links.items() if starts_feeds else ():
             # With no event loop, param would run a feed to its end in the middle of the undo.
             if link.is_feed and link is not before.get(name) and _has_event_loop():

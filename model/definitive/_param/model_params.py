@@ -24,7 +24,7 @@ from definitive.values._faults import FAULTS
 from definitive.values._kinds import ATOMS, UNCHANGING
 
 # For each name in full that someone watches: the models on which they do, with its name in each.
-Watched = dict[str, dict["ModelParams", str]]
+Watched = dict[str, list[tuple["ModelParams", str]]]
 
 # While a model is being copied, its watchers and links wait under this key of its `__dict__`.
 _COPIED = "_definitive_params"
@@ -33,9 +33,11 @@ _COPIED = "_definitive_params"
 class ModelParams:
     """Every name here is as its own model spells it, without the `home` of a part."""
 
-    def __init__(self, model: Any, graph: Workspace, home: str, watched: Watched) -> None:
-        self.model, self.graph, self.home, self._watched = model, graph, home, watched
-        self.declared = declarations_of(type(model))
+    def __init__(
+        self, model: Any, home: str, declared: dict[str, Any], graph: Workspace, watched: Watched
+    ) -> None:
+        self.model, self.home, self.graph, self._watched = model, home, graph, watched
+        self.declared: dict[str, Parameter] = declared
         # The model's own copy of a param, once that has been made, and until then its class's.
         # An observable that was added at run time is not here until someone asks for its param.
         existing = Parameters(type(model), self=model).objects("existing")
@@ -200,8 +202,9 @@ class ModelParams:
 
     def listen_to(self, name: str) -> None:
         """From now on, hear of changes to this observable. A plain param may have its name."""
-        if name in self.declared or name not in type(self.model).param:
-            self._watched.setdefault(self.home + name, {})[self] = name
+        is_plain = name not in self.declared and name in type(self.model).param
+        if not is_plain and (self, name) not in self._watched.get(self.home + name, ()):
+            self._watched.setdefault(self.home + name, []).append((self, name))
 
     def wake(self, name: str, watcher: Watcher) -> None:
         """Have param itself call the watcher of an `.rx()` expression, as only it knows how."""

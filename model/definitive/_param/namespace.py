@@ -43,13 +43,12 @@ class Observables(Protocol):
 
 
 class ParamAttribute:
-    """The descriptor `Model.param`."""
+    """`Model.param`, for a class, and for a model until it has a namespace in its `__dict__`."""
 
     def __get__(self, model: Any, owner: type) -> Any:
         if model is None:
             return vars(param.Parameterized)["param"].__get__(None, owner)
-        observables = model._definitive
-        return ParamNamespace(model) if observables is None else observables.param
+        return ParamNamespace(model)
 
 
 class ParamNamespace(Hooks):
@@ -189,7 +188,9 @@ class ParamNamespace(Hooks):
                 # An Event's own `__set__` would reset it at once.
                 old, setter = getattr(model, name), type(self[name]).__set__
                 (param.Parameter.__set__ if name in flags else setter)(self[name], model, value)
-                events[name] = Event("value", name, model, self.cls, old, value, kind)
+                events[name] = Event(
+                    "value", name, model, self.cls, old, getattr(model, name), kind
+                )
             errors = self._observables.watchers.tell_now(params, events)
             reset()
         except BaseException:  # This may be an interrupt, in the middle of `reset`.

@@ -19,7 +19,7 @@ M = TypeVar("M", bound=param.Parameterized)
 
 
 class _Structure(Observable[M]):
-    """Only the class's own copy is asked what it declares, so that is left out of a pickle."""
+    """A table or a part. Its arguments are not pickled, since only the class's copy needs them."""
 
     __slots__ = ["keywords", "subject"]
 
@@ -138,5 +138,5 @@ class Part(_Structure[M]):
 
 
 def has_own_init(model: type) -> bool:
-    """Whether a model has an `__init__`, which may take other keywords, or roll dice."""
+    """Whether a model has an `__init__`, which may take other keywords or choose at random."""
     return not model.__init__.__module__.startswith("definitive._model.")  # type: ignore[misc]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import inspect
 from bisect import insort
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from operator import itemgetter
@@ -52,7 +52,7 @@ class Watchers:
         # The watchers that are due, in order of precedence.
         self.turns: deque[tuple[float, Watcher, ModelParams]] = deque()
         # The events of which the watchers that are running now are being told.
-        self.telling: tuple[Event, ...] = ()
+        self.telling: Sequence[Event] = ()
         # For each watcher that is due, by id, and each of its names: the old value, and the mark.
         self._due: dict[int, dict[str, tuple[Any, str | None]]] = {}
         # Whether param's own batching is open, for each model whose watchers have been called.
@@ -68,42 +68,39 @@ class Watchers:
             if node.definition and marks.get(node.name) != "triggered":
                 marks[node.name] = "changed"
         olds: dict[Node, Any] = {}
-        for place, node in enumerate(journal.nodes[start:], start):
+        for node in journal.nodes[start:]:
             if node.name in watched and node not in olds:
-                olds[node] = journal.olds[place]
+                olds[node] = journal.olds[start]
+            start += 1
         for name in marks:
             if name in watched and (marked := graph.nodes.get(name)):
                 olds.setdefault(marked, marked.value)
-        if olds and self._is_batched and self._repeats is None:
-            self._repeats = Counter()
-        news, moved = [], dict[ModelParams, None]()
-        for node in sorted(olds, key=by_height) if len(olds) > 1 else olds:
-            old = olds[node]
-            old = old.value if type(old) is State or type(old) is Aside else old
-            for params, name in watched[node.name].items():
-                news.append((params, name, old, marks.get(node.name)))
-                if name in params.paths:
-                    moved[params] = None
-        for params in moved:
-            move_watchers(params.model)
-        for each in news:
-            self._make_due(*each)
+        if olds:
+            if self._is_batched and self._repeats is None:
+                self._repeats = Counter()
+            self._make_due(olds)
         graph.altered.now.clear()
         marks.clear()
 
-    def _make_due(self, params: ModelParams, name: str, old: Any, mark: str | None) -> None:
-        due, turns = self._due, self.turns
-        for watcher in params.watchers_of(name):
-            if known := due.get(id(watcher)):
-                first, earlier = known.get(name, (old, mark))
-                known[name] = first, max(earlier, mark, key=_MARKS.index)
-                continue
-            due[id(watcher)] = {name: (old, mark)}
-            precedence = watcher.precedence and _precedence(watcher)
-            if turns and precedence < turns[-1][0]:
-                insort(turns, (precedence, watcher, params), key=itemgetter(0))
-            else:
-                turns.append((precedence, watcher, params))
+    def _make_due(self, olds: dict[Node, Any]) -> None:
+        due, turns, moved = self._due, self.turns, None
+        for node in sorted(olds, key=by_height) if len(olds) > 1 else olds:
+            old, mark = olds[node], self.marks.get(node.name)
+            old = old.value if type(old) is State or type(old) is Aside else old
+            for params, name in self.watched[node.name]:
+                if name in params.paths and params is not moved:
+                    move_watchers((moved := params).model)
+                for watcher in params.watchers_of(name):
+                    if known := due.get(key := id(watcher)):
+                        first, earlier = known.get(name, (old, mark))
+                        known[name] = first, max(earlier, mark, key=_MARKS.index)
+                        continue
+                    due[key] = {name: (old, mark)}
+                    precedence = watcher.precedence and _precedence(watcher)
+                    if turns and precedence < turns[-1][0]:
+                        insort(turns, (precedence, watcher, params), key=itemgetter(0))
+                    else:
+                        turns.append((precedence, watcher, params))
 
     def call_next(self) -> None:
         precedence, watcher, params = self.turns[0]
@@ -129,7 +126,7 @@ class Watchers:
         try:
             with nullcontext() if is_batched else param.batch():
                 for params, watcher, event in due:
-                    self.telling += (event,)
+                    self.telling = [*self.telling, event]
                     params.wake(event.name, watcher)
         finally:
             self.telling = outer
@@ -157,12 +154,11 @@ class Watchers:
         return events
 
     def _call(self, watcher: Watcher, events: list[Event]) -> None:
-        function, outer = watcher.fn, self.telling
-        if watcher.mode != "args":
-            function = partial(function, **{event.name: event.new for event in events})
-        arguments = events if watcher.mode == "args" else ()
+        function, arguments, outer = watcher.fn, events, self.telling
+        if watcher.mode != "args":  # It is from `watch_values`.
+            function, arguments = partial(function, **{e.name: e.new for e in events}), []
         try:
-            self.telling = (*outer, *events)
+            self.telling = [*outer, *events] if outer else events
             result = function(*arguments)
         except param.Skip:
             return
@@ -181,7 +177,7 @@ class Watchers:
 
     def is_telling(self, name: str) -> bool:
         """Whether a watcher that is running now is being told of this name, in full."""
-        tellers = self.watched.get(name, {}).items()
+        tellers = self.watched.get(name, ())
         return any(e.obj is p.model and e.name == n for e in self.telling for p, n in tellers)
 
     def tell_now(self, params: ModelParams, events: dict[str, Event]) -> list[Exception]:
