@@ -152,6 +152,19 @@ def test_params_that_change_together_arrive_as_one_change():
     assert (calls, len(model.script.history)) == ([[("sum", 21, 43)]], steps + 1)
 
 
+@pytest.mark.skipif(not hasattr(param.rx(0).rx, "redefine"), reason="This needs param 2.6.")
+def test_a_link_follows_an_expression_that_is_redefined():
+    model, source = scripted("x = 0"), Source()
+    inner = source.param.a.rx() + 10
+    model.x = inner * 2
+    calls = watch(model, "x", onlychanged=False)
+    source.a = 2
+    inner.rx.redefine(source.param.b.rx() + 100)
+    source.a = 3
+    source.b = 4
+    assert calls == [[("x", 22, 24)], [("x", 24, 204)], [("x", 204, 208)]]
+
+
 def test_a_link_may_be_nested_skip_a_value_or_feed_a_constant():
     def positive(number):
         if number < 0:

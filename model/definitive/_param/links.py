@@ -9,7 +9,7 @@ from __future__ import annotations
 import asyncio
 import inspect
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
@@ -22,6 +22,9 @@ from definitive.values._kinds import ATOMS
 
 NOTHING: Any = Undefined
 """What a reference gives when it has no value yet."""
+
+# Param 2.5 lacks this. It has no need of it, since its expressions cannot be redefined.
+_watch_ref: Any = getattr(parameterized, "watch_ref", None)
 
 
 def is_reference(value: Any, *, nested: bool = False) -> bool:
@@ -40,7 +43,14 @@ class Link:
 
     def __init__(self, reference: Any, *, nested: bool) -> None:
         self.reference, self.nested, self.is_feed = reference, nested, _is_feed(reference)
-        self.sources = [each for each in resolve_ref(reference, nested) if each.owner is not None]
+        self.find_sources()
+
+    def find_sources(self) -> None:
+        found = resolve_ref(self.reference, self.nested)
+        self.sources = [source for source in found if source.owner is not None]
+
+    def reads_any(self, events: Iterable[Event]) -> bool:
+        return any(e.obj is s.owner and e.name == s.name for e in events for s in self.sources)
 
     def value(self) -> Any:
         with suppress(Skip):
@@ -60,7 +70,7 @@ class Links:
         self.by_name: dict[str, Link] = {}
         # The names that are being given their links' values. Any other assignment ends a link.
         self.delivering: frozenset[str] = frozenset()
-        self._watchers: list[tuple[Any, Watcher]] = []
+        self._watchers: list[Watcher] = []
         # For each feed that is wanted: a list that holds its task, once that has started.
         self._feeds: dict[str, list[Any]] = {}
 
@@ -86,26 +96,41 @@ class Links:
         before, self.by_name = self.by_name, links
         for name in [name for name in self._feeds if links.get(name) is not before.get(name)]:
             self._stop_feed(name)
-        for owner, watcher in self._watchers:
-            owner.param.unwatch(watcher)
-        # Each object has one watcher, so that what changes together there does so here too.
-        names: defaultdict[Any, set[Any]] = defaultdict(set)
-        for source in (source for link in links.values() for source in link.sources):
-            names[source.owner].add(source.name)
-        self._watchers = [(each, each.param.watch(self._follow, [*names[each]])) for each in names]
+        self._watch_sources()
         for name, link in links.items() if starts_feeds else ():
             # With no event loop, param would run a feed to its end in the middle of the undo.
             if link.is_feed and link is not before.get(name) and _has_event_loop():
                 self._start_feed(name)
 
-    def _follow(self, *events: Event) -> None:
-        changed, values = {(id(event.obj), event.name) for event in events}, {}
-        for name, link in self.by_name.items():
-            if any((id(source.owner), source.name) in changed for source in link.sources):
-                if link.is_feed:
-                    self._start_feed(name)
-                elif (value := link.value()) is not NOTHING:
-                    values[name] = value
+    def _watch_sources(self) -> None:
+        for watcher in self._watchers:
+            watcher.remove()
+        # Each object has one watcher, so that what changes together there does so here too.
+        names: defaultdict[Any, set[Any]] = defaultdict(set)
+        for source in (source for link in self.by_name.values() for source in link.sources):
+            names[source.owner].add(source.name)
+        self._watchers = [owner.param.watch(self._on_change, [*names[owner]]) for owner in names]
+        for name, link in self.by_name.items() if _watch_ref else ():
+            on_redefine = partial(self._on_redefine, name)
+            self._watchers += _watch_ref(link.reference, on_redefine, recursive=link.nested)
+
+    def _on_change(self, *events: Event) -> None:
+        self._follow({name: link for name, link in self.by_name.items() if link.reads_any(events)})
+
+    def _on_redefine(self, name: str, *events: Event) -> None:
+        """If the events are not from its sources, an `.rx()` expression has been given others."""
+        if (link := self.by_name.get(name)) and not link.reads_any(events):
+            link.find_sources()
+            self._watch_sources()
+            self._follow({name: link})
+
+    def _follow(self, links: dict[str, Link]) -> None:
+        values = {}
+        for name, link in links.items():
+            if link.is_feed:
+                self._start_feed(name)
+            elif (value := link.value()) is not NOTHING:
+                values[name] = value
         if values:
             self._deliver(values)
 

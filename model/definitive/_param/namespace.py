@@ -17,8 +17,8 @@ from definitive._param.parameters import Parameter
 from definitive._param.watchers import Watchers
 
 
-class Observables(Protocol):
-    """What `model.param` needs of the model's observables, which it finds at `_definitive`."""
+class Namespace(Protocol):
+    """What `model.param` needs of the model's namespace, which it finds at `_definitive`."""
 
     params: ModelParams
     watchers: Watchers
@@ -60,20 +60,20 @@ class ParamNamespace(Hooks):
         super().__init__(type(model), self=model)
 
     @property
-    def _observables(self) -> Observables:
+    def _namespace(self) -> Namespace:
         """None until the constructor has set the inputs. Until then, this is as param's own."""
-        observables: Observables = self.self._definitive
-        return observables
+        namespace: Namespace = self.self._definitive
+        return namespace
 
     def _is_observable(self, name: object) -> bool:
-        observables = self._observables
-        return bool(observables and type(name) is str and observables.params.is_observable(name))
+        namespace = self._namespace
+        return bool(namespace and type(name) is str and namespace.params.is_observable(name))
 
     # Listing params
 
     def _added(self) -> list[str]:
         """The observables that the class does not declare."""
-        names = self._observables.names() if self._observables else ()
+        names = self._namespace.names() if self._namespace else ()
         return [name for name in names if name not in self.cls.param and self._is_observable(name)]
 
     def __contains__(self, name: object) -> bool:
@@ -91,7 +91,7 @@ class ParamNamespace(Hooks):
 
     def __getitem__(self, name: str) -> Any:
         if self._is_observable(name):
-            return self._observables.parameter(name)
+            return self._namespace.parameter(name)
         return Parameters(self.cls, self=self.self)[name]
 
     def objects(self, instance: Any = True) -> dict[str, Any]:
@@ -107,8 +107,8 @@ class ParamNamespace(Hooks):
     # Reading values
 
     def values(self, onlychanged: bool = False) -> dict[str, Any]:
-        observables = self._observables
-        with observables.params.graph.changes.lock.held() if observables else nullcontext():
+        namespace = self._namespace
+        with namespace.params.graph.changes.lock.held() if namespace else nullcontext():
             return super().values(onlychanged)
 
     def get_value_generator(self, name: str, *rest: Any) -> Any:
@@ -124,29 +124,29 @@ class ParamNamespace(Hooks):
     # Setting values
 
     def update(self, arg: Any = (), /, **changes: Any) -> Any:
-        changes, observables = {**dict(arg), **changes}, self._observables
-        if not observables:
+        changes, namespace = {**dict(arg), **changes}, self._namespace
+        if not namespace:
             return super().update(changes)
         self._require(changes)
         ours = {name: changes[name] for name in changes if self._is_observable(name)}
-        before = {n: observables.read(n) if n in ours else getattr(self.self, n) for n in changes}
+        before = {n: namespace.read(n) if n in ours else getattr(self.self, n) for n in changes}
         # At the end of `with model.param.update(...)`, links and definitions come back too.
-        links = observables.params.links.by_name
+        links = namespace.params.links.by_name
         back = {n: links[n].reference for n in ours if n in links}
-        back |= {n: rule for n in ours if (rule := observables.find(n).written)}
+        back |= {n: rule for n in ours if (rule := namespace.find(n).written)}
 
         def edit() -> None:
             # In the order declared, since an input's check may read the inputs before it.
-            for name in sorted(ours, key=lambda name: observables.find(name).serial):
+            for name in sorted(ours, key=lambda name: namespace.find(name).serial):
                 is_rule = isinstance(ours[name], Definition)
-                (observables.put_back if is_rule else observables.assign)(name, ours[name])
+                (namespace.put_back if is_rule else namespace.assign)(name, ours[name])
 
         plain = {name: value for name, value in changes.items() if name not in ours}
         self._together(edit if ours else None, plain, kind=None)
         return _Restorer(before, partial(self.update, before | back))
 
     def trigger(self, *names: str) -> None:
-        if not self._observables:
+        if not self._namespace:
             return super().trigger(*names)
         self._require(names)
         ours = [name for name in names if self._is_observable(name)]
@@ -155,7 +155,7 @@ class ParamNamespace(Hooks):
             for name in names
             if name not in ours
         }
-        edit = partial(self._observables.trigger, ours) if ours else None
+        edit = partial(self._namespace.trigger, ours) if ours else None
         self._together(edit, plain, kind="triggered")
 
     def _require(self, names: Iterable[str]) -> None:
@@ -163,11 +163,11 @@ class ParamNamespace(Hooks):
             if name not in self and name in self.self and name.endswith("]"):
                 raise ValueError(f"A cell is no param. In a batch, write model[{name!r}] = value.")
             if name not in self:
-                raise ValueError(self._observables.unknown(name))
+                raise ValueError(self._namespace.unknown(name))
 
     def _together(self, edit: Callable[[], None] | None, plain: dict[str, Any], kind: Any) -> None:
-        """Edit observables and set plain params, as one change. A watcher's error lets it stand."""
-        with self._observables.change() if edit else nullcontext():
+        """Edit namespace and set plain params, as one change. A watcher's error lets it stand."""
+        with self._namespace.change() if edit else nullcontext():
             if edit:
                 edit()
             errors = self._set_plain(plain, kind) if plain else []
@@ -176,7 +176,7 @@ class ParamNamespace(Hooks):
 
     def _set_plain(self, values: dict[str, Any], kind: str | None) -> list[Exception]:
         """Set params that are no observables. An Event is True only while its watchers run."""
-        model, params, events = self.self, self._observables.params, {}
+        model, params, events = self.self, self._namespace.params, {}
         flags = [name for name in values if isinstance(self[name], param.Event)]
 
         def reset() -> None:
@@ -191,7 +191,7 @@ class ParamNamespace(Hooks):
                 events[name] = Event(
                     "value", name, model, self.cls, old, getattr(model, name), kind
                 )
-            errors = self._observables.watchers.tell_now(params, events)
+            errors = self._namespace.watchers.tell_now(params, events)
             reset()
         except BaseException:  # This may be an interrupt, in the middle of `reset`.
             reset()
@@ -202,18 +202,18 @@ class ParamNamespace(Hooks):
 
     @property
     def watchers(self) -> Any:
-        return self._observables.params.watchers if self._observables else {}
+        return self._namespace.params.watchers if self._namespace else {}
 
     @watchers.setter
     def watchers(self, watchers: Any) -> None:
-        self._observables.params.watchers = watchers
+        self._namespace.params.watchers = watchers
         for name in watchers:
-            self._observables.params.listen_to(name)
+            self._namespace.params.listen_to(name)
 
     def _on_watch(self, watcher: Watcher, *, is_added: bool) -> None:
-        if not self._observables:
+        if not self._namespace:
             raise RuntimeError("A model cannot be watched until `super().__init__()` has run.")
-        params, names = self._observables.params, watcher.parameter_names
+        params, names = self._namespace.params, watcher.parameter_names
         if is_added:
             self._require(names)
         for name in names:
@@ -225,20 +225,20 @@ class ParamNamespace(Hooks):
                 self[name].watchers[watcher.what].remove(watcher)
 
     def _on_init(self) -> bool:
-        if self._observables:
+        if self._namespace:
             return False  # A class has called the `__init__` of a second base.
         self.self._start()
         return True
 
     def _on_store(self, name: str) -> None:
         # A method of a param, such as `set_in_bounds`, can store a value without assigning it.
-        if self._is_observable(name) and (params := self._observables.params).storing != name:
-            self._observables.assign(name, params.stored(self[name]), checked=True)
+        if self._is_observable(name) and (params := self._namespace.params).storing != name:
+            self._namespace.assign(name, params.stored(self[name]), checked=True)
 
     def _on_dotted_dependency(self, spec: str) -> str:
-        if not self._observables:
+        if not self._namespace:
             return spec
-        params, holder = self._observables.params, spec.rpartition(".")[0]
+        params, holder = self._namespace.params, spec.rpartition(".")[0]
         if params.graph.role_of(params.home + holder) == "table":
             return holder  # Param watches the table, and compares that column of it.
         params.paths.add(first := spec.partition(".")[0])
