@@ -5,12 +5,12 @@ from definitive.values._faults import contagious
 
 
 def check(model):
-    core = model._definitive
-    graph, changes = core.graph, core.changes
+    observables = model._definitive
+    graph, changes = observables.graph, observables.changes
     assert (changes.open, changes.lock.holder, graph.running, graph.fork) == (None,) * 4
     assert not any((graph.busy, graph.settling, graph.journal.nodes, graph.journal.olds))
     assert graph.is_settled
-    assert (settling_here.get(), contagious.get(), core.watchers.telling) == (None, None, ())
+    assert (settling_here.get(), contagious.get(), observables.watchers.telling) == (None, None, ())
     assert 0 <= changes.history.undone <= len(changes.history.steps)
     assert all(len(s.journal.nodes) == len(s.journal.olds) for s in changes.history.steps)
     for name, node in graph.nodes.items():

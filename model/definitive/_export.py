@@ -9,7 +9,7 @@ from definitive._engine.order import dependents_of, reachable, sources_of
 from definitive._files import FilePath, write_atomically
 from definitive._model.introduction import introduction_of
 from definitive._model.model import Model
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._storage import standalone_script
 from definitive._workspace import is_hidden
 from definitive.errors import DefinitiveError
@@ -37,37 +37,39 @@ def export(model: Model, path: FilePath) -> dict[str, str]:
 def exported(
     model: Model, ending: str, most_cells: float = math.inf
 ) -> tuple[bytes, dict[str, str]]:
-    core = model._definitive.require_whole("exported")
-    with core.graph.changes.lock.held():
-        core.changes.settle()
-        origins, hidden = _secrets(core)
+    observables = model._definitive.require_whole("exported")
+    with observables.graph.changes.lock.held():
+        observables.changes.settle()
+        origins, hidden = _secrets(observables)
         if ending == ".def":
             text, reasons = standalone_script.write(
-                core, Model(), introduction_of(core), origins, hidden
+                observables, Model(), introduction_of(observables), origins, hidden
             )
             data, hidden = text.encode(errors="backslashreplace"), origins
         else:
-            data, reasons = _workbook(core, hidden, most_cells)
+            data, reasons = _workbook(observables, hidden, most_cells)
     left_out = (name for name in sorted(hidden) if not is_hidden(name))
     return data, reasons | dict.fromkeys(left_out, "It is left out while the game has a secret.")
 
 
-def _workbook(core: Core, hidden: set[str], most_cells: float) -> tuple[bytes, dict[str, str]]:
+def _workbook(
+    observables: Observables, hidden: set[str], most_cells: float
+) -> tuple[bytes, dict[str, str]]:
     from definitive._workbooks import layout, live_cells, writer  # Few programs need XlsxWriter.
 
-    laid_out = layout.lay_out(core, hidden, most_cells)
-    live_cells.LiveCells(core, laid_out).decide()
-    slots = (laid_out.slots.get(node.name) for node in core.graph.in_order())
-    return writer.write(laid_out, core.graph.meter.limits.memory), {
+    laid_out = layout.lay_out(observables, hidden, most_cells)
+    live_cells.LiveCells(observables, laid_out).decide()
+    slots = (laid_out.slots.get(node.name) for node in observables.graph.in_order())
+    return writer.write(laid_out, observables.graph.meter.limits.memory), {
         slot.name: slot.reason for slot in slots if slot and slot.reason
     }
 
 
-def _secrets(core: Core) -> tuple[set[str], set[str]]:
+def _secrets(observables: Observables) -> tuple[set[str], set[str]]:
     """The names of a game's secret and its sources; and those, with all that depends on them."""
-    if not (name := getattr(core.model, "_secret_name", None)):
+    if not (name := getattr(observables.model, "_secret_name", None)):
         return set(), set()
-    secret = core.graph.node(name)
+    secret = observables.graph.node(name)
     origins = [secret, *reachable([secret], sources_of)]
     following = [*origins, *reachable(origins, dependents_of)]
     return {node.name for node in origins}, {node.name for node in following}

@@ -106,10 +106,12 @@ def load_text(
         else:
             notation = notation_of(file)
             model = Model() if into is None else into
-            core = model._definitive
+            observables = model._definitive
             model.script.limits.seconds = seconds or model.script.limits.seconds
-            run = Run(core, ask, output, strict=strict, read_file=read_file or read_text, file=file)
-            script.run(core.core, text, notation, run)
+            run = Run(
+                observables, ask, output, strict=strict, read_file=read_file or read_text, file=file
+            )
+            script.run(observables.observables, text, notation, run)
             if ended and run.status is not None:
                 ended(run.status)
     except ScriptError as error:
@@ -117,7 +119,7 @@ def load_text(
         raise
     if into is None:
         model._definitive.changes.restart()
-        model._definitive.core.file = Path(file).name
+        model._definitive.observables.file = Path(file).name
     return model
 
 

@@ -54,7 +54,7 @@ def disagreements(folder, model, changes):
     A key may be a cell, as "items.price[1]". openpyxl drops each formula's stored value.
     """
     not_live = export(model, folder / "model.xlsx")
-    slots = lay_out(model._definitive.core, ()).slots
+    slots = lay_out(model._definitive.observables, ()).slots
     files, twins = [], []
     for number, change in enumerate(changes):
         book, twin = openpyxl.load_workbook(folder / "model.xlsx"), deepcopy(model)

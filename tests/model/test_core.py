@@ -61,4 +61,4 @@ def test_only_the_graph_writes_a_node_and_only_the_transaction_makes_it_busy():
 
 
 def test_the_dashboards_do_not_reach_inside_a_model():
-    assert files_with(definitive_dashboards, r"\._(definitive|core|graph)\b") == set()
+    assert files_with(definitive_dashboards, r"\._(definitive|observables|graph)\b") == set()

@@ -11,7 +11,7 @@ from definitive._engine.node import Node
 from definitive._formula.methods import Method
 from definitive._front.observables import is_function, observable_of
 from definitive._front.tables import Tables
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._questions import why
 from definitive._tables import overrides, relations
 from definitive.errors import DefinitiveError
@@ -39,26 +39,30 @@ class Explanation(NamedTuple):
     readers: list[str]
 
 
-def of_observable(core: Core, node: Node, hidden: Set[str]) -> Explanation:
+def of_observable(observables: Observables, node: Node, hidden: Set[str]) -> Explanation:
     rule = node.written
-    calculation = _calculation(core, node, rule.mentions() if rule else (), hidden)
+    calculation = _calculation(observables, node, rule.mentions() if rule else (), hidden)
     code = rule.source() if isinstance(rule, Method) else None
-    return Explanation(calculation, why.remarks(core, node), code, [], [])
+    return Explanation(calculation, why.remarks(observables, node), code, [], [])
 
 
-def of_cell(core: Core, column: Node, row: int, hidden: Set[str]) -> Explanation:
+def of_cell(observables: Observables, column: Node, row: int, hidden: Set[str]) -> Explanation:
     sources: dict[str, object] = {}
     mentions: why.Mentions = ()
     with suppress(DefinitiveError):  # Working the cell out again may pass a limit.
-        sources, mentions = why.cell_sources(core, column, row)
-    is_overridden = row in overrides.overrides_of(core.graph, column.name)
-    calculation = [] if is_overridden else _calculation(core, column, mentions, hidden)
-    readers = relations.cell_readers(core.graph, column, row)
-    return Explanation(calculation, why.cell_remarks(core, column, row), None, [*sources], readers)
+        sources, mentions = why.cell_sources(observables, column, row)
+    is_overridden = row in overrides.overrides_of(observables.graph, column.name)
+    calculation = [] if is_overridden else _calculation(observables, column, mentions, hidden)
+    readers = relations.cell_readers(observables.graph, column, row)
+    return Explanation(
+        calculation, why.cell_remarks(observables, column, row), None, [*sources], readers
+    )
 
 
-def _calculation(core: Core, node: Node, mentions: why.Mentions, hidden: Set[str]) -> list[Piece]:
-    rule, graph = node.written, core.graph
+def _calculation(
+    observables: Observables, node: Node, mentions: why.Mentions, hidden: Set[str]
+) -> list[Piece]:
+    rule, graph = node.written, observables.graph
     if rule is None or rule.is_statement or why.asks(rule):
         return []
     text = rule.text or ""
@@ -83,7 +87,7 @@ def _calculation(core: Core, node: Node, mentions: why.Mentions, hidden: Set[str
         if start in names:
             name = names[start][1]
             value = (Tables(graph).cell(name) or graph.node(name)).value
-            operand = why.as_operand(value, why.in_format(core, name, value))
+            operand = why.as_operand(value, why.in_format(observables, name, value))
             pieces.append(Piece(operand, name, is_untaken))
         else:
             pieces.append(Piece(text[start:end], None, is_untaken))

@@ -13,7 +13,7 @@ from definitive._workspace import owner_of
 
 class SavedText:
     def __init__(self, model: Model) -> None:
-        self._core = model._definitive.core
+        self._observables = model._definitive.observables
         self.lines: list[str] = []
         # For each observable that has a line: its number, and the order and the definition that
         # the observable had when it was written.
@@ -25,7 +25,7 @@ class SavedText:
 
     def update(self, touched: Iterable[str]) -> Iterable[int]:
         """Returns the numbers of the lines that may differ. If it cannot be saved, this raises."""
-        agenda = self._core.graph.agenda
+        agenda = self._observables.graph.agenda
         queued = {node.name for node in (*agenda.stale, *agenda.definitions, *agenda.actions)}
         names, self._queued = {*touched, *self._queued, *queued}, queued
         rewritten: list[int] = []
@@ -37,7 +37,7 @@ class SavedText:
         return self._write_all()
 
     def _write_all(self) -> range:
-        graph, text = self._core.graph, saved_text(self._core.model, measured=True)
+        graph, text = self._observables.graph, saved_text(self._observables.model, measured=True)
         # The heading has the first line, and each observable has one of those that follow.
         lines = enumerate(filter(is_saved, graph.in_order(hidden=True)), start=1)
         self._written = {node.name: (n, node.serial, node.definition) for n, node in lines}
@@ -49,7 +49,7 @@ class SavedText:
         self, name: str, written: dict[str, tuple[int, int, object]], rewritten: list[int]
     ) -> bool:
         """Bring one observable's line up to date. Returns False if other lines must change too."""
-        graph = self._core.graph
+        graph = self._observables.graph
         node = graph.node(owner_of(name))
         # A hidden name, such as that of a column's overrides, is saved in its owner's line.
         if is_hidden := node.name != name:
@@ -73,6 +73,6 @@ class SavedText:
         return self._length <= graph.meter.limits.script
 
     def _line_of(self, node: Node) -> str:
-        graph, rank = self._core.graph, self._ranks.get(node.name)
+        graph, rank = self._observables.graph, self._ranks.get(node.name)
         standing = None if rank is None else graph.agenda.standing(node, rank)
-        return line_of(self._core, node, standing, graph.meter.limits.script)
+        return line_of(self._observables, node, standing, graph.meter.limits.script)

@@ -55,15 +55,15 @@ class View:
     """
 
     def __init__(self, model: Model) -> None:
-        self.model, self._core = model, model._definitive.core
-        self._graph = self._core.graph
+        self.model, self._observables = model, model._definitive.observables
+        self._graph = self._observables.graph
         self.tables, self.history = Tables(self._graph), History(self._graph)
 
     def title(self) -> str:
-        return introduction.title_of(self._core)
+        return introduction.title_of(self._observables)
 
     def introduction(self) -> str:
-        return introduction.introduction_of(self._core)
+        return introduction.introduction_of(self._observables)
 
     # Observables
 
@@ -83,7 +83,7 @@ class View:
 
     def unknown(self, name: str) -> str:
         """The message for a name that is not there."""
-        return self._core.unknown(name)
+        return self._observables.unknown(name)
 
     def spelling(self, name: str) -> str:
         """The name as a script writes it."""
@@ -96,7 +96,7 @@ class View:
         return [observable_of(node) for node in found if node and node.role in ("table", "part")]
 
     def description(self, name: str) -> Description:
-        return self._core.description(name)
+        return self._observables.description(name)
 
     def is_described(self, name: str) -> bool:
         return self.is_declared(name) or self._graph.given(name + ABOUT)
@@ -104,17 +104,17 @@ class View:
     # What the model's class declares
 
     def is_declared(self, name: str) -> bool:
-        return name in self._core.declared
+        return name in self._observables.declared
 
     def has_class_definition(self, name: str) -> bool:
-        return self._core.own_rule(name) is not None
+        return self._observables.own_rule(name) is not None
 
     def is_as_declared(self, name: str) -> bool:
-        return self._core.is_as_declared(self._graph.node(name))
+        return self._observables.is_as_declared(self._graph.node(name))
 
     def parameter(self, name: str) -> param.Parameter[Any] | None:
         """The model's own copy of a declared param, which may be in a part."""
-        params, word = self._core.params_of(name)
+        params, word = self._observables.params_of(name)
         return params.model.param[word] if self.is_declared(name) else None
 
     # What reads what
@@ -162,7 +162,7 @@ class View:
 
     def awaited_by(self, name: str) -> list[str]:
         """The names behind it that have never been given, those of columns included."""
-        names = why.awaited_names(self._core, self._graph.node(name))
+        names = why.awaited_names(self._observables, self._graph.node(name))
         return [each for each in names if not self._graph.given(each)]
 
     # Texts and pictures
@@ -171,11 +171,11 @@ class View:
         """With a row, it explains that cell. No branch is marked that depends on `hidden` names."""
         node = self._graph.node(name)
         if row is None:
-            return explanations.of_observable(self._core, node, hidden)
-        return explanations.of_cell(self._core, node, row, hidden)
+            return explanations.of_observable(self._observables, node, hidden)
+        return explanations.of_cell(self._observables, node, row, hidden)
 
     def as_script(self, names: Iterable[str]) -> str:
-        return script_text.as_script(self._core, [*map(self._graph.node, names)])
+        return script_text.as_script(self._observables, [*map(self._graph.node, names)])
 
     def owner_of(self, name: str) -> str:
         """The observable in whose statement a hidden name is written, or else the name itself."""
@@ -218,14 +218,14 @@ class View:
 
     def new_run(self, kind: type[Run] = _QuietRun, **options: Any) -> Run:
         """It takes the output, the questions and the warnings of scripts and actions."""
-        return kind(self._core, **options)
+        return kind(self._observables, **options)
 
     def quietly(self) -> AbstractContextManager[None]:
         """During this block, what the model's actions print is dropped."""
         return self.new_run().listening()
 
     def run(self, text: str, notation: str = "python", run: Run | None = None) -> None:
-        script.run(self._core, text, notation, run or self.new_run())
+        script.run(self._observables, text, notation, run or self.new_run())
 
     def evaluate(self, formula: Formula) -> Any:
         self._graph.meter.start()
@@ -238,11 +238,11 @@ class View:
         definition = language.definition(formula.strip().removesuffix(";"), old and old.context)
         if isinstance(definition, Declaration) and definition.function.name != name:
             raise ScriptError(f"Keep the name {name} here. To add another, type it in Input.")
-        self._core.define(name, definition)
+        self._observables.define(name, definition)
 
     def rename(self, name: str, new_name: str) -> None:
         """One change, which rewrites every formula that reads it, or else a `DefinitiveError`."""
-        rename.rename(self._core, name, new_name)
+        rename.rename(self._observables, name, new_name)
 
     def read_program(self, text: str) -> mocc.parser.Program:
         return mocc.parser.read(text, 0, self._graph)
@@ -262,7 +262,9 @@ class View:
 
     def become(self, other: Model, request: str) -> None:
         """Take the observables of another model of the same class, as one change."""
-        snapshots.revert(self._core, snapshots.snapshot(other._definitive.core), request)
+        snapshots.revert(
+            self._observables, snapshots.snapshot(other._definitive.observables), request
+        )
 
     def copy(self) -> Model:
         """A model with the same observables and limits, but none of the watchers."""
@@ -274,7 +276,7 @@ class View:
 
     def bookmark(self) -> Callable[[str], None]:
         """A function that puts the model back as it is now, as one change with that request."""
-        return partial(snapshots.revert, self._core, snapshots.snapshot(self._core))
+        return partial(snapshots.revert, self._observables, snapshots.snapshot(self._observables))
 
     def saved_text(self, *, measured: bool = False) -> str:
         return _files.saved_text(self.model, measured=measured)
@@ -285,4 +287,4 @@ class View:
 
     def open(self, saved: reader.Saved, request: str, *, seconds: float | None = None) -> None:
         """Given `seconds` in all, each definition has the limit on time to itself."""
-        loader.load_into(self._core, saved, request, seconds=seconds)
+        loader.load_into(self._observables, saved, request, seconds=seconds)

@@ -32,7 +32,7 @@ def _value(namespace: Namespace, node: Node) -> str:
     value = namespace.tracker.read(node, lends=False)
     if node.role == "part":
         return f"<part: {type(value).__name__}>"
-    text = in_format(namespace.core, node.name, value, 100)
+    text = in_format(namespace.observables, node.name, value, 100)
     return text[1:-1] if node.role == "column" and isinstance(value, tuple) else text
 
 

@@ -86,7 +86,7 @@ class Model(param.Parameterized):
             vars(self)[_GIVEN] = values.keys(), links
         super().__init__(**values)  # type: ignore[no-untyped-call]
         if not self._definitive.home:
-            build.refuse_plain_sources(self._definitive.core)
+            build.refuse_plain_sources(self._definitive.observables)
         self._definitive.changes.restart()  # What `on_init` methods assign is part of the start.
 
     def _start(self) -> None:
@@ -109,7 +109,7 @@ class Model(param.Parameterized):
     def why(self, name: str) -> Why:
         """How an observable came by its value. Print the result."""
         namespace = self._definitive
-        return seen_from(namespace.home, explain(namespace.core, namespace.in_full(name)))
+        return seen_from(namespace.home, explain(namespace.observables, namespace.in_full(name)))
 
     def __getitem__(self, name: str) -> Any:
         namespace = self._definitive
@@ -120,8 +120,8 @@ class Model(param.Parameterized):
         self._definitive.assign(name, value)
 
     def __contains__(self, name: object) -> bool:
-        core, in_full = self._definitive.core, self._definitive.in_full
-        return isinstance(name, str) and is_name(name) and core.has(in_full(name))
+        observables, in_full = self._definitive.observables, self._definitive.in_full
+        return isinstance(name, str) and is_name(name) and observables.has(in_full(name))
 
     def __iter__(self) -> Iterator[str]:
         self._definitive.tracker.warn("lists the names in a model", "Name each source instead.")
@@ -152,7 +152,7 @@ class Model(param.Parameterized):
             if namespace is None:
                 object.__setattr__(self, name, value)
             elif (node := namespace.attributes.get(name)) and node.given:
-                namespace.core.assign(node.name, value)
+                namespace.observables.assign(node.name, value)
             elif namespace.params.is_observable(name):
                 namespace.assign(name, value)
             elif name in type(self).param:  # A plain param, such as an Event.
@@ -174,23 +174,25 @@ class Model(param.Parameterized):
     def __getstate__(self) -> dict[str, Any]:
         namespace = self._definitive
         is_with_owner, namespace.is_being_copied = namespace.is_being_copied, False
-        core = namespace.core if is_with_owner else namespace.require_whole("copied or saved")
-        with core.changes.lock.held():
+        observables = (
+            namespace.observables if is_with_owner else namespace.require_whole("copied or saved")
+        )
+        with observables.changes.lock.held():
             state = super().__getstate__() | namespace.params.state_to_copy()  # type: ignore[no-untyped-call]
         del state["param"]
         if is_with_owner:
             return {**state, "_definitive": None}
         remedy = "Read the observables that it needs, and give their values to a new model."
         namespace.tracker.warn("copies a model", remedy)
-        for part in core.graph.parts.values():
+        for part in observables.graph.parts.values():
             part._definitive.is_being_copied = True
-        return {**state, "_definitive": snapshots.snapshot(core)}
+        return {**state, "_definitive": snapshots.snapshot(observables)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot = state.pop("_definitive")
         super().__setstate__(state)  # type: ignore[no-untyped-call]
         if snapshot is not None:  # A part waits for its owner.
-            snapshots.rebuild(build.attach(self).core, snapshot)
+            snapshots.rebuild(build.attach(self).observables, snapshot)
 
     def __copy__(self) -> Self:
         # Two models cannot share one graph.

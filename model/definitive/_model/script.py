@@ -17,9 +17,9 @@ from definitive._notations import run_script
 from definitive._notations.heads import write_name, write_path
 from definitive._notations.python import write_description
 from definitive._notations.run import Ended, Run
-from definitive._observables.core import Core
 from definitive._observables.definitions import review
 from definitive._observables.namespace import Namespace
+from definitive._observables.observables import Observables
 from definitive._observables.restore import forget, restore
 from definitive._questions import why
 from definitive._questions.trace import Recomputation, trace
@@ -45,10 +45,10 @@ class PastChange:
 class Script:
     """Everything that can be done with a model besides `define`, `batch` and `why`."""
 
-    __slots__ = ("_core", "_namespace")
+    __slots__ = ("_namespace", "_observables")
 
     def __init__(self, namespace: Namespace) -> None:
-        self._namespace, self._core = namespace, namespace.core
+        self._namespace, self._observables = namespace, namespace.observables
 
     def run(
         self,
@@ -67,40 +67,40 @@ class Script:
         for role, function in (("input", input), ("output", output)):
             if function is not None and not callable(function):
                 raise TypeError(f"{role} must be a function that takes a string.")
-        return run(self._core, text, notation, Run(self._namespace, input, output))
+        return run(self._observables, text, notation, Run(self._namespace, input, output))
 
     def undo(self) -> bool:
         """Take back the last change. Returns False if there is none."""
-        return self._core.changes.travel(back=True)
+        return self._observables.changes.travel(back=True)
 
     def redo(self) -> bool:
         """Make again the last change that was undone. Returns False if there is none."""
-        return self._core.changes.travel(back=False)
+        return self._observables.changes.travel(back=False)
 
     @property
     def history(self) -> tuple[PastChange, ...]:
         """The changes that can be undone, oldest first."""
-        with self._core.graph.changes.lock.held():
-            history = self._core.changes.history
+        with self._observables.graph.changes.lock.held():
+            history = self._observables.changes.history
             done = history.steps[: len(history.steps) - history.undone]
             return tuple(PastChange(text_of(step)) for step in done)
 
     @property
     def trace(self) -> tuple[Recomputation, ...]:
         """What the last change recomputed, in order."""
-        return trace(self._core.graph)
+        return trace(self._observables.graph)
 
     @property
     def limits(self) -> Limits:
         """The limits on time and size. Set a field to raise it."""
-        return self._core.graph.meter.limits
+        return self._observables.graph.meter.limits
 
     def restore(self, name: str) -> None:
         """Give an observable the definition, or the default value, that its class declares.
 
         For a cell, take back its override; for a column, all of them.
         """
-        restore(self._core, self._namespace.in_full(name))
+        restore(self._observables, self._namespace.in_full(name))
 
     def describe(
         self,
@@ -118,18 +118,21 @@ class Script:
         is, and None clears it. Bounds and choices are enforced, on each cell of a column."""
         given = (label, doc, format, bounds, step, choices, precedence)
         details = {key: v for key, v in zip(DETAILS, given, strict=True) if v is not _SAME}
-        core, name = self._core, self._core.true_name(self._namespace.in_full(name))
-        with core.change(write_description(write_path(core.graph, name), details)):
-            core.annotate(name, details, may_widen=True)
+        observables, name = (
+            self._observables,
+            self._observables.true_name(self._namespace.in_full(name)),
+        )
+        with observables.change(write_description(write_path(observables.graph, name), details)):
+            observables.annotate(name, details, may_widen=True)
 
     def forget(self, name: str) -> None:
         """Remove an observable that was added at run time. What reads it becomes UNDEFINED."""
-        forget(self._core, self._namespace.in_full(name))
+        forget(self._observables, self._namespace.in_full(name))
 
     def formula(self, name: str) -> str | None:
         """The text of a definition; None for a value, or for a definition written in Python."""
         if self._cell(name):
-            return why.explain(self._core, self._namespace.in_full(name)).formula
+            return why.explain(self._observables, self._namespace.in_full(name)).formula
         definition = self._namespace.find(name).definition
         return None if definition is None else definition.text
 
@@ -137,19 +140,19 @@ class Script:
         """What an observable or a cell reads, or all that it depends on, nearest first."""
 
         def of_cell(column: Node, row: int) -> list[str]:
-            return [*why.cell_sources(self._core, column, row)[0]]
+            return [*why.cell_sources(self._observables, column, row)[0]]
 
         return self._neighbours(name, of_cell, relations.sources_of, order.sources_of, transitive)
 
     def dependents(self, name: str, *, transitive: bool = False) -> tuple[str, ...]:
         """What reads an observable or a cell, or all that depend on it, nearest first."""
-        of_cell = partial(relations.cell_readers, self._core.graph)
+        of_cell = partial(relations.cell_readers, self._observables.graph)
         return self._neighbours(
             name, of_cell, relations.dependents_of, order.dependents_of, transitive
         )
 
     def _cell(self, name: str) -> tuple[Node, int] | None:
-        return relations.cell_named(self._core.graph, self._namespace.in_full(name))
+        return relations.cell_named(self._observables.graph, self._namespace.in_full(name))
 
     def _neighbours(
         self,
@@ -160,9 +163,9 @@ class Script:
         transitive: bool,
     ) -> tuple[str, ...]:
         """To go all the way takes the graph's own `edges` too, as from rows to their columns."""
-        with self._core.graph.changes.lock.held():
-            self._core.changes.settle()
-            graph, step = self._core.graph, partial(relation, self._core.graph)
+        with self._observables.graph.changes.lock.held():
+            self._observables.changes.settle()
+            graph, step = self._observables.graph, partial(relation, self._observables.graph)
             if cell := self._cell(name):
                 names, starts = of_cell(*cell), []
                 seen = {f"{cell[0].name}[{cell[1]}]", *names}
@@ -180,33 +183,33 @@ class Script:
             return tuple(n.removeprefix(self._namespace.home) for n in names if not is_hidden(n))
 
     def __str__(self) -> str:
-        with self._core.graph.changes.lock.held():
-            nodes = self._core.graph.in_order(hidden=True)
+        with self._observables.graph.changes.lock.held():
+            nodes = self._observables.graph.in_order(hidden=True)
             return as_script(
-                self._core, [n for n in nodes if n.name.startswith(self._namespace.home)]
+                self._observables, [n for n in nodes if n.name.startswith(self._namespace.home)]
             )
 
     __repr__ = __str__
 
 
-def run(core: Core, text: str, notation: str, run: Run) -> str:
-    is_first = not core.graph.nodes
+def run(observables: Observables, text: str, notation: str, run: Run) -> str:
+    is_first = not observables.graph.nodes
     try:
-        with run.listening(), core.change(request := text.strip() or "# nothing"):
-            core.graph.meter.hold_copy(request)  # The history holds it.
+        with run.listening(), observables.change(request := text.strip() or "# nothing"):
+            observables.graph.meter.hold_copy(request)  # The history holds it.
             run.notation = notation
             with suppress(Ended):
                 run.notation = run_script(text, notation, run)
-            core.graph.agenda.finish()
+            observables.graph.agenda.finish()
             doubts, run.doubts = run.doubts, {}
             for name, placed in doubts.items():
-                if error := review(core, core.true_name(name)):
+                if error := review(observables, observables.true_name(name)):
                     raise placed(error)
     except ScriptError as refusal:
         refusal.output = "".join(run.printed)
         raise
     if is_first:
-        core.comment = opening_comment(text)
+        observables.comment = opening_comment(text)
     return "".join(run.printed)
 
 

@@ -29,7 +29,7 @@ def what_if(model: Model | WhatIf, /, **values: Any) -> WhatIf:
     namespace, supposed = _opened(model, "what_if")
     for name, value in values.items():
         refuse_declaration(name, value)
-        supposed.pop(name := namespace.core.true_name(namespace.in_full(name)), None)
+        supposed.pop(name := namespace.observables.true_name(namespace.in_full(name)), None)
         supposed[name] = value
     supposition = Supposition(namespace.graph, supposed)
     supposition.ask(lambda fork: None)  # A value that is refused, is refused here.
@@ -51,7 +51,7 @@ def goal_seek(
     value. If there is none, the `DefinitiveError` says how near it came. The model does not change.
     """
     namespace, supposed = _opened(model, "goal_seek")
-    target, by = (namespace.core.true_name(namespace.in_full(name)) for name in (target, by))
+    target, by = (namespace.observables.true_name(namespace.in_full(name)) for name in (target, by))
     Supposition(namespace.graph, supposed).ask(_Target(target))  # It must be there.
     return seek.goal_seek(namespace.graph, supposed, _Target(target), goal, by, between)
 
@@ -93,14 +93,14 @@ class WhatIf:
         object.__setattr__(self, "_supposition", supposition)
 
     def __getitem__(self, name: str) -> Any:
-        core = self._namespace.core
-        name = core.true_name(self._namespace.in_full(name))
-        if (part := core.graph.parts.get(name)) is not None:
+        observables = self._namespace.observables
+        name = observables.true_name(self._namespace.in_full(name))
+        if (part := observables.graph.parts.get(name)) is not None:
             return WhatIf(part._definitive, self._supposition)
         value = self._supposition.ask(partial(value_of, name))
         if isinstance(value, Lambda | Bound | FunctionType):
             return partial(self._call, value)
-        return core.graph.tracker.passed_on(value)
+        return observables.graph.tracker.passed_on(value)
 
     def _call(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
         """A function reads the model as it runs, so it too must run in the what-if."""

@@ -31,81 +31,81 @@ from definitive.values._rows import Rows
 _PLAIN = ATOMS | {list, tuple, dict, set}
 
 
-def assign(core: Catalog, name: str, value: Any, *, checked: bool = False) -> None:
+def assign(catalog: Catalog, name: str, value: Any, *, checked: bool = False) -> None:
     """Assign from Python. That is a change of its own, unless a larger one is open."""
-    graph = core.graph
-    name = name if name in graph.nodes else core.true_name(name)
+    graph = catalog.graph
+    name = name if name in graph.nodes else catalog.true_name(name)
     written = WrittenName(write_path(graph, name), name) if "." in name else name
     if type(value) in UNCHANGING:
-        return core.changes.make((written, value), _assign, core, name, value, checked)
-    core.changes.make(request := [written, value], _assign, core, name, value, checked)
+        return catalog.changes.make((written, value), _assign, catalog, name, value, checked)
+    catalog.changes.make(request := [written, value], _assign, catalog, name, value, checked)
     # The history is put into words only when it is read, and Python may edit its value by then.
     if graph.loans.as_lent(node := graph.node(name)) is value:
         request[1] = node.value
 
 
-def _assign(core: Catalog, name: str, value: Any, checked: bool) -> None:
-    graph, watchers = core.graph, core.watchers
+def _assign(catalog: Catalog, name: str, value: Any, checked: bool) -> None:
+    graph, watchers = catalog.graph, catalog.watchers
     node = graph.node(name)
     is_told = watchers.telling and watchers.is_telling(name)
     if is_told and _is_echo(graph.tracker.read(node, lends=False), value):
         return None
     if type(old := node.value) in UNCHANGING:
-        return _store(core, node, value, checked, from_python=True)
+        return _store(catalog, node, value, checked, from_python=True)
     # Python may have edited the value that it read, and be assigning that again.
     loans, now = graph.loans, graph.savepoints
     sharing = loans.borrowers_of(node, now) if value is loans.as_lent(node) else []
     loans.use(node, now)
-    _store(core, node, value, checked, from_python=True)
-    if node.value is old and not core.is_replacing and _mark_altered(core, node):
+    _store(catalog, node, value, checked, from_python=True)
+    if node.value is old and not catalog.is_replacing and _mark_altered(catalog, node):
         watchers.marks[name] = "changed"
     for other in sharing:
-        _take_edits(core, other)
+        _take_edits(catalog, other)
 
 
-def store(core: Catalog, name: str, value: Any) -> None:
+def store(catalog: Catalog, name: str, value: Any) -> None:
     """Assign from a script, inside a change that is open."""
-    _store(core, core.graph.node(spelled(name)), value, checked=False, from_python=False)
+    _store(catalog, catalog.graph.node(spelled(name)), value, checked=False, from_python=False)
 
 
-def _store(core: Catalog, node: Node, value: Any, checked: bool, from_python: bool) -> None:
-    graph, name, was_given = core.graph, node.name, node.given
+def _store(catalog: Catalog, node: Node, value: Any, checked: bool, from_python: bool) -> None:
+    graph, name, was_given = catalog.graph, node.name, node.given
     is_simple = was_given and node.definition is None and type(value) in ATOMS and "@" not in name
-    if is_simple or not _store_in_table(core, node, value):
+    if is_simple or not _store_in_table(catalog, node, value):
         if not was_given and type(value) not in _PLAIN:
             graph.assign(node, node.value)  # A link needs its observable, even with no value yet.
         if not checked:
-            params, local = core.params_of(name)
+            params, local = catalog.params_of(name)
             value = params.accept(local, value)
-            if name in core.checks and value is not NOTHING:
-                value = core.checks[name].admit(name, value)
+            if name in catalog.checks and value is not NOTHING:
+                value = catalog.checks[name].admit(name, value)
         if type(value) in UNCHANGING or (not from_python and value is not NOTHING):
             graph.assign(node, value)
         elif value is not NOTHING:
-            take(core, node, value)
+            take(catalog, node, value)
     if value is not NOTHING:
-        core.watchers.marks.setdefault(name, "set")
+        catalog.watchers.marks.setdefault(name, "set")
     if not was_given:
-        shadowing.reread(core, name)
+        shadowing.reread(catalog, name)
 
 
-def _store_in_table(core: Catalog, node: Node, value: Any) -> bool:
+def _store_in_table(catalog: Catalog, node: Node, value: Any) -> bool:
     """Returns whether the value has gone into a table, or has made one."""
-    place = places.locate(core.graph, name := spelled(node.name))
+    place = places.locate(catalog.graph, name := spelled(node.name))
     refuse_declaration(place.column if place and place.key else name, value)
     if node.role == "part":
-        core.refuse_part(name, "assigned")
+        catalog.refuse_part(name, "assigned")
     if type(value) is Lambda:
-        value.meter = value.meter or core.graph.meter
+        value.meter = value.meter or catalog.graph.meter
     if place and is_reference(value):
         raise _MisuseError(
             f"{name} cannot follow a reference. Link an observable to it, as in "
             "model['data'] = reference, and read that in a formula."
         )
     if place:
-        edits.assign(core.graph, place, value)
-    elif isinstance(value, Rows) and may_be_table(core, name):
-        make_table(core, name, edits.data_for(value))
+        edits.assign(catalog.graph, place, value)
+    elif isinstance(value, Rows) and may_be_table(catalog, name):
+        make_table(catalog, name, edits.data_for(value))
     else:
         return False
     return True
@@ -122,52 +122,52 @@ def _is_echo(current: Any, offered: Any) -> bool:
 # Values that are not assigned
 
 
-def admit(core: Catalog, name: str, value: Any) -> Any:
+def admit(catalog: Catalog, name: str, value: Any) -> Any:
     """Check a value that a definition has computed for a declared input."""
-    params, local = core.params_of(name)
+    params, local = catalog.params_of(name)
     value = params.check(local, value)
-    return core.checks[name].admit(name, value) if name in core.checks else value
+    return catalog.checks[name].admit(name, value) if name in catalog.checks else value
 
 
-def trial(core: Catalog, name: str, value: Any) -> Any:
+def trial(catalog: Catalog, name: str, value: Any) -> Any:
     """Check a value that a what-if supposes, and return what would be stored."""
-    params, local = core.params_of(name)
+    params, local = catalog.params_of(name)
     value = params.trial(local, value)
-    return core.checks[name].admit(name, value) if name in core.checks else value
+    return catalog.checks[name].admit(name, value) if name in catalog.checks else value
 
 
 # Values that can be edited in place
 
 
-def take(core: Catalog, node: Node, value: Any) -> None:
+def take(catalog: Catalog, node: Node, value: Any) -> None:
     """Give a node a copy of a value from Python, which no later edit of that can reach."""
-    graph = core.graph
-    graph.assign(node, (copier := Copier(core.options_in(node, value)))(value))
+    graph = catalog.graph
+    graph.assign(node, (copier := Copier(catalog.options_in(node, value)))(value))
     graph.loans.give_back(node, value, graph.savepoints)
     if copier.has_shared:
         held_objects.follow(graph, node)
 
 
-def trigger(core: Catalog, names: Iterable[str]) -> None:
+def trigger(catalog: Catalog, names: Iterable[str]) -> None:
     """For `param.trigger`: take in any edits of these values, and treat them as changed."""
     for_history = ", ".join(map(write_name, names))
-    with core.changes.block(f"trigger {for_history}"):
+    with catalog.changes.block(f"trigger {for_history}"):
         for name in names:
-            core.graph.settle()
-            _take_edits(core, node := core.find(name))
-            _mark_altered(core, node)
-            core.graph.touch(node)
-            core.watchers.marks[name] = "triggered"
+            catalog.graph.settle()
+            _take_edits(catalog, node := catalog.find(name))
+            _mark_altered(catalog, node)
+            catalog.graph.touch(node)
+            catalog.watchers.marks[name] = "triggered"
 
 
-def _take_edits(core: Catalog, node: Node) -> None:
+def _take_edits(catalog: Catalog, node: Node) -> None:
     """Python may have edited its copy of this value, and of any that is the same object."""
-    graph = core.graph
+    graph = catalog.graph
     for each in graph.loans.borrowers_of(node, graph.savepoints):
         if not graph.loans.is_edited(each):
             continue
         if each.definition is None:
-            take(core, each, graph.loans.as_lent(each))
+            take(catalog, each, graph.loans.as_lent(each))
         elif each is node and not node.role:
             edited = copy_of(graph.loans.as_lent(node))
             graph.put(node, State(edited, True, node.definition, node.sources))
@@ -175,14 +175,14 @@ def _take_edits(core: Catalog, node: Node) -> None:
             graph.loans.end(each)
 
 
-def _mark_altered(core: Catalog, node: Node) -> bool:
+def _mark_altered(catalog: Catalog, node: Node) -> bool:
     """If its value holds objects of which we have no copy, take them to have been edited."""
-    options = filter(is_mutable, core.options_in(node, node.value))
+    options = filter(is_mutable, catalog.options_in(node, node.value))
     shared = {*map(id, (*shared_in(node.value), *options))}
     if not shared or node.role:
         return False
-    inputs = (other for other in core.graph.nodes.values() if other.definition is None)
+    inputs = (other for other in catalog.graph.nodes.values() if other.definition is None)
     for holder in (node, *(other for other in inputs if id(other.value) in shared)):
-        core.graph.altered.add(holder)
-        core.graph.touch(holder)
+        catalog.graph.altered.add(holder)
+        catalog.graph.touch(holder)
     return True

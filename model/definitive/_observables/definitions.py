@@ -25,96 +25,98 @@ from definitive.values._text import nearest
 _MOST_NAMES_SEARCHED = 500
 
 
-def define(core: Catalog, name: str, definition: Definition) -> None:
+def define(catalog: Catalog, name: str, definition: Definition) -> None:
     """Define from Python. That is a change of its own, unless a larger one is open."""
-    name = core.true_name(name)
-    with core.changes.block(describe_definition(core.graph, name, definition) or name):
-        bind(core, name, definition)
-        if error := review(core, name):
+    name = catalog.true_name(name)
+    with catalog.changes.block(describe_definition(catalog.graph, name, definition) or name):
+        bind(catalog, name, definition)
+        if error := review(catalog, name):
             raise error
-        _review_name(core, name)
+        _review_name(catalog, name)
 
 
-def bind(core: Catalog, name: str, definition: Definition) -> None:
+def bind(catalog: Catalog, name: str, definition: Definition) -> None:
     """Define inside a change that is open, as a script does."""
-    node = core.graph.node(name := spelled(name))
+    node = catalog.graph.node(name := spelled(name))
     if node.role == "part":
-        core.refuse_part(name, "defined")
-    if core.is_constant(name):
+        catalog.refuse_part(name, "defined")
+    if catalog.is_constant(name):
         raise _MisuseError(f"{name} is a constant, so it cannot be given a definition.")
     was_given = node.given
-    put_definition(core, name, definition.defining(name), adopting=core.is_replacing)
+    put_definition(catalog, name, definition.defining(name), adopting=catalog.is_replacing)
     if not was_given:
-        shadowing.reread(core, name)
-    core.unlink(name)
+        shadowing.reread(catalog, name)
+    catalog.unlink(name)
 
 
-def put_definition(core: Catalog, name: str, definition: Definition, *, adopting: bool) -> None:
+def put_definition(catalog: Catalog, name: str, definition: Definition, *, adopting: bool) -> None:
     """With `adopting`, a new table takes observables such as `name.x` for its columns."""
-    graph = core.graph
+    graph = catalog.graph
     if place := places.locate(graph, name):
         return edits.define(graph, place, definition)
     node, definition = graph.node(name), definition.within(graph)
     if isinstance(definition, Formula):
-        if definition.require_sure().facts.table_of is not None and may_be_table(core, name):
-            return make_table(core, name, definition, adopting=adopting)
+        if definition.require_sure().facts.table_of is not None and may_be_table(catalog, name):
+            return make_table(catalog, name, definition, adopting=adopting)
         if definition == node.definition:
             return None
     graph.meter.hold_code(definition)
     graph.define(node, definition)
 
 
-def may_be_table(core: Catalog, name: str) -> bool:
+def may_be_table(catalog: Catalog, name: str) -> bool:
     """Whether it can have columns of its own. Any other name can only hold a table's value."""
-    is_plain = places.is_plain_word(core.local_name(name))
-    return is_plain and name not in core.defaults and name not in core.checks
+    is_plain = places.is_plain_word(catalog.local_name(name))
+    return is_plain and name not in catalog.defaults and name not in catalog.checks
 
 
-def make_table(core: Catalog, name: str, rows: Formula | Rows, *, adopting: bool = False) -> None:
-    if core.is_constant(name):
+def make_table(
+    catalog: Catalog, name: str, rows: Formula | Rows, *, adopting: bool = False
+) -> None:
+    if catalog.is_constant(name):
         raise _MisuseError(f"{name} is a constant, so it cannot become a table.")
-    columns = edits.claim(core.graph, name, adopting=adopting or core.is_replacing)
-    edits.make(core.graph, name, rows, columns)
-    core.unlink(name)
+    columns = edits.claim(catalog.graph, name, adopting=adopting or catalog.is_replacing)
+    edits.make(catalog.graph, name, rows, columns)
+    catalog.unlink(name)
 
 
-def remove(core: Catalog, name: str) -> bool:
+def remove(catalog: Catalog, name: str) -> bool:
     """Forget an observable, unless the class declares it."""
-    graph = core.graph
-    if name not in core.declared and graph.given(name):
+    graph = catalog.graph
+    if name not in catalog.declared and graph.given(name):
         place = places.locate(graph, name)
         if place and place.key is not None:
             edits.forget_column(graph, place)
             return True
-        descriptions.put(core, name, {})
+        descriptions.put(catalog, name, {})
         if place:
             dissolve(graph, whole_of(graph, name) or place.whole)
         graph.forget(graph.nodes[name])
-        shadowing.reread(core, name)
-        core.unlink(name)
-    return name not in core.declared
+        shadowing.reread(catalog, name)
+        catalog.unlink(name)
+    return name not in catalog.declared
 
 
-def review(core: Catalog, name: str) -> ScriptError | None:
+def review(catalog: Catalog, name: str) -> ScriptError | None:
     """Warn of what a formula cannot find, and return its error if it has one.
 
     A script may define a function after the formula that calls it, so it asks only at its end.
     """
-    node = core.graph.nodes.get(name)
+    node = catalog.graph.nodes.get(name)
     if node is None or not isinstance(formula := node.written, Formula):
         return None
     for called in formula.facts.called:
-        if not core.graph.given(called) and (advice := advice_on(called)):
-            core.graph.console.warn(f"{name} calls {called}, which is not defined. {advice}")
+        if not catalog.graph.given(called) and (advice := advice_on(called)):
+            catalog.graph.console.warn(f"{name} calls {called}, which is not defined. {advice}")
     for source in formula.names:
-        if not core.graph.given(source) and (remedy := core.plain_python(source)):
-            core.graph.console.warn(f"{name} reads {source}. {remedy}")
-    return formula.stray_prev(core.graph)
+        if not catalog.graph.given(source) and (remedy := catalog.plain_python(source)):
+            catalog.graph.console.warn(f"{name} reads {source}. {remedy}")
+    return formula.stray_prev(catalog.graph)
 
 
-def _review_name(core: Catalog, name: str) -> None:
+def _review_name(catalog: Catalog, name: str) -> None:
     """Any name may hold a dot, so a column of a table that is not there gets only a warning."""
-    graph, holder = core.graph, name.rpartition(".")[0]
+    graph, holder = catalog.graph, name.rpartition(".")[0]
     if not holder.isidentifier() or graph.role_of(holder):
         return
     nodes = islice(graph.nodes.values(), _MOST_NAMES_SEARCHED)

@@ -30,37 +30,37 @@ _NOTHING = Description()
 _NO_VALUE = FAULTS | {type(None)}
 
 
-def said(core: Catalog, name: str) -> Details:
+def said(catalog: Catalog, name: str) -> Details:
     """What `describe` has said of an observable."""
-    node = core.graph.nodes.get(name + ABOUT)
+    node = catalog.graph.nodes.get(name + ABOUT)
     return node.value if node is not None and node.given else {}
 
 
-def own_description(core: Catalog, name: str) -> Description:
+def own_description(catalog: Catalog, name: str) -> Description:
     """What its class declares, with what has been said since."""
-    details = said(core, name)
-    if name in core.declared:
-        details = details_of(core.existing_parameter(name)) | details
+    details = said(catalog, name)
+    if name in catalog.declared:
+        details = details_of(catalog.existing_parameter(name)) | details
     if not details:
         return _NOTHING
-    place = places.locate(core.graph, name) if "." in name else None
+    place = places.locate(catalog.graph, name) if "." in name else None
     return Description(**details, allows_blank=place is not None and place.key is not None)
 
 
-def description(core: Catalog, name: str) -> Description:
+def description(catalog: Catalog, name: str) -> Description:
     """As its own, but a formula column that has no format takes its table's."""
-    own, column = own_description(core, name), core.graph.definition_of(name)
+    own, column = own_description(catalog, name), catalog.graph.definition_of(name)
     if own.format is None and isinstance(column, Column) and column.content is not None:
-        return replace(own, format=own_description(core, column.table).format)
+        return replace(own, format=own_description(catalog, column.table).format)
     return own
 
 
 # Describing
 
 
-def describe(core: Catalog, name: str, details: Details, *, may_widen: bool) -> None:
+def describe(catalog: Catalog, name: str, details: Details, *, may_widen: bool) -> None:
     """Add to what has been said of an observable, inside a change that is open."""
-    graph, name = core.graph, core.true_name(name)
+    graph, name = catalog.graph, catalog.true_name(name)
     try:
         details = read_details(details)
     except (TypeError, ValueError) as error:
@@ -68,60 +68,60 @@ def describe(core: Catalog, name: str, details: Details, *, may_widen: bool) -> 
     bears_on_value = not details.keys().isdisjoint(("bounds", "choices", "step"))
     if bears_on_value or not graph.given(name):
         graph.settle()
-    node = _described(core, name)
+    node = _described(catalog, name)
     if bears_on_value and node.role in ("table", "part"):
         raise _RefusedError(
             f"{name} is a {node.role}. Give bounds, a step or choices to one of its members."
         )
-    if not may_widen and name in core.defaults:
-        _require_narrower(name, details_of(core.declared[name]), details)
+    if not may_widen and name in catalog.defaults:
+        _require_narrower(name, details_of(catalog.declared[name]), details)
     if bears_on_value:
         graph.vet(name)
-    values = _values_of(core, node) if bears_on_value else {}
+    values = _values_of(catalog, node) if bears_on_value else {}
     if "step" in details:
         step, sound = details["step"], [v for v in values.values() if type(v) not in _NO_VALUE]
         is_whole = step is not None and step % 1 == 0 and bool(sound) and all(map(_is_int, sound))
         details["whole"] = is_whole or None
-    put(core, name, said(core, name) | details)
-    checks = own_description(core, name) if node.role else core.checks.get(name, _NOTHING)
+    put(catalog, name, said(catalog, name) | details)
+    checks = own_description(catalog, name) if node.role else catalog.checks.get(name, _NOTHING)
     for each, value in values.items():
         try:
             checks.admit(each, value)
-            if name in core.defaults and type(value) not in FAULTS:
-                validate(core.existing_parameter(name), value)
+            if name in catalog.defaults and type(value) not in FAULTS:
+                validate(catalog.existing_parameter(name), value)
         except ValueError as error:
             raise _RefusedError(
                 f"This does not suit the present value. {error} Change that first."
             ) from None
 
 
-def resume(core: Catalog, name: str, saved: Details, *, may_widen: bool) -> None:
+def resume(catalog: Catalog, name: str, saved: Details, *, may_widen: bool) -> None:
     """As `describe`, for what was said before a model was saved."""
     details = read_details({key: value for key, value in saved.items() if key != "whole"})
-    if not may_widen and name in core.defaults:
-        _require_narrower(name, details_of(core.declared[name]), details)
-    put(core, name, details | {"whole": saved.get("whole") is True or None})
+    if not may_widen and name in catalog.defaults:
+        _require_narrower(name, details_of(catalog.declared[name]), details)
+    put(catalog, name, details | {"whole": saved.get("whole") is True or None})
 
 
-def _described(core: Catalog, name: str) -> Node:
-    place = places.locate(core.graph, name)
+def _described(catalog: Catalog, name: str) -> Node:
+    place = places.locate(catalog.graph, name)
     if place and place.row is not None:
         raise _RefusedError(f"A cell is described with its column: describe({place.column}, ...).")
-    if not core.graph.given(name):
-        raise _MissingError(core.unknown(name))
-    return core.graph.nodes[name]
+    if not catalog.graph.given(name):
+        raise _MissingError(catalog.unknown(name))
+    return catalog.graph.nodes[name]
 
 
 def _is_int(value: Any) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool)
 
 
-def _values_of(core: Catalog, node: Node) -> dict[str, Any]:
+def _values_of(catalog: Catalog, node: Node) -> dict[str, Any]:
     if node.role != "column":
         return {node.name: node.value}
     cells = dict(enumerate(() if type(node.value) in FAULTS else node.value))
-    cells |= overrides_of(core.graph, node.name)
-    return {f"{node.name}[{row}]": cell for row, cell in core.graph.meter.loop(cells.items())}
+    cells |= overrides_of(catalog.graph, node.name)
+    return {f"{node.name}[{row}]": cell for row, cell in catalog.graph.meter.loop(cells.items())}
 
 
 def _require_narrower(name: str, declared: Details, details: Details) -> None:
@@ -138,45 +138,45 @@ def _require_narrower(name: str, declared: Details, details: Details) -> None:
         )
 
 
-def put(core: Catalog, name: str, details: Details) -> None:
+def put(catalog: Catalog, name: str, details: Details) -> None:
     """Make this all that has been said of an observable."""
-    graph, before = core.graph, said(core, name)
+    graph, before = catalog.graph, said(catalog, name)
     # None is kept only where it has something to overrule, which is what a class declares.
-    is_declared = name in core.declared
+    is_declared = name in catalog.declared
     details = {k: v for k, v in details.items() if v is not None or (is_declared and k != "whole")}
     if same(before, details):
         return
     about = graph.node(name + ABOUT)
     # The param is made before the description changes, so that an undo can take it back too.
-    parameter = core.parameter(name) if core.params[""].is_observable(name) else None
+    parameter = catalog.parameter(name) if catalog.params[""].is_observable(name) else None
     graph.assign(about, graph.meter.check(details)) if details else graph.forget(about)
     changed = [
         k for k in {**before, **details} if not same(before.get(k, ...), details.get(k, ...))
     ]
     if parameter is not None:
         news = {key: details.get(key, ...) for key in changed}
-        put_details(graph.journal, parameter, news, core.declared.get(name))
+        put_details(graph.journal, parameter, news, catalog.declared.get(name))
     if place := places.locate(graph, name):
         arrange(graph, place.whole, stale=[place.key] if place.key else place.whole.columns)
     elif not set(changed).isdisjoint(_CHECKS):
-        guard(core, name)
+        guard(catalog, name)
         if not graph.nodes[name].scheduled:
             graph.make_due([graph.nodes[name]])
 
 
-def guard(core: Catalog, name: str) -> None:
+def guard(catalog: Catalog, name: str) -> None:
     """Have the values of an observable checked against what has been said of it."""
-    native, node = enforced_by(core.declared.get(name)), core.graph.nodes[name]
+    native, node = enforced_by(catalog.declared.get(name)), catalog.graph.nodes[name]
     details = {
-        key: v for key, v in said(core, name).items() if key in _CHECKS and key not in native
+        key: v for key, v in said(catalog, name).items() if key in _CHECKS and key not in native
     }
     checks = Description(**details)
 
     def keep(checks: Description | None) -> None:
-        core.checks.update({name: checks}) if checks else core.checks.pop(name, None)
+        catalog.checks.update({name: checks}) if checks else catalog.checks.pop(name, None)
 
-    get = partial(core.checks.get, name)
-    core.graph.journal.add(NOWHERE, Aside(get(), get, keep))
+    get = partial(catalog.checks.get, name)
+    catalog.graph.journal.add(NOWHERE, Aside(get(), get, keep))
     keep(checks if checks.has_checks else None)
-    if name not in core.defaults:
-        core.graph.guard(node, partial(checks.admit, name) if checks.has_checks else None)
+    if name not in catalog.defaults:
+        catalog.graph.guard(node, partial(checks.admit, name) if checks.has_checks else None)

@@ -9,8 +9,8 @@ from definitive._engine.journal import NOWHERE
 from definitive._engine.locks import Block
 from definitive._engine.node import Definition, Node
 from definitive._observables import assignment
-from definitive._observables.core import Core
 from definitive._observables.names import spelled
+from definitive._observables.observables import Observables
 from definitive._param.model_params import ModelParams
 from definitive._param.namespace import ParamNamespace
 from definitive._param.parameters import Parameter, converts_on_reading
@@ -23,11 +23,22 @@ class Namespace:
     The home of a whole model is "", and that of its part `lower` is "lower.".
     """
 
-    def __init__(self, core: Core, model: Any, home: str) -> None:
-        self.core, self.model, self.home, self.watchers = core, model, home, core.watchers
-        self.graph, self.changes, self.tracker = core.graph, core.changes, core.graph.tracker
-        declared, watched = core.declarations_of(type(model)), core.watchers.watched
-        self.params = core.params[home] = ModelParams(model, home, declared, self.graph, watched)
+    def __init__(self, observables: Observables, model: Any, home: str) -> None:
+        self.observables, self.model, self.home, self.watchers = (
+            observables,
+            model,
+            home,
+            observables.watchers,
+        )
+        self.graph, self.changes, self.tracker = (
+            observables.graph,
+            observables.changes,
+            observables.graph.tracker,
+        )
+        declared, watched = observables.declarations_of(type(model)), observables.watchers.watched
+        self.params = observables.params[home] = ModelParams(
+            model, home, declared, self.graph, watched
+        )
         self.param = vars(model)["param"] = ParamNamespace(model)
         # The node that each attribute reads. One that is not given is no short way to a value: it
         # has been forgotten, or it stands for a param that converts its value.
@@ -41,13 +52,14 @@ class Namespace:
     def in_full(self, name: str) -> str:
         return self.home + spelled(name)
 
-    def require_whole(self, deed: str) -> Core:
+    def require_whole(self, deed: str) -> Observables:
         if self.home:
+            owner = type(self.observables.model).__name__
             raise _MisuseError(
-                f"{self.home[:-1]} is a part of {type(self.core.model).__name__}, so it cannot be "
+                f"{self.home[:-1]} is a part of {owner}, so it cannot be "
                 f"{deed} alone. Use the whole model."
             )
-        return self.core
+        return self.observables
 
     def attribute(self, name: str) -> Any:
         """Read an attribute that the model's class lacks, or for which there is no short way."""
@@ -63,19 +75,19 @@ class Namespace:
 
     def names(self) -> list[str]:
         home = self.home
-        return [name[len(home) :] for name in self.core.names() if name.startswith(home)]
+        return [name[len(home) :] for name in self.observables.names() if name.startswith(home)]
 
     def unknown(self, name: str) -> str:
-        return self.core.unknown(self.home + str(name))
+        return self.observables.unknown(self.home + str(name))
 
     def find(self, name: str) -> Node:
-        return self.core.find(self.in_full(name))
+        return self.observables.find(self.in_full(name))
 
     def read(self, name: str) -> Any:
-        return self.core.read(self.in_full(name))
+        return self.observables.read(self.in_full(name))
 
     def parameter(self, name: str) -> Parameter:
-        return self.core.parameter(self.home + name)
+        return self.observables.parameter(self.home + name)
 
     # Changes from Python
 
@@ -83,34 +95,34 @@ class Namespace:
         return self.changes.block()
 
     def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
-        self.core.assign(self.in_full(name), value, checked=checked)
+        self.observables.assign(self.in_full(name), value, checked=checked)
 
     def define(self, name: str, definition: Definition) -> None:
-        self.core.define(*self._placed(name, definition))
+        self.observables.define(*self._placed(name, definition))
 
     def put_back(self, name: str, definition: Definition) -> None:
         """Give an observable a definition that it once had, which knows where it was written."""
-        self.core.define(self.in_full(name), definition)
+        self.observables.define(self.in_full(name), definition)
 
     def trigger(self, names: Iterable[str]) -> None:
-        assignment.trigger(self.core, [*map(self.in_full, names)])
+        assignment.trigger(self.observables, [*map(self.in_full, names)])
 
     # Changes from a script
 
     def store(self, name: str, value: Any) -> None:
-        self.core.store(self.in_full(name), value)
+        self.observables.store(self.in_full(name), value)
 
     def bind(self, name: str, definition: Definition) -> None:
-        self.core.bind(*self._placed(name, definition))
+        self.observables.bind(*self._placed(name, definition))
 
     def remove(self, name: str) -> bool:
-        return self.core.remove(self.in_full(name))
+        return self.observables.remove(self.in_full(name))
 
     def annotate(self, name: str, details: dict[str, Any], *, may_widen: bool) -> None:
-        self.core.annotate(self.in_full(name), details, may_widen=may_widen)
+        self.observables.annotate(self.in_full(name), details, may_widen=may_widen)
 
     def run_within(self, text: str, notation: str, file: str | None = None) -> None:
-        self.core.run_within(text, notation, file)
+        self.observables.run_within(text, notation, file)
 
     def _placed(self, name: str, definition: Definition) -> tuple[str, Definition]:
         """A formula that is written in a part reads the names of that part."""

@@ -28,8 +28,8 @@ from definitive._notations.eden.values import Function, Pointer
 from definitive._notations.heads import write_name
 from definitive._notations.screen.donald_parser import observable
 from definitive._observables import descriptions
-from definitive._observables.core import Core
 from definitive._observables.names import spelled
+from definitive._observables.observables import Observables
 from definitive._param import held_objects
 from definitive._tables import places, relations
 from definitive._tables.layout import wake
@@ -46,26 +46,26 @@ class _InexactError(Exception):
     """Why the model would not be the same afterwards."""
 
 
-def rename(core: Core, name: str, new_name: str) -> None:
-    graph, old, new = core.graph, spelled(name), require_name(spelled(new_name))
-    with core.change(f"rename {write_name(old)} to {write_name(new)}"):
-        core.changes.settle()
+def rename(observables: Observables, name: str, new_name: str) -> None:
+    graph, old, new = observables.graph, spelled(name), require_name(spelled(new_name))
+    with observables.change(f"rename {write_name(old)} to {write_name(new)}"):
+        observables.changes.settle()
         if old not in graph.nodes:
-            raise DefinitiveError(core.unknown(old))
+            raise DefinitiveError(observables.unknown(old))
         if new == old:
             return
         node = graph.nodes[old]
         try:
-            _check_names(core, node, new)
+            _check_names(observables, node, new)
             for other in graph.meter.each(graph.in_order(hidden=True)):
                 _check_uses(graph, other, node, new)
             readers = graph.meter.each(_readers(graph, node))
-            rules = {reader: _rewritten(core, reader, node, new) for reader in readers}
+            rules = {reader: _rewritten(observables, reader, node, new) for reader in readers}
             if new in graph.nodes:
                 for reader, rule in rules.items():
-                    core.bind(reader.name, rule)
+                    observables.bind(reader.name, rule)
             else:
-                _move(core, node, new, rules)
+                _move(observables, node, new, rules)
         except (_InexactError, CycleError) as reason:
             raise DefinitiveError(f"{old} cannot be renamed to {new}. {reason}") from None
 
@@ -81,20 +81,24 @@ def _readers(graph: Workspace, node: Node) -> list[Node]:
     return [reader for reader in readers if reader.written and mentions_it(reader.written)]
 
 
-def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> None:
-    graph, agenda, details = core.graph, core.graph.agenda, descriptions.said(core, old.name)
-    descriptions.put(core, old.name, {})
+def _move(observables: Observables, old: Node, name: str, rules: dict[Node, Definition]) -> None:
+    graph, agenda, details = (
+        observables.graph,
+        observables.graph.agenda,
+        descriptions.said(observables, old.name),
+    )
+    descriptions.put(observables, old.name, {})
     new = graph.stand_in(old, name)
     graph.put(new, State(old.value, old.given, old.definition, old.sources))
     for reader, rule in rules.items():
         if reader.role or getattr(rule, "facts", Facts()).has_forms:
-            core.bind(reader.name, rule)  # It may have hidden sources that bear the name.
+            observables.bind(reader.name, rule)  # It may have hidden sources that bear the name.
             continue
         graph.meter.hold_code(rule := rule.within(graph))
         sources = tuple(new if source is old else source for source in reader.sources)
         graph.put(reader, State(reader.value, True, rule, sources))
     wake(graph, [*old.dependents])
-    descriptions.put(core, name, details)
+    descriptions.put(observables, name, details)
     graph.put(old, State(UNDEFINED, False, None, ()))
     if new.definition is None:
         held_objects.follow(graph, new)
@@ -114,12 +118,14 @@ def _move(core: Core, old: Node, name: str, rules: dict[Node, Definition]) -> No
 # What cannot be renamed
 
 
-def _check_names(core: Core, old: Node, new: str) -> None:
-    graph, rule = core.graph, old.definition
-    if old.name in core.declared:
-        raise _InexactError(f"The class {type(core.model).__name__} declares it. Rename it there.")
+def _check_names(observables: Observables, old: Node, new: str) -> None:
+    graph, rule = observables.graph, old.definition
+    if old.name in observables.declared:
+        raise _InexactError(
+            f"The class {type(observables.model).__name__} declares it. Rename it there."
+        )
     for name in (old.name, new):
-        if places.locate(graph, name) or core.params_of(name)[0].home:
+        if places.locate(graph, name) or observables.params_of(name)[0].home:
             raise _InexactError(
                 f"{name} is a table, or belongs to a table or a part. Define it anew."
             )
@@ -136,8 +142,12 @@ def _check_names(core: Core, old: Node, new: str) -> None:
             raise _InexactError(f"A notation keeps the name {name} for its own use.")
         if holder and isinstance(holder.value, Container):
             raise _InexactError(f"In DASM, {name} is a part of the object {holder.name}.")
-        params = core.params[""]
-        if params.watchers_of(name) or name in params.links.by_name or core.is_constant(name):
+        params = observables.params[""]
+        if (
+            params.watchers_of(name)
+            or name in params.links.by_name
+            or observables.is_constant(name)
+        ):
             raise _InexactError(f"Python code watches, links or fixes {name}. Change that first.")
 
 
@@ -222,20 +232,20 @@ def _kind(rule: Definition) -> str:
 # Rewriting
 
 
-def _rewritten(core: Core, reader: Node, old: Node, new: str) -> Definition:
+def _rewritten(observables: Observables, reader: Node, old: Node, new: str) -> Definition:
     rule = reader.written
     assert rule is not None
     if not isinstance(rule, Formula | Expression):
         raise _InexactError(f"{reader.name} reads it, and is {_kind(rule)}. Change that first.")
-    if core.follows_own_rule(reader):
+    if observables.follows_own_rule(reader):
         raise _InexactError(f"{reader.name} reads it, in the Python code of the model's class.")
     if old.name not in rule.names and not getattr(rule, "facts", Facts()).targets:
         raise _InexactError(f"{reader.name} reads it through a function. Change that first.")
-    is_given = old.given or core.graph.given(new)
+    is_given = old.given or observables.graph.given(new)
     try:
         if isinstance(rule, Formula):
             fresh: Definition | None = _in_python(
-                rule, old.name, new, core.graph, is_given=is_given
+                rule, old.name, new, observables.graph, is_given=is_given
             )
         else:
             fresh = _in_eden(rule, old.name, new, is_given=is_given)

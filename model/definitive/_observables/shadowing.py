@@ -11,26 +11,26 @@ from definitive._tables.layout import dissolve, rebind
 _BUILTINS = frozenset(eden.CALLED).union(*(notation.BUILTINS for notation in NOTATIONS.values()))
 
 
-def reread(core: Catalog, name: str) -> None:
+def reread(catalog: Catalog, name: str) -> None:
     """`name` has come or gone. If it is a built-in's too, formulas change their meaning."""
-    if (word := core.local_name(name)) not in _BUILTINS:
+    if (word := catalog.local_name(name)) not in _BUILTINS:
         return
-    graph = core.graph
+    graph = catalog.graph
     nodes = graph.in_order(hidden=True)
     users = [n for n in nodes if n.definition and word in n.definition.builtins]
     rebind(graph, users)
     for node in nodes if word == "table" else ():
         rule = node.written
-        if node.role == "table" and rule and _is_only_a_call(core, node, name):
+        if node.role == "table" and rule and _is_only_a_call(catalog, node, name):
             dissolve(graph, node.definition)  # type: ignore[arg-type]
             graph.subject.bind(node.name, rule.placed(table="", itself=""))  # type: ignore[attr-defined]
         elif node in users and not node.role and rule:
             graph.subject.bind(node.name, rule)
 
 
-def _is_only_a_call(core: Catalog, node: Node, function: str) -> bool:
+def _is_only_a_call(catalog: Catalog, node: Node, function: str) -> bool:
     """Whether `x is table(...)` was a call of a function that has only now been given."""
     formula, is_bare = node.written, not any(column.written for column in node.sources[1:])
     is_read_there = isinstance(formula, Formula) and formula.scope.home + "table" == function
-    is_plain = node.name not in core.declared and node.name != function
-    return is_read_there and is_plain and is_bare and core.graph.given(function)
+    is_plain = node.name not in catalog.declared and node.name != function
+    return is_read_there and is_plain and is_bare and catalog.graph.given(function)

@@ -166,7 +166,7 @@ class ParamNamespace(Hooks):
                 raise ValueError(self._namespace.unknown(name))
 
     def _together(self, edit: Callable[[], None] | None, plain: dict[str, Any], kind: Any) -> None:
-        """Edit namespace and set plain params, as one change. A watcher's error lets it stand."""
+        """Edit observables and set plain params, as one change. A watcher's error lets it stand."""
         with self._namespace.change() if edit else nullcontext():
             if edit:
                 edit()

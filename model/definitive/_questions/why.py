@@ -61,24 +61,26 @@ class Why:
         )
 
 
-def explain(core: Owner, name: str) -> Why:
-    graph = core.graph
+def explain(observables: Owner, name: str) -> Why:
+    graph = observables.graph
     with graph.changes.lock.held():
         if (place := places.locate(graph, name)) and place.row is not None:
-            return _explain_cell(core, place)
-        core.graph.changes.settle()
-        node = core.find(name)
+            return _explain_cell(observables, place)
+        observables.graph.changes.settle()
+        node = observables.find(name)
         value = graph.tracker.read(node, lends=False)
         sources = {s.name: s.value for s in sources_of(graph, node) if not is_hidden(s.name)}
-        rule, notes = node.written, remarks(core, node)
+        rule, notes = node.written, remarks(observables, node)
         if node.role == "part":
             text = "\n".join([f"{node.name} is a part: a {type(value).__name__}", *notes])
             return Why(node.name, value, None, sources, text, text)
-        return _told(core, node.name, value, rule, sources, rule.mentions() if rule else (), notes)
+        return _told(
+            observables, node.name, value, rule, sources, rule.mentions() if rule else (), notes
+        )
 
 
 def _told(
-    core: Owner,
+    observables: Owner,
     name: str,
     value: Any,
     rule: Definition | None,
@@ -89,18 +91,21 @@ def _told(
     def text(show: Show) -> str:
         return "\n".join([*_working(name, value, rule, sources, mentions, show), *notes])
 
-    plain, rich = text(lambda _, value, width: brief(value, width)), text(partial(in_format, core))
+    plain, rich = (
+        text(lambda _, value, width: brief(value, width)),
+        text(partial(in_format, observables)),
+    )
     source = f"\n\n{code}" if isinstance(rule, Method) and (code := rule.source()) else ""
     value, sources = copy_of((value, sources))
     return Why(name, value, rule.text if rule else None, sources, plain, rich + source)
 
 
-def in_format(core: Owner, name: str, value: Any, width: int = 60) -> str:
+def in_format(observables: Owner, name: str, value: Any, width: int = 60) -> str:
     """A value of that observable or cell, as pages and notebooks show it among other words."""
-    place = places.locate(core.graph, name) if name.endswith("]") else None
+    place = places.locate(observables.graph, name) if name.endswith("]") else None
     is_cell = place is not None and place.row is not None
-    form = core.description(place.column if place and is_cell else name).format
-    if core.graph.role_of(name) == "column" and isinstance(value, tuple):
+    form = observables.description(place.column if place and is_cell else name).format
+    if observables.graph.role_of(name) == "column" and isinstance(value, tuple):
         return f"({glimpse(value, form)})"
     text = formatted(value, form)
     return brief(value, width) if text is None or len(text) > width else text
@@ -112,24 +117,29 @@ def seen_from(home: str, why: Why) -> Why:
     return replace(why, name=why.name.removeprefix(home), sources=sources)
 
 
-def _explain_cell(core: Owner, place: places.Place) -> Why:
-    graph = core.graph
+def _explain_cell(observables: Owner, place: places.Place) -> Why:
+    graph = observables.graph
     value = places.read(graph, place)
     node = graph.nodes[place.column]
     if type(node.value) in FAULTS:
-        return replace(explain(core, node.name), name=place.name)
+        return replace(explain(observables, node.name), name=place.name)
     row = places.position(place, len(node.value))
     name, rule = place._replace(row=row).name, node.written
     if row in overrides_of(graph, node.name):
         rule = None
     return _told(
-        core, name, value, rule, *cell_sources(core, node, row), cell_remarks(core, node, row)
+        observables,
+        name,
+        value,
+        rule,
+        *cell_sources(observables, node, row),
+        cell_remarks(observables, node, row),
     )
 
 
-def cell_sources(core: Owner, column: Node, row: int) -> tuple[dict[str, Any], Mentions]:
+def cell_sources(observables: Owner, column: Node, row: int) -> tuple[dict[str, Any], Mentions]:
     """What a cell reads, with their values, and where its column's formula names them."""
-    graph, rule = core.graph, column.written
+    graph, rule = observables.graph, column.written
     if not isinstance(rule, Formula) or row in overrides_of(graph, column.name):
         return {}, ()
     with graph.changes.question():
@@ -141,9 +151,9 @@ def cell_sources(core: Owner, column: Node, row: int) -> tuple[dict[str, Any], M
     return cells | whole, (*rule.mentions(), *cell_mentions(rule, row))
 
 
-def cell_remarks(core: Owner, column: Node, row: int) -> list[str]:
-    if row not in overrides_of(core.graph, column.name):
-        return _fault(core, column, f"{column.name}[{row}]", column.value[row])
+def cell_remarks(observables: Owner, column: Node, row: int) -> list[str]:
+    if row not in overrides_of(observables.graph, column.name):
+        return _fault(observables, column, f"{column.name}[{row}]", column.value[row])
     rule = column.written
     usual = f"formula: {' '.join(rule.text.split())}" if rule and rule.text else "data."
     return [f"This overrides its column's {usual}"]
@@ -205,38 +215,38 @@ def as_operand(value: Any, text: str) -> str:
     return f"({text})" if text.startswith("-") else text
 
 
-def remarks(core: Owner, node: Node) -> list[str]:
+def remarks(observables: Owner, node: Node) -> list[str]:
     """What the formula alone does not show: an override, or where a fault comes from."""
     found = []
     if not node.given:
         found.append(f"{node.name} has not been given a value or a definition.")
-        found += filter(None, [_guess(core, node.name)])
+        found += filter(None, [_guess(observables, node.name)])
     elif type(node.value) is Flawed:
         rows = [row for row, cell in enumerate(node.value) if type(cell) in FAULTS]
         first = f"{node.name}[{rows[0]}]"
         found.append(f"It has no value in {len(rows):,} of its rows, first at {first}.")
-        found += _fault(core, node, first, node.value[rows[0]])
+        found += _fault(observables, node, first, node.value[rows[0]])
     else:
-        found += _fault(core, node, node.name, node.value)
+        found += _fault(observables, node, node.name, node.value)
     found += unsupported.awaited_by(node)
-    if cells := [f"{node.name}[{row}]" for row in overrides_of(core.graph, node.name)]:
+    if cells := [f"{node.name}[{row}]" for row in overrides_of(observables.graph, node.name)]:
         found.append(f"It is overridden at {_listed(cells)}.")
     if isinstance(rule := node.definition, Column):
-        found += waiting_remarks(core, rule.table, node.name)
-    for column in absent_columns(core.graph, node.name) if node.role == "table" else ():
-        found += waiting_remarks(core, node.name, column)
-    if (coming := core.graph.nodes.get(NEXT + node.name)) and coming.definition:
+        found += waiting_remarks(observables, rule.table, node.name)
+    for column in absent_columns(observables.graph, node.name) if node.role == "table" else ():
+        found += waiting_remarks(observables, node.name, column)
+    if (coming := observables.graph.nodes.get(NEXT + node.name)) and coming.definition:
         found.append(f"It steps by := {{{coming.definition.text}}} until that stays the same.")
-    if (mine := core.own_rule(node.name)) and not core.follows_own_rule(node):
+    if (mine := observables.own_rule(node.name)) and not observables.follows_own_rule(node):
         own = f": {' '.join(mine.text.split())}" if mine.text else ", which is in Python."
-        found.append(f"This overrides the definition in {type(core.model).__name__}{own}")
+        found.append(f"This overrides the definition in {type(observables.model).__name__}{own}")
     return found
 
 
-def waiting_remarks(core: Owner, table: str, column: str) -> list[str]:
-    if not (waiting := waiting_in(core.graph, table, column)):
+def waiting_remarks(observables: Owner, table: str, column: str) -> list[str]:
+    if not (waiting := waiting_in(observables.graph, table, column)):
         return []
-    is_there = core.graph.given(column)
+    is_there = observables.graph.given(column)
     awaited = _listed(
         [keys.in_words(each.row) for each in waiting[:3]] + ["others"][: len(waiting) > 3]
     )
@@ -248,30 +258,30 @@ def waiting_remarks(core: Owner, table: str, column: str) -> list[str]:
     ]
 
 
-def _fault(core: Owner, node: Node, name: str, value: Any) -> list[str]:
+def _fault(observables: Owner, node: Node, name: str, value: Any) -> list[str]:
     if isinstance(value, Failure):
         place = "here" if value.origin == name else f"in {value.origin}"
         return [f"The failure starts {place}, with {describe(value.cause)}."]
-    if value is not UNDEFINED or not (missing := awaited_names(core, node)):
+    if value is not UNDEFINED or not (missing := awaited_names(observables, node)):
         return []
-    guesses = filter(None, (_guess(core, each) for each in missing[:_MOST_NAMES_SHOWN]))
+    guesses = filter(None, (_guess(observables, each) for each in missing[:_MOST_NAMES_SHOWN]))
     return [f"It is waiting for a value for {_listed(missing)}.", *guesses]
 
 
-def _guess(core: Owner, name: str) -> str | None:
+def _guess(observables: Owner, name: str) -> str | None:
     """What a name that has not been given may be a slip for."""
-    missing = core.graph.node(name)
+    missing = observables.graph.node(name)
     if missing.given:
         return None
     formulas = [rule for n in missing.dependents if isinstance(rule := n.written, Formula)]
     if any(name in rule.facts.called for rule in formulas) and (advice := advice_on(name)):
         return advice
-    if remedy := core.plain_python(name):
+    if remedy := observables.plain_python(name):
         return remedy
-    word = core.local_name(name)
+    word = observables.local_name(name)
     if any(rule.scope.is_column and rule.scope.itself.endswith(f".{word}") for rule in formulas):
         return f"In its own column, {word} means an observable. Give the column another name."
-    nodes = core.graph.nodes.values()
+    nodes = observables.graph.nodes.values()
     known = (
         n.name for n in nodes if n.given and n not in missing.dependents and not is_hidden(n.name)
     )
@@ -289,13 +299,15 @@ def _guess(core: Owner, name: str) -> str | None:
     close = nearest(name, chain(cells, known), cutoff=0.7) or ""
     if close in cells and (joined := close.replace(" ", "_")).isidentifier():
         close = joined
-    spelling = written(close) if close in cells else close and write_path(core.graph, close)
+    spelling = written(close) if close in cells else close and write_path(observables.graph, close)
     return f"Did you mean {spelling}, not {written(name)}?" if close else None
 
 
-def awaited_names(core: Owner, node: Node) -> list[str]:
+def awaited_names(observables: Owner, node: Node) -> list[str]:
     def undefined(here: Node) -> list[Node]:
-        return [source for source in sources_of(core.graph, here) if _is_undefined(source.value)]
+        return [
+            source for source in sources_of(observables.graph, here) if _is_undefined(source.value)
+        ]
 
     upstream, names = [*reachable([node], undefined)], []
     for each in (node, *upstream):

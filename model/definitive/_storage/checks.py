@@ -13,7 +13,7 @@ from typing import Any
 import param
 
 from definitive._engine.journal import NOWHERE, Aside
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._param.parameters import would_refuse
 from definitive.errors import ScriptError
 from definitive.values._kinds import UnwritableError, decode, encode, same
@@ -38,18 +38,18 @@ def _put(parameter: Any, checks: Checks) -> None:
             setattr(parameter, "objects" if key == "choices" else key, copy.copy(checks[key]))
 
 
-def set_checks(core: Core, name: str, checks: Checks) -> None:
+def set_checks(observables: Observables, name: str, checks: Checks) -> None:
     """Give a declared input these bounds and choices, as a part of the change that is open."""
-    parameter = core.parameter(name)
+    parameter = observables.parameter(name)
     get, put = partial(checks_of, parameter), partial(_put, parameter)
-    core.graph.journal.add(NOWHERE, Aside(get(), get, put))
+    observables.graph.journal.add(NOWHERE, Aside(get(), get, put))
     put(checks)
 
 
-def recorded(core: Core, name: str) -> dict[str, Any]:
+def recorded(observables: Observables, name: str) -> dict[str, Any]:
     """The keys of a declared input's row that say what its own bounds and choices are."""
-    row, judge = {}, core.declared[name]
-    for key, own in checks_of(core.existing_parameter(name)).items():
+    row, judge = {}, observables.declared[name]
+    for key, own in checks_of(observables.existing_parameter(name)).items():
         if not same(own, checks_of(judge)[key]):
             with suppress(UnwritableError, RecursionError):
                 row[key] = encode(own)
@@ -58,8 +58,8 @@ def recorded(core: Core, name: str) -> dict[str, Any]:
         judge.watchers = {}
         _put(judge, from_row(row))
     # Param does not check a value again when it is edited in place, or its bounds are narrowed.
-    node = core.graph.nodes[name]
-    is_odd = node.definition is None and would_refuse(judge, core.graph.loans.as_lent(node))
+    node = observables.graph.nodes[name]
+    is_odd = node.definition is None and would_refuse(judge, observables.graph.loans.as_lent(node))
     return row | {"unchecked": True} if is_odd else row
 
 
@@ -67,21 +67,25 @@ def from_row(row: dict[str, Any]) -> Checks:
     return {key: decode(row[key]) for key in _KEYS if key in row}
 
 
-def by_own_rules(core: Core, rows: dict[str, dict[str, Any]]) -> dict[str, Checks]:
+def by_own_rules(observables: Observables, rows: dict[str, dict[str, Any]]) -> dict[str, Checks]:
     """The checks to which the class's own watchers come, given the values in these rows.
 
     A stranger's file may not widen what the owner has bounded, so a page asks the class instead.
     """
-    names = [name for name in core.defaults if not rows.get(name, {}).keys().isdisjoint(_KEYS)]
+    names = [
+        name for name in observables.defaults if not rows.get(name, {}).keys().isdisjoint(_KEYS)
+    ]
     with suppress(
         Exception
     ):  # Any of the owner's code may raise. Then the checks stay as they are.
-        trial = type(core.model)() if names else None
-        for name in [*core.defaults] * 2 if names else ():
+        trial = type(observables.model)() if names else None
+        for name in [*observables.defaults] * 2 if names else ():
             with suppress(Exception):
                 row = rows[name]
                 is_choice = "choice" in row
-                value = chosen(core, name, row["choice"]) if is_choice else decode(row["value"])
+                value = (
+                    chosen(observables, name, row["choice"]) if is_choice else decode(row["value"])
+                )
                 setattr(trial, name, value)
         return {name: checks_of(trial and trial.param[name]) for name in names}
     return {}
@@ -90,16 +94,16 @@ def by_own_rules(core: Core, rows: dict[str, dict[str, Any]]) -> dict[str, Check
 # A Selector may offer objects that no file can hold. The file then says which one, by its label.
 
 
-def choice_of(core: Core, name: str, value: Any) -> str | list[str] | None:
+def choice_of(observables: Observables, name: str, value: Any) -> str | list[str] | None:
     """The label of a value that a Selector offers, or a list of labels for a ListSelector."""
-    offered = _offered(core.declared.get(name))
+    offered = _offered(observables.declared.get(name))
 
     def label(item: Any) -> str | None:
         identical = (label for label, each in offered.items() if each is item)
         alike = (label for label, each in offered.items() if same(each, item))
         return next(chain(identical, alike), None)
 
-    if not isinstance(core.declared.get(name), param.ListSelector):
+    if not isinstance(observables.declared.get(name), param.ListSelector):
         return label(value)
     if type(value) is not list:
         return None
@@ -107,14 +111,14 @@ def choice_of(core: Core, name: str, value: Any) -> str | list[str] | None:
     return labels if len(labels) == len(value) else None
 
 
-def chosen(core: Core, name: str, choice: str | list[str]) -> Any:
+def chosen(observables: Observables, name: str, choice: str | list[str]) -> Any:
     """The class's own object with this label, or a list of them."""
-    offered = _offered(core.declared.get(name))
+    offered = _offered(observables.declared.get(name))
     for label in [choice] if isinstance(choice, str) else choice:
         if label not in offered:
             raise ScriptError(
-                f"It is the choice {brief(label)}, which {type(core.model).__name__} does not "
-                "offer. Open it in the class that it was saved from."
+                f"It is the choice {brief(label)}, which {type(observables.model).__name__} "
+                "does not offer. Open it in the class that it was saved from."
             )
     return offered[choice] if isinstance(choice, str) else [offered[label] for label in choice]
 

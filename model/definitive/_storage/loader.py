@@ -15,8 +15,8 @@ from definitive._limits.limits import require_name
 from definitive._limits.meter import Meter
 from definitive._notations import notation_named
 from definitive._observables import descriptions
-from definitive._observables.core import Core
 from definitive._observables.names import is_name
+from definitive._observables.observables import Observables
 from definitive._observables.restore import restore
 from definitive._storage import checks
 from definitive._storage.reader import NO_KEY_YET, Saved, damaged
@@ -51,46 +51,48 @@ _UNMETERED = frozenset({"array", "scalar", "decimal", "fraction", "pandas", "pan
 _EXTRAS = frozenset({"about", "absent", "overrides", "values"})
 
 
-def load_into(core: Core, saved: Saved, request: str, *, seconds: float | None = math.inf) -> None:
+def load_into(
+    observables: Observables, saved: Saved, request: str, *, seconds: float | None = math.inf
+) -> None:
     """Replace the model's contents, as one change.
 
     It may have been built over many changes, so each definition has the limit on time to itself,
     until `seconds` have gone in all. With None they share one limit, as a stranger's file must.
     """
-    meter = core.graph.meter
+    meter = observables.graph.meter
     names = map(require_name, saved.rows) if saved.measured else saved.rows
     if misnamed := [name for name in names if not is_name(name)]:
         raise damaged(f"{misnamed[0][:MAX_NAME]!r} cannot be a name")
     if saved.measured:
-        _refuse_unmetered(core, saved)
-    loader = _Loader(core, saved)
+        _refuse_unmetered(observables, saved)
+    loader = _Loader(observables, saved)
     try:
         meter.seconds_to_open = seconds or 0.0
-        with core.changes.block(request, complete=True):
-            _raise_limits(core, saved.limits)
+        with observables.changes.block(request, complete=True):
+            _raise_limits(observables, saved.limits)
             meter.count(len(saved.rows))
-            with replacing(core, saved.rows, request):
+            with replacing(observables, saved.rows, request):
                 loader.put_all()
     finally:
         meter.seconds_to_open = 0.0
 
 
-def _raise_limits(core: Core, raised: dict[str, float]) -> None:
-    limits = core.graph.meter.limits
+def _raise_limits(observables: Observables, raised: dict[str, float]) -> None:
+    limits = observables.graph.meter.limits
     for name, most in raised.items():
         if most > getattr(limits, name):
             get, put = partial(getattr, limits, name), partial(setattr, limits, name)
-            core.graph.journal.add(NOWHERE, Aside(get(), get, put))
+            observables.graph.journal.add(NOWHERE, Aside(get(), get, put))
             put(most)
 
 
-def _refuse_unmetered(core: Core, saved: Saved) -> None:
+def _refuse_unmetered(observables: Observables, saved: Saved) -> None:
     """Such values may come only where the model's owner has made a place for them."""
     for name, row in saved.rows.items():
         found = _UNMETERED & tags_in([row.get(key) for key in ("value", "context", *_EXTRAS)])
-        if found and name not in core.defaults:
+        if found and name not in observables.defaults:
             with suppress(UnwritableError, RecursionError, KeyError):
-                found -= tags_in(encode(core.graph.nodes[name].value))
+                found -= tags_in(encode(observables.graph.nodes[name].value))
             if found:
                 raise ScriptError(
                     f"{name} holds a value that only Python code can make ({min(found)}), so it "
@@ -99,16 +101,21 @@ def _refuse_unmetered(core: Core, saved: Saved) -> None:
 
 
 class _Loader:
-    def __init__(self, core: Core, saved: Saved) -> None:
-        self._core, self._graph, self._saved, self._rows = core, core.graph, saved, saved.rows
-        self._own_checks = checks.by_own_rules(core, saved.rows) if saved.measured else {}
+    def __init__(self, observables: Observables, saved: Saved) -> None:
+        self._observables, self._graph, self._saved, self._rows = (
+            observables,
+            observables.graph,
+            saved,
+            saved.rows,
+        )
+        self._own_checks = checks.by_own_rules(observables, saved.rows) if saved.measured else {}
 
     def put_all(self) -> None:
-        core, graph, rows = self._core, self._graph, self._rows
-        names = in_order({**core.declared, **rows}, key=self._turn)
+        observables, graph, rows = self._observables, self._graph, self._rows
+        names = in_order({**observables.declared, **rows}, key=self._turn)
         placed = {name: self._put(name) for name in names if name not in graph.parts}
         # Setting one input may set another, as a game's size clears its moves.
-        for name in core.defaults:
+        for name in observables.defaults:
             if self._contents(name) is not placed[name]:
                 self._put(name)
         # The lowest go first, since the rows of one table may follow an overridden cell of another.
@@ -120,7 +127,7 @@ class _Loader:
     def _turn(self, name: str) -> tuple[bool, int]:
         """An input's check may read any other observable, so the declared inputs come last."""
         row = self._rows.get(name, {})
-        return name in self._core.defaults and "formula" not in row, row.get("rank", -1)
+        return name in self._observables.defaults and "formula" not in row, row.get("rank", -1)
 
     def _contents(self, name: str) -> object:
         node = self._graph.node(name)
@@ -138,13 +145,13 @@ class _Loader:
         return _within_limits(self._graph.meter, value) if self._saved.measured else value
 
     def _put_row(self, name: str, row: Row) -> None:
-        core, is_trusted = self._core, not self._saved.measured
-        if name in core.defaults and (
+        observables, is_trusted = self._observables, not self._saved.measured
+        if name in observables.defaults and (
             own := checks.from_row(row) if is_trusted else self._own_checks.get(name)
         ):
-            checks.set_checks(core, name, own)
-        if row.get("own") and name in core.declared:
-            restore(core, name)
+            checks.set_checks(observables, name, own)
+        if row.get("own") and name in observables.declared:
+            restore(observables, name)
         elif "formula" in row:
             self._define(name, row)
         elif row.get("given"):
@@ -152,7 +159,9 @@ class _Loader:
         elif "values" in row:  # They are among the extras. For now the column is empty.
             self._set_values(name, NO_VALUES)
         elif "choice" in row:
-            self._assign(name, checks.chosen(core, name, self._value(row["choice"])), checked=False)
+            self._assign(
+                name, checks.chosen(observables, name, self._value(row["choice"])), checked=False
+            )
         elif "value" in row:
             is_let_in = row.get("unchecked") is True and is_trusted
             self._assign(name, self._value(row["value"]), checked=is_let_in)
@@ -160,7 +169,7 @@ class _Loader:
             raise self._needs_python()
 
     def _needs_python(self) -> ScriptError:
-        if type(self._core.model).__name__ == (class_name := self._saved.class_name):
+        if type(self._observables.model).__name__ == (class_name := self._saved.class_name):
             return ScriptError(
                 f"It was defined in Python, and {class_name} no longer declares it. "
                 "Open the file with the class as it was, and give that observable a value."
@@ -175,22 +184,22 @@ class _Loader:
         definition = notation.definition(row["formula"], self._value(row.get("context")))
         if row.get("rows") and isinstance(definition, Formula):
             definition = definition.placed(table=name, itself=name)
-        self._core.bind(name, definition)
+        self._observables.bind(name, definition)
         if definition.scheduled:
             value = self._value(row.get("value", {"undefined": None}))
-            self._graph.agenda.resume(self._core.find(name), value, row)
+            self._graph.agenda.resume(self._observables.find(name), value, row)
 
     def _assign(self, name: str, value: Any, *, checked: bool) -> None:
-        core = self._core
+        observables = self._observables
         try:
-            if isinstance(value, Rows) or not same(value, core.find(name).value):
-                core.assign(name, value, checked=checked)
+            if isinstance(value, Rows) or not same(value, observables.find(name).value):
+                observables.assign(name, value, checked=checked)
         except ValueError:
-            if name not in core.defaults:
+            if name not in observables.defaults:
                 raise
             # The file has the class's bounds and choices, but this model may have changed its own.
-            checks.set_checks(core, name, checks.checks_of(core.declared[name]))
-            core.assign(name, value)
+            checks.set_checks(observables, name, checks.checks_of(observables.declared[name]))
+            observables.assign(name, value)
 
     # Tables and descriptions
 
@@ -227,7 +236,7 @@ class _Loader:
         if "overrides" in row:
             overrides.keep(self._graph, name, self._by_row(name, row["overrides"]))
         details = {key: self._value(data) for key, data in row.get("about", {}).items()}
-        descriptions.resume(self._core, name, details, may_widen=not self._saved.measured)
+        descriptions.resume(self._observables, name, details, may_widen=not self._saved.measured)
 
     def _by_row(self, name: str, groups: Any) -> ByRow:
         found: dict[RowId, Any] = {}

@@ -14,9 +14,9 @@ from definitive._formula.parse import tidy
 from definitive._notations import NOTATIONS
 from definitive._notations.heads import WrittenName, write_path
 from definitive._notations.python import write_assignment, write_description
-from definitive._observables.core import Core
 from definitive._observables.definitions import describe_definition
 from definitive._observables.descriptions import said
+from definitive._observables.observables import Observables
 from definitive._param.parameters import would_refuse
 from definitive._param.structures import has_own_init
 from definitive._tables import relations
@@ -44,8 +44,8 @@ _HEAVIEST_IN_ANY = 10_000
 _SETTING = re.compile(r"((@\w+(?= = )|viewport(?= \w+\n)).*)\n?")
 
 
-def as_script(core: Core, nodes: list[Node]) -> str:
-    return Listing(core, nodes).text()
+def as_script(observables: Observables, nodes: list[Node]) -> str:
+    return Listing(observables, nodes).text()
 
 
 def without_numpy(value: Any) -> Any:
@@ -75,8 +75,8 @@ def _commented(lines: str) -> str:
 class Listing:
     """The statements that turn a new model of the same class into this one."""
 
-    def __init__(self, core: Core, nodes: list[Node]) -> None:
-        self._core, self._graph = core, core.graph
+    def __init__(self, observables: Observables, nodes: list[Node]) -> None:
+        self._observables, self._graph = observables, observables.graph
         self._nodes = [node for node in nodes if node.given and owner_of(node.name) == node.name]
         used = [rule.notation for node in self._nodes if (rule := node.written)]
         self._preferred = list(dict.fromkeys([*used[:1], *NOTATIONS]))
@@ -141,7 +141,9 @@ class Listing:
         """
         graph = self._graph
         changed = [node for node in stated if not (self._is_as_made(node) or node in self._lost)]
-        to_replace = {n for n in changed if self._is_declared(n) and n.name in self._core.rules}
+        to_replace = {
+            n for n in changed if self._is_declared(n) and n.name in self._observables.rules
+        }
         seen: set[Node] = set()
         for node in changed:
             to_replace.discard(node)
@@ -157,10 +159,10 @@ class Listing:
 
     def _is_declared(self, node: Node) -> bool:
         """Whether the model on which the script is run has it already."""
-        return node.name in self._core.declared
+        return node.name in self._observables.declared
 
     def _is_as_made(self, node: Node) -> bool:
-        return self._is_declared(node) and self._core.is_as_declared(node)
+        return self._is_declared(node) and self._observables.is_as_declared(node)
 
     def _path(self, name: str) -> str:
         return write_path(self._graph, name)
@@ -189,14 +191,16 @@ class Listing:
 
     def _is_implied(self, node: Node) -> bool:
         """Whether it needs no statement: it comes with a table's rows, or with a new part."""
-        core, rule = self._core, node.definition
+        observables, rule = self._observables, node.definition
         if node.role == "part" or (isinstance(rule, Stored) and rule.content is None):
             return True
-        params, _ = core.params_of(node.name)
-        if not params.home or not core.is_as_declared(node) or self._needs_a_stand_in(node):
+        params, _ = observables.params_of(node.name)
+        if not params.home or not observables.is_as_declared(node) or self._needs_a_stand_in(node):
             return False
-        may_differ = core.declared[node.name].default_factory or has_own_init(type(params.model))
-        return not may_differ or node.name in core.rules
+        may_differ = observables.declared[node.name].default_factory or has_own_init(
+            type(params.model)
+        )
+        return not may_differ or node.name in observables.rules
 
     def _statement(self, node: Node) -> tuple[str, str]:
         if rule := node.written:
@@ -211,9 +215,9 @@ class Listing:
             return "python", self._data(
                 path, self._own(node)
             ) if is_ready else f"{path} is UNDEFINED"
-        if self._is_declared(node) and self._core.is_constant(node.name):
+        if self._is_declared(node) and self._observables.is_constant(node.name):
             return "python", f"# {path} is a constant, which holds {brief(node.value)}"
-        if self._core.params_of(node.name)[0].home:
+        if self._observables.params_of(node.name)[0].home:
             return "python", self._value(node)
         is_odd = is_hidden(node.name) or node.name[0] == "~"
         # Only the python notation can lay out long data.
@@ -316,7 +320,7 @@ class Listing:
         """
         line = self._python(path := f"{self._path(node.name)}[{row}]", value)
         try:
-            self._core.own_description(node.name).admit(path, value)
+            self._observables.own_description(node.name).admit(path, value)
         except ValueError:
             line = _commented(line)
         line += f"\n{path} = UNDEFINED" if line.startswith("#") else ""
@@ -345,7 +349,7 @@ class Listing:
     # Descriptions
 
     def _said(self, name: str) -> dict[str, Any]:
-        return said(self._core, name)
+        return said(self._observables, name)
 
     def _needs_a_stand_in(self, node: Node) -> bool:
         """Whether it must hold some other value for a moment, while it is described.
@@ -370,12 +374,12 @@ class Listing:
 
     def _before(self, node: Node) -> Iterator[str]:
         details, path = self._said(node.name), self._path(node.name)
-        is_input = self._is_declared(node) and node.name in self._core.defaults
+        is_input = self._is_declared(node) and node.name in self._observables.defaults
         if is_input and not details.keys().isdisjoint(("bounds", "choices")):
             # The class's own checks must not refuse its value, nor the new ones its default.
-            default, value = self._core.defaults[node.name], node.value
+            default, value = self._observables.defaults[node.name], node.value
             wide = {"bounds": None, "choices": [default, *(details.get("choices") or [value])]}
-            if would_refuse(self._core.declared[node.name], value):
+            if would_refuse(self._observables.declared[node.name], value):
                 yield describe_line(path, {key: wide[key] for key in wide if key in details})
         if self._needs_a_stand_in(node):
             yield f"{path} is {0 if details.get('whole') else 'UNDEFINED'}"

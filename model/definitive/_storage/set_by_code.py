@@ -16,7 +16,7 @@ from itertools import pairwise
 from types import CodeType, FunctionType, MethodType
 from typing import Any
 
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 
 _ASSIGNED_IN_EDEN = re.compile(
     r"(?:\+\+|--|(?<!&)&|\b(?:append|insert|delete|shift)\b)\s*(\w+)"
@@ -29,8 +29,8 @@ _LIBRARIES = sys.stdlib_module_names | {"param", "panel", "bokeh", "numpy", "pan
 _MOST_LOOKED_AT = 10_000
 
 
-def set_by_eden(core: Core) -> dict[str, str]:
-    rules = [node.definition for node in core.graph.in_order() if node.definition]
+def set_by_eden(observables: Observables) -> dict[str, str]:
+    rules = [node.definition for node in observables.graph.in_order() if node.definition]
     if not any(rule.acts and rule.names for rule in rules):
         return {}
     code = "\n".join(rule.text or "" for rule in rules if rule.is_statement)
@@ -38,16 +38,16 @@ def set_by_eden(core: Core) -> dict[str, str]:
     return dict.fromkeys(names, "An EDEN action may set it.")
 
 
-def set_by_python(core: Core) -> tuple[dict[str, str], dict[str, str]]:
+def set_by_python(observables: Observables) -> tuple[dict[str, str], dict[str, str]]:
     """The names that watchers and links may set, and the names that unclear code watches.
 
     Code is unclear if it works out, as it runs, which names to set. Each name has a reason to
     report.
     """
-    models = [params.model for params in core.params.values()]
+    models = [params.model for params in observables.params.values()]
     assigned, watched = dict[str, str](), set[str]()
     words: set[str] = set()
-    for home, params in core.params.items():
+    for home, params in observables.params.items():
         by_function: dict[int, tuple[Any, set[str]]] = {}
         for name, by_slot in params.watchers.items():
             for watcher in by_slot.get("value", ()):
@@ -60,7 +60,7 @@ def set_by_python(core: Core) -> tuple[dict[str, str], dict[str, str]]:
         for name, link in params.links.by_name.items():
             if any(each.owner is model for each in link.sources for model in models):
                 assigned[home + name] = "It is linked to another observable, in Python."
-    for node in core.graph.in_order() if words else ():
+    for node in observables.graph.in_order() if words else ():
         if node.given and node.role != "part" and node.name.rpartition(".")[2] in words:
             assigned[node.name] = "A watcher in Python may set it."
     acts = "A watcher in Python acts on {}, so another value needs a new export."

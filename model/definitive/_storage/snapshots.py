@@ -13,7 +13,7 @@ from definitive._formula.methods import Method
 from definitive._formula.runtime.functions import Lambda
 from definitive._limits.limits import Limits
 from definitive._observables import build, descriptions
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._param import held_objects
 from definitive._tables import places
 from definitive._workspace import ABOUT, owner_of
@@ -47,31 +47,40 @@ class Snapshot:
     version: int
 
 
-def snapshot(core: Core) -> Snapshot:
-    with core.graph.changes.lock.held():
-        core.changes.settle()
-        entries = {node.name: _entry(core, node) for node in core.graph.in_order(hidden=True)}
-        standings = {node.name: each for node, each in core.graph.agenda.standings().items()}
-        inputs = (node for node in core.graph.nodes.values() if node.definition is None)
-        lent = {
-            n.name: copy for n in inputs if (copy := core.graph.loans.as_lent(n)) is not n.value
+def snapshot(observables: Observables) -> Snapshot:
+    with observables.graph.changes.lock.held():
+        observables.changes.settle()
+        entries = {
+            node.name: _entry(observables, node) for node in observables.graph.in_order(hidden=True)
         }
-        return Snapshot(replace(core.graph.meter.limits), entries, standings, lent, _VERSION)
+        standings = {node.name: each for node, each in observables.graph.agenda.standings().items()}
+        inputs = (node for node in observables.graph.nodes.values() if node.definition is None)
+        lent = {
+            n.name: copy
+            for n in inputs
+            if (copy := observables.graph.loans.as_lent(n)) is not n.value
+        }
+        return Snapshot(replace(observables.graph.meter.limits), entries, standings, lent, _VERSION)
 
 
-def _entry(core: Core, node: Node) -> Entry:
-    is_own_method = isinstance(node.definition, Method) and core.follows_own_rule(node)
+def _entry(observables: Observables, node: Node) -> Entry:
+    is_own_method = isinstance(node.definition, Method) and observables.follows_own_rule(node)
     sources = tuple(source.name for source in node.sources)
     return Entry(node.value, node.given, is_own_method or node.definition, sources)
 
 
-def _put_back(core: Core, entries: dict[str, Entry], standings: dict[str, Any]) -> None:
+def _put_back(
+    observables: Observables, entries: dict[str, Entry], standings: dict[str, Any]
+) -> None:
     """Put each of these nodes in its recorded state. No definition runs."""
-    graph = core.graph
+    graph = observables.graph
     # The nodes are all made first, so that they come in the order in which they were recorded.
     nodes = {name: graph.node(name) for name in entries}
     for name, (value, given, rule, sources) in entries.items():
-        node, definition = nodes[name], core.own_rule(name) if isinstance(rule, bool) else rule
+        node, definition = (
+            nodes[name],
+            observables.own_rule(name) if isinstance(rule, bool) else rule,
+        )
         reads = tuple(nodes.get(source) or graph.node(source) for source in sources)
         graph.put(node, State(value, given, definition, reads))
         if definition is None:
@@ -82,43 +91,45 @@ def _put_back(core: Core, entries: dict[str, Entry], standings: dict[str, Any]) 
             graph.agenda.resume(node, value, standings[name])
 
 
-def rebuild(core: Core, snapshot: Snapshot) -> None:
+def rebuild(observables: Observables, snapshot: Snapshot) -> None:
     """Make a new model a copy. Its values are kept, since a method might now give others."""
     if snapshot.version != _VERSION:
         raise DefinitiveError(
             "Another release of Definitive pickled this model. Unpickle it with that release, "
             "and use save, whose files every later release opens."
         )
-    graph, entries = core.graph, snapshot.entries
+    graph, entries = observables.graph, snapshot.entries
     for name, entry in entries.items():
         if isinstance(entry.definition, build.Belonging):
-            build.attach(entry.value, core, name + ".")
+            build.attach(entry.value, observables, name + ".")
     graph.meter.limits = snapshot.limits
     for node in graph.in_order():
-        if node.name not in entries and node.name not in core.declared:  # A column that data lacks.
+        if (
+            node.name not in entries and node.name not in observables.declared
+        ):  # A column that data lacks.
             graph.put(node, State(UNDEFINED, False, None, ()))
-    _put_back(core, entries, snapshot.standings)
+    _put_back(observables, entries, snapshot.standings)
     for name, lent in snapshot.lent.items():
         graph.loans.give_back(graph.node(name), lent, 0)
     for name in _described(snapshot):
         if not places.locate(graph, name) and not graph.role_of(name):
-            descriptions.guard(core, name)
-    core.changes.restart()
+            descriptions.guard(observables, name)
+    observables.changes.restart()
 
 
-def revert(core: Core, snapshot: Snapshot, request: str) -> None:
+def revert(observables: Observables, snapshot: Snapshot, request: str) -> None:
     """Go back to a snapshot of a model of this class, as one change that watchers hear of."""
-    graph, entries = core.graph, dict[str, Entry]()
+    graph, entries = observables.graph, dict[str, Entry]()
     for name, entry in snapshot.entries.items():
         if entry.given and name not in graph.parts and not name.endswith(ABOUT):
             # A computed value may belong to the other model, or be out of date, so it is redone.
             is_redone = entry.definition is not None and name not in snapshot.standings
             entries[name] = entry._replace(value=UNDEFINED) if is_redone else entry
-    with replacing(core, [name for name in entries if owner_of(name) == name], request):
-        _put_back(core, entries, snapshot.standings)
+    with replacing(observables, [name for name in entries if owner_of(name) == name], request):
+        _put_back(observables, entries, snapshot.standings)
         graph.make_due(graph.node(name) for name in entries if name not in snapshot.standings)
         for name, details in _described(snapshot).items():
-            descriptions.put(core, name, details)
+            descriptions.put(observables, name, details)
 
 
 def _described(snapshot: Snapshot) -> dict[str, Any]:
@@ -127,30 +138,30 @@ def _described(snapshot: Snapshot) -> dict[str, Any]:
 
 
 @block
-def replacing(core: Core, names: Collection[str], request: str) -> Phases:
+def replacing(observables: Observables, names: Collection[str], request: str) -> Phases:
     """One change, in which the caller gives these names, and those declared, their contents."""
-    graph = core.graph
-    with core.changes.block(request, complete=True), graph.agenda.suspension():
+    graph = observables.graph
+    with observables.changes.block(request, complete=True), graph.agenda.suspension():
         for node in graph.in_order(hidden=True):
             if node.given and node.name.endswith(ABOUT):
-                descriptions.put(core, owner_of(node.name), {})
+                descriptions.put(observables, owner_of(node.name), {})
         # Old definitions go first, or one of them and a new one might seem to make a cycle.
         for node in graph.in_order(hidden=True):
             if node.role == "part":
                 continue
-            if node.given and node.name not in names and node.name not in core.declared:
+            if node.given and node.name not in names and node.name not in observables.declared:
                 graph.forget(node)
             elif node.definition is not None:
                 graph.assign(node, node.value)
-            core.unlink(node.name)
+            observables.unlink(node.name)
         try:
-            core.is_replacing = True
+            observables.is_replacing = True
             # Every name is given before any is defined, so that they can be put in their order.
             for name in names:
                 if not graph.given(name):
-                    core.assign(name, UNDEFINED)
-            graph.arrange([graph.node(name) for name in names if name not in core.declared])
+                    observables.assign(name, UNDEFINED)
+            graph.arrange([graph.node(name) for name in names if name not in observables.declared])
             yield
             graph.settle()
         finally:
-            core.is_replacing = False
+            observables.is_replacing = False

@@ -12,7 +12,7 @@ from definitive._formula.formula import Formula, read_formula
 from definitive._formula.renamer import Words, renamed, renamed_path
 from definitive._notations.heads import WrittenName, write_name
 from definitive._notations.python import write_definition
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._storage.script_text import Listing, describe_line, without_numpy
 from definitive._storage.set_by_code import set_by_python
 from definitive._tables import places
@@ -28,9 +28,9 @@ from definitive.values._kinds import is_a, same
 class _Standalone(Listing):
     """A listing that includes what the class declares, and gives parts' members flat names."""
 
-    def __init__(self, core: Core, nodes: list[Node]) -> None:
-        super().__init__(core, nodes)
-        self._flat_names = _flat_names(core.graph)
+    def __init__(self, observables: Observables, nodes: list[Node]) -> None:
+        super().__init__(observables, nodes)
+        self._flat_names = _flat_names(observables.graph)
         # The names that have lost a check on their values.
         self.unchecked: set[str] = set()
 
@@ -68,7 +68,7 @@ class _Standalone(Listing):
     def _said(self, name: str) -> dict[str, Any]:
         if (node := self._graph.nodes[name]).role == "part":
             return {}
-        about = self._core.own_description(name)
+        about = self._observables.own_description(name)
         details = {key: value for key in DETAILS if (value := getattr(about, key)) is not None}
         details |= {"whole": True, "step": about.step or 1} if about.whole else {}
         kept = {key: value for key, value in details.items() if _is_kept(node, key, value)}
@@ -112,7 +112,11 @@ def _is_kept(node: Node, key: str, value: Any) -> bool:
 
 
 def write(
-    core: Core, blank: Any, introduction: str, origins: Collection[str], hidden: Collection[str]
+    observables: Observables,
+    blank: Any,
+    introduction: str,
+    origins: Collection[str],
+    hidden: Collection[str],
 ) -> tuple[str, dict[str, str]]:
     """The script, and the names that are not live in it, each with the reason.
 
@@ -122,28 +126,30 @@ def write(
     """
     nodes = [
         node
-        for node in core.graph.in_order(hidden=True)
+        for node in observables.graph.in_order(hidden=True)
         if owner_of(node.name) not in origins
         and not (node.name in hidden and node.written and node.written.text is None)
     ]
     opening = "".join(f"# {line}\n" for line in introduction.splitlines())
-    listing = _Standalone(core, nodes)
+    listing = _Standalone(observables, nodes)
     text = opening + "\n" * bool(opening) + listing.text()
-    blank._definitive.graph.meter.limits = replace(core.graph.meter.limits)
+    blank._definitive.graph.meter.limits = replace(observables.graph.meter.limits)
     try:
         blank.script.run(text)
     except ScriptError as error:
         raise (LimitError if isinstance(error, LimitError) else ScriptError)(
             f"This model cannot be written as a script that runs. {error.message} Use save."
         ) from None
-    reasons = dict(_differences(core, listing, blank))
+    reasons = dict(_differences(observables, listing, blank))
     return text, {name: reason for name, reason in reasons.items() if name not in hidden}
 
 
-def _differences(core: Core, listing: _Standalone, blank: Any) -> Iterator[tuple[str, str]]:
-    assigned, watched = set_by_python(core)
+def _differences(
+    observables: Observables, listing: _Standalone, blank: Any
+) -> Iterator[tuple[str, str]]:
+    assigned, watched = set_by_python(observables)
     in_python = watched | assigned
-    for node in core.graph.in_order():
+    for node in observables.graph.in_order():
         twin = blank._definitive.graph.node(listing.flat(node.name))
         if node.role in ("part", "table"):
             continue

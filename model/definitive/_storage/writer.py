@@ -11,7 +11,7 @@ from typing import Any
 from definitive._engine.node import Node
 from definitive._limits.limits import Limits
 from definitive._observables import descriptions
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._storage import checks
 from definitive._tables import overrides
 from definitive._tables.keys import ByRow
@@ -36,17 +36,19 @@ _UNWRITABLE = (UnwritableError, RecursionError, LimitError)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
-def write(core: Core, class_name: str | None, *, shipped: bool, measured: bool = False) -> str:
+def write(
+    observables: Observables, class_name: str | None, *, shipped: bool, measured: bool = False
+) -> str:
     """The text of a saved model. If `measured`, it is one that a page can open again."""
-    limits = core.graph.meter.limits
+    limits = observables.graph.meter.limits
     limit, most = ("script", limits.script) if measured else ("memory", limits.memory / 2)
-    with core.graph.changes.lock.held():
-        core.changes.settle()
-        standings = core.graph.agenda.standings()
-        nodes = [node for node in core.graph.in_order(hidden=True) if is_saved(node)]
+    with observables.graph.changes.lock.held():
+        observables.changes.settle()
+        standings = observables.graph.agenda.standings()
+        nodes = [node for node in observables.graph.in_order(hidden=True) if is_saved(node)]
         written, length = [], 0
         for node in nodes:
-            written.append(line_of(core, node, standings.get(node), most - length))
+            written.append(line_of(observables, node, standings.get(node), most - length))
             # A value that many observables share is written out for each.
             if (length := length + len(written[-1]) + 2) > most:
                 raise LimitError(
@@ -66,14 +68,21 @@ def is_saved(node: Node) -> bool:
     return node.given and node.role != "part" and owner_of(node.name) == node.name
 
 
-def line_of(core: Core, node: Node, standing: Row | None, room: float) -> str:
+def line_of(observables: Observables, node: Node, standing: Row | None, room: float) -> str:
     """One observable to a line, so that the file reads, and compares, like a script.
 
     A line that is longer than `room` may be left unfinished.
     """
-    own_checks = checks.recorded(core, node.name) if node.name in core.defaults else {}
+    own_checks = (
+        checks.recorded(observables, node.name) if node.name in observables.defaults else {}
+    )
     try:
-        row = _row(core, node) | _standing(node, standing) | own_checks | _extras(core, node.name)
+        row = (
+            _row(observables, node)
+            | _standing(node, standing)
+            | own_checks
+            | _extras(observables, node.name)
+        )
     except _UNWRITABLE as error:
         what = {
             UnwritableError: f"a value of type {error}",
@@ -91,17 +100,19 @@ def line_of(core: Core, node: Node, standing: Row | None, room: float) -> str:
     return "  " + _ENCODER.encode(row)
 
 
-def _extras(core: Core, name: str) -> Row:
+def _extras(observables: Observables, name: str) -> Row:
     """A column's overrides, any observable's description, and what waits in a table."""
     extras: Row = {}
-    if cells := overrides.kept_for(core.graph, name):
+    if cells := overrides.kept_for(observables.graph, name):
         extras["overrides"] = _by_row(cells)
-    if details := descriptions.said(core, name):
+    if details := descriptions.said(observables, name):
         extras["about"] = {key: encode(value) for key, value in details.items()}
     absent = (
-        overrides.absent_columns(core.graph, name) if core.graph.role_of(name) == "table" else []
+        overrides.absent_columns(observables.graph, name)
+        if observables.graph.role_of(name) == "table"
+        else []
     )
-    if waiting := {c[len(name) + 1 :]: found for c in absent if (found := _extras(core, c))}:
+    if waiting := {c[len(name) + 1 :]: found for c in absent if (found := _extras(observables, c))}:
         extras["absent"] = waiting
     return extras
 
@@ -118,11 +129,11 @@ def _by_row(values: ByRow) -> list[Row]:
     ]
 
 
-def _row(core: Core, node: Node) -> Row:
+def _row(observables: Observables, node: Node) -> Row:
     row: Row = {"name": node.name}
     if (rule := node.written) is None:
-        return row | _contents(core, node)
-    if core.follows_own_rule(node):
+        return row | _contents(observables, node)
+    if observables.follows_own_rule(node):
         row["own"] = True
     elif rule.text is None:
         raise DefinitiveError(
@@ -136,21 +147,23 @@ def _row(core: Core, node: Node) -> Row:
     return row | {"rows": True} if node.role == "table" else row
 
 
-def _contents(core: Core, node: Node) -> Row:
-    value = node.sources[0].value if node.role == "table" else core.graph.loans.as_lent(node)
+def _contents(observables: Observables, node: Node) -> Row:
+    value = node.sources[0].value if node.role == "table" else observables.graph.loans.as_lent(node)
     if isinstance(column := node.definition, Stored):
         return {"given": True} if column.content is None else {"values": _by_row(column.content)}
     try:
         data = encode(value)
     except _UNWRITABLE:
-        if core.holds_default(node):
+        if observables.holds_default(node):
             return {"own": True}
-        if (choice := checks.choice_of(core, node.name, value)) is not None:
+        if (choice := checks.choice_of(observables, node.name, value)) is not None:
             return {"choice": choice}
         raise
     # A class's own DataFrame may be large, and the class has it already.
-    is_frame = type(value) not in ATOMS and node.name in core.defaults and "pandas" in tags_in(data)
-    return {"own": True} if is_frame and core.holds_default(node) else {"value": data}
+    is_frame = (
+        type(value) not in ATOMS and node.name in observables.defaults and "pandas" in tags_in(data)
+    )
+    return {"own": True} if is_frame and observables.holds_default(node) else {"value": data}
 
 
 def _standing(node: Node, standing: Row | None) -> Row:

@@ -9,7 +9,7 @@ from typing import Any
 
 from definitive._engine.node import Node
 from definitive._model.introduction import introduction_of, title_of
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._tables import relations
 from definitive._tables.overrides import overrides_of
 from definitive._workbooks.formulas.limits import MOST_ROWS
@@ -75,12 +75,12 @@ class Layout:
         self.slots[slot.name] = slot
 
 
-def label_of(core: Core, name: str) -> str:
+def label_of(observables: Observables, name: str) -> str:
     """An observable's label, after those of the parts that it is in, as in "Upper: Level"."""
     holder, _, own = name.rpartition(".")
-    role = core.graph.role_of(holder)
-    label = core.description(name).label or in_words(own if role else name)
-    return f"{label_of(core, holder)}: {label}" if role == "part" else label
+    role = observables.graph.role_of(holder)
+    label = observables.description(name).label or in_words(own if role else name)
+    return f"{label_of(observables, holder)}: {label}" if role == "part" else label
 
 
 def _is_a_list(value: Any) -> bool:
@@ -102,22 +102,27 @@ def _data(value: Any) -> Rows | None:
         return None
 
 
-def lay_out(core: Core, hidden: Collection[str], most_cells: float = math.inf) -> Layout:
-    graph, titles = core.graph, Namer("History")
+def lay_out(
+    observables: Observables, hidden: Collection[str], most_cells: float = math.inf
+) -> Layout:
+    graph, titles = observables.graph, Namer("History")
     first, lists = Sheet(titles.title("Model")), Sheet(titles.title("Lists"))
     room, remedy = graph.meter.limits.memory / BYTES_IN_A_CELL, TOO_LARGE
     if most_cells <= room:
         room, remedy = most_cells, f"A page exports up to {most_cells:,}. Use definitive export."
-    title, introduction = title_of(core), introduction_of(core)
+    title, introduction = title_of(observables), introduction_of(observables)
     layout = Layout(title, introduction, first, lists, room, remedy)
     nodes = [node for node in graph.in_order() if node.name not in hidden]
     sections: dict[str, list[Node]] = {"Inputs": [], "Results": [], "Workings": []}
     for node in nodes:
-        name, about = node.name, core.description(node.name)
+        name, about = node.name, observables.description(node.name)
         if node.role == "table":
-            layout.tables.append(sheet := Sheet(titles.title(label_of(core, name))))
+            layout.tables.append(sheet := Sheet(titles.title(label_of(observables, name))))
             for column in (each for each in node.sources[1:] if each.name not in hidden):
-                label, said = label_of(core, column.name), core.description(column.name)
+                label, said = (
+                    label_of(observables, column.name),
+                    observables.description(column.name),
+                )
                 slot = layout.add(sheet, column.name, label, said, _cells(column.value))
                 rows = overrides_of(graph, column.name)
                 slot.overrides = frozenset(row for row in rows if row < slot.length)
@@ -125,7 +130,7 @@ def lay_out(core: Core, hidden: Collection[str], most_cells: float = math.inf) -
         elif node.role or isinstance(node.value, Container):
             continue
         elif _is_a_list(node.value):
-            slot = layout.add(lists, name, label_of(core, name), about, node.value)
+            slot = layout.add(lists, name, label_of(observables, name), about, node.value)
             slot.kind = kind_of(node.value)
             layout.name(slot)
         else:
@@ -134,22 +139,24 @@ def lay_out(core: Core, hidden: Collection[str], most_cells: float = math.inf) -
             kind = "Results" if is_result and (about.precedence or 0) >= 0 else "Workings"
             sections["Inputs" if node.definition is None else kind].append(node)
             if not any(r.role == "table" for r in readers) and (data := _data(node.value)):
-                layout.tables.append(sheet := Sheet(titles.title(label_of(core, name))))
+                layout.tables.append(sheet := Sheet(titles.title(label_of(observables, name))))
                 for key in data:
                     layout.add(sheet, f"{name}.{key}", key, Description(), data[key])
-    _fill_the_first(core, layout, sections)
+    _fill_the_first(observables, layout, sections)
     return layout
 
 
-def _fill_the_first(core: Core, layout: Layout, sections: dict[str, list[Node]]) -> None:
+def _fill_the_first(
+    observables: Observables, layout: Layout, sections: dict[str, list[Node]]
+) -> None:
     row = _FIRST_HEADING
     for heading, nodes in sections.items():
         if not nodes:
             continue
         layout.headings[row] = heading
-        for node in sorted(nodes, key=lambda node: _order(core, node)):
+        for node in sorted(nodes, key=lambda node: _order(observables, node)):
             name, row = node.name, row + 1
-            label, about = label_of(core, name), core.description(name)
+            label, about = label_of(observables, name), observables.description(name)
             slot = Slot(name, label, about, [node.value], layout.first, VALUE_COLUMN, row, True)
             layout.first.slots.append(slot)
             layout.name(slot)
@@ -161,8 +168,8 @@ def _fill_the_first(core: Core, layout: Layout, sections: dict[str, list[Node]])
         row += 2
 
 
-def _order(core: Core, node: Node) -> tuple[Any, ...]:
+def _order(observables: Observables, node: Node) -> tuple[Any, ...]:
     """A part's observables come together, after its owner's."""
-    precedence = core.description(node.name).precedence
-    part = core.graph.nodes.get(core.params_of(node.name)[0].home[:-1])
+    precedence = observables.description(node.name).precedence
+    part = observables.graph.nodes.get(observables.params_of(node.name)[0].home[:-1])
     return part.serial if part else -1, 1e-8 if precedence is None else precedence

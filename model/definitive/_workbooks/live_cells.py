@@ -19,7 +19,7 @@ from definitive._engine.node import Node
 from definitive._engine.order import dependents_of, reachable, sources_of
 from definitive._formula.formula import Formula
 from definitive._notations import NOTATIONS
-from definitive._observables.core import Core
+from definitive._observables.observables import Observables
 from definitive._storage.set_by_code import set_by_eden, set_by_python
 from definitive._tables import relations
 from definitive._tables.overrides import keys_in_use
@@ -85,8 +85,13 @@ class _Row:
 class LiveCells:
     """Gives each slot of a layout its formulas, or else the reason why it can have none."""
 
-    def __init__(self, core: Core, layout: Layout) -> None:
-        self._core, self._graph, self._layout, self._slots = core, core.graph, layout, layout.slots
+    def __init__(self, observables: Observables, layout: Layout) -> None:
+        self._observables, self._graph, self._layout, self._slots = (
+            observables,
+            observables.graph,
+            layout,
+            layout.slots,
+        )
         self._parsed = cache(Parsed.of)
         # Functions and filtered lists, which are written out in the formulas that read them.
         self._inlined: dict[str, Any] = {}
@@ -137,7 +142,7 @@ class LiveCells:
             slot.settle("live")
         elif reason := self._why_no_input(node, slot):
             slot.settle("fixed", reason)
-        elif not getattr(self._core.declared.get(node.name), "constant", False):
+        elif not getattr(self._observables.declared.get(node.name), "constant", False):
             slot.settle("input")
 
     def _why_no_input(self, node: Node, slot: Slot) -> str:
@@ -153,8 +158,8 @@ class LiveCells:
         return ""
 
     def _allow_for_code(self) -> None:
-        assigned, watched = set_by_python(self._core)
-        for name, reason in (assigned | set_by_eden(self._core)).items():
+        assigned, watched = set_by_python(self._observables)
+        for name, reason in (assigned | set_by_eden(self._observables)).items():
             is_table = self._graph.role_of(name) == "table"
             for node in (
                 self._graph.node(name).sources[1:] if is_table else [self._graph.node(name)]
@@ -224,7 +229,10 @@ class LiveCells:
                 if weight(node.value, _HEAVIEST_CONSTANT) <= _HEAVIEST_CONSTANT:
                     return constant(node.value)
             raise Inexact(f"It reads {name}, which is not live.")
-        if getattr(self._core.declared.get(name), "is_lower_case", False) and slot.state == "input":
+        if (
+            getattr(self._observables.declared.get(name), "is_lower_case", False)
+            and slot.state == "input"
+        ):
             return call("LOWER", "text", slot.whole(), sure=True)  # As assigning a word does.
         return slot.whole()
 

@@ -1,4 +1,4 @@
-"""The inside of one model, with its parts: its graph, and each way to change that by name."""
+"""The observables of one model, with its parts: their graph, and each way to change them."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from definitive._workspace import Workspace
 from definitive.errors import LimitError, ScriptError
 
 
-class Core(Catalog):
+class Observables(Catalog):
     """The graph's `Owner`. Formulas, notations and what-ifs reach the model through this."""
 
     home = ""
