@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from IPython.observables.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import jsonschema
 import param
 import pytest
-from IPython.observables.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import InteractiveShell
 
 from bills import Bill, scripted, watch
 from definitive import DefinitiveError, Each, Is, Model
