@@ -23,7 +23,7 @@ SCRIPTS = st.one_of(
     st.builds("{} is {} + {}".format, NAMES, NAMES, st.one_of(NAMES, st.integers(0, 3))),
     st.builds("%eden\n{} is {} + 1;".format, NAMES, NAMES),
     st.builds("%eden\nautocalc = {}; {} = 3;".format, st.integers(0, 1), NAMES),
-    st.builds("%eden\nproc p : {0} {{ if ({1} != 7) {1} = 7; }}".format, NAMES, NAMES),
+    st.builds("%eden\nproc p : {0} {{ if ({1} == 7); else {1} = 7; }}".format, NAMES, NAMES),
     st.builds("%dasm\n.o = (new k = 1); .{} := {{.o k}};".format, NAMES),
     st.just("%donald\nline l\nl = [{0, 0}, {5, 5}]"),
 )
