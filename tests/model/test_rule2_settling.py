@@ -120,6 +120,9 @@ def test_a_method_depends_on_what_it_last_read():
     assert (runs, switch.script.sources("out")) == ([0], ("on",))
     switch.param.update(on=True, x=3)
     assert (runs, switch.script.sources("out")) == ([0, 5], ("on", "deep"))
+    switch.on = False
+    switch.x = 4
+    assert (runs, switch.script.sources("out")) == ([0, 5, 0], ("on",))
 
 
 def test_a_method_that_catches_everything_still_gets_settled_sources():

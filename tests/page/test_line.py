@@ -48,6 +48,7 @@ REQUESTS = st.one_of(
 @settings(max_examples=100)
 @given(st.sampled_from([Model, Bill]), st.lists(REQUESTS, min_size=5, max_size=25))
 @example(Bill, [{"do": "run", "text": "%eden\nproc p : count { count = 7; }"}])  # It never ends.
+@example(Model, [{"do": "example", "title": "Room"}, {"do": "run", "text": "%eden\ntable_at = 1;"}])
 def test_the_news_adds_up_to_what_a_new_page_would_be_sent(kind, requests):
     page = Page(kind())
     for request in requests:
