@@ -70,7 +70,10 @@ class SettlingGraph(Graph):
             self.settling = True
             settling_here.set(self)
             self._catch_up()
-            while self._heights and not (last and self._heights[0] > last.height):
+            # If `while` had the test, Python 3.13.0 would skip `finally` at an interrupt there.
+            while True:
+                if not self._heights or (last and self._heights[0] > last.height):
+                    break
                 self._run_upwards(heappop(self._heights), last)
         except BaseException:
             # Whoever catches this may carry on, so every due node must be waiting again.
