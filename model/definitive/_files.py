@@ -106,12 +106,12 @@ def load_text(
         else:
             notation = notation_of(file)
             model = Model() if into is None else into
-            observables = model._definitive
+            namespace = model._definitive
             model.script.limits.seconds = seconds or model.script.limits.seconds
             run = Run(
-                observables, ask, output, strict=strict, read_file=read_file or read_text, file=file
+                namespace, ask, output, strict=strict, read_file=read_file or read_text, file=file
             )
-            script.run(observables.observables, text, notation, run)
+            script.run(namespace.observables, text, notation, run)
             if ended and run.status is not None:
                 ended(run.status)
     except ScriptError as error:

@@ -144,6 +144,16 @@ class Source(param.Parameterized):
     b = param.Number(2)
 
 
+def test_set_in_bounds_ends_a_link_as_any_assignment_does():
+    class Dial(Model):
+        level = param.Number(0, bounds=(0, 9), allow_refs=True)
+
+    dial = Dial(level=(source := Source()).param.a)
+    dial.param.level.set_in_bounds(dial, 20)
+    source.a = 3
+    assert dial.level == 9
+
+
 def test_params_that_change_together_arrive_as_one_change():
     model, source = scripted("x = 0\ny = 0\nsum is x + y"), Source()
     model.param.update(x=source.param.a, y=source.param.b.rx() * 10)

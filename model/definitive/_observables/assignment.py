@@ -32,7 +32,10 @@ _PLAIN = ATOMS | {list, tuple, dict, set}
 
 
 def assign(catalog: Catalog, name: str, value: Any, *, checked: bool = False) -> None:
-    """Assign from Python. That is a change of its own, unless a larger one is open."""
+    """Assign from Python. That is a change of its own, unless a larger one is open.
+
+    A value that is `checked` already, such as one that was saved, is taken as it is.
+    """
     graph = catalog.graph
     name = name if name in graph.nodes else catalog.true_name(name)
     written = WrittenName(write_path(graph, name), name) if "." in name else name

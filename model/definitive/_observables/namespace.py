@@ -94,8 +94,8 @@ class Namespace:
     def change(self) -> Block:
         return self.changes.block()
 
-    def assign(self, name: str, value: Any, *, checked: bool = False) -> None:
-        self.observables.assign(self.in_full(name), value, checked=checked)
+    def assign(self, name: str, value: Any) -> None:
+        self.observables.assign(self.in_full(name), value)
 
     def define(self, name: str, definition: Definition) -> None:
         self.observables.define(*self._placed(name, definition))

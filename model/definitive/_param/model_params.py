@@ -56,7 +56,7 @@ class ModelParams:
                 self.listen_to(name)
 
     def state_to_copy(self) -> dict[str, Any]:
-        # Param's store is copied too, and must not hold an old value that cannot be.
+        # Param's store is copied too. An old value there might be one that cannot be pickled.
         for name, parameter in [*self.parameters.items()]:
             if type(self.stored(parameter)) not in UNCHANGING:
                 self._mirror(self.parameter(name), self._as_lent(name))
@@ -138,10 +138,11 @@ class ModelParams:
         if (is_fixed and self.graph.subject.is_replacing) or link_for(parameter, value):
             validate(parameter, value)  # Param would refuse a constant, or make a link of its own.
             return value
-        if is_fixed:
-            # Param lets a constant be given the value that it has, so it must know which that is.
+        # Param lets a constant be given the value that it has, so it must not mistake that.
+        present = self.graph.node(self.home + name).value
+        if is_fixed and (value is present) != (value is self.stored(parameter)):
             with param.edit_constant(self.model):
-                self._mirror(parameter, self.graph.node(self.home + name).value)
+                self._mirror(parameter, present)
         self._store(parameter, value, type(parameter).__set__)
         return self.stored(parameter)
 

@@ -35,7 +35,7 @@ class Namespace(Protocol):
 
     def change(self) -> AbstractContextManager[None]: ...
 
-    def assign(self, name: str, value: Any, *, checked: bool = False) -> None: ...
+    def assign(self, name: str, value: Any) -> None: ...
 
     def put_back(self, name: str, definition: Definition) -> None: ...
 
@@ -233,7 +233,7 @@ class ParamNamespace(Hooks):
     def _on_store(self, name: str) -> None:
         # A method of a param, such as `set_in_bounds`, can store a value without assigning it.
         if self._is_observable(name) and (params := self._namespace.params).storing != name:
-            self._namespace.assign(name, params.stored(self[name]), checked=True)
+            self._namespace.assign(name, params.stored(self[name]))
 
     def _on_dotted_dependency(self, spec: str) -> str:
         if not self._namespace:
