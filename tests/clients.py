@@ -70,9 +70,9 @@ class Visitor:
         self._event("data_event", {"model": {"id": self._component}, "data": data})
         while True:
             for event in (await self._receive()).get("events", []):
-                if event.get("attr") == "message":
-                    self.size = len(event["new"])
-                    news = json.loads(event["new"])
+                if event.get("msg_data", {}).get("name") == "esm_event":
+                    text = dict(event["msg_data"]["values"]["entries"])["data"]
+                    self.size, news = len(text), json.loads(text)
                     self.frame, self._seen = patched(self.frame, news), news["serial"]
                     if (news["reply"] or {}).get("id") == ticket:
                         return self.frame | {"reply": news["reply"]}

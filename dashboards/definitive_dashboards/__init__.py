@@ -18,9 +18,10 @@ def workbench(model: Model, *, board: object = None) -> Viewable:
     `board` is any Panel object, shown in place of the model's own board.
     """
     # Imported here, so that the commands that need no Panel do not wait for it.
+    from definitive_dashboards._actions.session import Session
     from definitive_dashboards._connection.component import Workbench
 
-    return Workbench(_require_model("workbench", model), board=board)
+    return Workbench(Session(_require_model("workbench", model)), board=board)
 
 
 def dashboard(model: Model) -> Viewable:
@@ -31,7 +32,7 @@ def dashboard(model: Model) -> Viewable:
     from definitive_dashboards._actions.locked import LockedSession
     from definitive_dashboards._connection.component import Workbench
 
-    return Workbench(model, session=LockedSession(_require_model("dashboard", model)))
+    return Workbench(LockedSession(_require_model("dashboard", model)))
 
 
 def _require_model(function: str, model: object) -> Model:

@@ -25,10 +25,11 @@ def panes():
 
 
 def workbench():
+    from definitive_dashboards._actions.session import Session
     from definitive_dashboards._connection.component import Workbench
 
     page = {"title": "Wordgame", "links": {}, "edition": None, "examples": []}
-    return Workbench(Wordgame(), page=page)
+    return Workbench(Session(Wordgame()), page=page)
 
 
 def type_words(_, page):

@@ -9,8 +9,6 @@ import param
 from panel.pane import Bokeh, HoloViews, Matplotlib, PaneBase, Str
 from panel.viewable import Viewable
 
-from definitive_dashboards._connection.channel import Holder
-
 _KNOWN: dict[type, bool] = {}
 # Panel would read these as markup, or make widgets of them.
 _NOT_PICTURES = (str, bytes, dict, list, tuple, set, type, param.Parameter)
@@ -32,25 +30,8 @@ def _has_a_pane(value: Any) -> bool:
     return pane is not Str and pane.__module__.startswith("panel.pane.")
 
 
-class Embeds:
-    """Each has a holder, which stays while its contents change."""
-
-    def __init__(self) -> None:
-        self.holders: dict[str, Holder] = {}
-        self._values: dict[str, Any] = {}
-
-    def show(self, values: dict[str, Any]) -> bool:
-        """Returns whether the holders are other than they were."""
-        is_other = values.keys() != self.holders.keys()
-        self.holders = {name: self.holders.get(name) or Holder(name) for name in values}
-        for name, value in values.items():
-            if value is not self._values.get(name):
-                _put(self.holders[name].contents, value)
-        self._values = values
-        return is_other
-
-
-def _put(holder: pn.Column, value: Any) -> None:
+def put(holder: pn.Column, value: Any) -> None:
+    """Show a value in place of the last, in the same pane if that will serve."""
     old: Any = holder[0] if len(holder) else None
     try:
         if isinstance(value, Viewable):
@@ -60,7 +41,7 @@ def _put(holder: pn.Column, value: Any) -> None:
             old.object = value
         else:
             holder[:] = [_pane(value)]
-    except Exception as error:  # A plot is drawn only now, and the rest of the page goes on.
+    except Exception as error:  # A plot may fail as it is drawn, and the page must go on.
         holder[:] = [Str(f"This cannot be drawn. {type(error).__name__}: {error}")]
 
 

@@ -45,4 +45,4 @@ def _visit(page: Page) -> Workbench:
     session, description = page(
         pn.state.session_args.get("lesson", [b""])[0].decode(errors="replace")
     )
-    return Workbench(session.model, page=description, session=session)
+    return Workbench(session, page=description)

@@ -1,8 +1,12 @@
-// The page's connection to its session, by way of Panel. No other module knows what carries it.
+// The page's connection to its session on the server, by way of Panel.
 //
-// A connection has the session's `setup` and `firstFrame` frame, a `send` and an `embed`. It calls its
-// `listener`: `receive(update)`; `embedded()`, when there are other things to embed; `lost()`;
-// `opened()`, after which `setup` and `firstFrame` may be a new session's; and `failed(why)`, for good.
+// A static site has a connection of the same form. It holds the session's `setup` and `firstFrame`,
+// and has the methods `send` and `embed`. It calls these methods of its `listener`:
+//   receive(update)  when the session has sent one
+//   embedded()       when there are other Panel objects to embed
+//   lost()           when the session cannot be reached
+//   opened()         when it can again. `setup` and `firstFrame` may then be those of a new session
+//   failed(why)      when it never will
 
 const RETRY_TIME = 1000;
 const TOKEN = /"token":\s*"([^"]+)"/;
@@ -27,12 +31,9 @@ export class PanelConnection {
     this.component = component;
     this.isDead = !component.is_live;
     this.setup = JSON.parse(component.setup);
-    this.firstFrame = JSON.parse(component.firstFrame);
+    this.firstFrame = JSON.parse(component.first_frame);
     const isCurrent = () => this.component === component;
-    component.on(
-      "message",
-      () => isCurrent() && this.listener.receive(JSON.parse(component.message)),
-    );
+    component.on("msg:custom", (text) => isCurrent() && this.listener.receive(JSON.parse(text)));
     component.on("embeds", () => isCurrent() && this.listener.embedded());
     view.model.document.on_event("connection_lost", (_, event) => isCurrent() && this.#lose(event));
     this.isLost = false;
@@ -43,9 +44,9 @@ export class PanelConnection {
     if (!this.isLost && !this.isDead) this.component.send_msg(request);
   }
 
-  /** The Bokeh model that shows an observable. It may arrive before the update of it, or after. */
+  /** The Bokeh model that shows an observable. It may arrive before the update that names it, or after. */
   embed(name) {
-    return this.component.embeds.find((profile) => profile.name === name)?.tags[0];
+    return this.component.embeds.find((holder) => holder.name === name)?.tags[0];
   }
 
   /** Bokeh gives up after five tries, and a server that has restarted refuses its token. */
