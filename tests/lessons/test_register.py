@@ -44,11 +44,11 @@ def test_a_learner_is_stuck_after_three_misses_or_five_minutes(facts, letter, wh
 def test_a_part_is_taken_only_after_the_whole_and_silence_means_away():
     now = [0]
     register = register_of(clock=lambda: now[0])
-    assert not register.hear(report("Ada", step(FIRST, 1), whole=False))
-    assert register.hear(report("Ada", step(FIRST, 0, done=True)))
-    assert register.hear(report("Ada L", step(FIRST, 1), secret="Ada", whole=False))
+    assert not register.receive(report("Ada", step(FIRST, 1), whole=False))
+    assert register.receive(report("Ada", step(FIRST, 0, done=True)))
+    assert register.receive(report("Ada L", step(FIRST, 1), secret="Ada", whole=False))
     now[0] = 61
-    register.hear(report("ADA L", step(FIRST, 0), secret="another"))
+    register.receive(report("ADA L", step(FIRST, 0), secret="another"))
     found = [(x["name"], x["row"][:2], x["away"]) for x in register.overview(0)["learners"]]
     assert found == [("Ada L", "pw", True), ("ADA L (2)", "w-", False)]
 
@@ -90,7 +90,7 @@ def test_reports_can_take_only_so_much_memory():
     seat = register.overview(0)["learners"][0]["seat"]
     assert [len(register.work(seat, n)["model"]) for n in range(2)] == [600_000, 0]
     with pytest.raises(DefinitiveError, match="at most 1,000 learners"):
-        register.hear(report("One more"))
+        register.receive(report("One more"))
 
 
 @pytest.mark.parametrize(

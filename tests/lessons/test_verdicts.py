@@ -6,7 +6,7 @@ from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.course import read_course
 from definitive_dashboards._lessons.lesson import copy_of
 from definitive_dashboards._lessons.parser import read_lesson
-from definitive_dashboards._lessons.predictions import foretells
+from definitive_dashboards._lessons.predictions import is_right_prediction
 
 COURSE = read_course()
 RECORD = "proc r : {} {{ if ({} > highest) {} = temperature; }}"
@@ -118,7 +118,7 @@ def test_an_input_matters_if_it_sets_off_an_action_that_does(body):
     ],
 )
 def test_a_prediction_is_read_as_people_type_it(value, right, wrong):
-    assert [typed for typed in right + wrong if foretells(typed, value)] == right
+    assert [typed for typed in right + wrong if is_right_prediction(typed, value)] == right
 
 
 @pytest.mark.parametrize("lesson", COURSE[1:3], ids=lambda lesson: lesson.name)

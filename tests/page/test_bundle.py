@@ -1,12 +1,17 @@
 """The page's modules, joined into one script."""
 
+import re
 import shutil
 import subprocess
+from graphlib import TopologicalSorter
+from pathlib import Path
 
 import pytest
 
-from definitive_dashboards._connection.bundle import bundle
+from definitive_dashboards._connection.bundle import STATIC, bundle
 from processes import in_ci
+
+IMPORT = re.compile(r'from "(\..+)";')
 
 
 def joined(folder, **modules):
@@ -40,3 +45,14 @@ def test_each_module_has_its_own_scope_and_an_import_may_be_renamed(tmp_path):
 def test_a_form_that_cannot_be_joined_is_refused(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         joined(tmp_path, main=text)
+
+
+def test_no_two_folders_of_the_page_import_each_other():
+    imports = {}
+    for file in Path(str(STATIC)).rglob("*.js"):
+        folders = {
+            (file.parent / name).resolve().parent for name in IMPORT.findall(file.read_text())
+        }
+        # The scripts at the top put the page together, and the model's package adds one there.
+        imports.setdefault(file.parent, set()).update(folders - {file.parent, Path(str(STATIC))})
+    assert len([*TopologicalSorter(imports).static_order()]) > 10

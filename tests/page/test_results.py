@@ -111,7 +111,11 @@ def test_a_difference_suits_the_values(now, then, words):
 def test_goal_seek_changes_nothing_until_its_answer_is_applied_in_one_step():
     page = dashboard_of(Mortgage())
     page.does("select", name="payment")
-    assert [name for name, _ in page.frame["inspector"]["levers"]] == ["amount", "rate", "years"]
+    assert [name for name, _ in page.frame["inspector"]["seekInputs"]] == [
+        "amount",
+        "rate",
+        "years",
+    ]
     found = page.does("seek", name="payment", text="£1,500", by="amount")
     assert (found["answer"], page.frame["done"]) == ("Amount would be £250,187.42.", 0)
     page.does("set", name="amount", sort="number", text=found["text"])

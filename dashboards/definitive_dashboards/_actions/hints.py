@@ -23,7 +23,7 @@ from definitive.values._reader.cell.numbers import read_number
 from definitive.values._text import nearest
 
 MOST_HINTS = 3
-# Slips are made in what is typed by hand, so the start of a long script is enough.
+# Hints are for what is typed by hand, so only the start of a long script is looked at.
 _MOST_CHARACTERS, _MOST_STATEMENTS = 5_000, 100
 # Each search for a near name goes through all that are known.
 _MOST_SEARCHES = 6
@@ -39,12 +39,12 @@ _COLLECTIONS = ast.List | ast.Set | ast.Dict
 
 
 def hints(text: str, view: View) -> list[str]:
-    """A sentence on each likely slip in a script that has just been run."""
-    reader = _SlipFinder(view)
+    """A sentence on each likely mistake in a script that has just been run."""
+    reader = _Hints(view)
     found: dict[str, None] = {}
     for statement in _first_statements(text):
         with suppress(DefinitiveError, RecursionError):  # Running it has reported that.
-            found |= dict.fromkeys(reader.slips(statement))
+            found |= dict.fromkeys(reader.on_statement(statement))
         if len(found) >= MOST_HINTS:
             break
     return list(found)[:MOST_HINTS]
@@ -77,12 +77,12 @@ def _first_statements(text: str) -> Iterator[str]:
         yield start[first:last].rstrip()
 
 
-class _SlipFinder:
+class _Hints:
     def __init__(self, view: View) -> None:
         self._view = view
         self._nearest: dict[str, str | None] = {}
 
-    def slips(self, statement: str) -> Iterator[str]:
+    def on_statement(self, statement: str) -> Iterator[str]:
         if head := _HEAD.match(statement):
             formula = statement[head.end() :]
             yield from self._in_formula(formula, head["name"], defines=bool(head["defines"]))
@@ -115,7 +115,7 @@ class _SlipFinder:
 
 
 def _name(name: str, near: str | None, target: str | None, *, defines: bool) -> Iterator[str]:
-    """There is a `target` if the unknown name is all that it is given, as a text might be."""
+    """There is a `target` if the unknown name is the whole right side, and so may be text."""
     if name.lower() in _KEYWORDS:
         yield f"Nothing is called {name}: Python spells it {_KEYWORDS[name.lower()]}."
     elif defines:

@@ -42,7 +42,7 @@ class _Learner:
 
 
 def _seat_of(secret: str) -> str:
-    """Whoever knows the id can report as that learner, so it is not shown even to the teacher."""
+    """What stands for a learner on the teacher's page. Whoever knew the id could report as them."""
     return fingerprint(secret)[:16]
 
 
@@ -67,16 +67,16 @@ class Register:
         self._learners: dict[str, _Learner] = {}
         self._numbers = count(1)
 
-    def hear(self, report: dict[str, Any]) -> bool:
+    def receive(self, report: dict[str, Any]) -> bool:
         """Take a hand-in that has an `id`, and may have only the steps that have changed.
 
-        Returns False if it is such a part, and the whole has yet to be heard.
+        Returns False if it is such a part, and the whole has yet to be received.
         """
         hand_in, secret = hand_in_of(report), handin.field(report, "id", "")
         if not (secret and hand_in.learner):
             raise DefinitiveError("A report needs an id and a name.")
         seat = _seat_of(secret)
-        # They have taken over a name under which nothing was done, so its row goes.
+        # This learner may have taken over a name under which nothing was done. Then its row goes.
         self._learners.pop(_seat_of(handin.field(report, "replaces", "")), None)
         if seat not in self._learners:
             if not report.get("whole"):

@@ -34,9 +34,8 @@ def mark(
     ] = None,
 ) -> None:
     """Mark hand-ins, by running each check again on their models."""
-    from definitive_dashboards._class import (
-        marks as marking,  # No other command needs all of the lessons.
-    )
+    # These are imported here, since no other command needs all of the lessons.
+    from definitive_dashboards._class import marks
     from definitive_dashboards._lessons.course import SHIPPED, read_course
 
     if csv is not None:
@@ -44,32 +43,32 @@ def mark(
     course, files = read_course(lessons or SHIPPED), _files_in(handins, csv)
     aside = Console(stderr=True)
     progress = track(files, "Marking", console=aside, transient=True, disable=not aside.is_terminal)
-    marks = [marking.mark_file(file, course) for file in progress]
-    marking.note_repeated_names(marks)
+    marked = [marks.mark_file(file, course) for file in progress]
+    marks.note_repeated_names(marked)
 
     table = _table("Learner", "File", "Checks passed", "Predictions right (self-reported)")
-    for each in marks:
-        right, wrong = each.count(marking.RIGHT), each.count(marking.WRONG)
-        passed = f"{each.count(marking.PASSED, marking.HELPED)} of {marking.checks_in(course)}"
-        helped = f"\n({n} with the solution)" if (n := each.count(marking.HELPED)) else ""
+    for each in marked:
+        right, wrong = each.count(marks.RIGHT), each.count(marks.WRONG)
+        passed = f"{each.count(marks.PASSED, marks.HELPED)} of {marks.checks_in(course)}"
+        helped = f"\n({n} with the solution)" if (n := each.count(marks.HELPED)) else ""
         predicted = f"{right} of {right + wrong} made" if right + wrong else ""
         cells = (
             each.learner,
             each.file,
-            passed + helped if each.results else marking.NOT_MARKED,
+            passed + helped if each.results else marks.NOT_MARKED,
             predicted,
         )
         table.add_row(*map(Text, cells))
     console = Console()
     console.width = console.width if console.is_terminal else _WIDTH_OF_A_PIPE
     console.print(table)
-    for each in marks:
+    for each in marked:
         for note in each.notes:
             say((f"{each.file}: ", "bold"), note)
-    marked = sum(bool(each.results) for each in marks)
-    say(f"Marked {marked:,} of {plural(len(marks), 'file')}.")
+    count = sum(bool(each.results) for each in marked)
+    say(f"Marked {count:,} of {plural(len(marked), 'file')}.")
     if csv is not None:
-        csv.write_bytes(marking.csv_of(marks, course))
+        csv.write_bytes(marks.csv_of(marked, course))
         say(f"Wrote {csv}.")
 
 

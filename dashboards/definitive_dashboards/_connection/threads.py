@@ -17,20 +17,20 @@ from definitive._front import give_way
 
 T = TypeVar("T")
 
-# Most requests take less, and to wait for one costs less than to be called back.
+# Most requests take less than this, and waiting for one is cheaper than being called back.
 _SECONDS_WAITED = 0.02
 # The requests, of every page, that took longer and are still running.
 _slow: set[Future[Any]] = set()
-# The threads whose request has had more than one turn on the processor.
-_greedy: set[int] = set()
+# The threads whose request has used the processor for longer than `_SECONDS_UNSHARED`.
+_long_running: set[int] = set()
 _SECONDS_UNSHARED, _SECONDS_A_TURN = 0.01, 0.012
 
 
-def _sharing(job: Callable[[], T]) -> T:
+def _run_fairly(job: Callable[[], T]) -> T:
     """Run a job, but if it is long, only for its share of the time.
 
-    Python would let all long jobs vie for its lock at once, and a key would wait behind each of
-    them, many times over.
+    Otherwise all the long jobs would compete for Python's global lock, and a short one would wait
+    behind each of them, many times over.
     """
     rested = started = thread_time()
 
@@ -38,15 +38,15 @@ def _sharing(job: Callable[[], T]) -> T:
         nonlocal rested
         now = thread_time()
         if now - started > _SECONDS_UNSHARED:
-            _greedy.add(get_ident())
-            sleep(min(now - rested, _SECONDS_A_TURN) * 2 * (len(_greedy) - 1))
+            _long_running.add(get_ident())
+            sleep(min(now - rested, _SECONDS_A_TURN) * 2 * (len(_long_running) - 1))
         rested = now
 
     give_way.set(rest)
     try:
         return job()
     finally:
-        _greedy.discard(get_ident())
+        _long_running.discard(get_ident())
 
 
 class RequestThread:
@@ -57,7 +57,7 @@ class RequestThread:
 
     def submit(self, job: Callable[[], T], then: Callable[[T], None]) -> None:
         """Run `job` on the thread, and `then` with its result, here and in the order submitted."""
-        future = self._executor.submit(_sharing, job)
+        future = self._executor.submit(_run_fairly, job)
         if not (_slow or self._unanswered) and wait([future], _SECONDS_WAITED).done:
             return then(future.result())
         self._unanswered += 1

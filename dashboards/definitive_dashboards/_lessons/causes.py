@@ -15,10 +15,10 @@ from definitive_dashboards._lessons.names import (
     is_tested,
     meant_by,
     mentions_in,
-    slip_for,
+    misspelling_of,
 )
 
-_MOST_SLIPS = 3
+_MOST_WORDS = 3
 _EDEN_LOCALS = re.compile(r"\b(?:para|auto)\b([^;]*)")
 
 
@@ -49,7 +49,7 @@ def _body(procedure: Observable) -> list[Mention]:
     return [each for each in mentions_in(text, "eden") if each.name not in local]
 
 
-def slips(
+def unknown_words(
     names: Collection[str],
     attempt: Model,
     tried: Model,
@@ -65,7 +65,7 @@ def slips(
     found: dict[str, str] = {}
     for reader in behind:
         for word, text, notation in _words_without_values(view, reader, attempt, read):
-            if word in found or len(found) >= _MOST_SLIPS or is_tested(word, text):
+            if word in found or len(found) >= _MOST_WORDS or is_tested(word, text):
                 continue
             if reader.is_column and reader.name in (
                 word,
@@ -91,7 +91,7 @@ def slips(
                 f"What was assigned to `{each.name}` had no value. "
                 "Check its spelling, and put any text in quotes."
             )
-    return " ".join([sentence for sentence in found.values() if sentence][:_MOST_SLIPS])
+    return " ".join([sentence for sentence in found.values() if sentence][:_MOST_WORDS])
 
 
 def _holds_undefined(observable: Observable) -> bool:
@@ -157,4 +157,4 @@ def _misnamed(name: str, tried: Model, solved: Model) -> str:
 def _stray_assignment(name: str, view: View, solved: Model) -> str | None:
     bodies = (_body(each) for each in view.observables() if each.is_procedure)
     assigned = (each.name for body in bodies for each in body if each.role == "assigns")
-    return slip_for(name, (other for other in assigned if other not in solved))
+    return misspelling_of(name, (other for other in assigned if other not in solved))

@@ -14,15 +14,15 @@ from definitive import UNDEFINED, Failure, Model
 from definitive._front import View
 from definitive.values._rows import Rows
 from definitive.values._text import brief
-from definitive_dashboards._lessons.causes import bearing_on, missing, slips
+from definitive_dashboards._lessons.causes import bearing_on, missing, unknown_words
 from definitive_dashboards._lessons.compare import AMONG, Difference, in_words
 from definitive_dashboards._lessons.lesson import (
     Comparison,
     Requirement,
     Step,
     copy_of,
-    held,
-    whole,
+    value_of,
+    without_row,
 )
 from definitive_dashboards._lessons.rounding import mistakes
 from definitive_dashboards._lessons.trial import OVER_A_LIMIT, RefusedError, Trial, holds, value_in
@@ -33,8 +33,8 @@ _MOST_EARLIER_VALUES, _LONGEST_CAUSE, _ALL_DIGITS = 8, 200, 17
 def counter_example(step: Step, start: Model, attempt: Model) -> str | None:
     """How `attempt` fails the step that begins from `start`, or None. Neither model is changed."""
     fault = _fault_in(trial := Trial(step, start, attempt))
-    # The learner cannot know what a withheld solution calls its own inputs. If they have one of the
-    # same name, it may mean something else, and then it should not have been put back.
+    # The learner cannot know what a withheld solution calls its own inputs, and may use such a
+    # name for something else. So a failed check is tried again without putting those inputs back.
     if fault and (spared := step.private & trial.secrets):
         return _fault_in(Trial(step, start, attempt), spared) and fault
     return fault
@@ -51,8 +51,8 @@ def _fault_in(trial: Trial, spared: Collection[str] = ()) -> str | None:
 
 def _first_fault(trial: Trial, spared: Collection[str]) -> str | None:
     ours, theirs = View(trial.ours), View(trial.theirs)
-    varied = (name for name in map(whole, trial.varied) if ours[name].is_given)
-    for name in (*map(whole, trial.step.compared), *varied):
+    varied = (name for name in map(without_row, trial.varied) if ours[name].is_given)
+    for name in (*map(without_row, trial.step.compared), *varied):
         if not theirs[name].is_given:
             return missing(name, trial.theirs, trial.ours)
     for _ in trial.cases(spared):
@@ -70,7 +70,8 @@ def _short_cut(trial: Trial) -> str | None:
     """A model must not pass by copying an expected answer, or by ceasing to test against it."""
     for expected, name in product(trial.only_checked, [*trial.answers, *trial.step.claimed]):
         in_ours, in_theirs = (
-            whole(expected) in bearing_on([name], model) for model in (trial.ours, trial.theirs)
+            without_row(expected) in bearing_on([name], model)
+            for model in (trial.ours, trial.theirs)
         )
         if in_ours == in_theirs or not _is_judged_by(trial, name, expected):
             continue
@@ -104,7 +105,7 @@ def _differs(trial: Trial, name: str) -> str | None:
         name, mistake = name + mistake.path[0], mistake._replace(path=mistake.path[1:])
         if name not in theirs:
             return missing(name, theirs, ours)
-    found, name = _difference(trial, name, mistake), whole(name)
+    found, name = _difference(trial, name, mistake), without_row(name)
     if trial.attempt.script.formula(name) is None and ours.script.formula(name) is not None:
         found += " It holds a value, and a value follows nothing."
     for source in trial.sources(name):
@@ -122,15 +123,15 @@ def _difference(trial: Trial, name: str, mistake: Difference) -> str:
     """Of a value that has parts, only the first part that is wrong."""
     view, aside, (path, wanted, found) = View(trial.theirs), "", mistake
     if AMONG in path:
-        path, wanted, found = (), trial.ours[name], held(trial.theirs, name)
-    is_column = view[name].is_column and isinstance(held(trial.theirs, name), tuple)
+        path, wanted, found = (), trial.ours[name], value_of(trial.theirs, name)
+    is_column = view[name].is_column and isinstance(value_of(trial.theirs, name), tuple)
     if is_column and not path and isinstance(wanted, tuple):
         if trial.step.is_withheld:
             return f"`{name}` does not have the right number of rows."
         return f"`{name}` has {len(found)} rows, but it should have {len(wanted)}."
     if is_column and path and int(path[0].strip("[]")) in view.tables.overrides(name):
         aside = " That cell has been typed over. Select it, and press Delete."
-    is_secret, name = _is_secret(trial, [whole(name)]), name + "".join(path)
+    is_secret, name = _is_secret(trial, [without_row(name)]), name + "".join(path)
     if is_secret and found is not UNDEFINED:
         return f"`{name}` {'fails' if isinstance(found, Failure) else 'is not right'}.{aside}"
     aside = aside or _cause_of(found)
@@ -151,7 +152,7 @@ def _cause_of(value: object) -> str:
 
 def _is_secret(trial: Trial, names: Collection[str]) -> bool:
     """Whether what these hold in the learner's model may have come from a withheld solution."""
-    secrets = {whole(name) for name in trial.secrets}
+    secrets = {without_row(name) for name in trial.secrets}
     return bool(secrets) and any(
         not secrets.isdisjoint((name, name.rpartition(".")[0]))
         for name in bearing_on(names, trial.theirs)
@@ -200,17 +201,22 @@ def _verdict(trial: Trial, fault: str, names: Collection[str], models: tuple[Mod
         elif View(trial.attempt).direct_sources(name):
             words.append(f"The check assigns to `{name}`, in place of your definition of it.")
     solution = "" if trial.step.is_withheld else trial.step.solution.text
-    words.append(slips(names, trial.attempt, trial.theirs, trial.ours, solution, trial.read))
+    words.append(
+        unknown_words(names, trial.attempt, trial.theirs, trial.ours, solution, trial.read)
+    )
     return _sentence(trial, " ".join(words).rstrip(), bearing)
 
 
 def _sentence(trial: Trial, fault: str, bearing: Collection[str]) -> str:
-    """The fault, after the inputs that bear on it. An action may recall earlier values."""
+    """The fault, after the inputs that bear on it.
+
+    If an action bears on it too, their earlier values are given, as it may have remembered them.
+    """
     rules = (View(model)[name].rule for model in (trial.ours, trial.theirs) for name in bearing)
     recalls = any(rule and rule.acts for rule in rules)
     settings = []
     for name, values in trial.given.items():
-        if whole(name) not in bearing or name in trial.secrets:
+        if without_row(name) not in bearing or name in trial.secrets:
             continue
         shown = values[-_MOST_EARLIER_VALUES if recalls else -1 :]
         settings.append(f"`{name} = " + "`, then `".join(map(brief, shown)) + "`")

@@ -22,7 +22,7 @@ _TWELVE_DIGITS, _NINE_DIGITS, _UNSEEN = 1e-12, 1e-9, 1e-3
 
 # The way to a part of a value, as it is written: (".balance", "[3]").
 Path: TypeAlias = tuple[str, ...]
-# A step into a set, whose items are put in order. No formula could write the rest of such a path.
+# In a path, this is a step into a set, whose items are sorted. No formula could write such a path.
 AMONG = "{}"
 
 

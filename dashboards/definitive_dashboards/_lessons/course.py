@@ -18,7 +18,7 @@ from definitive_dashboards._lessons.lesson import (
     Step,
     copy_of,
     run_block,
-    whole,
+    without_row,
 )
 from definitive_dashboards._lessons.names import WORD
 from definitive_dashboards._lessons.parser import read_lesson, refuse
@@ -39,10 +39,10 @@ def read_course(folder: Path = SHIPPED) -> tuple[Lesson, ...]:
     if not paths:
         raise DefinitiveError(f"{folder} holds no lessons. The name of each must end in .md.")
     # The tests try out our own lessons, so that no server need wait for that.
-    return tuple(_read(path, tried=folder != SHIPPED) for path in sorted(paths, key=_turn))
+    return tuple(_read(path, tried=folder != SHIPPED) for path in sorted(paths, key=_sort_key))
 
 
-def _turn(path: Path) -> str:
+def _sort_key(path: Path) -> str:
     """2-next comes before 10-last."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower())
 
@@ -62,7 +62,7 @@ def _read(path: Path, *, tried: bool) -> Lesson:
 
 
 def _for_its_teacher(lesson: Lesson) -> Lesson:
-    """Nothing is withheld from the one who must mend it."""
+    """The same lesson with nothing withheld, so that a fault in it can be told in full."""
     return replace(lesson, steps=tuple(replace(step, is_withheld=False) for step in lesson.steps))
 
 
@@ -94,9 +94,9 @@ def _try_out(lesson: Lesson) -> list[ScriptError]:
 
 
 def _unknown(name: str, model: Model) -> str:
-    if name != (column := whole(name)) and column in model:
+    if name != (column := without_row(name)) and column in model:
         return f"There is no cell {name}. The first row is {column}[0], and the last {column}[-1]."
-    return View(model).unknown(whole(name))
+    return View(model).unknown(without_row(name))
 
 
 def _mentions(step: Step) -> list[tuple[int, str]]:
@@ -134,7 +134,7 @@ def _try_check(step: Step, start: Model, solved: Model) -> list[ScriptError]:
         message = "The model passes this check before the learner has done anything. Ask for more."
         refuse(step.task.line, message)
     before = {name: start.script.formula(name) for name in start}
-    compared = [n for n in map(whole, step.compared) if not View(solved)[n].is_table]
+    compared = [n for n in map(without_row, step.compared) if not View(solved)[n].is_table]
     defined = [n for n in compared if solved.script.formula(n) not in (None, before.get(n))]
     if defined:
         frozen = copy_of(solved)

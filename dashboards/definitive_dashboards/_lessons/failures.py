@@ -13,7 +13,7 @@ from typing import NamedTuple
 from definitive import Failure, Model, ScriptError
 from definitive._front import View, failing, failure_in
 from definitive.values._text import brief
-from definitive_dashboards._lessons.lesson import Requirement, Step, held, whole
+from definitive_dashboards._lessons.lesson import Requirement, Step, value_of, without_row
 from definitive_dashboards._lessons.names import mentions_in
 from definitive_dashboards._lessons.spelling import Spelling
 from definitive_dashboards._lessons.trial import RefusedError, Trial, holds
@@ -39,7 +39,7 @@ def doubted_failures(
     cases, doubts = _cases(Trial(step, start, solved), defined), dict[str, ScriptError]()
     for case in cases:
         for origin, failure in case.failures.items():
-            name, words = whole(origin), failing(failure).message
+            name, words = without_row(origin), failing(failure).message
             use = spelling.last_to_give(name, step)
             line, column = (use.line, use.column) if use else (step.solution.line, 1)
             # No lesson asks for a formula that never works.
@@ -59,7 +59,7 @@ def _cases(trial: Trial, defined: list[str]) -> list[_Case]:
     step, model, cases = trial.step, trial.ours, []
     tests = [claim.test for claim in step.claims if isinstance(claim, Requirement)]
     # Of a column whose cell is compared, no other cell matters.
-    read = [*step.compared, *(n for n in step.claimed if n not in map(whole, step.compared))]
+    read = [*step.compared, *(n for n in step.claimed if n not in map(without_row, step.compared))]
     with trial.running(), suppress(RefusedError):  # Trying the check will report a refusal.
         for _ in trial.cases():
             inputs = [f"{name} = {brief(values[-1])}" for name, values in trial.given.items()]
@@ -75,4 +75,4 @@ def _cases(trial: Trial, defined: list[str]) -> list[_Case]:
 def _failures(names: list[str], model: Model) -> dict[str, Failure]:
     view = View(model)
     names = [*names, *(column.name for name in names for column in view.tables.columns(name))]
-    return {each.origin: each for name in names for each in failure_in(held(model, name))}
+    return {each.origin: each for name in names for each in failure_in(value_of(model, name))}

@@ -50,7 +50,7 @@ class Comparison:
 
     @property
     def names(self) -> Sequence[str]:
-        return [whole(self.name)]
+        return [without_row(self.name)]
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ class Step:
         asked = [word.partition("=")[0] for word in self.task.words]
         solution = "" if self.is_withheld else self.solution.text
         edited = re.findall(r"^([\w.]+)\s*(?:=|\sis\b)", solution, re.MULTILINE)
-        return [*map(whole, (*asked, *self.compared)), *edited]
+        return [*map(without_row, (*asked, *self.compared)), *edited]
 
     def complete(self, model: Model) -> None:
         """Do to a model what this step asks for."""
@@ -198,18 +198,18 @@ class Lesson:
         return "own:" * is_own + fingerprint(self.game.__name__, *(block.text for block in blocks))
 
 
-def whole(name: str) -> str:
+def without_row(name: str) -> str:
     """A cell's column, and any other name as it is."""
     return re.sub(r"\[-?\d+\]$", "", name)
 
 
-def held(model: Model, name: str) -> Any:
-    """The learner's model may have no such observable, or their table no such cell."""
+def value_of(model: Model, name: str) -> Any:
+    """It is undefined if the learner's model has no such observable, or no such cell."""
     return model[name] if name in model else UNDEFINED  # noqa: SIM401 - a model has no `get`
 
 
 def fingerprint(*texts: str) -> str:
-    """Spacing makes no difference to it."""
+    """A hash of these texts, to which spacing makes no difference."""
     return hashlib.sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()
 
 

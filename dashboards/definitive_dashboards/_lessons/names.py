@@ -73,7 +73,7 @@ def is_tested(name: str, text: str) -> bool:
     return bool(re.search(rf"\bdefined\s*\(\s*{word}\s*\)|\b{word}\s*[=!]=\s*@", text))
 
 
-def slip_for(name: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
+def misspelling_of(name: str, known: Iterable[str], cutoff: float = 0.8) -> str | None:
     """A name so like this that one is probably a slip. A series, such as x1 and x2, is not."""
     stem = name.rstrip(digits)
     return name_meant(name, (other for other in known if other.rstrip(digits) != stem), cutoff)
@@ -84,7 +84,7 @@ def meant_by(name: str, known: list[str], notation: str = "python") -> str | Non
     if constant := _CONSTANTS.get(name.lower()):
         in_eden = {"True": "1", "False": "0"}.get(constant, "@")
         return in_eden if notation == "eden" else constant
-    slip = slip_for(name, [*known, *sorted(NOTATIONS[notation].BUILTINS)])
+    slip = misspelling_of(name, [*known, *sorted(NOTATIONS[notation].BUILTINS)])
     return slip or name_meant(name, known, 0.6) or abbreviated_by(name, known)
 
 

@@ -11,16 +11,19 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from definitive import DefinitiveError, Failure, Model
-from definitive._front import View
+from definitive._front import Observable, View
+from definitive.values._text import brief
 from definitive_dashboards._actions.limits import lower_limits
 from definitive_dashboards._lessons.causes import bearing_on
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.lesson import Lesson, copy_of, run_block
 from definitive_dashboards._lessons.trial import OVER_A_LIMIT
 
+_MOST_STATEMENTS, _LONGEST = 3, 200
+
 
 def opened(lesson: Lesson, text: str) -> Model:
-    """As a page opens a stranger's file: it runs no Python, and can raise no limit."""
+    """A saved model, opened as a stranger's file is: it runs no Python, and can raise no limit."""
     lower_limits(view := View(lesson.game()))
     if len(text) > (most := view.model.script.limits.script):
         raise DefinitiveError(f"It has more than {most:,.0f} characters.")
@@ -43,7 +46,7 @@ def carried(lesson: Lesson, last: int, number: int, text: str) -> Model | None:
     except DefinitiveError:
         return None
     if any(isinstance(each.value, Failure) for each in View(model).observables()):
-        return None  # A check gives inputs its own values, so it would not notice.
+        return None  # A check gives the inputs its own values, so it might not notice this.
     for passed in range(number, last):
         if not (solved := _solved(lesson, passed, model)):
             return None
@@ -52,7 +55,7 @@ def carried(lesson: Lesson, last: int, number: int, text: str) -> Model | None:
 
 
 def _solved(lesson: Lesson, number: int, model: Model) -> Model | None:
-    """The model if it passes that step, or else a copy that the solution has made to."""
+    """The model if it passes that step, or else a copy that passes with the solution run on it."""
     with suppress(DefinitiveError):
         if passes(lesson, number, model):
             return model
@@ -131,7 +134,7 @@ class OwnWork:
             answer = self._answer(number)
             if answer is not None and _is_gap(lesson, last, number, mended):
                 mended = self._mended(number, mended, answer)
-        # One answer may make up for a change to another. A mark is never given up for a new one.
+        # The mended model is taken only if it passes every check that the old one did, and more.
         is_gain = mended is not model and self._passed(last, mended) > self._passed(last, model)
         return mended if is_gain else model
 
@@ -140,7 +143,7 @@ class OwnWork:
         return {n for n in checks if n <= last and passes(self._lesson, n, model)}
 
     def _mended(self, number: int, model: Model, answer: Model) -> Model:
-        """With the names that it lacks, and as few others from `answer` as will pass the check."""
+        """The model with the names that it lacks from `answer`, and as few others as will pass."""
         old, new = View(model), View(answer)
         lacking = [name for name in new.given_names() if not old[name].is_given]
 
@@ -195,3 +198,31 @@ def _is_gap(lesson: Lesson, last: int, number: int, model: Model) -> bool:
     before, after = lesson.model_at(last), lesson.model_at(last)
     lesson.steps[last].complete(after)
     return passes(lesson, number, before) and passes(lesson, number, after)
+
+
+def statements_in(model: Model) -> dict[str, str]:
+    """By name. A table's data and its columns have no statements of their own, and are left out."""
+    given = (each for each in View(model).observables() if each.is_given)
+    return {each.name: _statement(each) for each in given if each.rule or each.is_single}
+
+
+def _statement(observable: Observable) -> str:
+    name, text = observable.name, observable.text
+    if observable.rule is None:
+        return f"{name} = {brief(observable.value)}"
+    return text or "" if observable.is_procedure else f"{name} is {text}"
+
+
+def answer_in(
+    model: Model, began: dict[str, str], subjects: Collection[str], hidden: Collection[str]
+) -> str:
+    """The few statements that a teacher would want, of those that differ from how it `began`.
+
+    They are those about the step's subjects; or else the definitions; or else the values.
+    """
+    now = statements_in(model)
+    changed = [name for name in now if now[name] != began.get(name) and name not in hidden]
+    asked = [name for name in changed if name in subjects]
+    defined = [name for name in changed if View(model)[name].rule]
+    chosen = (asked or defined or changed)[-_MOST_STATEMENTS:]
+    return "\n".join(now[name] for name in chosen)[:_LONGEST]

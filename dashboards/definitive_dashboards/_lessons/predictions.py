@@ -52,7 +52,7 @@ def numbers_meant(typed: str) -> Iterator[tuple[float, float]]:
         yield number, step / 2 if abs(number) > 9.5 * step else 0
 
 
-def foretells(
+def is_right_prediction(
     typed: str, value: Any, is_rounding: Callable[[Path, float], bool] = lambda *_: False
 ) -> bool:
     """Whether a prediction names this value. A word needs no quotes, and may be in any case.

@@ -20,7 +20,7 @@ from definitive import Model
 from definitive._front import Observable, View, parse, span_of
 from definitive.values._kinds import same
 from definitive_dashboards._lessons.compare import Difference, Path, differences
-from definitive_dashboards._lessons.lesson import copy_of, held, whole
+from definitive_dashboards._lessons.lesson import copy_of, value_of, without_row
 
 # Any term may be out by the first of these fractions, which is about 50 roundings of a float. The
 # nudge is far larger, and its effect is scaled down. So if it should cross a threshold in a
@@ -39,7 +39,7 @@ _EACH = "([v and v + (v if v > 0 else -v) * {1} / (1 + n % 2) for n, v in enumer
 
 
 class Rounding:
-    """Of one observable or cell, as its model now is. It measures no more than it is asked to."""
+    """How much rounding one observable or cell may have. Terms are nudged only as needed."""
 
     def __init__(self, model: Model, name: str) -> None:
         self._moves = _moves(model, name)
@@ -58,7 +58,7 @@ class Rounding:
 def mistakes(name: str, solved: Model, tried: Model) -> Iterator[Difference]:
     """Where the learner's value differs from the solution's, by more than rounding explains."""
     ours, theirs = Rounding(solved, name), Rounding(tried, name)
-    for each in differences(solved[name], held(tried, name)):
+    for each in differences(solved[name], value_of(tried, name)):
         if each.is_slight:
             continue
         if each.gap == math.inf:
@@ -78,7 +78,7 @@ def _moves(model: Model, name: str) -> Iterator[list[Difference]]:
     """For each nudge, the numbers that it moves."""
     copy = copy_of(model)
     view = View(copy)
-    for nudge in islice(_nudges(copy, whole(name)), _MOST_NUDGES):
+    for nudge in islice(_nudges(copy, without_row(name)), _MOST_NUDGES):
         done, moves = view.history.done, []
         with view.quietly():
             # A nudge may be refused, as of a count of rows, and a model's actions may raise.
@@ -104,7 +104,7 @@ def _nudges(model: Model, name: str) -> Iterator[Callable[[], object]]:
 
 
 def _with_a_term_nudged(observable: Observable, share: float) -> Iterator[str]:
-    """Its formula, once for each place at which terms may cancel. They have no names to assign."""
+    """Its formula, once for each term that may cancel with another, with that term nudged."""
     rule = observable.rule
     if rule is None or rule.notation != "python" or not (text := rule.text):
         return

@@ -12,15 +12,22 @@ from definitive_dashboards._actions.examples import Origin
 from definitive_dashboards._actions.session import Session
 from definitive_dashboards._display.mask import Label
 from definitive_dashboards._display.messages import Json
-from definitive_dashboards._lessons.answers import answer_in, statements_in
 from definitive_dashboards._lessons.checks import counter_example
 from definitive_dashboards._lessons.compare import agree, in_words
-from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, held
-from definitive_dashboards._lessons.own_work import OwnWork, carried, gaps_in, names_changed, passes
-from definitive_dashboards._lessons.predictions import foretells
+from definitive_dashboards._lessons.lesson import Lesson, Step, copy_of, value_of
+from definitive_dashboards._lessons.own_work import (
+    OwnWork,
+    answer_in,
+    carried,
+    gaps_in,
+    names_changed,
+    passes,
+    statements_in,
+)
+from definitive_dashboards._lessons.predictions import is_right_prediction
 from definitive_dashboards._lessons.rounding import Rounding
 
-# Where a program has got to is an observable, so that it is undone and kept with the rest.
+# A program's position is held in this observable, so that it is undone and kept with the rest.
 NEXT_LINE = "next_line"
 _END = "end"
 _REFUSED = re.compile("refus|cycl|circ|error", re.IGNORECASE)
@@ -61,7 +68,7 @@ class LessonSession(Session):
     def carry_out(self, request: Json) -> Json:
         reply = super().carry_out(request)
         if self._may_lack and request["do"] in ("undo", "redo", "go", "reset"):
-            reply |= self._standing(gaps_in(self._lesson, self._number, self.model))
+            reply |= self._first_gap(gaps_in(self._lesson, self._number, self.model))
         return reply
 
     def do_step(
@@ -111,9 +118,9 @@ class LessonSession(Session):
         checks = [(n, s.title) for n, s in enumerate(lesson.steps[:number]) if s.kind == "check"]
         self._may_lack = bool(caught or gaps)
         reply = {"met": [t for n, t in checks if n not in gaps or t in met], "caught": caught}
-        return reply | self._standing(gaps)
+        return reply | self._first_gap(gaps)
 
-    def _standing(self, gaps: Iterable[int]) -> Json:
+    def _first_gap(self, gaps: Iterable[int]) -> Json:
         """The first earlier check that the model fails, unless it passes this one even so."""
         if self._step.kind == "check" and passes(self._lesson, self._number, self.model):
             return {"gap": None, "afterwards": self._step.afterwards}
@@ -180,7 +187,8 @@ class LessonSession(Session):
         was_altered = self._is_altered()
         self._begin_again()
         if was_altered:
-            # A miss may be right for the model that was on show, so it gives nothing away.
+            # Their answer may be right for the altered model that they saw. So if it is wrong for
+            # the step's own, they may try again, and are not shown the right one.
             trial = self._first_model()
             if self._judge(trial, View(trial).new_run(), answers)[1]:
                 words = f"{_PUT_BACK} Answer for this one."
@@ -207,10 +215,12 @@ class LessonSession(Session):
             ]
         else:
             wrong = [
-                f"`{name}` is {in_words(held(model, name))}, not `{typed.strip()[:60]}`."
+                f"`{name}` is {in_words(value_of(model, name))}, not `{typed.strip()[:60]}`."
                 for name, typed in zip(step.task.words, answers, strict=True)
                 if not (refusal and _REFUSED.search(typed))
-                and not foretells(typed, held(model, name), Rounding(model, name).covers)
+                and not is_right_prediction(
+                    typed, value_of(model, name), Rounding(model, name).covers
+                )
             ]
         return refusal, wrong
 

@@ -14,14 +14,14 @@ from typing import NamedTuple
 
 from definitive import Model, ScriptError
 from definitive._front import View
-from definitive_dashboards._lessons.lesson import Block, Lesson, Prose, Step, whole
+from definitive_dashboards._lessons.lesson import Block, Lesson, Prose, Step, without_row
 from definitive_dashboards._lessons.names import (
     Mention,
     abbreviated_by,
     is_tested,
     meant_by,
     mentions_in,
-    slip_for,
+    misspelling_of,
 )
 
 
@@ -43,8 +43,8 @@ class Spelling:
         self._mentions = [each for script in self._scripts for each in script.mentions]
         # A script that was refused, or a proc that has not run, is taken at its word.
         self._given |= dict.fromkeys(each.name for each in self._mentions if each.gives)
-        self._given |= dict.fromkeys(whole(n) for step in lesson.steps for n in step.varied)
-        self._asked = [whole(name) for step in lesson.steps for name in step.asked]
+        self._given |= dict.fromkeys(without_row(n) for step in lesson.steps for n in step.varied)
+        self._asked = [without_row(name) for step in lesson.steps for name in step.asked]
         # To name a column is to need its table.
         self._asked += [m.name.partition(".")[0] for m in self._mentions if "." in m.name]
         self._read = {each.name for each in self._mentions if not each.gives}.union(self._asked)
@@ -121,10 +121,10 @@ class Spelling:
         read = {m.name for m in script.mentions if m.line == new.line and new.role == "defines"}
         known = [each for each in (*wanted, *script.given_before) if each not in read]
         is_predicted = step is not None and step.is_prediction and new.role == "assigns"
-        close = slip_for(name, known)
+        close = misspelling_of(name, known)
         # A prediction about a change that nothing can follow is more likely to be a mistake.
         if is_predicted and not any(m.gives and m.name in self._read for m in script.mentions):
-            close = slip_for(name, known, 0.5) or abbreviated_by(name, known)
+            close = misspelling_of(name, known, 0.5) or abbreviated_by(name, known)
         fault = _fault(
             new,
             f"This makes a new observable, {name}, which nothing reads. "

@@ -17,8 +17,8 @@ from definitive_dashboards._lessons.lesson import (
     Requirement,
     Step,
     copy_of,
-    held,
-    whole,
+    value_of,
+    without_row,
 )
 from definitive_dashboards._lessons.names import mentions_in
 
@@ -43,8 +43,8 @@ class Trial:
         step.complete(self.ours)
         # The values that each input has taken since the loop around it last moved on.
         self.given: dict[str, list[Any]] = {}
-        # The inputs that are given values which may come from a withheld solution. They are those
-        # that are put back, those whose `for` line reads the model, and the `only_checked`.
+        # The inputs whose values may come from a withheld solution, and so must not be shown:
+        # those that are put back, those whose `for` line reads the model, and the `only_checked`.
         self.secrets: set[str] = set()
         # The names that the learner's actions have read, whether or not there are such.
         self.read: set[str] = set()
@@ -55,7 +55,7 @@ class Trial:
             yield
 
     def cases(self, spared: Collection[str] = ()) -> Iterator[None]:
-        """Stops at each, with its inputs in both models. The `spared` inputs are not put back."""
+        """Yields at each case, with its inputs in both models. The `spared` are not put back."""
         self._put_back(spared)
         for loop in self.step.loops if self.step.is_withheld else ():
             self.secrets.update(loop.names if loop.values.names else self.only_checked)
@@ -64,7 +64,7 @@ class Trial:
     @cached_property
     def answers(self) -> list[str]:
         """The names that the solution gives, and the check depends on."""
-        checked = bearing_on(self.step.claimed, self.ours).keys() - map(whole, self.varied)
+        checked = bearing_on(self.step.claimed, self.ours).keys() - map(without_row, self.varied)
         edited = [m.name for m in mentions_in(self.step.solution.text) if m.role != "reads"]
         tables = [name.partition(".")[0] for name in edited]
         return [name for name in dict.fromkeys(edited + tables) if name in checked]
@@ -73,7 +73,7 @@ class Trial:
     def only_checked(self) -> list[str]:
         """The inputs that the solution does not need. They may hold the expected answers."""
         needed = bearing_on(self.answers, self.ours)
-        return [name for name in self.varied if whole(name) not in needed]
+        return [name for name in self.varied if without_row(name) not in needed]
 
     def sources(self, name: str) -> tuple[str, ...]:
         return self.ours.script.sources(name, transitive=True)
@@ -87,9 +87,9 @@ class Trial:
         )
 
     def _put_back(self, spared: Collection[str]) -> None:
-        """A learner may play with inputs and cells that the step is not about."""
+        """Undo, in their copy, any play with inputs and cells that the step is not about."""
         ours, theirs = View(self.ours), View(self.theirs)
-        compared, inputs = set(map(whole, self.step.compared)), dict[str, Any]()
+        compared, inputs = set(map(without_row, self.step.compared)), dict[str, Any]()
         for name in dict.fromkeys(name for each in compared for name in self.sources(each)):
             mine, yours = ours[name], theirs[name]
             if name in compared or mine.role != yours.role or name not in self.theirs:
@@ -112,7 +112,7 @@ class Trial:
         self._assign(inputs)
 
     def agree_on(self, name: str) -> bool:
-        return agree(held(self.ours, name), held(self.theirs, name))
+        return agree(value_of(self.ours, name), value_of(self.theirs, name))
 
     def _holds_an_answer(self, value: Any) -> bool:
         """A `require` line may take its expected value out of an input, as in `case[1]`."""
@@ -120,7 +120,9 @@ class Trial:
         if not (self.step.is_withheld and is_required and isinstance(value, tuple | list | dict)):
             return False
         parts = value.values() if isinstance(value, dict) else value
-        return any(agree(held(self.ours, name), part) for name in self.answers for part in parts)
+        return any(
+            agree(value_of(self.ours, name), part) for name in self.answers for part in parts
+        )
 
     def _cases(self, loops: tuple[Loop, ...]) -> Iterator[None]:
         if not loops:
@@ -149,7 +151,7 @@ class Trial:
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
-        """For a change to the learner's model."""
+        """Around a change to the learner's model. Whatever stops it becomes a `RefusedError`."""
         try:
             # Each change has the limit to itself, so the check as a whole is held to it here.
             View(self.theirs).require_seconds(processor_time() - self._began)

@@ -53,7 +53,7 @@ def serve(
     options: dict[str, Any] = {"auth_provider": guard} if guard else {}
     room = Classroom(course, port, guard) if is_class else None
     sys.setswitchinterval(_SECONDS_A_TURN)
-    gc.freeze()  # Every page waits while the collector runs, and the libraries are no garbage.
+    gc.freeze()  # Every page waits while the collector runs, so let it skip all that is loaded.
     parent = os.getpid()
     with suppress(KeyboardInterrupt):
         # With several workers, this returns in each of them, and never in their parent.

@@ -70,7 +70,7 @@ class _Report(_Handler):
         if self.request.headers.get("Content-Type") != "application/json":
             return self.refuse(415, "A report is application/json.")
         try:
-            self.write({"heard": self.room.register.hear(parsed(self.request.body))})
+            self.write({"heard": self.room.register.receive(parsed(self.request.body))})
         except DefinitiveError as refusal:
             self.refuse(400, str(refusal))
 

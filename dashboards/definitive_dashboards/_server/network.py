@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from definitive import DefinitiveError
 
 _EVERYWHERE = ("0.0.0.0", "::", "")
-# Kept for documentation, so it is nobody's. It serves only to ask which way is out.
+# This address is reserved for documentation. It serves only to find the outward interface.
 _ELSEWHERE = "192.0.2.1", 9
 
 

@@ -36,7 +36,7 @@ class Visit:
 
     def find_spec(self, module: str, path: Any, target: Any = None) -> None:
         """Python asks this last, for a module that it has not found."""
-        if module in self._fetchable and _is_asked_for_in_earnest():
+        if module in self._fetchable and _is_really_needed():
             raise _Wanted(self._fetchable.pop(module))
 
     def _attempt(self, act: Callable[[], str]) -> str | None:
@@ -72,8 +72,8 @@ class Visit:
         return self._attempt(lambda: self._open().answer(json.loads(request)))
 
 
-def _is_asked_for_in_earnest() -> bool:
-    """Our libraries look for several packages that they can do without."""
+def _is_really_needed() -> bool:
+    """False if param or XlsxWriter asks, since they look for packages that they can do without."""
     frame = sys._getframe(2)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(("importlib", "_frozen")):
         frame = frame.f_back

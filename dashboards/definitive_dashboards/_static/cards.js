@@ -10,17 +10,17 @@ import { createDisplays } from "./views/displays.js";
 import { createHistory } from "./views/history.js";
 import { createInput } from "./views/input.js";
 import { createInspector } from "./views/inspector.js";
-import { createViews } from "./views/tabs.js";
+import { createTabs } from "./views/tabs.js";
 
 const CONTROLS = "button, input, select, textarea";
 
-/** `act` sends a request and reports a refusal. `component` gives Panel's. */
+/** `act` sends a request and reports a refusal. `component` gives the Panel component. */
 export function createCards(client, { act, lesson, copy, component }) {
   const { served, locked, board: kind } = client.setup;
   const [screen, pin] = [createScreen(client), createPin(client)];
   const board = createBoard(client, act, component);
   const [results, explanation] = [createResults(client), createExplanation(client)];
-  const [views, shown, inspector] = [createViews, createDisplays, createInspector].map((create) =>
+  const [views, shown, inspector] = [createTabs, createDisplays, createInspector].map((create) =>
     create(client),
   );
   const [input, history] = [createInput(client), createHistory(client, act)];

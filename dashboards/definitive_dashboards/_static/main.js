@@ -46,13 +46,13 @@ function listenToKeys(client, root, act) {
   });
 }
 
-/** Leaving a field may change the model, and that must not move what is being clicked. */
+/** A click that leaves a field may change the model. That must not move what is being clicked. */
 function keepStillForClicks(client, root) {
   root.addEventListener("pointerdown", ({ target }) => {
     if (target.closest("button, a, label, [type=checkbox], .pebble")) client.pause();
   });
   for (const ending of ["pointerup", "pointercancel", "contextmenu", "keydown"]) {
-    addEventListener(ending, () => setTimeout(() => client.carryOn()), true);
+    addEventListener(ending, () => setTimeout(() => client.unpause()), true);
   }
 }
 

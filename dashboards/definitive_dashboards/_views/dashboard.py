@@ -29,7 +29,7 @@ class Dashboard:
     def __init__(self, view: View, outline: Outline) -> None:
         self._view, self._outline = view, outline
         # For the observable that was last selected, the inputs that goal seek may change.
-        self._levers: dict[str, list[list[str]]] = {}
+        self._seek_inputs: dict[str, list[list[str]]] = {}
 
     def displayed(self, large: dict[str, str], selected: str) -> dict[str, str]:
         """Every table and plot gets a card, but a DataFrame gets one only while it is selected."""
@@ -66,18 +66,18 @@ class Dashboard:
         can_seek = is_number(value) and not mask.values and row not in view.tables.overrides(name)
         has_one_value = row is not None or observable.is_single
         return {
-            "levers": self._levers_of(name) if can_seek else [],
+            "seekInputs": self._seek_inputs_of(name) if can_seek else [],
             "difference": _since(pin, view, observable, row, mask) if has_one_value else None,
         }
 
-    def _levers_of(self, name: str) -> list[list[str]]:
+    def _seek_inputs_of(self, name: str) -> list[list[str]]:
         """The name and the label of each input behind it that holds a number and may be set."""
-        if name not in self._levers:
+        if name not in self._seek_inputs:
             view, behind = self._view, self._view.upstream(name)
             numbers = (n for n in self._outline.inputs if n in behind and is_number(view[n].value))
             free = (n for n in numbers if not getattr(view.parameter(n), "constant", False))
-            self._levers = {name: [[each, full_label(view, each)] for each in free]}
-        return self._levers[name]
+            self._seek_inputs = {name: [[each, full_label(view, each)] for each in free]}
+        return self._seek_inputs[name]
 
 
 def _since(

@@ -30,6 +30,7 @@ class Graph:
         # As they were when last described: the shape of every name, and the rule of each node.
         self._shapes: dict[str, object] = {}
         self._rules: dict[str, object] = {}
+        self._sources: dict[str, tuple[list[str], list[str]]] = {}
         self._depths: dict[str, int] = {}
         self.nodes: TrackedList[Json] = TrackedList()
         self.places: dict[str, int] = {}
@@ -46,6 +47,7 @@ class Graph:
         self._rules = {each.name: each.rule for each in drawn}
         self.places = {each.name: place for place, each in enumerate(drawn)}
         groups = groups_of(view, drawn)
+        self._sources = {name: self._sources_of(name) for name in self.places}
         self._depths = self._depths_of(groups)
         self.nodes.become(self._describe(each, mask) for each in drawn)
         notations = Counter(each.rule.notation for each in drawn if each.rule)
@@ -77,7 +79,7 @@ class Graph:
             return bool(self._view.direct_readers(name))
         return not (name.endswith(".type") and _DASM_TYPE.fullmatch(name))
 
-    def _sources(self, name: str) -> tuple[list[str], list[str]]:
+    def _sources_of(self, name: str) -> tuple[list[str], list[str]]:
         """Those that are worked out before it, and the others, which it reads through `prev`."""
         view, rank = self._view, self._view.rank(name)
         drawn = [source for source in view.sources(name) if source in self.places]
@@ -90,7 +92,7 @@ class Graph:
         reads: dict[str, dict[str, None]] = {}
         for name in sorted(self.places, key=self._view.rank):
             own = box.get(name, name)
-            others = (box.get(source, source) for source in self._sources(name)[0])
+            others = (box.get(source, source) for source in self._sources[name][0])
             reads.setdefault(own, {}).update((other, None) for other in others if other != own)
         depths: dict[str, int] = {}
         for name in _without_cycles(reads) if groups else reads:
@@ -105,7 +107,7 @@ class Graph:
 
     def _describe(self, observable: Observable, mask: Mask) -> Json:
         view, name = self._view, observable.name
-        earlier, later = self._sources(name)
+        earlier, later = self._sources[name]
         # A definition in Python has an empty formula, and a value has none.
         formula = observable.rule and (HIDDEN if name in mask.origins else observable.text or "")
         node = {

@@ -1,4 +1,4 @@
-"""A field that may hold anything: what is a number or a date there, and what is left to Python."""
+"""Reading what is typed in a field that takes any value: a number, a date, or else Python."""
 
 import enum
 import itertools

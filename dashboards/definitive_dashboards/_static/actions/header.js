@@ -1,18 +1,18 @@
 // The bar at the top: views, pages, undo, files and the theme.
 
 import { button, download, fill, h, openOnKeys, setText, whenChanged } from "../display/dom.js";
-import { quietly } from "../state/store.js";
+import { tryStorage } from "../state/store.js";
 import { createDownload, createShare, encoded, handOver, handedOver } from "./share.js";
 import { themeButton } from "./theme.js";
 
 // The longest that Save waits for the changes that are on their way.
-const PATIENCE = 3000;
+const LONGEST_WAIT = 3000;
 
 const viewKey = ({ page }) => `definitive-view:${page.title}`;
 
 /** A tab that is reloaded comes back to the view that it had. */
 export async function resumeView(client) {
-  const view = quietly(() => sessionStorage.getItem(viewKey(client.setup)));
+  const view = tryStorage(() => sessionStorage.getItem(viewKey(client.setup)));
   if (view && view !== client.frame.showing) await client.send("show", { view });
 }
 
@@ -21,7 +21,7 @@ function createSwitch(client) {
     button(title, () => client.send("show", { view: title.toLowerCase() })),
   );
   const remember = whenChanged((view) => {
-    if (client.setup.page) quietly(() => sessionStorage.setItem(viewKey(client.setup), view));
+    if (client.setup.page) tryStorage(() => sessionStorage.setItem(viewKey(client.setup), view));
   });
   function draw() {
     buttons.forEach((each, n) => each.setAttribute("aria-pressed", client.isDashboard === !n));
@@ -38,9 +38,9 @@ export function createHeader(client, root, { act, notices, earlier, commands }) 
   async function save() {
     const ownCopy = new Promise((resolve) => {
       if (client.work)
-        setTimeout(() => resolve({ file: client.work }), client.trouble ? 0 : PATIENCE);
+        setTimeout(() => resolve({ file: client.work }), client.outage ? 0 : LONGEST_WAIT);
     });
-    const asked = client.trouble && client.work ? [] : [act("save")];
+    const asked = client.outage && client.work ? [] : [act("save")];
     const { file } = await Promise.race([ownCopy, ...asked]);
     const stem = (page?.title ?? title).replace(/\..*/, "").toLowerCase();
     if (file) download(`${stem}.json`, file);

@@ -11,7 +11,7 @@ import {
   uniqueId,
 } from "../display/dom.js";
 import { textBox } from "../display/field.js";
-import { quietly } from "../state/store.js";
+import { tryStorage } from "../state/store.js";
 
 const MOST_NAMED = 5;
 const HANDOVER_KEY = "definitive-handover";
@@ -28,13 +28,13 @@ export function encoded(file) {
 
 /** Go to another of our pages, which is to open this file. */
 export function handOver(file, address) {
-  quietly(() => sessionStorage.setItem(HANDOVER_KEY, JSON.stringify(file)));
+  tryStorage(() => sessionStorage.setItem(HANDOVER_KEY, JSON.stringify(file)));
   location.assign(address);
 }
 
 /** The file that the page before this one handed over, if any. */
 export function handedOver() {
-  const file = quietly(() => sessionStorage.getItem(HANDOVER_KEY));
+  const file = tryStorage(() => sessionStorage.getItem(HANDOVER_KEY));
   if (file) sessionStorage.removeItem(HANDOVER_KEY);
   return file && JSON.parse(file);
 }

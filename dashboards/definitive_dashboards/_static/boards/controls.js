@@ -68,8 +68,8 @@ function colour({ label }) {
   return paired(textBox({ placeholder: "#3366ff, or red" }), picker, asHex);
 }
 
-function group(label, look, ...children) {
-  return h(`div.${look}`, { role: "group", "aria-label": label }, children);
+function group(label, style, ...children) {
+  return h(`div.${style}`, { role: "group", "aria-label": label }, children);
 }
 
 /** The two ends of a range. `make` gives the control for one. */
@@ -123,6 +123,6 @@ export const CONTROLS = {
   numbers: range(plainEnd),
   dates: range(date),
   text: () => ({ control: textBox() }),
-  // Anything at all, such as a list. Half of one is seldom what is meant.
+  // Any other value, such as a list. It is not sent at each key, as half of one is seldom meant.
   value: () => ({ control: textBox({ placeholder: "A value" }), when: "leaving" }),
 };

@@ -33,7 +33,7 @@ function inputField(client, shape) {
   if (slider) {
     const play = createPlay(client, shape, slider);
     field.control.after(play.el);
-    // Whoever takes hold of the field has taken over.
+    // Play stops when the user touches the field.
     ["pointerdown", "keydown"].forEach((type) =>
       field.control.addEventListener(type, ({ key }) => key === "Tab" || play.stop()),
     );
@@ -85,7 +85,7 @@ export function createInputsBoard(client) {
 
   const others = (count, what) =>
     count > 0 && h("p.faint", {}, `The Sheet has the other ${count.toLocaleString("en")} ${what}.`);
-  const press = async (name) => client.complain(problem, await client.move("press", { name }));
+  const press = async (name) => client.showRefusal(problem, await client.move("press", { name }));
   const drawExtras = whenChanged((buttons, more, isEmpty) =>
     fill(
       extras,

@@ -39,10 +39,10 @@ function pegsOf(code) {
 function feedbackOf(pegs) {
   if (!pegs) return h("span.feedback", {}, "?");
   const [black, white] = pegs;
-  const part = (look, count) => [
-    h(`span.key.${look}`),
+  const part = (style, count) => [
+    h(`span.key.${style}`),
     String(count),
-    h("span.unseen", {}, ` ${look} `),
+    h("span.unseen", {}, ` ${style} `),
   ];
   return h(
     "span.feedback",
@@ -73,7 +73,7 @@ export function createMastermindBoard(client) {
 
   async function attempt(action, details) {
     const reply = await client.move(action, details);
-    client.complain(problem, reply);
+    client.showRefusal(problem, reply);
     setText(
       advice,
       reply.fits === false ? "This cannot be the code, but its score will tell you more." : "",

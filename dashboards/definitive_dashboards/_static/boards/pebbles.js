@@ -78,7 +78,7 @@ export function createPebblesBoard(client) {
   ];
   let explaining = false;
 
-  const attempt = async (...move) => client.complain(problem, await client.move(...move));
+  const attempt = async (...move) => client.showRefusal(problem, await client.move(...move));
   for (const size of Object.values(sizes)) {
     // After Enter, a digit is a move. So the focus leaves at once, and returns for a refusal.
     size.control.addEventListener("keydown", async ({ key }) => {
@@ -117,7 +117,7 @@ export function createPebblesBoard(client) {
       );
     });
     pile.style.setProperty("--size", Math.min(1, Math.sqrt(MOST_AT_FULL_SIZE / drawn)));
-    // The last pebble, then whole laps, then what is over.
+    // The groups are the last pebble, then whole laps, and then any pebbles that are left over.
     const groups = [pebbles.slice(0, 1)];
     for (let n = 1; n < drawn; n += lap) groups.push(pebbles.slice(n, n + lap));
     fill(

@@ -42,12 +42,14 @@ export function createPlay(client, { name, label }, slider) {
     for (let n = reached + 1; n < stops.length; n += 1) {
       const time = new Promise((resolve) => setTimeout(resolve, pause));
       const { error } = await set(n);
-      // A refusal, as at an end that is not allowed, has gone back to the value from before.
+      // After a refusal, as at an end that is not allowed, the input has its value from before
+      // Play.
       if (!error) reached = n;
       else if (reached >= 0) await set(reached);
       await time;
-      // Undo would be undone by the next step, so whatever is on its way goes first.
-      await client.quiet();
+      // The next step would overwrite an Undo, so every request that is on its way is answered
+      // first.
+      await client.idle();
       if (playing !== edit) return;
       if (jumps !== client.jumps || !el.isConnected) break;
     }

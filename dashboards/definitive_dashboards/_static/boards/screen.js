@@ -56,7 +56,7 @@ export function createScreen(client) {
 
   async function assign(name, value, slot) {
     const reply = await client.move("event", { name, value, gesture }, slot && name);
-    if (!reply.superseded) client.complain(problem, reply);
+    if (!reply.superseded) client.showRefusal(problem, reply);
   }
 
   /** Call `tell(set, point)` for an event in a pane that has this sense. */

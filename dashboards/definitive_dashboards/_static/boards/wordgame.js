@@ -69,7 +69,7 @@ export function createWordgameBoard(client) {
     starting += 1;
     const reply = await client.move(action, details);
     starting -= 1;
-    if (target.draft === undefined) client.complain(problem, reply);
+    if (target.draft === undefined) client.showRefusal(problem, reply);
     if (reply.error) return target.control.focus();
     if (guess.control.value === before) guess.start("");
     guess.control.focus();
@@ -80,7 +80,7 @@ export function createWordgameBoard(client) {
     // At once, not after the reply, so that a quick typist's next word replaces this one.
     if ([...text.trim()].length === 4) guess.control.select();
     const reply = await client.move("record", { text });
-    client.complain(problem, guess.draft === undefined ? reply : {});
+    client.showRefusal(problem, guess.draft === undefined ? reply : {});
   }
 
   const hideOrShow = () =>

@@ -24,7 +24,7 @@ export async function openCopy(client) {
   client.subjects = work.subjects ?? [];
   const name = client.subjects.find((subject) => client.index.has(subject));
   if (name) await client.select(name);
-  client.resumption = () => (problem ? null : request);
+  client.resumeRequest = () => (problem ? null : request);
   const [body, hiding] = [h("div.stack.scrolls", { tabindex: 0 }), createHiding(draw)];
   const refresh = button("Refresh", () => location.reload(), "tool");
 

@@ -12,14 +12,15 @@ function createRow(steps) {
   const el = h("tr", {}, h("th", { scope: "row" }, h("div", {}, link, away)), cells);
   const drawCells = steps.map((step, n) =>
     whenChanged((letter, isHere, seat) => {
-      const [words, look, mark] = STATES[letter];
+      const [words, style, mark] = STATES[letter];
       const title = `${withoutCode(step.title)}: ${words}${isHere ? ", here now" : ""}`;
       const href = copyAddress({ seat }, step);
-      // The names, and the list beside the grid, lead to the same with far fewer stops for Tab.
+      // Tab passes over the marks, since the names and the list beside the grid lead to the same
+      // pages.
       const attributes = { href, target: "_blank", tabindex: -1, title, "aria-label": title };
       const content = mark
-        ? h(`a.mark.${look}`, attributes, mark)
-        : h(`span.mark.${look}`, { title }, h("span.unseen", {}, words));
+        ? h(`a.mark.${style}`, attributes, mark)
+        : h(`span.mark.${style}`, { title }, h("span.unseen", {}, words));
       content.classList.toggle("here", isHere);
       cells[n].dataset.state = words;
       fill(cells[n], content);
@@ -81,7 +82,7 @@ export function createGrid(steps, choose) {
     rows = new Map();
   });
 
-  /** Sideways only, and only when there is another step to show. */
+  /** The grid scrolls only sideways, and only when there is another step to show. */
   const bringIntoSight = whenChanged((place) => {
     const [view, names] = [el.parentElement, head.querySelector(".corner")];
     const heading = buttons[shown.findIndex((step) => step.place === place)];

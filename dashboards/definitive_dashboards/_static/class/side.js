@@ -55,7 +55,7 @@ export function createAnswers(steps) {
   const show = whenChanged((place, answers, learners) => {
     const step = steps[place];
     const [heading, none] = HEADINGS[step.kind] ?? [];
-    const group = ([letter, [words, look, mark]]) => {
+    const group = ([letter, [words, style, mark]]) => {
       const those = learners.filter((learner) => learner.letter === letter);
       const name = (learner) => (mark ? linkTo(learner, step) : h("bdi", {}, learner.name));
       return (
@@ -66,7 +66,7 @@ export function createAnswers(steps) {
           h(
             "p",
             {},
-            h(`span.mark.${look}`, { "aria-hidden": "true" }, mark),
+            h(`span.mark.${style}`, { "aria-hidden": "true" }, mark),
             `${those.length} ${words}`,
           ),
           h("p.names", {}, those.map(name)),

@@ -22,8 +22,8 @@ function stepsOf(course) {
 }
 
 function legend() {
-  const key = ([words, look, mark]) =>
-    h("li", {}, h(`span.mark.${look}`, { "aria-hidden": "true" }, mark), words);
+  const key = ([words, style, mark]) =>
+    h("li", {}, h(`span.mark.${style}`, { "aria-hidden": "true" }, mark), words);
   const keys = [...Object.values(STATES).toReversed(), ["here now", "here", ""]];
   return h("ul.key", {}, keys.map(key));
 }

@@ -1,6 +1,6 @@
 // What the teacher's pages call things.
 
-import { quietly } from "../state/store.js";
+import { tryStorage } from "../state/store.js";
 
 const HIDING_KEY = "definitive-hide-names";
 
@@ -15,7 +15,7 @@ export const STATES = {
 
 /** Whether names are hidden, for a projector. All the teacher's tabs share it. */
 export function createHiding(onChange) {
-  const stored = () => quietly(() => localStorage.getItem(HIDING_KEY)) === "true";
+  const stored = () => tryStorage(() => localStorage.getItem(HIDING_KEY)) === "true";
   let isOn = stored();
   addEventListener("storage", ({ key }) => {
     if (key !== HIDING_KEY) return;
@@ -27,7 +27,7 @@ export function createHiding(onChange) {
     nameOf: ({ name, number }) => (isOn ? `Learner ${number}` : name),
     flip() {
       isOn = !isOn;
-      quietly(() => localStorage.setItem(HIDING_KEY, String(isOn)));
+      tryStorage(() => localStorage.setItem(HIDING_KEY, String(isOn)));
       onChange();
     },
   };

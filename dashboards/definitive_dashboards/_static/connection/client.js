@@ -1,9 +1,10 @@
-// The page's copy of the model. It asks the session for changes, and follows the update of them.
+// The page's side of a session. It sends requests, and keeps a copy of the *frame*, which is all
+// that the page shows. Each update from the session says how the frame has changed.
 
 import { setText } from "../display/dom.js";
 import { Requests } from "./requests.js";
 
-// The requests that put the whole model in another state.
+// A *jump* is a request that puts the whole model in another state.
 const JUMPS = new Set("undo redo go reset begin example open bring_back step".split(" "));
 const NEVER_APPLIED = "The server restarted before it could do this.";
 
@@ -22,15 +23,16 @@ export class Client {
   theme = "light";
   // The observables that a lesson's step is about.
   subjects = [];
-  // How many jumps there have been. A draft from before one is out of date.
+  // How many jumps there have been. Text that was typed before the last one is out of date.
   jumps = 0;
   // For each table, what has been typed into it and refused.
   refusals = new Map();
-  questioner = null;
+  // Puts a running script's question to the user. The Input card sets it.
+  prompt = null;
   // Gives the request that hands a new session the work so far.
-  resumption = null;
-  // What keeps the page from its session: null, "lost", or why it can never go on.
-  trouble = null;
+  resumeRequest = null;
+  // Null while the session can be reached. Otherwise "lost", or else why it never can be again.
+  outage = null;
   // After a new session has taken over, whether the work was "kept" or "dropped".
   restarted = null;
 
@@ -39,27 +41,27 @@ export class Client {
   #latest;
   #serial;
   #requests = new Requests();
-  // Those that must be answered before a new session's frames can be believed.
+  // After a restart: the requests that restore the work. No frame is shown until they are answered.
   #recovery = new Requests();
   #parts = [];
   #listeners = [];
-  #complaints = new Set();
+  #refusalLines = new Set();
   #paused = null;
   #work = [];
   // For each grid, the request for the rows that it has in sight.
-  #sights = new Map();
+  #rowRequests = new Map();
 
   constructor(connection) {
     this.#connection = connection;
     this.setup = connection.setup;
-    this.#meet();
+    this.#adoptSession();
     this.#show();
     connection.listener = {
-      receive: (update) => this.#whenFree(() => this.#receive(update)),
-      opened: () => this.#whenFree(() => this.#reopen()),
+      receive: (update) => this.#unlessPaused(() => this.#receive(update)),
+      opened: () => this.#unlessPaused(() => this.#reopen()),
       embedded: () => this.draw(),
-      lost: () => this.#whenFree(() => this.#report("lost")),
-      failed: (why) => this.#whenFree(() => this.#report(why)),
+      lost: () => this.#unlessPaused(() => this.#report("lost")),
+      failed: (why) => this.#unlessPaused(() => this.#report(why)),
     };
     // A notebook drops what is sent before a view is drawn.
     if (!this.setup.served) this.#transmit();
@@ -72,53 +74,58 @@ export class Client {
   }
 
   draw() {
-    this.#whenFree(() => this.#parts.forEach((part) => part.draw()));
+    this.#unlessPaused(() => this.#parts.forEach((part) => part.draw()));
   }
 
-  /** Let nothing move until `carryOn`. A button that is redrawn while it is down loses its click. */
+  /**
+   * Draw nothing until `unpause`, since a button that is redrawn while it is down loses its click.
+   */
   pause() {
     this.#paused ??= [];
   }
 
-  carryOn() {
+  unpause() {
     const jobs = this.#paused ?? [];
     this.#paused = null;
     jobs.forEach((job) => job());
   }
 
-  #whenFree(job) {
+  #unlessPaused(job) {
     if (this.#paused) this.#paused.push(job);
     else job();
   }
 
   /** Show any refusal in a line of the page, until the model next changes. */
-  complain(line, { error }) {
+  showRefusal(line, { error }) {
     setText(line, error ?? "");
-    this.#complaints.add(line);
+    this.#refusalLines.add(line);
   }
 
-  /** Hear each reply, and its request, once: when its frame has been read and before it is drawn. */
+  /**
+   * The listener gets each reply and its request, after the frame is updated and before it is
+   * drawn.
+   */
   onReply(listener) {
     this.#listeners.push(listener);
   }
 
   /**
    * Ask the session to do something. `details` may be a function, to be called when its turn comes.
-   * If a script has a question, `questioner` puts it to the user, and the request is made again
+   * If a script has a question, `prompt` puts it to the user, and the request is made again
    * with all the answers so far.
    */
   async send(request, details = {}, slot = details.edit) {
     let reply = await this.#post(request, details, slot);
     const replies = [];
     while (reply.question) {
-      const answer = await this.questioner.ask(reply.question);
+      const answer = await this.prompt.ask(reply.question);
       replies.push(answer);
       reply =
         answer === null
           ? { error: "You stopped the script." }
           : await this.#post(request, { ...details, replies });
     }
-    if (replies.length) this.questioner.close();
+    if (replies.length) this.prompt.close();
     return reply;
   }
 
@@ -126,10 +133,11 @@ export class Client {
     const make = () => ({ do: request, ...(typeof details === "function" ? details() : details) });
     const reply = this.#requests.add(make, slot);
     this.onRequest?.();
-    if (this.#requests.length === 1 && !this.trouble) this.#transmit();
+    if (this.#requests.length === 1 && !this.outage) this.#transmit();
     return reply;
   }
 
+  /** Make a move on the board. */
   move(action, details = {}, slot = details.edit) {
     return this.send("board", { action, ...details }, slot);
   }
@@ -139,8 +147,8 @@ export class Client {
   }
 
   /** Ask for some rows of a grid: the first, and how many. */
-  look(name, rows) {
-    this.#sights.set(name, { do: "table", action: "look", name, rows });
+  requestRows(name, rows) {
+    this.#rowRequests.set(name, { do: "table", action: "look", name, rows });
     return this.send("table", { action: "look", name, rows }, `look ${name}`);
   }
 
@@ -149,7 +157,7 @@ export class Client {
   }
 
   /** Resolves when all that has been asked so far is answered. */
-  quiet() {
+  idle() {
     return this.#requests.answered();
   }
 
@@ -187,7 +195,7 @@ export class Client {
     return this.frame.values[this.index.get(name)] ?? ["undefined", "UNDEFINED"];
   }
 
-  #meet() {
+  #adoptSession() {
     const { setup, firstFrame } = this.#connection;
     [this.#sessionId, this.#latest, this.#serial] = [
       setup.sessionId,
@@ -212,7 +220,7 @@ export class Client {
     }
     const isAnswer = Boolean(reply) && reply.id === this.#queue.message?.id;
     if (this.#recovery.length) return isAnswer && this.#recover(reply);
-    if (this.trouble) return;
+    if (this.outage) return;
     this.#show();
     const request = isAnswer && this.#requests.settle(reply);
     if (request) {
@@ -224,38 +232,40 @@ export class Client {
     if (hasNext) this.#transmit();
   }
 
-  #report(trouble) {
-    if (!this.trouble || this.trouble === "lost") this.trouble = trouble;
+  #report(outage) {
+    if (!this.outage || this.outage === "lost") this.outage = outage;
     this.draw();
   }
 
   #reopen() {
     const { sessionId, page } = this.#connection.setup;
-    if (this.trouble !== "lost") return;
+    if (this.outage !== "lost") return;
     if (sessionId !== this.#sessionId) {
       if (JSON.stringify(page) !== JSON.stringify(this.setup.page))
         return this.#report("The server has restarted with another version of this page.");
-      this.#meet();
+      this.#adoptSession();
       this.#prepareRecovery();
     }
-    if (!this.#recovery.length) this.trouble = null;
+    if (!this.#recovery.length) this.outage = null;
     this.#transmit();
     this.draw();
   }
 
-  /** Whatever the old session did after its last answer has gone with it, so nothing is done twice. */
+  /**
+   * Whatever the old session did after its last answer has gone with it, so nothing is done twice.
+   */
   #prepareRecovery() {
     const { inspector, script, showing } = this.frame;
-    const resumption = this.resumption?.();
-    if (resumption) this.#requests.startOver();
+    const resumeRequest = this.resumeRequest?.();
+    if (resumeRequest) this.#requests.startOver();
     else this.#requests.refuseAll(NEVER_APPLIED);
     this.#recovery = new Requests();
     const select = { do: "select", name: inspector?.name ?? null };
     const watch = { do: "watch_script", wanted: script !== null };
-    const requests = [resumption, { do: "show", view: showing }, select, watch];
-    for (const request of [...requests, ...this.#sights.values()])
+    const requests = [resumeRequest, { do: "show", view: showing }, select, watch];
+    for (const request of [...requests, ...this.#rowRequests.values()])
       if (request) this.#recovery.add(() => request);
-    this.restarted = resumption ? "kept" : "dropped";
+    this.restarted = resumeRequest ? "kept" : "dropped";
   }
 
   #recover(reply) {
@@ -265,7 +275,7 @@ export class Client {
       this.#recovery = new Requests();
       return this.#report(`The server has restarted, and cannot open your work. ${refusal}`);
     }
-    if (!this.#recovery.length) this.trouble = null;
+    if (!this.#recovery.length) this.outage = null;
     this.#transmit();
   }
 
@@ -273,8 +283,8 @@ export class Client {
     const [before, frame] = [this.frame, (this.frame = this.#latest)];
     if (frame.events !== before?.events) this.replayed = null;
     if (frame.changes !== before?.changes) {
-      this.#complaints.forEach((line) => setText(line, ""));
-      this.#complaints.clear();
+      this.#refusalLines.forEach((line) => setText(line, ""));
+      this.#refusalLines.clear();
     }
     if (frame.nodes === before?.nodes && frame.families === before.families) return;
     this.nodes = frame.nodes.map((node) => ({ ...node, dependents: [] }));

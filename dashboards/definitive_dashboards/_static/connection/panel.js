@@ -44,7 +44,10 @@ export class PanelConnection {
     if (!this.isLost && !this.isDead) this.component.send_msg(request);
   }
 
-  /** The Bokeh model that shows an observable. It may arrive before the update that names it, or after. */
+  /**
+   * The Bokeh model that shows an observable. It may arrive before the update that names it, or
+   * after.
+   */
   embed(name) {
     return this.component.embeds.find((holder) => holder.name === name)?.tags[0];
   }

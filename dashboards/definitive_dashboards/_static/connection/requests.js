@@ -1,4 +1,5 @@
-// The requests that the session has yet to answer. They go one at a time, so none overtakes another.
+// The requests that the session has yet to answer. They go one at a time, so none overtakes
+// another.
 
 import { uniqueId } from "../display/dom.js";
 
@@ -33,8 +34,9 @@ export class Requests {
   }
 
   /**
-   * `make` gives the request when its turn comes. One that is still waiting gives way to the next
-   * of the same `slot`, and its reply is only `superseded`.
+   * `make` gives the request when its turn comes. If the last one is still waiting and has the same
+   * `slot`, it is dropped, with the reply `superseded`. So of a drag only the latest position
+   * waits.
    */
   add(make, slot) {
     if (slot && this.length > 1 && this.#waiting.at(-1).slot === slot)
@@ -60,7 +62,7 @@ export class Requests {
     return first.messages[first.sent];
   }
 
-  /** Take the reply to that message. Returns the request, if this was the last word on it. */
+  /** Take the reply to that message. Returns the request, unless it has more pieces to send. */
   settle(reply) {
     const [first] = this.#waiting;
     first.sent += 1;
@@ -69,7 +71,7 @@ export class Requests {
     return first.request;
   }
 
-  /** A new session has had none of the pieces. */
+  /** Send the first request again from its first piece, as a new session has had none of them. */
   startOver() {
     if (this.length) this.#waiting[0].sent = 0;
   }

@@ -1,6 +1,6 @@
 // Making elements. Text only ever enters the page as text nodes, so it can never become markup.
 
-/** h("button.quiet", {onclick}, "Undo"): an element with classes, attributes and children. */
+/** h("button.plain", {onclick}, "Undo"): an element with classes, attributes and children. */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
@@ -20,19 +20,19 @@ export function fill(element, ...children) {
   element.replaceChildren(...present);
 }
 
-export function button(label, onclick, look = "plain", attributes = {}) {
-  return h(`button.${look}`, { type: "button", onclick, ...attributes }, label);
+export function button(label, onclick, style = "plain", attributes = {}) {
+  return h(`button.${style}`, { type: "button", onclick, ...attributes }, label);
 }
 
-export function card(title, look, ...children) {
-  return h(`section.card.${look}`, {}, h("h2", {}, title), children);
+export function card(title, style, ...children) {
+  return h(`section.card.${style}`, {}, h("h2", {}, title), children);
 }
 
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Mark an element as showing an observable. A value is its sort, its text, and how it reads. */
+/** Mark an element as showing an observable. A value is [sort, text, text in its format]. */
 export function observe(element, name, value) {
   if (element.dataset.observable !== name) element.dataset.observable = name;
   if (element.dataset.value !== value[1]) element.dataset.value = value[1];
@@ -40,13 +40,13 @@ export function observe(element, name, value) {
   return element;
 }
 
-/** A value in its format, or else as it would be typed, so that "1" and 1 look different. */
+/** A value in its format, or else as it would be typed, so that "1" and 1 style different. */
 export function quoted([sort, text, formatted]) {
   return formatted ?? (sort === "text" ? JSON.stringify(text) : text);
 }
 
 /** A value as a visitor reads it. */
-export function reading([sort, text, formatted = text]) {
+export function displayText([sort, text, formatted = text]) {
   return { failed: "⚠ failed", undefined: "?" }[sort] ?? formatted;
 }
 

@@ -6,8 +6,8 @@
 import { CODE_FIELD, applies, button, fill, h, observe, problemLine, uniqueId } from "./dom.js";
 import { forgetTyping, setValue } from "./field_undo.js";
 
-// Text that is only half typed is no cause for complaint.
-const PATIENCE = 500;
+// In milliseconds. A refusal is not shown at once, since the text may be only half typed.
+const REFUSAL_DELAY = 500;
 
 export function textBox(attributes = {}, tag = "input") {
   return h(tag, { ...CODE_FIELD, type: tag === "input" && "text", id: uniqueId(), ...attributes });
@@ -26,19 +26,20 @@ export function createField(client, { control, send, when = "typing", onDone, ..
   const { problem = problemLine() } = access;
   const inputs = () => (control.type ? [control] : [...control.querySelectorAll("input")]);
   const isShown = (text) => JSON.stringify(read()) === JSON.stringify(text);
-  let known = null;
+  let modelText = null;
   // Whether the text is "unsent", "sent" or "refused". With null, the model has what it says.
   let state = null;
   // Whether the text is the user's own spelling of what the model has, such as 1,200.
-  let isEcho = false;
+  let isOwnSpelling = false;
   let edit = uniqueId();
   let jumps = client.jumps;
   let [latest, timer, refusal, shown] = [null, null, {}, null];
 
-  function complain(reply = {}) {
+  function showRefusal(reply = {}) {
     clearTimeout(timer);
     refusal = reply;
-    // One of its buttons may be half way through a click.
+    // The same refusal is not drawn again, since one of its buttons may be half way through a
+    // click.
     if (reply === shown && problem.textContent) return;
     const { error, excerpt, choices = [] } = (shown = reply);
     const canChoose = choices.length > 0 && typeof read() === "string";
@@ -63,25 +64,25 @@ export function createField(client, { control, send, when = "typing", onDone, ..
 
   /** Show what the model has. */
   function revert() {
-    [state, isEcho, latest, edit] = [null, false, null, uniqueId()];
-    write(known);
-    complain();
+    [state, isOwnSpelling, latest, edit] = [null, false, null, uniqueId()];
+    write(modelText);
+    showRefusal();
   }
 
   async function submit() {
-    [state, isEcho] = ["sent", false];
+    [state, isOwnSpelling] = ["sent", false];
     const mine = (latest = send(read(), when === "typing" ? edit : undefined));
     const reply = await mine;
     if (latest !== mine) return reply;
-    const isInHand = when === "typing" && control.matches(":focus-within");
+    const isBeingTyped = when === "typing" && control.matches(":focus-within");
     state = reply.error ? "refused" : null;
-    isEcho = !state;
-    if (when === "choosing" || !(reply.error || isInHand)) revert();
-    if (reply.error && isInHand && !problem.textContent) {
+    isOwnSpelling = !state;
+    if (when === "choosing" || !(reply.error || isBeingTyped)) revert();
+    if (reply.error && isBeingTyped && !problem.textContent) {
       refusal = reply;
       clearTimeout(timer);
-      timer = setTimeout(() => complain(reply), PATIENCE);
-    } else complain(reply);
+      timer = setTimeout(() => showRefusal(reply), REFUSAL_DELAY);
+    } else showRefusal(reply);
     return reply;
   }
 
@@ -93,13 +94,13 @@ export function createField(client, { control, send, when = "typing", onDone, ..
 
   function finish() {
     edit = uniqueId();
-    if (state === "refused") complain(refusal);
+    if (state === "refused") showRefusal(refusal);
     else if (when !== "typing" && state) return apply();
     else if (!state) onDone?.();
   }
 
   control.addEventListener("beforeinput", ({ target }) => {
-    // To type over the whole text is to begin again.
+    // Typing over the whole text begins a new edit.
     if (target.value && target.selectionEnd - target.selectionStart === target.value.length)
       edit = uniqueId();
   });
@@ -108,9 +109,9 @@ export function createField(client, { control, send, when = "typing", onDone, ..
   });
   control.addEventListener("input", () => {
     if (when === "typing" || when === "choosing") return submit();
-    state = isShown(known) && state !== "sent" ? null : "unsent";
+    state = isShown(modelText) && state !== "sent" ? null : "unsent";
     latest = null;
-    if (!state) complain();
+    if (!state) showRefusal();
   });
   control.addEventListener("keydown", (event) => {
     if (event.key === "Escape") {
@@ -127,18 +128,18 @@ export function createField(client, { control, send, when = "typing", onDone, ..
     // Another window has come to the front, or the focus has only moved within the control.
     if (control.matches(":focus-within") || control.contains(relatedTarget)) return;
     if (control.getRootNode().activeElement === control || when === "asked") return;
-    if (isEcho) write(known);
+    if (isOwnSpelling) write(modelText);
     finish();
   });
 
   /** Take the model's text, and show it unless that would overwrite what the user is writing. */
   function follow(text) {
-    const isNew = JSON.stringify(text) !== JSON.stringify(known);
+    const isNew = JSON.stringify(text) !== JSON.stringify(modelText);
     const hasJumped = jumps !== client.jumps;
-    [known, jumps] = [text, client.jumps];
+    [modelText, jumps] = [text, client.jumps];
     const isDraft = state === "unsent" || (state && when === "asked");
     if (state !== "sent" && !isDraft && (isNew || hasJumped)) revert();
-    else if (hasJumped) complain();
+    else if (hasJumped) showRefusal();
   }
 
   return {
@@ -146,7 +147,7 @@ export function createField(client, { control, send, when = "typing", onDone, ..
     problem,
     follow,
     apply,
-    complain,
+    showRefusal,
     /** The reply to the text that was last sent. */
     get answer() {
       return latest;
@@ -155,9 +156,9 @@ export function createField(client, { control, send, when = "typing", onDone, ..
     get draft() {
       return state && state !== "sent" ? read() : undefined;
     },
-    /** Turn to something else: its text in the model, and any draft of it. */
+    /** Begin to edit another observable, given its text in the model and any draft of it. */
     start(text, draft) {
-      known = text;
+      modelText = text;
       revert();
       inputs().forEach(forgetTyping);
       if (draft === undefined) return;

@@ -36,7 +36,7 @@ export function createNotices(client) {
 export function createBusyMark(client) {
   const el = h("div.busy", { role: "status" });
   const words = () =>
-    client.trouble && !client.setup.static ? "Waiting for the server…" : "Working…";
+    client.outage && !client.setup.static ? "Waiting for the server…" : "Working…";
   function draw() {
     el.dataset.waiting = client.unanswered;
     setText(el, client.delay >= SLOW_REPLY ? words() : "");
@@ -57,12 +57,12 @@ const AFTER_A_RESTART = {
 /** Says when the session cannot be reached, and whether the work is safe meanwhile. */
 export function watchConnection(client, notices, autosave) {
   addEventListener("beforeunload", (event) => {
-    if (client.trouble === "lost" && client.unanswered) event.preventDefault();
+    if (client.outage === "lost" && client.unanswered) event.preventDefault();
   });
 
   function draw() {
-    const { trouble, restarted } = client;
-    if (!trouble) {
+    const { outage, restarted } = client;
+    if (!outage) {
       const words =
         AFTER_A_RESTART[client.setup.static && restarted === "kept" ? "own" : restarted];
       if (words) notices.show("restart", words, [], { untilChange: true });
@@ -74,7 +74,7 @@ export function watchConnection(client, notices, autosave) {
       ? "Python has stopped, and is being started again. What you do will wait for it."
       : "The connection to the server is lost. Trying again; what you do will wait for it.";
     const safety = autosave?.isKept ? "Your work until then is kept in this browser." : "Use Save.";
-    const words = [trouble === "lost" ? lost : trouble, autosave && safety];
+    const words = [outage === "lost" ? lost : outage, autosave && safety];
     const reload = button("Reload", () => location.reload(), "outlined");
     notices.show("connection", words.filter(Boolean).join(" "), [reload]);
   }

@@ -4,14 +4,14 @@ import { button, download, plural } from "../display/dom.js";
 import { withoutCode } from "../display/prose.js";
 
 // In milliseconds: the longest that it waits for any answer from the session.
-const PATIENCE = 3000;
+const LONGEST_WAIT = 3000;
 const MOST_NAMED = 4;
 
 export const partOf = (lesson, title) => `${lesson}/${title}`;
 
 /** Each lesson that has been begun, with the progress and the model of each step visited. */
 export function gather(course, progress, autosave) {
-  const workOn = autosave.survey();
+  const workOn = autosave.recordFinder();
   const lessons = course.map(({ name, edition, steps: titles }) => {
     const noted = progress.read(name).steps;
     const steps = titles.flatMap((title) => {
@@ -27,7 +27,7 @@ export function gather(course, progress, autosave) {
   return lessons.filter(({ steps }) => steps.length);
 }
 
-/** The model with which a step was `passing` stays behind. */
+/** Each step's `passing` model is left out, since only its present model is handed in. */
 export function handInText(learner, lessons, more = {}) {
   const heading = { format: "definitive-hand-in", version: 1, learner };
   const omit = (key, value) => (key === "passing" ? undefined : value);
@@ -35,8 +35,8 @@ export function handInText(learner, lessons, more = {}) {
 }
 
 /** Resolves to null if the session is not there to answer. */
-export function patiently(client, promise) {
-  const wait = new Promise((end) => setTimeout(end, client.trouble ? 0 : PATIENCE, null));
+export function withTimeout(client, promise) {
+  const wait = new Promise((end) => setTimeout(end, client.outage ? 0 : LONGEST_WAIT, null));
   return Promise.race([promise, wait]);
 }
 
@@ -46,7 +46,7 @@ export function createHandIn(client, { notices, learner, work }) {
   /** The checks that are ticked, but whose models have been changed since, and may now fail. */
   async function lapsedIn(lessons) {
     const lapsed = [];
-    let isSure = !client.trouble;
+    let isSure = !client.outage;
     for (const { name, steps } of lessons) {
       const { steps: titles, kinds } = course.find((lesson) => lesson.name === name);
       const modelOf = (title) => steps.find((step) => step.title === title)?.model ?? "";
@@ -55,7 +55,7 @@ export function createHandIn(client, { notices, learner, work }) {
         const number = titles.indexOf(step.title);
         if (!step.done || kinds[number] !== "check" || texts[number] === step.passing) continue;
         const question = { lesson: name, number, texts, met: step.met };
-        const reply = isSure && (await patiently(client, client.send("mark", question)));
+        const reply = isSure && (await withTimeout(client, client.send("mark", question)));
         isSure = Boolean(reply);
         if (isSure ? !reply.passes : step.passing) lapsed.push(step);
       }
@@ -103,7 +103,7 @@ export function createHandIn(client, { notices, learner, work }) {
   return async function handIn() {
     await learner.introduce();
     if (!learner.known()) return;
-    await patiently(client, client.quiet());
+    await withTimeout(client, client.idle());
     ["hand-in", "short"].forEach(notices.clear);
     const [lessons, lack] = [work(), shortfall()];
     tell(give(lessons), lessons, { ...(await lapsedIn(lessons)), lack });

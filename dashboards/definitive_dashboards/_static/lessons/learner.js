@@ -10,7 +10,7 @@ import {
   newProfile,
   profileOf,
 } from "../state/profiles.js";
-import { quietly } from "../state/store.js";
+import { tryStorage } from "../state/store.js";
 
 const LONGEST_NAME = 60;
 // The name of whoever has just made way. It is kept for the page that is loaded next.
@@ -62,7 +62,7 @@ export function createLearner(inClass, profile, { notices, hasWorkOn, onChange, 
     const { id = secretId(), told = false } = place === profile ? read() : learnerOn(place);
     const record = { version: 1, id, name, told: told || inClass, replaces };
     const text = JSON.stringify(record);
-    return [record, quietly(() => localStorage.setItem(LEARNER_KEY + place, text)) !== null];
+    return [record, tryStorage(() => localStorage.setItem(LEARNER_KEY + place, text)) !== null];
   }
 
   function onsubmit(event) {
@@ -91,13 +91,13 @@ export function createLearner(inClass, profile, { notices, hasWorkOn, onChange, 
   function makeWay(place, name) {
     const [, isKept] = write(place, name);
     if (!isKept || !chooseProfile(place)) return setText(problem, NO_ROOM);
-    if (hasWorkOn(profile)) quietly(() => sessionStorage.setItem(LEFT_KEY, read().name));
+    if (hasWorkOn(profile)) tryStorage(() => sessionStorage.setItem(LEFT_KEY, read().name));
     onLeave();
   }
 
   /** They may have meant only to correct their name, and would think that their work was lost. */
   function showWayBack() {
-    const left = quietly(() => sessionStorage.getItem(LEFT_KEY));
+    const left = tryStorage(() => sessionStorage.getItem(LEFT_KEY));
     if (!left) return;
     sessionStorage.removeItem(LEFT_KEY);
     const words =

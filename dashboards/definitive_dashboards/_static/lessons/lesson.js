@@ -1,9 +1,10 @@
-// The lesson beside the workbench: its steps, the verdict on each, and the way from one to the next.
+// The lesson beside the workbench: its steps, the verdict on each, and the way from one to the
+// next.
 
 import { encoded, handOver } from "../actions/share.js";
 import { button, fill, h, openOnKeys, setText, whenChanged } from "../display/dom.js";
 import { withCode, withoutCode } from "../display/prose.js";
-import { createHandIn, gather, partOf as partNamed, patiently } from "./handin.js";
+import { createHandIn, gather, partOf as partNamed, withTimeout } from "./handin.js";
 import { createLearner } from "./learner.js";
 import { createProgress, hasAnswersOn } from "./progress.js";
 import { createReports } from "./reports.js";
@@ -34,9 +35,10 @@ function lessonToResume(course, progress) {
 }
 
 /**
- * Whether work that began from an edition is resumed at this step. Homework is made of the learner's
- * own answers, so its edition leaves out the solutions, and still fits when they are given out. An
- * edition that has them cannot be tested while they are withheld, and then the work is kept.
+ * Whether work that began from an edition is resumed at this step. Homework is made of the
+ * learner's own answers, so its edition leaves out the solutions, and still fits when they are
+ * given out. An edition that has them cannot be tested while they are withheld, and then the work
+ * is kept.
  */
 function fits(step, began) {
   if (String(began).startsWith("own:")) return began === step.ownEdition;
@@ -61,7 +63,7 @@ export async function createLesson(client, notices, autosave) {
 
   /** The page is loaded again for the next learner, once the last one's work is safe. */
   async function onLeave() {
-    await patiently(client, client.quiet().then(reports?.report));
+    await withTimeout(client, client.idle().then(reports?.report));
     location.reload();
   }
 
@@ -97,8 +99,8 @@ export async function createLesson(client, notices, autosave) {
   }
 
   /** The workbench passes a game on to that game's own page. */
-  async function carryAway() {
-    await client.quiet();
+  async function openInWorkbench() {
+    await client.idle();
     if (!client.work) return location.assign(links.Workbench);
     const name = `${withoutCode(course[place].title)}.json`;
     handOver({ name, data: await encoded(new Blob([client.work])) }, links.Workbench);
@@ -108,7 +110,7 @@ export async function createLesson(client, notices, autosave) {
     "div.row.ending",
     { role: "group", "aria-label": "The end of the lesson" },
     button("Hand it in", handIn, "outlined", { "data-once": true }),
-    button("On to the workbench", carryAway, "outlined", {
+    button("On to the workbench", openInWorkbench, "outlined", {
       "data-once": true,
       title: "Take this model with you",
     }),
@@ -171,7 +173,7 @@ export async function createLesson(client, notices, autosave) {
     title.focus();
   });
 
-  client.resumption = () => {
+  client.resumeRequest = () => {
     if (!current) return null;
     const { number } = current;
     return { do: "step", number, kept: autosave.latest?.model ?? null, ...before(number) };
@@ -205,7 +207,7 @@ export async function createLesson(client, notices, autosave) {
   }
 
   const { at } = progress.read(lesson.name);
-  await autosave.rollCall();
+  await autosave.findOtherTabs();
   await go(Math.max(0, course[place].steps.indexOf(at)));
   const el = h(
     "section.card.lesson",

@@ -1,8 +1,8 @@
 // Which steps a learner has done, kept in the browser. docs/files.md gives the format.
 //
-// Their models are the autosave's. What is noted here is only added to, so tabs can share a record.
+// Their models are kept by ../state/autosave.js. A record is only added to, so tabs can share it.
 
-import { quietly } from "../state/store.js";
+import { tryStorage } from "../state/store.js";
 
 const PROGRESS_VERSION = 1;
 // A step that is only to be read is `done` as soon as it is opened.
@@ -10,7 +10,7 @@ const NOTED_ON_SIGHT = ["title", "met", "seconds", "done"];
 
 /** A lesson's record, or null if the text is not one. */
 function parseProgress(text) {
-  return quietly(() => {
+  return tryStorage(() => {
     const record = JSON.parse(text);
     if (record.version > PROGRESS_VERSION) return { version: record.version, steps: [] };
     return record.steps.every(({ title }) => typeof title === "string") ? record : null;
@@ -22,7 +22,7 @@ const prefixOf = (profile) => `definitive-lesson${profile}:`;
 /** Whether the learner on a profile has done more than look at steps. If in doubt, they have. */
 export function hasAnswersOn(profile) {
   const isOnlySeen = (step) => Object.keys(step).every((fact) => NOTED_ON_SIGHT.includes(fact));
-  return (quietly(() => Object.keys(localStorage)) ?? [])
+  return (tryStorage(() => Object.keys(localStorage)) ?? [])
     .filter((key) => key.startsWith(prefixOf(profile)))
     .map((key) => parseProgress(localStorage.getItem(key)))
     .some((record) => record?.version !== PROGRESS_VERSION || !record.steps.every(isOnlySeen));
@@ -32,7 +32,7 @@ export function createProgress(notices, autosave) {
   // Records that storage would not take. They last as long as the page.
   const unkept = new Map();
   const keyOf = (lesson) => prefixOf(autosave.profile) + lesson;
-  const stored = (lesson) => quietly(() => localStorage.getItem(keyOf(lesson)));
+  const stored = (lesson) => tryStorage(() => localStorage.getItem(keyOf(lesson)));
 
   function read(lesson) {
     const blank = { version: PROGRESS_VERSION, steps: [] };
@@ -49,7 +49,7 @@ export function createProgress(notices, autosave) {
       return warn("What is kept came from a newer Definitive, and has been left as it is.");
     const [key, text] = [keyOf(lesson), stored(lesson)];
     const isClear = text === null || parseProgress(text) || autosave.setAsideUnread({ key, text });
-    if (!isClear || quietly(() => localStorage.setItem(key, JSON.stringify(record))) === null)
+    if (!isClear || tryStorage(() => localStorage.setItem(key, JSON.stringify(record))) === null)
       return warn("Its storage is full or switched off.");
     unkept.delete(lesson);
     notices.clear("progress");

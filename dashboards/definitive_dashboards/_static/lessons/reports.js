@@ -17,7 +17,7 @@ export function createReports(client, { learner, work, place }) {
   async function post() {
     isDue = false;
     const who = learner.known();
-    if (!who || client.trouble) return;
+    if (!who || client.outage) return;
     const texts = new Map();
     const lessons = work().map(({ steps, ...lesson }) => {
       const isNew = (step) => {
@@ -52,9 +52,9 @@ export function createReports(client, { learner, work, place }) {
   }
 
   function draw() {
-    if (wasLost && !client.trouble) report();
+    if (wasLost && !client.outage) report();
     else if (client.work !== lastWork) timer ??= setTimeout(report, DELAY);
-    [wasLost, lastWork] = [Boolean(client.trouble), client.work];
+    [wasLost, lastWork] = [Boolean(client.outage), client.work];
   }
 
   return { report, draw };

@@ -35,7 +35,7 @@ export function createStep(step, { send, known, note }) {
   const afterwards = h("div.afterwards", { hidden: !isSeen }, proseOf(step.afterwards));
   const help = h("div.stack", { "aria-live": "polite" });
   const response = h("div.response.prose", {}, verdict, afterwards, help);
-  // The model of which the verdict was given.
+  // The text of the model as it is now, and as it was when the verdict was given.
   let [work, judged] = [null, null];
 
   async function submit(request, details) {

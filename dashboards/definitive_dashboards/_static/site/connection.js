@@ -1,9 +1,10 @@
-// The page's connection to a session that runs in a worker of its own. `../connection.js` says what a
-// connection is. A worker that dies, or stops answering, is replaced as a server would be.
+// The page's connection to a session that runs in a worker of its own. `../connection/panel.js`
+// says what a connection is. A worker that dies, or stops answering, is replaced as a server would
+// be.
 
 // In milliseconds. The limits end any formula long before this, but not a loop in a Python class.
 const LONGEST_SILENCE = 60_000;
-const DEADLY = "That stopped Python, which has been started again. Your model is as it was before.";
+const FATAL = "That stopped Python, which has been started again. Your model is as it was before.";
 
 export class WorkerConnection {
   listener = null;
@@ -12,7 +13,7 @@ export class WorkerConnection {
   #watchdog = null;
   // The id of the request that is being answered, and those that have killed a worker.
   #current = null;
-  #deadly = new Set();
+  #fatal = new Set();
 
   /** `plan` is for the worker: which page this is, and where Pyodide is. */
   constructor(plan) {
@@ -52,7 +53,7 @@ export class WorkerConnection {
     this.#current = id;
     clearTimeout(this.#watchdog);
     this.#watchdog = setTimeout(() => this.#replace(), LONGEST_SILENCE);
-    const safe = this.#deadly.has(id) ? { do: "drop", id, seen, reason: DEADLY } : request;
+    const safe = this.#fatal.has(id) ? { do: "drop", id, seen, reason: FATAL } : request;
     this.#worker.postMessage(JSON.stringify(safe));
   }
 
@@ -63,7 +64,7 @@ export class WorkerConnection {
   async #replace() {
     this.#worker?.terminate();
     this.#worker = null;
-    if (this.#current) this.#deadly.add(this.#current);
+    if (this.#current) this.#fatal.add(this.#current);
     this.listener.lost();
     try {
       await this.open();

@@ -5,39 +5,41 @@
 
 import { button } from "../display/dom.js";
 import { currentProfile } from "./profiles.js";
-import { createStore, quietly, recordsOf } from "./store.js";
+import { createStore, tryStorage, recordsOf } from "./store.js";
 
 const MOST_NAMED = 3;
 
 export function createAutosave(client, notices) {
   const { title, lesson } = client.setup.page;
   const profile = lesson ? currentProfile() : "";
-  // What is being worked on: its part, edition and key, and the models that are nobody's work.
-  let job = null;
+  // What is being worked on: its part, its edition, its key in storage, and the `untouched`
+  // models, such as an example as it was opened, which are nobody's work.
+  let current = null;
   // The record of the latest frame, and whether storage has it.
   let [last, isWritten] = [null, false];
-  // Replaced work that is not yet safe elsewhere. Until it is, its key is not written.
-  let unsafe = [];
+  // Work that has been replaced and is not yet set aside. Until it is, its key is not overwritten.
+  let toSetAside = [];
   // The keys under which this tab has set models aside, in case Undo or Redo brings them back.
-  let displaced = new Map();
-  // The model from which Undo set out. A reload would drop the steps that lead back to it.
+  let asideKeys = new Map();
+  // The model as it was before the user began to undo. It is set aside, since a reload would drop
+  // the steps that Redo needs to get back to it.
   let undone = null;
   let wasAtEnd = true;
-  const held = () => [job?.key, undone && displaced.get(undone)].filter(Boolean);
+  const held = () => [current?.key, undone && asideKeys.get(undone)].filter(Boolean);
   const store = createStore(title + profile, held);
   const listeners = [];
   const changed = () => listeners.forEach((listener) => listener());
 
-  const pointer = (part) => `definitive:${title}${profile}${part ? `:${part}` : ""}`;
+  const tabKey = (part) => `definitive:${title}${profile}${part ? `:${part}` : ""}`;
   const isFor = (part) => (record) => !record.isAside && (record.part ?? null) === part;
 
   /** This tab's own record of a part, from before a reload, or else the latest that is free. */
-  function choice(part, records = store.records()) {
-    const own = quietly(() => sessionStorage.getItem(pointer(part)));
-    // Two tabs at one step of a lesson begin alike. Two tabs of any other page do not.
+  function recordFor(part, records = store.records()) {
+    const own = tryStorage(() => sessionStorage.getItem(tabKey(part)));
+    // Two tabs at one step of a lesson may resume the same work. On any other page they may not.
     const free = records.filter(isFor(part)).filter(({ key }) => part || !store.isElsewhere(key));
     // The first release remembered only the end of the key.
-    const isOwn = ({ key }) => key === own || key === `${pointer(part)}:${own}`;
+    const isOwn = ({ key }) => key === own || key === `${tabKey(part)}:${own}`;
     return free.find(isOwn) ?? free.find(({ untouched }) => !untouched) ?? free[0];
   }
 
@@ -46,8 +48,8 @@ export function createAutosave(client, notices) {
    * says whether work that began from an edition will serve for this one.
    */
   function find(part, edition = null, fits = (other) => other === edition) {
-    const record = choice(part);
-    // What a file or a lesson begins with is not worth keeping. A game's secret is.
+    const record = recordFor(part);
+    // An untouched model of a file or a lesson can be made again. A game's has a secret to keep.
     if (!record || (record.untouched && edition)) return { record };
     if (record.model === undefined) return { record, reason: "It cannot be read." };
     if (record.edition !== undefined && !fits(record.edition))
@@ -55,22 +57,22 @@ export function createAutosave(client, notices) {
     return { record, model: record.model };
   }
 
-  /** Keep each later frame's work as this part's. The session has opened what `find` gave, or not. */
+  /** From now on, keep the work as this part's. The last argument is what `find` gave for it. */
   function begin(part, edition, { record, model, reason }) {
     const isResumed = model !== undefined && !reason;
     const untouched = new Set(isResumed && !record.untouched ? [] : [client.work]);
-    job = { part, edition, key: store.newKey({}), untouched };
-    [last, isWritten, unsafe, displaced, undone] = [null, false, [], new Map(), null];
+    current = { part, edition, key: store.newKey({}), untouched };
+    [last, isWritten, toSetAside, asideKeys, undone] = [null, false, [], new Map(), null];
     if (reason) setAsideUnread(record, reason);
-    else if (record) store.move(record, job.key);
+    else if (record) store.move(record, current.key);
     if (isResumed) last = { ...describe(), written: record.written, name: record.name };
-    quietly(() => sessionStorage.setItem(pointer(part), job.key));
+    tryStorage(() => sessionStorage.setItem(tabKey(part), current.key));
     store.announce();
     draw();
     changed();
   }
 
-  /** Values are left out of its name, as one may become a secret. */
+  /** The record of the present work. Its `name` has no values, since one may become a secret. */
   function describe() {
     const { origin, events } = client.frame;
     const edited = events.filter(([, verdict]) => verdict === "set").map(([place]) => place);
@@ -78,7 +80,7 @@ export function createAutosave(client, notices) {
       (n) => client.nodes[n].name,
     );
     const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-    const { part, edition, untouched } = job;
+    const { part, edition, untouched } = current;
     return {
       edition,
       model: client.work,
@@ -91,9 +93,9 @@ export function createAutosave(client, notices) {
   }
 
   function setAside(record) {
-    if (record.untouched || displaced.has(record.model)) return true;
+    if (record.untouched || asideKeys.has(record.model)) return true;
     const key = store.newKey({ isAside: true });
-    return store.write(key, record) && displaced.set(record.model, key);
+    return store.write(key, record) && asideKeys.set(record.model, key);
   }
 
   function setAsideUnread(record, reason = "It cannot be read.") {
@@ -102,9 +104,9 @@ export function createAutosave(client, notices) {
   }
 
   function dropAside(model) {
-    if (!displaced.has(model)) return;
-    store.remove({ key: displaced.get(model) });
-    displaced.delete(model);
+    if (!asideKeys.has(model)) return;
+    store.remove({ key: asideKeys.get(model) });
+    asideKeys.delete(model);
     if (model === undone) undone = null;
     notices.clear("aside");
     changed();
@@ -116,32 +118,32 @@ export function createAutosave(client, notices) {
   }
 
   client.onReply(({ replaced, fresh }, request) => {
-    if (!job || request.do === "step") return;
-    if (fresh) job.untouched.add(client.work);
+    if (!current || request.do === "step") return;
+    if (fresh) current.untouched.add(client.work);
     if (!last || last.model === client.work) return;
     if (replaced) {
       // A state part-way along the history is only a stage of the one at its end.
-      if ((wasAtEnd || request.do !== "go") && !last.untouched) unsafe.push(last);
+      if ((wasAtEnd || request.do !== "go") && !last.untouched) toSetAside.push(last);
       undone = null;
       changed();
-    } else if (request.do === "undo" && wasAtEnd && !displaced.has(last.model)) {
+    } else if (request.do === "undo" && wasAtEnd && !asideKeys.has(last.model)) {
       if (setAside(last)) undone = last.model;
       store.announce();
     }
   });
 
   function draw() {
-    if (!job) return;
+    if (!current) return;
     const { work, frame } = client;
     wasAtEnd = frame.done === frame.steps.length;
     if (wasAtEnd) dropAside(undone);
-    if (unsafe.length) {
-      unsafe = unsafe.filter((record) => !setAside(record));
-      if (!unsafe.length) announce("The work that this replaced is still kept.");
+    if (toSetAside.length) {
+      toSetAside = toSetAside.filter((record) => !setAside(record));
+      if (!toSetAside.length) announce("The work that this replaced is still kept.");
       changed();
     }
     if (work !== undefined && work !== last?.model) [last, isWritten] = [describe(), false];
-    if (last && !isWritten && !unsafe.length) isWritten = store.write(job.key, last);
+    if (last && !isWritten && !toSetAside.length) isWritten = store.write(current.key, last);
     if (autosave.isKept) {
       dropAside(work);
       return notices.clear("unkept");
@@ -153,7 +155,7 @@ export function createAutosave(client, notices) {
   // Another tab has taken this one for closed and carried on from its work, or cleared the storage.
   addEventListener("storage", ({ key, newValue }) => {
     if (key !== null && newValue !== null) return;
-    if (key === null || key === job?.key) isWritten = false;
+    if (key === null || key === current?.key) isWritten = false;
     draw();
     changed();
   });
@@ -161,7 +163,7 @@ export function createAutosave(client, notices) {
   const autosave = {
     profile,
     hasModelsOn: (other) => recordsOf(title + other).some(({ untouched }) => !untouched),
-    rollCall: () => store.rollCall().then(changed),
+    findOtherTabs: () => store.findOtherTabs().then(changed),
     find,
     begin,
     setAsideUnread,
@@ -178,9 +180,9 @@ export function createAutosave(client, notices) {
     },
 
     /** Returns a function from a part to the record of its work, as things now stand. */
-    survey() {
+    recordFinder() {
       const records = store.records();
-      return (part) => (part === job?.part && last) || choice(part, records);
+      return (part) => (part === current?.part && last) || recordFor(part, records);
     },
 
     /** Take in a model that the first release kept with a lesson's progress. */
@@ -190,21 +192,21 @@ export function createAutosave(client, notices) {
     earlier() {
       const records = store.records();
       const isNext = ({ part, key }) =>
-        part && part !== job?.part && choice(part, records)?.key === key;
+        part && part !== current?.part && recordFor(part, records)?.key === key;
       const isUsed = ({ key }) => held().includes(key) || store.isElsewhere(key);
       return records.filter((each) => !(each.untouched || isUsed(each) || isNext(each)));
     },
 
     discard(record) {
       store.remove(record);
-      displaced.delete(record.model);
+      asideKeys.delete(record.model);
       notices.clear("aside");
       changed();
     },
 
     /** Take back a `discard`. Returns whether there was room. */
     putBack(record) {
-      const hadRoom = quietly(() => store.move(record, store.newKey({ isAside: true })));
+      const hadRoom = tryStorage(() => store.move(record, store.newKey({ isAside: true })));
       changed();
       return hadRoom;
     },
@@ -216,9 +218,9 @@ export function createAutosave(client, notices) {
 export async function resumeWork(client, autosave) {
   const { edition } = client.setup.page;
   const request = ({ model: text, origin }) => ({ text, origin });
-  await autosave.rollCall();
+  await autosave.findOtherTabs();
   const found = autosave.find(null, edition);
   if (found.model) found.reason = (await client.send("resume", request(found.record))).error;
   autosave.begin(null, edition, found);
-  client.resumption = () => autosave.latest && { do: "resume", ...request(autosave.latest) };
+  client.resumeRequest = () => autosave.latest && { do: "resume", ...request(autosave.latest) };
 }

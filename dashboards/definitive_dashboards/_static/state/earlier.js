@@ -15,7 +15,10 @@ export function createEarlier(client, autosave, { act, notices, ...places }) {
     list,
   );
   const opener = h("button", { type: "button", popovertarget: panel.id });
-  panel.addEventListener("toggle", ({ newState }) => newState === "open" && autosave.rollCall());
+  panel.addEventListener(
+    "toggle",
+    ({ newState }) => newState === "open" && autosave.findOtherTabs(),
+  );
 
   async function bringBack(record) {
     panel.hidePopover();

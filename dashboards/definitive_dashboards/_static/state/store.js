@@ -4,7 +4,7 @@
 
 import { uniqueId } from "../display/dom.js";
 
-const ROLL_CALL_TIME = 120;
+const WAIT_FOR_OTHER_TABS = 120;
 
 function parsed(text) {
   try {
@@ -15,8 +15,10 @@ function parsed(text) {
   }
 }
 
-/** Storage that is switched off throws at a touch. */
-export function quietly(action) {
+/**
+ * Returns null if the action throws, as any use of storage does when it is full or switched off.
+ */
+export function tryStorage(action) {
   try {
     return action();
   } catch {
@@ -29,7 +31,7 @@ const prefixesOf = (page) => [`definitive:${page}:`, `definitive-aside:${page}:`
 /** Every record, the latest first. One that cannot be read has only its `key` and `text`. */
 export function recordsOf(page) {
   const [current, aside] = prefixesOf(page);
-  return (quietly(() => Object.keys(localStorage)) ?? [])
+  return (tryStorage(() => Object.keys(localStorage)) ?? [])
     .filter((key) => key.startsWith(current) || key.startsWith(aside))
     .map((key) => [key, localStorage.getItem(key)])
     .map(([key, text]) => ({ ...parsed(text), key, text, isAside: key.startsWith(aside) }))
@@ -39,7 +41,7 @@ export function recordsOf(page) {
 /** `held` gives the keys that this tab is using. */
 export function createStore(page, held) {
   const [current, aside] = prefixesOf(page);
-  // The keys that other tabs seem to be using. A frozen tab cannot say, so nothing may rest on it.
+  // The keys that other tabs say they are using. A frozen tab cannot answer, so it is only a guide.
   let elsewhere = new Set();
   const channel = new BroadcastChannel(`definitive-tabs:${page}`);
   channel.onmessage = ({ data }) => {
@@ -53,15 +55,15 @@ export function createStore(page, held) {
     records: () => recordsOf(page),
     announce: () => channel.postMessage(held()),
 
-    async rollCall() {
+    async findOtherTabs() {
       elsewhere = new Set();
       channel.postMessage("?");
-      await new Promise((resolve) => setTimeout(resolve, ROLL_CALL_TIME));
+      await new Promise((resolve) => setTimeout(resolve, WAIT_FOR_OTHER_TABS));
     },
 
     /** Returns whether there was room. */
     write(key, record) {
-      return quietly(() => localStorage.setItem(key, JSON.stringify(record))) !== null;
+      return tryStorage(() => localStorage.setItem(key, JSON.stringify(record))) !== null;
     },
 
     /** Remove a record, unless the tab that wrote it has written it again since it was read. */
@@ -70,10 +72,10 @@ export function createStore(page, held) {
       if (isAsRead) localStorage.removeItem(key);
     },
 
-    /** Put a record under another key. It needs no room for two. */
+    /** Put a record under another key. It is removed first, so storage needs no room for two. */
     move(record, key) {
       this.remove(record);
-      if (quietly(() => localStorage.setItem(key, record.text)) !== null) return true;
+      if (tryStorage(() => localStorage.setItem(key, record.text)) !== null) return true;
       localStorage.setItem(record.key, record.text);
       return false;
     },

@@ -12,11 +12,11 @@ export function createHistory(client, act) {
         h("code", {}, text.replaceAll("\n", " ⏎ ")),
       ];
       const attributes = { title: text, "data-key": step, "aria-current": step === done && "step" };
-      const look = step > done ? "step.undone" : "step";
+      const style = step > done ? "step.undone" : "step";
       return h(
         "li",
         {},
-        button(content, () => act("go", { step }), look, attributes),
+        button(content, () => act("go", { step }), style, attributes),
       );
     };
     refill(list, ["the beginning", ...steps].map(item));

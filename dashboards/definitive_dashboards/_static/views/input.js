@@ -13,7 +13,7 @@ import {
 import { forgetTyping, setValue } from "../display/field_undo.js";
 import { createNotationChooser, isComplete, sampleOf, switchIn } from "../display/notations.js";
 import { withCode } from "../display/prose.js";
-import { quietly } from "../state/store.js";
+import { tryStorage } from "../state/store.js";
 import { createQuestion } from "./question.js";
 
 const MOST_OUTPUTS = 30;
@@ -23,8 +23,8 @@ const PARTIAL_NAME = /[\p{L}_][\p{L}\p{N}_]*$/u;
 /** Text that has not been run is still there when the tab comes back to this page. */
 function keepDraft(field, { title }) {
   const key = `definitive-input:${title}`;
-  field.value = quietly(() => sessionStorage.getItem(key)) ?? "";
-  addEventListener("pagehide", () => quietly(() => sessionStorage.setItem(key, field.value)));
+  field.value = tryStorage(() => sessionStorage.getItem(key)) ?? "";
+  addEventListener("pagehide", () => tryStorage(() => sessionStorage.setItem(key, field.value)));
 }
 
 export function createInput(client) {
@@ -211,7 +211,7 @@ export function createInput(client) {
   edited(false);
   print(client.setup.page?.output);
   const question = createQuestion();
-  client.questioner = {
+  client.prompt = {
     ask: question.ask,
     close() {
       const answering = question.el.matches(":focus-within");

@@ -61,7 +61,7 @@ export function createInspector(client) {
   const naming = draftField("Name", 1, "rename", (text) => ({ new_name: text }));
   value.control.placeholder = "A value";
   const command = (request) => async () =>
-    client.complain(problem, await ask(request, {}, commands));
+    client.showRefusal(problem, await ask(request, {}, commands));
   const restore = button("Restore", command("restore"), "outlined");
   const forget = button("Forget", command("forget"), "outlined");
 

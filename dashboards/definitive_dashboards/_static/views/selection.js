@@ -1,4 +1,4 @@
-// What the inspector and the dashboard both say of a selection: its calculation, and its neighbours.
+// What the inspector and the dashboard both say of a selection: its calculation and its neighbours.
 
 import { button, h } from "../display/dom.js";
 import { asCases } from "../display/notations.js";

@@ -61,8 +61,8 @@ export function createSheet(client) {
     client.draw();
   }
 
-  /** An edit does not outlive a jump, nor the hiding of what it may hold. */
-  function footing(name) {
+  /** An edit is closed if this changes: after Undo or the like, or when a secret is hidden. */
+  function editContext(name) {
     return [client.jumps, client.frame.secret, client.valueOf(name)[0] === "hidden"].join();
   }
 
@@ -89,7 +89,7 @@ export function createSheet(client) {
     draw();
     const cell = [...body.querySelectorAll("button")].find((each) => each.dataset.key === key);
     if (!cell) return;
-    editor = { field, control, name, footing: footing(name) };
+    editor = { field, control, name, editContext: editContext(name) };
     cell.replaceWith(control);
     fill(foot, field.problem);
     control.focus();
@@ -148,7 +148,9 @@ export function createSheet(client) {
     if (editor) {
       const { control, name } = editor;
       const stands =
-        body.contains(control) && client.index.has(name) && editor.footing === footing(name);
+        body.contains(control) &&
+        client.index.has(name) &&
+        editor.editContext === editContext(name);
       return stands ? repaint(now) : close();
     }
     const wanted = filter.value.trim().toLowerCase();

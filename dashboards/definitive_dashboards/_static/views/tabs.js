@@ -23,7 +23,7 @@ function createScript(client) {
   return { el, tools: h("div.tools", {}, copied, button("Copy", copy, "tool")), draw };
 }
 
-export function createViews(client) {
+export function createTabs(client) {
   const views = {
     Graph: createGraph(client),
     Sheet: createSheet(client),

@@ -1,6 +1,6 @@
 // The dashboard's answer to "why?": a number's formula and calculation, and links to what it reads.
 
-import { button, fill, h, observe, reading, refill, setText } from "../../display/dom.js";
+import { button, fill, h, observe, displayText, refill, setText } from "../../display/dom.js";
 import { fillBlanksButton, neighboursOf, sourceOf, calculationOf } from "../selection.js";
 import { createSeek } from "./seek.js";
 
@@ -29,8 +29,12 @@ export function createExplanation(client) {
   const close = button("×", () => client.select(null), "plain.square", { "aria-label": "Close" });
 
   function link({ name, label, value }) {
-    const held = observe(h("span.held", { "aria-hidden": "true" }, reading(value)), name, value);
-    const attributes = { "data-key": name, title: reading(value) };
+    const held = observe(
+      h("span.held", { "aria-hidden": "true" }, displayText(value)),
+      name,
+      value,
+    );
+    const attributes = { "data-key": name, title: displayText(value) };
     return button([h("span.name", {}, label), held], () => follow(name), "lead", attributes);
   }
 
@@ -49,7 +53,7 @@ export function createExplanation(client) {
       formula ? h("code.calculation", {}, formula) : sourceOf(facts),
       formula === "" && !facts.source && h("p.remark", {}, "It is defined in Python."),
       isColumn &&
-        h("p.faint", {}, "This is a whole column. Click a cell of it for that row's calculation."),
+        h("p.faint", {}, "This is a whole column. Click a cell of it for that row's working."),
       (isSaid || facts.remarks.length > 0) && h("h3", {}, "Why"),
       isSaid && calculation,
       facts.remarks.map((remark) => h("p.remark", {}, remark)),
@@ -78,12 +82,12 @@ export function createExplanation(client) {
       const value = facts.value ?? client.valueOf(facts.name);
       setText(label, facts.label);
       fill(holder, figure);
-      setText(observe(figure, facts.name, value), reading(value));
+      setText(observe(figure, facts.name, value), displayText(value));
       figure.classList.toggle("long", figure.textContent.length > LONGEST_FIGURE);
       setText(change, facts.difference ?? "");
       setText(doc, facts.doc ?? "");
       drawDetails(facts, client.nodes[client.selected]);
-      seek.draw(facts, reading(value));
+      seek.draw(facts, displayText(value));
     } else [holder, details].forEach((part) => fill(part));
     if (facts && sighted && facts.name !== sighted.name && !client.unanswered) bringIntoSight();
     if (!client.unanswered) sighted = { name: facts?.name };

@@ -1,6 +1,6 @@
 // The middle of the dashboard: a tile for each number, then the charts and the tables.
 
-import { button, h, observe, reading, setText, whenChanged } from "../../display/dom.js";
+import { button, h, observe, displayText, setText, whenChanged } from "../../display/dom.js";
 import { createDisplays } from "../displays.js";
 
 const ORDER = { chart: 0, embed: 0, rows: 1 };
@@ -13,7 +13,7 @@ function createTile(client, name) {
   function draw(words, difference) {
     const value = client.valueOf(name);
     setText(label, words);
-    setText(observe(figure, name, value), reading(value));
+    setText(observe(figure, name, value), displayText(value));
     setText(change, difference ?? (value[0] === "rows" ? "Click to see its rows" : ""));
     figure.classList.toggle("long", figure.textContent.length > LONGEST_FIGURE);
     el.classList.toggle("chosen", client.frame.inspector?.name === name);

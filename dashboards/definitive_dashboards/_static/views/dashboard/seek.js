@@ -25,7 +25,7 @@ export function createSeek(client) {
     const reply = await client.send("seek", question);
     const isStill = question.name === client.frame.inspector?.name && question.text === goal.value;
     if (!isStill || question.by !== by.value) return;
-    client.complain(problem, reply);
+    client.showRefusal(problem, reply);
     offer(reply.error ? null : { ...reply, by: question.by, changes: client.frame.changes });
     (reply.error ? problem : apply).scrollIntoView({ block: "nearest" });
   }
@@ -33,7 +33,7 @@ export function createSeek(client) {
   async function applyIt() {
     const { by: name, text } = found;
     offer(null);
-    client.complain(problem, await client.send("set", { name, sort: "number", text }));
+    client.showRefusal(problem, await client.send("set", { name, sort: "number", text }));
   }
 
   const search = h("button.outlined", {}, "Seek");
@@ -50,19 +50,19 @@ export function createSeek(client) {
     h("div.row", {}, apply),
   );
 
-  const drawLevers = whenChanged((levers) => {
+  const drawInputs = whenChanged((seekInputs) => {
     fill(
       by,
-      levers.map(([value, label]) => h("option", { value }, label)),
+      seekInputs.map(([value, label]) => h("option", { value }, label)),
     );
-    if (levers.some(([name]) => name === chosen)) by.value = chosen;
+    if (seekInputs.some(([name]) => name === chosen)) by.value = chosen;
   });
   const beginAgain = whenChanged(() => [setValue(goal, ""), setText(problem, ""), offer(null)]);
 
-  function draw({ name, levers }, now) {
-    el.hidden = !levers.length;
+  function draw({ name, seekInputs }, now) {
+    el.hidden = !seekInputs.length;
     beginAgain(name);
-    drawLevers(levers);
+    drawInputs(seekInputs);
     goal.placeholder = now;
     if (found && found.changes !== client.frame.changes) offer(null);
   }

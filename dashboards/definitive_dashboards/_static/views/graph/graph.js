@@ -34,7 +34,7 @@ export function createGraph(client) {
     wheelZooms: client.setup.served,
     isInLesson: Boolean(client.setup.page?.lesson),
     // While another view is on show, the picture may be of an older model.
-    onMove: (sight) => picture.lookAt(sight, built.structure === client.structure),
+    onMove: (sight) => picture.setViewport(sight, built.structure === client.structure),
     // What a lesson's step names, and then the model's first observable.
     wanted: () =>
       [...client.subjects.map((name) => client.index.get(name)), 0].map(placeOf).filter(Boolean),
@@ -171,7 +171,7 @@ export function createGraph(client) {
   const legend = h("ul.legend");
   fill(
     legend,
-    LEGEND.map(([words, look]) => h("li", {}, h("span.node.swatch", look), words)),
+    LEGEND.map(([words, marks]) => h("li", {}, h("span.node.swatch", marks), words)),
   );
   viewport.el.append(empty);
   return {

@@ -82,7 +82,9 @@ export function layOut(structure, values, isFolded, only) {
   return { boxes, boxOf, places, wires, wireOf, ...size };
 }
 
-/** A table's own node shares the top line with the fold. Within a part, its columns are indented. */
+/**
+ * A table's own node shares the top line with the fold. Within a part, its columns are indented.
+ */
 function groupBox(nodes, family, members, folded) {
   const box = { family, members, title: family.group, folded };
   if (folded)

@@ -43,10 +43,10 @@ function isNear(a, b) {
 }
 
 /** One path for many shapes. `trace` gives the path of each. */
-function drawing(look, trace) {
+function drawing(style, trace) {
   const svg = document.createElementNS(SVG, "svg");
   const path = svg.appendChild(document.createElementNS(SVG, "path"));
-  svg.setAttribute("class", look);
+  svg.setAttribute("class", style);
   svg.setAttribute("aria-hidden", "true");
   const show = (shapes) => {
     const d = shapes.map(trace).join("");
@@ -148,7 +148,7 @@ export function createPicture(client, onFold) {
     if (open.length <= MOST_ELEMENTS) open.forEach(attach);
   }
 
-  function lookAt(rectangle, isCurrent) {
+  function setViewport(rectangle, isCurrent) {
     sight = rectangle;
     if (now && isCurrent && open.length > MOST_ELEMENTS) paint(now);
   }
@@ -183,9 +183,9 @@ export function createPicture(client, onFold) {
     const near = new Set([...sources, ...dependents]);
     for (const [place, { element, value, words, small, room }] of drawn) {
       const { name, kind } = client.nodes[place];
-      const look = [values[place], states[place], place === centre, near.has(place)].join();
-      if (look === element.look) continue;
-      element.look = look;
+      const painted = [values[place], states[place], place === centre, near.has(place)].join();
+      if (painted === element.painted) continue;
+      element.painted = painted;
       observe(element, name, values[place]).dataset.state = states[place];
       element.title = `${name} = ${values[place][0] === "other" ? values[place][1] : quoted(values[place])}`;
       element.classList.toggle("selected", place === centre);
@@ -215,5 +215,5 @@ export function createPicture(client, onFold) {
     return route(layout.columns, from, to);
   }
 
-  return { el, build, paint, lookAt };
+  return { el, build, paint, setViewport };
 }

@@ -7,7 +7,7 @@ function asCopied([sort, text]) {
   return /["\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
-/** `cells` has a list of looks for each column. */
+/** `cells` has a list of values for each column, as the session sends them. */
 export function asText(cells) {
   const lines = cells[0].map((_, row) => cells.map((column) => asCopied(column[row])).join("\t"));
   return lines.join("\n") + (lines.length > 1 ? "\n" : "");

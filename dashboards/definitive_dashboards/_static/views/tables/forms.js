@@ -28,7 +28,7 @@ function createForm(client, { opener, title, verb, fields, request, done }) {
     done();
   }
 
-  /** Its buttons go, and the keys must still lead somewhere. */
+  /** The question's buttons are removed, so the focus must be put somewhere else. */
   function dropQuestion() {
     if (problem.matches(":focus-within")) form.querySelector(".solid").focus();
     if (problem.querySelector("button")) fill(problem);

@@ -10,7 +10,7 @@ import { button, fill, h, whenChanged } from "../../display/dom.js";
 export function createRefusals(client, name, { placeOf, retry, mend }) {
   const el = h("div.refusals", { role: "alert", hidden: true });
   const listed = () => client.refusals.get(name) ?? [];
-  // Undo may have moved the rows, so from before one there is only the text.
+  // Undo may have moved the rows, so a refusal from before it keeps its text but not its cell.
   const cellOf = (refusal) => (refusal.jumps === client.jumps ? placeOf(refusal) : null);
 
   const find = ({ row, column }) =>
@@ -36,7 +36,7 @@ export function createRefusals(client, name, { placeOf, retry, mend }) {
   }
 
   /** The answer to typing in a cell takes the place of any earlier one. */
-  function hear(answer) {
+  function record(answer) {
     const isOld = ({ row, column, jumps }) =>
       row === answer.row && column === answer.column && jumps === client.jumps;
     const others = listed().filter((each) => !isOld(each));
@@ -50,5 +50,5 @@ export function createRefusals(client, name, { placeOf, retry, mend }) {
     become(kept.map((each) => (each.row < first ? each : { ...each, row: each.row + count })));
   }
 
-  return { el, draw, find, hear, shift, clear: () => become([]) };
+  return { el, draw, find, record, shift, clear: () => become([]) };
 }

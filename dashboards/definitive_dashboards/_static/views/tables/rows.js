@@ -1,9 +1,9 @@
 // The rows of a grid. Only those in sight are elements, and only those are asked for.
 
-import { fill, h, reading, setText, uniqueId } from "../../display/dom.js";
+import { fill, h, displayText, setText, uniqueId } from "../../display/dom.js";
 
 const ROW = 28;
-// Rows beyond those in sight: that are drawn, and that are asked for.
+// How many rows beyond those in sight are drawn, and how many are asked for.
 const [DRAWN, FETCHED] = [4, 16];
 // Browsers cannot scroll much further. Past this, a pixel of scrolling stands for several.
 const TALLEST = 8_000_000;
@@ -15,9 +15,11 @@ function setAttribute(element, name, value) {
   else if (element.getAttribute(name) !== value) element.setAttribute(name, value);
 }
 
-/** How a cell differs from what was pinned. Any small mark but an arrow reads as part of a number. */
-function trendOf(look) {
-  const difference = look?.[3]?.difference;
+/**
+ * How a cell differs from what was pinned. Any small mark but an arrow reads as part of a number.
+ */
+function trendOf(shown) {
+  const difference = shown?.[3]?.difference;
   return difference ? (/^(▲|▼|new)/.exec(difference)?.[0] ?? "changed") : "";
 }
 
@@ -44,8 +46,8 @@ export function createRows(client, name, marksOf) {
     return full <= TALLEST ? 1 : (full - room()) / (TALLEST - room());
   }
 
-  /** The cell's look, if the page has been sent it. */
-  const lookAt = (row, column) => grid.cells[column]?.[row - grid.first];
+  /** The cell's value, if the page has been sent it. */
+  const valueAt = (row, column) => grid.cells[column]?.[row - grid.first];
 
   function cellElement(tag, role, row, column) {
     const cell = h(tag, { role, id: `${stem}-${row + 1}-${column}` });
@@ -69,7 +71,7 @@ export function createRows(client, name, marksOf) {
   function fitColumns() {
     widths = grid.columns.map(({ label }, column) => {
       const lengths = grid.cells[column].map(
-        (look) => reading(look).length + (look[3] ? Math.max(2, trendOf(look).length) : 0),
+        (shown) => displayText(shown).length + (shown[3] ? Math.max(2, trendOf(shown).length) : 0),
       );
       const longest = Math.max(Math.min(label.length, 16), ...lengths);
       return Math.max(widths[column] ?? NARROWEST, Math.min(WIDEST, longest * CHARACTER + 20));
@@ -85,22 +87,22 @@ export function createRows(client, name, marksOf) {
     setAttribute(cell, "class", marks.join(" "));
     setAttribute(cell, "aria-selected", String(marks.includes("within")));
     if (row < 0) return;
-    const [look, { name: columnName, numeric }] = [lookAt(row, column), grid.columns[column]];
-    const { overridden, difference } = look?.[3] ?? {};
-    const notes = [look?.[0] === "failed" && look[1], overridden && "Overridden", difference];
-    const isLong = look && reading(look).length * CHARACTER > WIDEST;
+    const [shown, { name: columnName, numeric }] = [valueAt(row, column), grid.columns[column]];
+    const { overridden, difference } = shown?.[3] ?? {};
+    const notes = [shown?.[0] === "failed" && shown[1], overridden && "Overridden", difference];
+    const isLong = shown && displayText(shown).length * CHARACTER > WIDEST;
     const facts = {
-      "data-observable": look && columnName && `${columnName}[${row}]`,
-      "data-sort": look?.[0],
+      "data-observable": shown && columnName && `${columnName}[${row}]`,
+      "data-sort": shown?.[0],
       "data-side": numeric ? "right" : "left",
       "data-overridden": overridden && "true",
-      "data-trend": trendOf(look),
-      title: [isLong && reading(look), ...notes].filter(Boolean).join("\n"),
+      "data-trend": trendOf(shown),
+      title: [isLong && displayText(shown), ...notes].filter(Boolean).join("\n"),
     };
     Object.entries(facts).forEach(([key, value]) => setAttribute(cell, key, value));
-    if (look) cell.dataset.value = look[1];
+    if (shown) cell.dataset.value = shown[1];
     else delete cell.dataset.value;
-    if (!cell.firstElementChild) setText(cell, look ? reading(look) : "");
+    if (!cell.firstElementChild) setText(cell, shown ? displayText(shown) : "");
   }
 
   function attach(row) {
@@ -116,7 +118,7 @@ export function createRows(client, name, marksOf) {
     const wanted = [Math.max(0, first - FETCHED + DRAWN), last - first + 2 * (FETCHED - DRAWN)];
     if (has || String([wanted, grid.length]) === asked) return;
     asked = String([wanted, grid.length]);
-    client.look(name, wanted);
+    client.requestRows(name, wanted);
   }
 
   function paint() {
@@ -177,7 +179,7 @@ export function createRows(client, name, marksOf) {
     el,
     show,
     reveal,
-    lookAt,
+    valueAt,
     cellAt: ({ row, column }) => (row < 0 ? head : rows.get(row))?.children[column],
     page: () => Math.max(1, Math.floor(room() / ROW) - 1),
   };

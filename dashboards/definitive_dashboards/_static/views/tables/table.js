@@ -80,7 +80,7 @@ export function createTable(client, name) {
     if (chosen && isThere && chosen !== followed) client.select((followed = chosen));
   }
 
-  const complain = (reply) => client.complain(problem, reply);
+  const complain = (reply) => client.showRefusal(problem, reply);
 
   const columnsFrom = (first, count = Infinity) =>
     grid.columns.map((column, place) => column.name ?? place).slice(first, first + count);
@@ -109,7 +109,7 @@ export function createTable(client, name) {
     measure();
     const details = { action: "type", name, column, row: place.row, text };
     const { error, choices } = await client.send("table", details);
-    refusals.hear({ row: place.row, column, label, text, error, choices });
+    refusals.record({ row: place.row, column, label, text, error, choices });
     paint();
     if (error && selection.cell) rows.reveal(selection.corner); // The grid has less room now.
   }
@@ -242,17 +242,17 @@ export function createTable(client, name) {
   rows.el.addEventListener("focus", () => {
     if (!selection.cell && rows.el.matches(":focus-visible")) begin();
   });
-  // The form that has just made this table sends it.
+  // The form that has just made this table sends this event.
   rows.el.addEventListener("made", () => [begin(), rows.el.focus()]);
 
   // The clipboard
 
   /** The cells of a block, column by column; or a promise of them, if some are not in the page. */
   function lookUp([top, height], [left, width]) {
-    const isHere = rows.lookAt(top, left) && rows.lookAt(top + height - 1, left);
+    const isHere = rows.valueAt(top, left) && rows.valueAt(top + height - 1, left);
     const span = (first, length) => Array.from({ length }, (_, n) => first + n);
     const cells =
-      isHere && span(left, width).map((c) => span(top, height).map((r) => rows.lookAt(r, c)));
+      isHere && span(left, width).map((c) => span(top, height).map((r) => rows.valueAt(r, c)));
     if (cells && !cells.flat().some(isCut)) return cells;
     const columns = columnsFrom(left, width);
     return ask("copy", { rows: [top, height], columns }).then((reply) => reply.cells);
@@ -329,7 +329,9 @@ export function createTable(client, name) {
   const waiting = h("p.remark.waiting", { role: "status", hidden: true }, awaited, clearWaiting);
   const newColumn = createColumnForm(client, name, enterNewColumn);
 
-  /** The session has selected it. One with no formula is there to be typed into. */
+  /**
+   * The session has selected the new column. If it has no formula, it is ready to be typed into.
+   */
   function enterNewColumn() {
     const column = grid.columns.findIndex((each) => each.name === client.frame.inspector?.name);
     if (column >= 0) selection.moveTo({ row: grid.columns[column].formula ? -1 : 0, column });
