@@ -291,6 +291,22 @@ def test_the_homework_that_two_learners_left_in_one_browser_is_resumed(context, 
         tab.page.close()
 
 
+def test_a_stored_name_that_has_replaced_an_unused_one_takes_over_its_row(context, visit):
+    storage = json.loads((FORMATS / "1-renamed-storage.json").read_text())
+    replaced = json.loads(storage["definitive-learner"])["replaces"]
+    store(context, "1-renamed-storage.json")
+    with teaching() as (url, link):
+        context.request.post(url + "report", data=hand_in("Unused", id=replaced, whole=True))
+        teacher = Tab(context.new_page())
+        teacher.page.goto(link)
+        has_rows(teacher, {"Unused": []})
+        tab = visit(url + "lessons")
+        tab.shows(tax=20.0)
+        has_rows(teacher, {"Ada Lovelace": ["working", "not started", "passed"]})
+        tab.page.close()
+        teacher.page.close()
+
+
 def test_each_name_at_one_browser_has_its_own_row_work_and_marks(person, tmp_path):
     with teaching() as (url, link):
         teacher, tab = person(link), person(url + "lessons")

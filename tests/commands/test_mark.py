@@ -164,6 +164,21 @@ def test_homework_whose_editions_leave_out_the_solutions_is_marked(tmp_path):
     assert row["1-withheld-lesson/Round the edge"] == "passed"
 
 
+def test_an_answer_that_a_hand_in_says_was_rewritten_is_not_put_right_in_marking(tmp_path):
+    shutil.copy(FORMATS / "1-withheld-lesson.md", tmp_path)
+    (work := tmp_path / "work").mkdir()
+    record = json.loads((FORMATS / "1-rewritten-hand-in.json").read_text())
+    write(work / "met.json", record)
+    for each in record["lessons"][0]["steps"]:
+        del each["met"]
+    write(work / "unmet.json", record)
+    rows = marked(work, "--lessons", tmp_path)[1]
+    assert {file: row["1-withheld-lesson/The fence"] for file, row in rows.items()} == {
+        "met.json": "not passed",
+        "unmet.json": "passed",
+    }
+
+
 def test_the_first_format_is_marked_and_a_changed_lesson_is_pointed_out(tmp_path):
     lessons, work = tmp_path / "lessons", tmp_path / "work"
     for folder, sample in (lessons, "1-withheld-lesson.md"), (work, "1-hand-in.json"):

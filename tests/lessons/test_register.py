@@ -17,7 +17,7 @@ def report(name, *steps, secret=None, whole=True):
 
 def register_of(*reports, **options):
     register = Register([*COURSE.values()], **options)
-    assert all(map(register.hear, reports))
+    assert all(map(register.receive, reports))
     return register
 
 

@@ -10,7 +10,6 @@ from definitive import UNDEFINED, Model, ScriptError
 from definitive._front import Observable, View, compile_formula
 from definitive_dashboards._actions.hints import name_meant
 from definitive_dashboards._lessons.names import (
-    WORD,
     Mention,
     is_tested,
     meant_by,
@@ -19,7 +18,6 @@ from definitive_dashboards._lessons.names import (
 )
 
 _MOST_WORDS = 3
-_EDEN_LOCALS = re.compile(r"\b(?:para|auto)\b([^;]*)")
 
 
 def bearing_on(names: Iterable[str], model: Model) -> dict[str, Observable]:
@@ -44,9 +42,7 @@ def bearing_on(names: Iterable[str], model: Model) -> dict[str, Observable]:
 
 
 def _body(procedure: Observable) -> list[Mention]:
-    text = procedure.text or ""
-    local = {word for names in _EDEN_LOCALS.findall(text) for word in WORD.findall(names)}
-    return [each for each in mentions_in(text, "eden") if each.name not in local]
+    return [*mentions_in(procedure.text or "", "eden")]
 
 
 def unknown_words(
@@ -55,16 +51,12 @@ def unknown_words(
     tried: Model,
     solved: Model,
     solution: str,
-    read: Collection[str],
 ) -> str:
-    """Sentences on the unknown words behind these names.
-
-    `tried` is the copy of the attempt that was checked, and `read` is what its actions read.
-    """
+    """A sentence on each behind these names. `tried` is the copy of the attempt that is checked."""
     view, ours, behind = View(tried), View(solved), bearing_on(names, tried).values()
     found: dict[str, str] = {}
     for reader in behind:
-        for word, text, notation in _words_without_values(view, reader, attempt, read):
+        for word, text, notation in _words_without_values(view, reader, attempt):
             if word in found or len(found) >= _MOST_WORDS or is_tested(word, text):
                 continue
             if reader.is_column and reader.name in (
@@ -99,10 +91,11 @@ def _holds_undefined(observable: Observable) -> bool:
 
 
 def _words_without_values(
-    view: View, reader: Observable, attempt: Model, read: Collection[str]
+    view: View, reader: Observable, attempt: Model
 ) -> Iterator[tuple[str, str, str]]:
     """Each that an observable's own text reads, with that text and its notation."""
-    text, notation, wanted = reader.text or "", reader.rule.notation if reader.rule else "", {*read}
+    text, notation = reader.text or "", reader.rule.notation if reader.rule else ""
+    wanted: set[str] = set()
     cells = reader.value if reader.is_column and isinstance(reader.value, tuple) else [reader.value]
     if _holds_undefined(reader):
         # Only the history still knows what was assigned, and not in which notation.
@@ -112,12 +105,12 @@ def _words_without_values(
         notation = "eden" if semicolon else "python"
         with suppress(ScriptError):
             wanted = {*compile_formula(text).names}
-    elif reader.is_procedure or any(cell is UNDEFINED for cell in cells):
+    elif reader.is_procedure:
+        wanted = {each.name for each in _body(reader) if each.is_needed_by_eden}
+    elif any(cell is UNDEFINED for cell in cells):
         # Inside `prev`, a bare name is awaited as a column of its table.
         wanted.update(n for each in view.awaited_by(reader.name) for n in (each, *each.split(".")))
-    else:
-        return
-    for each in mentions_in(text):
+    for each in mentions_in(text) if wanted else ():
         word = each.name if each.name in wanted else each.name.partition(".")[0]
         if word in wanted and not (each.gives or view[word].is_given):
             yield word, text, notation

@@ -201,9 +201,7 @@ def _verdict(trial: Trial, fault: str, names: Collection[str], models: tuple[Mod
         elif View(trial.attempt).direct_sources(name):
             words.append(f"The check assigns to `{name}`, in place of your definition of it.")
     solution = "" if trial.step.is_withheld else trial.step.solution.text
-    words.append(
-        unknown_words(names, trial.attempt, trial.theirs, trial.ours, solution, trial.read)
-    )
+    words.append(unknown_words(names, trial.attempt, trial.theirs, trial.ours, solution))
     return _sentence(trial, " ".join(words).rstrip(), bearing)
 
 

@@ -1,7 +1,7 @@
 """Where names stand in the text of a script, and which name a wrong one may stand for.
 
-Only the model knows which names a script really reads. The text is searched to find their lines,
-and to see what an EDEN proc may assign before it has run.
+The model says which names a formula reads. The text is searched to find their lines, and to see
+what EDEN's statements read and assign, since a proc may not have run yet.
 """
 
 from __future__ import annotations
@@ -11,21 +11,23 @@ from collections.abc import Iterable, Iterator
 from string import digits
 from typing import Literal, NamedTuple
 
-from definitive._front import NOTATIONS
+from definitive._front import EDEN_WORDS, NOTATIONS
 from definitive_dashboards._actions.hints import name_meant
 
 WORD = re.compile(r"[^\W\d]\w*")
 _CONSTANTS = {word.lower(): word for word in ("True", "False", "None", "UNDEFINED")}
+_EDEN_LOCALS = re.compile(r"\b(?:para|auto)\b([^;]*)")
 _TOKEN = re.compile(
     r"""
       ^[ \t]*%(?P<notation>\w+)
     | (?<!f)"(?:[^"\\\n]|\\.)*" | (?<!f)'(?:[^'\\\n]|\\.)*'  # An f-string may read names.
     | (?<![\w\])"])\#.* | /\*(?s:.*?)\*/  # In EDEN, a hash just after a value is its length.
-    | (?: (?P<declared>\b(?:func|proc)\s+ | \.(?i:SET[NTF])\s+ | (?<!&)&(?!&)
+    | (?: (?P<declared>\b(?:func|proc)\s+ | (?<!&)&(?!&)
           | \btable\s*\(\s*(?=\w+\s+in\b) )
+        | (?P<set>\.(?i:SET[NTF])\s+)
         | (?P<argument>,\s*)
         | (?P<edited>\+\+ | -- | \b(?:append|insert|delete|shift)\s+) )?
-      (?<![\w.]) (?P<name>`[^`\n]+` | [^\W\d]\w*(?:(?:\.|::)\w+)*)
+      (?<![\w.]) (?P<name>`[^`{\n]+` | [^\W\d]\w*(?:(?:\.|::)\w+)*)
       (?= (?:\[["'](?P<key>[^"'\n]+)["']\])? \s*
         (?: (?P<assigned>=(?!=))
           | (?:\([\w, ]*\)\s*)? (?P<defined>is\b(?!\s+(?:None|not)\b))
@@ -48,13 +50,18 @@ class Mention(NamedTuple):
     def gives(self) -> bool:
         return self.role in ("assigns", "defines")
 
+    @property
+    def is_needed_by_eden(self) -> bool:
+        return self.notation == "eden" and not self.gives and self.name not in EDEN_WORDS
+
 
 def mentions_in(text: str, notation: str = "python", first_line: int = 1) -> Iterator[Mention]:
-    """Every word outside strings and comments. Keywords and local names are among them."""
+    """Every word outside strings and comments, with keywords but without EDEN's local names."""
+    local = {word for names in _EDEN_LOCALS.findall(text) for word in WORD.findall(names)}
     line, counted = first_line, 0
     for found in _TOKEN.finditer(text):
         notation = (found["notation"] or notation).lower()
-        if found["name"]:
+        if found["name"] and not (notation == "eden" and found["name"] in local):
             start = found.start("name")
             line, counted = line + text.count("\n", counted, start), start
             name = ".".join(filter(None, (found["name"].strip("`"), found["key"])))
@@ -62,8 +69,10 @@ def mentions_in(text: str, notation: str = "python", first_line: int = 1) -> Ite
 
 
 def _role_of(found: re.Match[str]) -> Literal["assigns", "defines", "changes", "reads"]:
-    if not found["argument"] and (found["assigned"] or found["defined"] or found["declared"]):
-        return "assigns" if found["assigned"] else "defines"
+    if found["set"] or (found["assigned"] and not found["argument"]):
+        return "assigns"
+    if found["defined"] or found["declared"]:
+        return "defines"
     return "changes" if found["edited"] or found["changed"] else "reads"
 
 

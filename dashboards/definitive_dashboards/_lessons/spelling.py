@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from definitive import Model, ScriptError
-from definitive._front import View
+from definitive._front import View, compile_formula
 from definitive_dashboards._lessons.lesson import Block, Lesson, Prose, Step, without_row
 from definitive_dashboards._lessons.names import (
     Mention,
@@ -75,9 +75,11 @@ class Spelling:
                 self._given |= dict.fromkeys(re.findall(r"^\w+", refused))
                 with suppress(ScriptError):
                     view.run("\n".join(earlier) if is_stopped else "", notation, run)
+                    read += compile_formula(refused.partition(" is ")[2]).names
             self._given |= (given := dict.fromkeys(view.given_names()))
             read += [name for each in given for name in view.awaited_by(each)]
             mentions = [*mentions_in(block.text, notation, block.line + 1)]
+            read += [each.name for each in mentions if each.is_needed_by_eden]
             yield _Script(block, step, mentions, before, [n for n in read if n not in given])
             if step and step.kind == "check":
                 mentions = [*mentions_in(step.task.text, first_line=step.task.line + 1)]

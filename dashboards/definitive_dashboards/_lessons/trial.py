@@ -46,12 +46,10 @@ class Trial:
         # The inputs whose values may come from a withheld solution, and so must not be shown:
         # those that are put back, those whose `for` line reads the model, and the `only_checked`.
         self.secrets: set[str] = set()
-        # The names that the learner's actions have read, whether or not there are such.
-        self.read: set[str] = set()
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with View(self.ours).quietly(), View(self.theirs).new_run(vet=self.read.update).listening():
+        with View(self.ours).quietly(), View(self.theirs).quietly():
             yield
 
     def cases(self, spared: Collection[str] = ()) -> Iterator[None]:

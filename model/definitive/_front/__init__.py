@@ -18,6 +18,7 @@ from definitive._limits.limits import Limits
 from definitive._limits.meter import give_way, processor_time
 from definitive._model.introduction import opening_comment
 from definitive._notations import NOTATIONS
+from definitive._notations.eden import OWN_WORDS as EDEN_WORDS
 from definitive._notations.mocc.parser import Program
 from definitive._notations.python import formula_at, statements
 from definitive._notations.run import Run, describe, failing, failure_in
@@ -26,6 +27,7 @@ from definitive._storage.reader import Saved
 from definitive._workspace import Container
 
 __all__ = [
+    "EDEN_WORDS",
     "NOTATIONS",
     "Cell",
     "Change",

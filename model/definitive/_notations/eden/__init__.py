@@ -31,6 +31,8 @@ ENDINGS: tuple[str, ...] = (".e", ".eden")
 BUILTINS = NAMES.keys()
 # These are built-ins only where they are called.
 CALLED = CALLS.keys()
+# Every word that means something in a script which gives it no meaning of its own.
+OWN_WORDS = frozenset({*RESERVED, *BUILTINS, *CALLED})
 # For each display that EDEN has opened, a hidden observable holds the name of what it shows.
 DISPLAY = "@display."
 

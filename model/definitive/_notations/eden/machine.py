@@ -167,8 +167,6 @@ class Machine:
         if may_follow and (source := graph.tracker.mention(name)):
             graph.tracker.add_source(source)
         if node is None or not node.given:
-            if name not in NAMES:
-                graph.vet(name)
             return NAMES.get(name, UNDEFINED)
         if graph.console.vet and not (self.evaluating and node in self.evaluating[-1].sources):
             graph.console.vet([name])
