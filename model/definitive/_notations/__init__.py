@@ -11,7 +11,6 @@ from definitive._engine.node import Definition
 from definitive._formula.parse import place
 from definitive._notations import dasm, eden, mocc, python
 from definitive._notations.eden.definitions import Declaration, Expression
-from definitive._notations.eden.statements import value_from
 from definitive._notations.run import Run
 from definitive._notations.screen import donald, eden_calls, scout  # noqa: F401 - it adds built-ins
 from definitive.errors import ScriptError
@@ -54,7 +53,7 @@ NOTATIONS: dict[str, Notation] = {
 }
 
 # These two have values of their own, such as a pointer or an object, which are saved as text.
-Foreign.readers.update(eden=value_from, dasm=dasm.value_from)
+Foreign.readers.update(eden=eden.value_from, dasm=dasm.value_from)
 
 
 def _pickled(definition: Any) -> tuple[Any, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple, NoReturn, TypeVar
 
 from definitive._formula.parse import place
@@ -37,12 +38,17 @@ class Token(NamedTuple):
 
 
 class Reader:
-    """The kind of a token is the name of its group in `pattern`; a "mark" is its own kind."""
+    """The kind of a token is the name of its group in `TOKEN`; a "mark" is its own kind."""
 
+    TOKEN: re.Pattern[str]
+    # The binary operators, loosest first. Each level groups from the left.
+    LEVELS: tuple[str, ...] = ()
+    # The kinds of token at which the text ends, or switches to another notation.
+    ENDS = ("end", "switch")
     STRINGS_SPAN_LINES = False
 
-    def __init__(self, pattern: re.Pattern[str], text: str, start: int = 0) -> None:
-        self._pattern, self.text = pattern, text
+    def __init__(self, text: str, start: int = 0) -> None:
+        self.text = text
         # Where the last token that was taken ends.
         self.end = start
         self._depth = 0
@@ -52,7 +58,7 @@ class Reader:
 
     def token_at(self, at: int) -> Token:
         """A fault is a token too, so that the statements before it can run first."""
-        while found := self._pattern.match(self.text, at, horizon := at + _MOST_CHARACTERS):
+        while found := self.TOKEN.match(self.text, at, horizon := at + _MOST_CHARACTERS):
             kind, word = found.lastgroup, found[0]
             if found.end() == horizon:
                 self._too_long(at)
@@ -74,7 +80,7 @@ class Reader:
 
     def at_end(self) -> bool:
         """Whether, between statements, the text ends or switches to another notation."""
-        return self.token.kind in ("end", "switch")
+        return self.token.kind in self.ENDS
 
     def following(self) -> Token:
         """The token after the present one."""
@@ -111,6 +117,14 @@ class Reader:
         while self.take(between):
             items.append(item())
         return items
+
+    def operators(self, loosest: int) -> Iterator[tuple[str, int]]:
+        """Take each binary operator of this level or a tighter one, until there is none.
+
+        With each comes the level at which the caller is to read its right operand.
+        """
+        while (level := _levels(self.LEVELS).get(self.token.kind, -1)) >= loosest:
+            yield self.expect(self.token.kind, "").kind, level + 1
 
     def refuse(self, at: int, message: str, kind: type[ScriptError] = ScriptError) -> NoReturn:
         line, column = place(self.text, at)
@@ -159,6 +173,11 @@ class Reader:
             raise
         except (ValueError, TypeError) as refusal:
             self.refuse(at, str(refusal))
+
+
+@cache
+def _levels(table: tuple[str, ...]) -> dict[str, int]:
+    return {mark: level for level, marks in enumerate(table) for mark in marks.split()}
 
 
 def unquoted(text: str) -> str:

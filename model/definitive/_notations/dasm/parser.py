@@ -48,8 +48,10 @@ class Tree(NamedTuple):
 
 
 class Parser(Reader):
+    TOKEN = _TOKEN
+
     def __init__(self, text: str, start: int = 0) -> None:
-        super().__init__(_TOKEN, text, start)
+        super().__init__(text, start)
         # Where each brace that is still open stands.
         self._braces: list[int] = []
         self._defining = False

@@ -1,25 +1,23 @@
 """EDEN, as version 1.73 of its interpreter ran it. docs/eden.md describes the language.
 
-`lexer` and `parser` make trees; `expressions`, `places` and `statements` turn each tree into a
-Python closure; `machine` is what those closures run on.
+`lexer` makes tokens; `expressions` and `statements` read them, and put together the Python
+closures of `closures`; `machine` is what those run on.
 """
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from definitive._engine.node import Definition
 from definitive._formula.parse import place
 from definitive._notations.eden.calls import CALLS
-from definitive._notations.eden.lexer import NAME, RESERVED
+from definitive._notations.eden.definitions import Declaration, Expression
+from definitive._notations.eden.lexer import NAME, RESERVED, Lexer
 from definitive._notations.eden.machine import NAMES, Machine
-from definitive._notations.eden.parser import Parser
-from definitive._notations.eden.statements import (
-    compile_statement,
-    definition_from,
-    evaluate,
-)
-from definitive._notations.eden.values import EdenError, Function, literal
+from definitive._notations.eden.statements import Parser
+from definitive._notations.eden.values import EdenError, Function, Pointer, literal
+from definitive._notations.reader import STRING
 from definitive._notations.run import Run
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED
@@ -35,20 +33,48 @@ CALLED = CALLS.keys()
 OWN_WORDS = frozenset({*RESERVED, *BUILTINS, *CALLED})
 # For each display that EDEN has opened, a hidden observable holds the name of what it shows.
 DISPLAY = "@display."
+_POINTER = re.compile(rf"&`(?P<name>{STRING})`(?P<indexes>(?:\[-?\d{{1,4300}}\])*+)", re.ASCII)
 
 
 def definition(text: str, context: Any = None) -> Definition:
-    return definition_from(text)
+    """The text is an expression, or the whole of a func or a proc."""
+    return _read(text).declared()
+
+
+def _read(text: str) -> Expression | Declaration:
+    parser = Parser(text)
+    word = parser.take("func", "proc")
+    found = parser.declaration(word) if word else parser.formula()
+    parser.refuse_misplaced()
+    if parser.token.kind != "end":
+        raise ScriptError("There is more here than one definition. Remove the rest.")
+    return found
+
+
+def value_from(text: str) -> Any:
+    """A char, a pointer or a function, from the text that it was saved as. This runs no code."""
+    lexer = Lexer(text, 0)
+    if lexer.token.kind in ("func", "proc") and isinstance(found := _read(text), Declaration):
+        return found.function
+    if pointer := _POINTER.fullmatch(text):
+        indexes = tuple(map(int, re.findall(r"-?\d+", pointer["indexes"])))
+        return Pointer(lexer.value_of(lexer.token_at(pointer.start("name"))), indexes)
+    if lexer.token.kind == "literal":
+        return lexer.value_of(lexer.token)
+    if text in NAMES:
+        return NAMES[text]
+    raise ScriptError("This is not a value of EDEN's.")
 
 
 def run(text: str, start: int, run: Run) -> int:
     """Each statement runs before the next is read, so output comes before a later syntax error."""
     machine = Machine.of(run.model.graph)
-    parser = Parser(text, start, lambda tree: evaluate(tree, parser, machine))
+    parser = Parser(text, start, machine.run)
     while not parser.at_end():
         start = parser.token.start
         try:
-            statement = compile_statement(parser.statement(), parser)
+            statement = parser.statement()
+            parser.refuse_misplaced()
             parser.account(machine.meter)
             machine.run(statement)
             if not machine.is_settling:
@@ -80,7 +106,7 @@ def _write_name(name: str) -> str:
 
 def write_definition(name: str, definition: Definition) -> str:
     text = definition.text or ""
-    if Parser(text, 0, lambda _: UNDEFINED).token.kind in ("func", "proc"):
+    if Lexer(text, 0).token.kind in ("func", "proc"):
         return text
     return f"{_write_name(name)} is {text.rstrip().removesuffix(';')};"
 

@@ -1,226 +1,270 @@
-"""From the tree of an expression to a closure that computes it."""
+"""Reading EDEN's expressions. Each is compiled to a closure as it is read."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
-from definitive._notations.eden import unsupported
-from definitive._notations.eden.calls import CALLS
-from definitive._notations.eden.machine import Code, Frame
-from definitive._notations.eden.operators import BINARY, UNARY, truth, whole
-from definitive._notations.eden.parser import Parser, Tree
-from definitive._notations.eden.places import as_name, as_pointer, fetch, put
-from definitive._notations.eden.values import EdenError, Function, Pointer, a_type
+from definitive._limits.limits import require_name
+from definitive._notations.eden import closures
+from definitive._notations.eden.closures import constant
+from definitive._notations.eden.lexer import Lexer
+from definitive._notations.eden.machine import Code
+from definitive._notations.eden.operators import UNARY
+from definitive._notations.eden.places import as_name, as_pointer, fetch, indexed
+from definitive._notations.eden.values import Pointer, literal
+from definitive._notations.reader import Token
 from definitive.values import UNDEFINED
+from definitive.values._kinds import UnwritableError
+
+T = TypeVar("T")
+
+_PREFIXES = ("-", "!", "not", "&", "*", "++", "--")
+# Why a local cannot be used in each kind of scope but a function's.
+_NO_LOCALS = {
+    "script": "$ is a function's arguments. Use it in a func or a proc.",
+    "definition": "A definition outlives the call, so it cannot use a local. "
+    "Build it with execute.",
+    "eval": "eval runs when the text is read, before this has a value. Use execute.",
+}
+
+
+class Term(NamedTuple):
+    """A compiled expression."""
+
+    start: int
+    end: int
+    value: Code
+    # If it can be assigned to, the code that gives a pointer to it.
+    address: Code | None = None
+    # "global" or "local" for a whole variable, and "result" for a call or an element.
+    kind: str = ""
+    # The variable's name, unless backticks compute it.
+    name: str = ""
 
 
 @dataclass
 class Scope:
-    """What the code being compiled is inside of."""
+    """What the text being read is inside of: the script, a function, a definition or an eval."""
 
-    parser: Parser
-    # Each para with its position in `$`, and each auto with None.
+    kind: str = "script"
+    # Each para with its position in `$`. Each auto, and `$` itself, has None.
     locals: dict[str, int | None] = field(default_factory=dict)
-    in_function: bool = False
     in_loop: bool = False
     in_switch: bool = False
-    # In a definition: the globals written in it so far, what it calls, and its conditionals.
-    mentions: list[Tree] | None = None
-    called: list[Tree] = field(default_factory=list)
-    choices: list[Tree] = field(default_factory=list)
+    # What a definition must know of its text: the globals, the callees and the conditionals.
+    mentions: list[Term] = field(default_factory=list)
+    called: list[str] = field(default_factory=list)
+    choices: list[tuple[list[tuple[Term, Term]], Term]] = field(default_factory=list)
 
 
-def compile_expression(tree: Tree, scope: Scope) -> Code:
-    def go(part: Tree) -> Code:
-        return compile_expression(part, scope)
+class ExpressionParser(Lexer):
+    LEVELS = ("|| or", "&& and", "bitand bitor", "== !=", "< <= > >=", "+ - //", "* / %")
 
-    match tree:
-        case Tree("literal", (value,)):
-            return lambda frame: value
-        case Tree("name", (name,)) if name not in scope.locals:
-            _mention(tree, scope)
-            return lambda frame: frame.machine.read(name)
-        case Tree("global", (inner,)):
-            return compile_expression(inner, replace(scope, locals={}))
-        case Tree("name", (name,)) if scope.locals[name] is None:
-            _local(tree, scope)
-            return lambda frame: frame.locals.get(name, UNDEFINED)
-        case Tree("name" | "argument", (which,)):
-            _local(tree, scope)
-            return _argument(scope.locals.get(which) or which)
-        case Tree("arguments" | "named" | "pointed"):
-            address = compile_place(tree, scope)
-            return lambda frame: fetch(frame.machine, address(frame))
-        case Tree("address", (target, _)):
-            return compile_place(target, scope)
-        case Tree("list", (items,)):
-            codes = [go(item) for item in items]
-            return lambda frame: frame.machine.meter.check([code(frame) for code in codes])
-        case Tree("index", (items, index)):
-            of, at = go(items), go(index)
-            return lambda frame: frame.machine.element(of(frame), at(frame))
-        case Tree("prefix", (operand, mark)):
-            operation, inner = UNARY[mark], go(operand)
-            return lambda frame: operation(inner(frame))
-        case Tree("chain", (first, steps)):
-            return _chain(go(first), [(mark, go(operand)) for mark, operand in steps])
-        case Tree("choice", (arms, otherwise)):
-            scope.choices.append(tree)
-            return choose([(go(test), go(chosen)) for test, chosen in arms], go(otherwise))
-        case Tree("call", (function, arguments)):
-            callee = _callee(function, scope)
-            # What is given to `apply` is called too.
-            applied = arguments[:1] if function.parts == ("apply",) else []
-            codes = [_callee(each, scope) for each in applied]
-            return _call(function, callee, [*codes, *map(go, arguments[len(applied) :])])
-    if scope.mentions is not None:
-        scope.parser.refuse(tree.start, "A definition cannot assign. To compare, write ==.")
-    return _assignment(tree, scope)
+    def __init__(
+        self, text: str, start: int = 0, evaluate: Callable[[Code], Any] | None = None
+    ) -> None:
+        """`evaluate` serves `eval(...)`, which is replaced by its value as it is read."""
+        super().__init__(text, start)
+        self._evaluate = evaluate
+        self.scope = Scope()
+        self.evals: list[tuple[int, int, str]] = []
+        # What is well formed but out of place, such as a `break` in no loop. It is refused once
+        # its statement has been read, since a syntax error further on may be the true fault.
+        self.misplaced: dict[int, str] = {}
 
+    def refuse_misplaced(self, since: int = 0) -> None:
+        if found := [at for at in self.misplaced if at >= since]:
+            self.refuse(min(found), self.misplaced[min(found)])
 
-def _mention(tree: Tree, scope: Scope) -> None:
-    if scope.mentions is not None:
-        scope.mentions.append(tree)
+    def within(self, scope: Scope, read: Callable[[], T]) -> T:
+        outer, self.scope = self.scope, scope
+        result = read()
+        self.scope = outer
+        return result
 
+    def source(self, start: int, end: int) -> str:
+        """A part of the text, with the value of each `eval` written in."""
+        pieces = []
+        for first, last, value in sorted(self.evals):
+            if start <= first and last <= end:
+                pieces += [self.text[start:first], value]
+                start = last
+        return "".join(pieces) + self.text[start:end]
 
-def _local(tree: Tree, scope: Scope) -> None:
-    if scope.mentions is not None:
-        message = "A definition outlives the call, so it cannot use a local. Build it with execute."
-        scope.parser.refuse(tree.start, message)
-    if not scope.in_function:
-        scope.parser.refuse(tree.start, "$ is a function's arguments. Use it in a func or a proc.")
+    def address_of(self, term: Term) -> Code:
+        return term.address or self.refuse(
+            term.start, "This cannot be changed. Put a name or an element here."
+        )
 
+    def expression(self) -> Term:
+        self.deeper()
+        term, arms = self._binary(0), []
+        while self.take("?"):  # A long chain is kept flat.
+            chosen = self.expression()
+            self.expect(":", "Write condition ? a : b.")
+            arms.append((term, chosen))
+            term = self._binary(0)
+        if arms:
+            self.scope.choices.append((arms, term))
+            codes = [(test.value, chosen.value) for test, chosen in arms]
+            term = Term(arms[0][0].start, self.end, closures.choice(codes, term.value))
+        if mark := self.take("=", "+=", "-="):
+            code = closures.assignment(mark.kind, self.address_of(term), self.expression().value)
+            term = self._change(term.start, code)
+        self._depth -= 1
+        return term
 
-def _argument(number: int) -> Code:
-    def read(frame: Frame) -> Any:
-        arguments = frame.locals["$"]
-        if type(arguments) is list and number > len(arguments):
-            raise EdenError(f"Argument {number} is missing. Pass it in the call.")
-        return frame.machine.element(arguments, number)
+    def _change(self, start: int, code: Code) -> Term:
+        if self.scope.kind == "definition":
+            self.misplaced[start] = "A definition cannot assign. To compare, write ==."
+        return Term(start, self.end, code)
 
-    return read
+    def _binary(self, loosest: int) -> Term:
+        first, steps = self.unary(), []
+        for mark, tighter in self.operators(loosest):
+            self.deeper()
+            steps.append((mark, self._binary(tighter).value))
+            self._depth -= 1
+        return Term(first.start, self.end, closures.chain(first.value, steps)) if steps else first
 
+    def unary(self) -> Term:
+        depth, marks = self._depth, []
+        while mark := self.take(*_PREFIXES):
+            self.deeper()
+            marks.append(mark)
+        term = self.primary()
+        while opening := self.take("(", "["):
+            self.deeper()
+            term = self._applied(term, opening)
+        while marks and marks[-1].kind == "*":  # So *p++ is (*p)++.
+            term = self._operation("*", marks.pop().start, term)
+        if mark := self.take("++", "--"):
+            code = closures.assignment(mark.kind, self.address_of(term), gives_old=True)
+            term = self._change(term.start, code)
+        # A prefix binds before the postfix #, so -l# is (-l)#.
+        for mark in reversed(marks):
+            term = self._operation(mark.kind, mark.start, term)
+        while self.take("#"):
+            self.deeper()
+            term = self._operation("#", term.start, term)
+        self._depth = depth
+        return term
 
-def _chain(first: Code, steps: list[tuple[str, Code]]) -> Code:
-    if len(steps) == 1 and steps[0][0] in BINARY:
-        operation, second = BINARY[steps[0][0]], steps[0][1]
-        return lambda frame: operation(frame.machine.meter, first(frame), second(frame))
+    def _operation(self, mark: str, start: int, operand: Term) -> Term:
+        inner = operand.value
+        match mark:
+            case "&":
+                return Term(start, self.end, self.address_of(operand))
+            case "*":
+                return self._pointed_at(start, lambda frame: as_pointer(inner(frame)))
+            case "++" | "--":
+                return self._change(start, closures.assignment(mark, self.address_of(operand)))
+        operation = UNARY[mark]
+        return Term(start, self.end, lambda frame: operation(inner(frame)))
 
-    def fold(frame: Frame) -> Any:
-        value, meter = first(frame), frame.machine.meter
-        for mark, operand in steps:
-            if mark in BINARY:
-                value = BINARY[mark](meter, value, operand(frame))
-                continue
-            # && and ||, which look at their right side only if the left leaves the matter open.
-            if value is not UNDEFINED and truth(value) is (mark == "&&"):
-                value = operand(frame)
-            value = value if value is UNDEFINED else int(truth(value))
-        return value
+    def _pointed_at(self, start: int, address: Code, kind: str = "") -> Term:
+        return Term(start, self.end, lambda f: fetch(f.machine, address(f)), address, kind)
 
-    return fold
+    def _applied(self, term: Term, opening: Token) -> Term:
+        """A call or an element."""
+        if not term.address and term.kind != "result":
+            message = "Only a name or a call can be indexed or called. Name this first."
+            self.refuse(opening.start, message)
+        if opening.kind == "(":
+            # The first thing that is given to `apply` is called too.
+            arguments = [
+                self._callee(each) if term.name == "apply" and n == 0 else each.value
+                for n, each in enumerate(self._items(")", opening))
+            ]
+            call = closures.call(term.name or "This", self._callee(term), arguments)
+            return Term(term.start, self.end, call, None, "result")
+        items, base, index = term.value, term.address, self.expression().value
+        self.close("]", opening)
+        return Term(
+            term.start,
+            self.end,
+            lambda frame: frame.machine.element(items(frame), index(frame)),
+            None if base is None else lambda frame: indexed(base(frame), index(frame)),
+            "result",
+        )
 
+    def _callee(self, term: Term) -> Code:
+        self.scope.called.append(term.name)
+        return closures.function_at(self.address_of(term)) if term.kind == "global" else term.value
 
-def choose(arms: list[tuple[Code, Code]], otherwise: Code) -> Code:
-    def first_true(frame: Frame) -> Any:
-        for test, chosen in arms:
-            if truth(test(frame)):
-                return chosen(frame)
-        return otherwise(frame)
+    def _items(self, closing: str, opening: Token) -> list[Term]:
+        items = [] if self.token.kind == closing else self.several(self.expression)
+        self.close(closing, opening, f"Separate items with commas, and close with {closing}.")
+        return items
 
-    return first_true
+    def primary(self) -> Term:
+        token = self.take("literal", "name", "argument", "@", "$", "[", "(", "`", "eval")
+        kind, word, start = token = token or self.unexpected("Write a value or a name.")
+        match kind:
+            case "literal" | "@":
+                return Term(start, self.end, constant(self.value_of(token)))
+            # The mark in `~name` is otherwise skipped, but it reaches past a local of that name.
+            case "name" if word not in self.scope.locals or self.text[start - 1] == "~":
+                return self._global(start, require_name(word))
+            case "name":
+                return self.local(start, self.scope.locals[word] or word)._replace(
+                    kind="local", name=word
+                )
+            case "$" | "argument":
+                return self.local(start, int(word[1:]) if kind == "argument" else "$")
+            case "[":
+                codes = [item.value for item in self._items("]", token)]
+                return Term(start, self.end, lambda f: f.machine.meter.check([c(f) for c in codes]))
+            case "(":
+                term = self.expression()
+                self.close(")", token)
+                return term._replace(start=start, end=self.end)
+            case "`":
+                text = self.expression().value
+                self.close("`", token, "Close the backtick.")
+                return self._pointed_at(start, lambda f: Pointer(as_name(text(f))), "global")
+        return self._eval(start)
 
+    def _global(self, start: int, name: str) -> Term:
+        address = closures.clocks if name == "edenclocks" else constant(Pointer(name))
+        term = Term(start, self.end, lambda f: f.machine.read(name), address, "global", name)
+        self.scope.mentions.append(term)
+        return term
 
-def _callee(tree: Tree, scope: Scope) -> Code:
-    """A name that holds no function may be that of a built-in, or of one that is left out."""
-    scope.called.append(tree)
-    if tree.kind != "named" and (tree.kind != "name" or tree.parts[0] in scope.locals):
-        return compile_expression(tree, scope)
-    address = compile_place(tree, scope)
-
-    def find(frame: Frame) -> Any:
-        name = address(frame).name
-        if type(value := frame.machine.read(name)) is Function:
-            return value
-        if name in unsupported.CALLS:
-            raise EdenError(unsupported.CALLS[name])
-        return CALLS.get(name, value)
-
-    return find
-
-
-def _call(tree: Tree, function: Code, arguments: list[Code]) -> Code:
-    what = tree.parts[0] if tree.kind == "name" else "This"
-
-    def call(frame: Frame) -> Any:
-        callee = function(frame)
-        values = [argument(frame) for argument in arguments]
-        if type(callee) is not Function:
-            raise EdenError(
-                f"{what} is {a_type(callee)}, so it cannot be called. Declare it with func."
+    def local(self, start: int, which: str | int) -> Term:
+        """An auto or `$` by its name, or an argument by its number."""
+        if self.scope.kind in _NO_LOCALS:
+            self.misplaced[start] = _NO_LOCALS[self.scope.kind]
+        if isinstance(which, int):
+            return Term(
+                start, self.end, closures.argument(which), lambda f: Pointer("$", (which,), f)
             )
-        return frame.machine.call(callee, values)
+        return Term(
+            start,
+            self.end,
+            lambda f: f.locals.get(which, UNDEFINED),
+            lambda f: Pointer(which, (), f),
+        )
 
-    return call
+    def condition(self) -> Term:
+        opening = self.expect("(", "Put the condition in round brackets.")
+        term = self.expression()
+        self.close(")", opening)
+        return term
 
-
-def compile_place(tree: Tree, scope: Scope) -> Callable[[Frame], Pointer]:
-    """A closure that gives the address of something assignable."""
-    match tree:
-        case Tree("name", (name,)) if name not in scope.locals:
-            _mention(tree, scope)
-            pointer = Pointer(name)
-            return _clocks if name == "edenclocks" else lambda frame: pointer
-        case Tree("global", (inner,)):
-            return compile_place(inner, replace(scope, locals={}))
-        case Tree("named", (inner,)):
-            text = compile_expression(inner, scope)
-            return lambda frame: Pointer(as_name(text(frame)))
-        case Tree("pointed", (inner, *_)):
-            address = compile_expression(inner, scope)
-            return lambda frame: as_pointer(address(frame))
-        case Tree("index", (items, index)):
-            base, at = compile_place(items, scope), compile_expression(index, scope)
-            return lambda frame: _indexed(base(frame), at(frame))
-    _local(tree, scope)
-    which = tree.parts[0] if tree.parts else "$"
-    which = scope.locals.get(which) or which
-    name, indexes = ("$", (which,)) if isinstance(which, int) else (which, ())
-    return lambda frame: Pointer(name, indexes, frame)
-
-
-def _clocks(frame: Frame) -> Pointer:
-    frame.machine.warn(unsupported.CLOCKS)
-    return Pointer("edenclocks")
-
-
-def _indexed(pointer: Pointer, index: Any) -> Pointer:
-    if type(index) is not int:
-        raise EdenError(f"An index must be an int, not {a_type(index)}. Convert it with int.")
-    return replace(pointer, indexes=(*pointer.indexes, index))
-
-
-def _assignment(tree: Tree, scope: Scope) -> Code:
-    target, operand = tree.parts
-    address = compile_place(target, scope)
-    mark = operand if isinstance(operand, str) else tree.kind
-    amount = (lambda frame: 1) if isinstance(operand, str) else compile_expression(operand, scope)
-    sign, gives_old = -1 if mark[0] == "-" else 1, tree.kind == "after"
-
-    def assign(frame: Frame) -> Any:
-        pointer, value = address(frame), amount(frame)
-        put(frame.machine, pointer, value)
-        return value
-
-    def adjust(frame: Frame) -> Any:
-        machine, pointer, by = frame.machine, address(frame), amount(frame)
-        if pointer.frame is None and machine.is_defined(pointer.name):
-            raise EdenError(f"{pointer.name} has a definition, so {mark} cannot change it. Use =.")
-        old = fetch(machine, pointer)
-        new = machine.meter.check(whole(old, mark) + sign * whole(by, mark))
-        put(machine, pointer, new)
-        return old if gives_old else new
-
-    return assign if mark == "=" else adjust
+    def _eval(self, start: int) -> Term:
+        scope = Scope("eval", self.scope.locals) if self.scope.locals else Scope()
+        term = self.within(scope, self.condition)
+        self.refuse_misplaced(start)
+        if self._evaluate is None:
+            self.refuse(term.start, "eval cannot be used here. Write the value itself.")
+        value = self._evaluate(closures.placed(term.value, self.text, term.start))
+        try:
+            text = literal(value)
+        except UnwritableError:
+            self.refuse(start, "eval gave a value that cannot be written down. Store it first.")
+        self.evals.append((start, self.end, f"({text})" if text[0] in "-&" else text))
+        self.count(len(text))
+        return Term(start, self.end, constant(value))

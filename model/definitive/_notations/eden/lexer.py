@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import Any, NoReturn
 
+from definitive._notations.eden import unsupported
 from definitive._notations.eden.values import Char
 from definitive._notations.reader import BLANKS, ROOT, Reader, Token, UnfinishedError
+from definitive.values import UNDEFINED
 
 NAME = re.compile(r"[A-Za-z_]\w*+(?:::[A-Za-z_]\w*+)*", re.ASCII)
 RESERVED = frozenset(
@@ -41,10 +44,14 @@ _LEFT_OUT = {
 class Lexer(Reader):
     """A reserved word is its own kind of token."""
 
+    TOKEN = _TOKEN
     STRINGS_SPAN_LINES = True
+    ENDS = ("end", "%")
 
     def __init__(self, text: str, start: int) -> None:
-        super().__init__(_TOKEN, text, start)
+        super().__init__(text, start)
+        # Where the latest statement starts, at any depth.
+        self.statement_start = self.token.start
 
     def token_at(self, at: int) -> Token:
         token = Reader.token_at(self, at)
@@ -54,11 +61,21 @@ class Lexer(Reader):
 
     def unexpected(self, remedy: str) -> NoReturn:
         kind, text, start = self.token
+        dialect = unsupported.dialect(
+            self.text, self.statement_start, self.end, self.token, self.declared
+        )
+        if dialect and kind != "end":
+            self.refuse(start, dialect)
         if kind == "comment":
             self.refuse(start, "This comment is never closed. End it with */.", UnfinishedError)
         if text in _LEFT_OUT:
             self.refuse(start, _LEFT_OUT[text])
         super().unexpected(remedy)
+
+    @cached_property
+    def declared(self) -> set[str]:
+        """The names of the funcs and procs in the text, those further on included."""
+        return set(re.findall(r"\b(?:func|proc)\s+~?(\w+)", self.text))
 
     def close(self, closing: str, opening: Token, remedy: str = "Close the bracket.") -> None:
         if self.token.kind == "end":
@@ -68,6 +85,8 @@ class Lexer(Reader):
 
     def value_of(self, literal: Token) -> Any:
         _, word, start = literal
+        if word == "@":
+            return UNDEFINED
         if word[0] in "\"'":
             text = _ESCAPE.sub(_unescaped, word[1:-1])
             return Char(text) if word[0] == "'" else text

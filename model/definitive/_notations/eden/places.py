@@ -26,6 +26,12 @@ def as_name(value: Any) -> str:
     return require_name(re.sub(r"^~(?=[A-Za-z_])", "", value))
 
 
+def indexed(pointer: Pointer, index: Any) -> Pointer:
+    if type(index) is not int:
+        raise EdenError(f"An index must be an int, not {a_type(index)}. Convert it with int.")
+    return Pointer(pointer.name, (*pointer.indexes, index), pointer.frame)
+
+
 def _whole(machine: Machine, pointer: Pointer) -> Any:
     if pointer.frame is None:
         return machine.read(pointer.name)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
 from definitive._engine.node import Node
 from definitive._notations.reader import Token
@@ -59,15 +58,13 @@ def awaited_by(node: Node) -> list[str]:
     return [CALLS[name] for name in lacking if name in called and name in CALLS]
 
 
-def dialect(
-    text: str, statement: int, end: int, fault: Token, declares: Callable[[str], bool]
-) -> str | None:
+def dialect(text: str, statement: int, end: int, fault: Token, declared: set[str]) -> str | None:
     """The message for a syntax error that JS-EDEN would accept. `end` is that of the last token."""
     before, mark = text[end - 1 : end], _MARKS.match(text, fault.start)
     word = mark[0] if mark else ""
     if "\n" in text[end : fault.start] and word not in ("if", "with"):
         word = ""  # More likely, a semicolon is missing.
-    if (opening := _OPENINGS.match(text, statement)) and not declares(opening[1] or ""):
+    if (opening := _OPENINGS.match(text, statement)) and opening[1] not in declared:
         feature = opening[1] or '"use"'
     elif fault.text == "#" and fault.start == statement:
         feature = "A comment that starts with one #"

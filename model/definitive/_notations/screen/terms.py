@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import operator
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
@@ -71,16 +70,14 @@ def leniently(term: Term, values: Values) -> Any:
 
 
 class TermReader(Reader):
-    """Parses expressions. `LEVELS` lists the binary operators, loosest first."""
+    """Parses expressions."""
 
-    TOKEN: re.Pattern[str]
-    LEVELS: tuple[str, ...]
     # The type of a truth, and how to make one.
     TRUTH: tuple[str, Callable[[bool], Any]]
 
     def __init__(self, text: str, start: int, type_of: Callable[[str], str | None] | None) -> None:
         """Without `type_of`, names and types are not checked."""
-        super().__init__(self.TOKEN, text, start)
+        super().__init__(text, start)
         self._type_of = type_of
         self.begin()
 
@@ -133,17 +130,12 @@ class TermReader(Reader):
     def expression(self, loosest: int = 0) -> Term:
         with self.nested():
             term = self.operand()
-            for _ in range(_LONGEST_CHAIN):
-                levels = (
-                    n for n, marks in enumerate(self.LEVELS) if self.token.kind in marks.split()
-                )
-                if (level := next(levels, -1)) < loosest:
-                    return term
-                mark = self.expect(self.token.kind, "")
-                term = self._joined(mark.kind, term, self.expression(level + 1))
-            self.refuse(
-                term.start, "This expression is too long. Split it into several definitions."
-            )
+            for count, (mark, tighter) in enumerate(self.operators(loosest), start=1):
+                term = self._joined(mark, term, self.expression(tighter))
+                if count == _LONGEST_CHAIN:
+                    message = "This expression is too long. Split it into several definitions."
+                    self.refuse(term.start, message)
+            return term
 
     def _joined(self, mark: str, left: Term, right: Term) -> Term:
         kind, truth = self.TRUTH
