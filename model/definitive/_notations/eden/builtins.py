@@ -30,14 +30,12 @@ _LEADING_INT = re.compile(r"\s*[-+]?\d{1,3000}", re.ASCII)
 _LEADING_FLOAT = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
-def builtin(function: Callable[..., Any], name: str = "") -> None:
-    made = as_builtin(function, name)
-    NAMES[made.name] = made
+def as_builtins(table: dict[str, Callable[..., Any]]) -> dict[str, Function]:
+    """Each is given the machine and then the arguments. A wrong call is told their names."""
+    return {name: _as_builtin(name, function) for name, function in table.items()}
 
 
-def as_builtin(function: Callable[..., Any], name: str) -> Function:
-    """From a function of the machine and the arguments. It is known by its name, less `_`."""
-    name = name or function.__name__.strip("_")
+def _as_builtin(name: str, function: Callable[..., Any]) -> Function:
     parameters = list(inspect.signature(function).parameters.values())[1:]
     named = [p for p in parameters if p.kind is p.POSITIONAL_OR_KEYWORD]
     fewest = sum(parameter.default is parameter.empty for parameter in named)
@@ -68,26 +66,9 @@ def need(value: Any, kind: type, use: str) -> Any:
 # Printing and converting
 
 
-@builtin
 def _write(machine: Machine, *values: Any) -> None:
     for value in machine.meter.each(values):
         machine.write(printed(machine.meter, value))
-
-
-@builtin
-def _writeln(machine: Machine, *values: Any) -> None:
-    for value in machine.meter.each((*values, "\n")):
-        machine.write(printed(machine.meter, value))
-
-
-@builtin
-def _type(machine: Machine, x: Any) -> str:
-    return type_name(x)
-
-
-@builtin
-def _str(machine: Machine, x: Any) -> str:
-    return machine.meter.check(printed(machine.meter, x, "f"))
 
 
 def _converted(kind: type, leading: re.Pattern[str], machine: Machine, x: Any) -> Any:
@@ -96,18 +77,12 @@ def _converted(kind: type, leading: re.Pattern[str], machine: Machine, x: Any) -
     return kind(number(x, "int")) if type(x) in (int, float, Char) else UNDEFINED
 
 
-builtin(partial(_converted, int, _LEADING_INT), "int")
-builtin(partial(_converted, float, _LEADING_FLOAT), "float")
-
-
-@builtin
 def _char(machine: Machine, x: Any) -> Any:
     if isinstance(x, str):
         return Char(x[:1] or "\0")
     return Char(chr(int(x))) if type(x) in (int, float) else UNDEFINED
 
 
-@builtin
 def _rgb2color(machine: Machine, red: Any, green: Any, blue: Any) -> str:
     levels = (min(max(int(number(level, "rgb2color")), 0), 255) for level in (red, green, blue))
     return "#" + bytes(levels).hex()
@@ -125,10 +100,6 @@ def _part(kind: type, padding: Any, use: str, machine: Machine, x: Any, i: Any, 
     return machine.meter.check(part + padding * (last - first + 1 - len(part)))
 
 
-builtin(partial(_part, str, " ", "substr"), "substr")
-builtin(partial(_part, list, [UNDEFINED], "sublist"), "sublist")
-
-
 def _joined(empty: Any, use: str, machine: Machine, *parts: Any) -> Any:
     joined = empty
     for part in parts:
@@ -136,19 +107,9 @@ def _joined(empty: Any, use: str, machine: Machine, *parts: Any) -> Any:
     return joined
 
 
-builtin(partial(_joined, "", "strcat"), "strcat")
-builtin(partial(_joined, [], "listcat"), "listcat")
-
-
-@builtin
 def _array(machine: Machine, n: Any, value: Any = UNDEFINED) -> list[Any]:
     machine.meter.require("size", whole(n, "array") * machine.meter.weigh([value]))
     return machine.meter.check([value] * whole(n, "array"))
-
-
-@builtin
-def _apply(machine: Machine, function: Any, arguments: Any) -> Any:
-    return machine.call(function, need(arguments, list, "apply"))
 
 
 # Numbers
@@ -156,16 +117,6 @@ def _apply(machine: Machine, function: Any, arguments: Any) -> Any:
 
 def _real(name: str, machine: Machine, x: Any) -> float:
     return float(getattr(math, name)(number(x, name)))
-
-
-def _real_of_two(name: str, machine: Machine, x: Any, y: Any) -> float:
-    return float(getattr(math, name)(number(x, name), number(y, name)))
-
-
-for _name in ("sqrt", "exp", "log", "log10", "sin", "cos", "tan", "asin", "acos", "atan"):
-    builtin(partial(_real, _name), _name)
-for _name in ("pow", "atan2"):
-    builtin(partial(_real_of_two, _name), _name)
 
 
 def _items(machine: Machine, values: tuple[Any, ...]) -> list[Any]:
@@ -182,31 +133,17 @@ def _extreme(mark: str, machine: Machine, *values: Any) -> Any:
     return best
 
 
-builtin(partial(_extreme, ">"), "max")
-builtin(partial(_extreme, "<"), "min")
-
-
 def _total(machine: Machine, *values: Any) -> Any:
     items = _items(machine, values)
     numbers = all(type(item) in (int, float) for item in items)
     return machine.meter.check(sum(machine.meter.paced(items))) if numbers else UNDEFINED
 
 
-builtin(_total, "sum")
-
-
-@builtin
 def _average(machine: Machine, *values: Any) -> Any:
     total = _total(machine, *values)
     return total if total is UNDEFINED else total / len(_items(machine, values))
 
 
-@builtin
-def _abs(machine: Machine, x: Any) -> Any:
-    return x if x is UNDEFINED else abs(number(x, "abs"))
-
-
-@builtin
 def _round(machine: Machine, x: Any) -> Any:
     return x if x is UNDEFINED or type(x) is int else math.floor(number(x, "round") + 0.5)
 
@@ -218,17 +155,11 @@ def _to_multiple(sign: int, use: str, machine: Machine, x: Any, multiple: Any = 
     return machine.meter.check(sign * int(sign * number(x, use) // step) * step)
 
 
-builtin(partial(_to_multiple, 1, "floor"), "floor")
-builtin(partial(_to_multiple, -1, "ceiling"), "ceiling")
-
-
-@builtin
 def _rand(machine: Machine) -> int:
     machine.side_effect()
     return machine.chance.getrandbits(31)
 
 
-@builtin
 def _srand(machine: Machine, seed: Any) -> None:
     machine.side_effect()
     machine.chance.seed(whole(seed, "srand"))
@@ -237,12 +168,6 @@ def _srand(machine: Machine, seed: Any) -> None:
 # The model itself
 
 
-@builtin
-def _execute(machine: Machine, text: Any) -> None:
-    machine.execute(str(need(text, str, "execute")))
-
-
-@builtin
 def _todo(machine: Machine, text: Any) -> None:
     machine.side_effect()
     machine.agenda.postpone(
@@ -250,14 +175,12 @@ def _todo(machine: Machine, text: Any) -> None:
     )
 
 
-@builtin
 def _eager(machine: Machine) -> None:
     machine.side_effect()
     machine.agenda.flush()
     machine.settle()
 
 
-@builtin
 def _touch(machine: Machine, *pointers: Any) -> None:
     machine.side_effect()
     for pointer in pointers:
@@ -266,24 +189,16 @@ def _touch(machine: Machine, *pointers: Any) -> None:
     machine.settle()
 
 
-@builtin
 def _forget(machine: Machine, name: Any) -> int:
     return machine.forget(
         name.name if isinstance(name, Pointer) else str(need(name, str, "forget")).removeprefix("~")
     )
 
 
-@builtin
-def _nameof(machine: Machine, pointer: Any) -> str:
-    return str(need(pointer, Pointer, "nameof").name)
-
-
-@builtin
 def _error(machine: Machine, message: Any) -> None:
     raise EdenError(printed(machine.meter, message)[:_LONGEST_MESSAGE])
 
 
-@builtin
 def _include(machine: Machine, file: Any) -> None:
     machine.side_effect()
     run = machine.graph.console
@@ -295,3 +210,46 @@ def _include(machine: Machine, file: Any) -> None:
     except OSError as error:
         raise EdenError(f"{path} cannot be read: {error.strerror}. Check its name.") from None
     machine.model.run_within(text, "eden", path)
+
+
+_REALS = ("sqrt", "exp", "log", "log10", "sin", "cos", "tan", "asin", "acos", "atan")
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "write": _write,
+    "writeln": lambda machine, *values: _write(machine, *values, "\n"),
+    "type": lambda machine, x: type_name(x),
+    "str": lambda machine, x: machine.meter.check(printed(machine.meter, x, "f")),
+    "int": partial(_converted, int, _LEADING_INT),
+    "float": partial(_converted, float, _LEADING_FLOAT),
+    "char": _char,
+    "rgb2color": _rgb2color,
+    "substr": partial(_part, str, " ", "substr"),
+    "sublist": partial(_part, list, [UNDEFINED], "sublist"),
+    "strcat": partial(_joined, "", "strcat"),
+    "listcat": partial(_joined, [], "listcat"),
+    "array": _array,
+    "apply": lambda machine, function, arguments: machine.call(
+        function, need(arguments, list, "apply")
+    ),
+    **{name: partial(_real, name) for name in _REALS},
+    "pow": lambda machine, x, y: math.pow(number(x, "pow"), number(y, "pow")),
+    "atan2": lambda machine, x, y: math.atan2(number(x, "atan2"), number(y, "atan2")),
+    "max": partial(_extreme, ">"),
+    "min": partial(_extreme, "<"),
+    "sum": _total,
+    "average": _average,
+    "abs": lambda machine, x: x if x is UNDEFINED else abs(number(x, "abs")),
+    "round": _round,
+    "floor": partial(_to_multiple, 1, "floor"),
+    "ceiling": partial(_to_multiple, -1, "ceiling"),
+    "rand": _rand,
+    "srand": _srand,
+    "execute": lambda machine, text: machine.execute(str(need(text, str, "execute"))),
+    "todo": _todo,
+    "eager": _eager,
+    "touch": _touch,
+    "forget": _forget,
+    "nameof": lambda machine, pointer: str(need(pointer, Pointer, "nameof").name),
+    "error": _error,
+    "include": _include,
+}
+NAMES.update(as_builtins(_FUNCTIONS))

@@ -4,42 +4,22 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable
 from typing import Any
 
-from definitive._notations.eden.builtins import as_builtin, need
+from definitive._notations.eden.builtins import as_builtins, need
 from definitive._notations.eden.machine import Machine
 from definitive._notations.eden.operators import whole
-from definitive._notations.eden.values import Function, printed
+from definitive._notations.eden.values import printed
 from definitive._notations.run import Ended
 from definitive.values import UNDEFINED
 
-CALLS: dict[str, Function] = {}
 
-
-def only_when_called(function: Callable[..., Any], name: str = "") -> None:
-    made = as_builtin(function, name)
-    CALLS[made.name] = made
-
-
-@only_when_called
 def _exit(machine: Machine, status: Any = 0) -> None:
     machine.side_effect()
     machine.graph.console.end(whole(status, "exit") % 256)
     raise Ended
 
 
-@only_when_called
-def _time(machine: Machine) -> int:
-    return int(time.time())
-
-
-@only_when_called
-def _ftime(machine: Machine) -> list[int]:
-    return list(divmod(int(time.time() * 1000), 1000))
-
-
-@only_when_called
 def _macro(machine: Machine, pattern: Any, *parts: Any) -> Any:
     """?1 to ?9 stand for the parts. Before any other character, a question mark is dropped."""
     if pattern is UNDEFINED:
@@ -49,3 +29,13 @@ def _macro(machine: Machine, pattern: Any, *parts: Any) -> Any:
     pieces[1::2] = [texts.get(mark, mark) for mark in pieces[1::2]]
     machine.meter.require("size", sum(map(len, pieces)))
     return machine.meter.check("".join(pieces))
+
+
+CALLS = as_builtins(
+    {
+        "exit": _exit,
+        "time": lambda machine: int(time.time()),
+        "ftime": lambda machine: list(divmod(int(time.time() * 1000), 1000)),
+        "macro": _macro,
+    }
+)

@@ -10,11 +10,11 @@ from typing import Any
 
 from definitive._limits.limits import require_name
 from definitive._notations.eden import DISPLAY
-from definitive._notations.eden.builtins import need
-from definitive._notations.eden.calls import CALLS, only_when_called
+from definitive._notations.eden.builtins import as_builtins, need
+from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.machine import NAMES, Machine, new_function
 from definitive._notations.eden.operators import number
-from definitive._notations.eden.values import EdenError, Pointer
+from definitive._notations.eden.values import EdenError, Function, Pointer
 from definitive._notations.screen import geometry
 from definitive._notations.screen.donald_parser import FUNCTIONS, part_of, tagged
 from definitive._notations.screen.geometry import at, point
@@ -50,14 +50,13 @@ def _display_screen(machine: Machine, display: Any, name: Any = MAIN) -> None:
     machine.model.store(DISPLAY + name, display.name)
 
 
-only_when_called(_open_display, "OpenDisplay")
-only_when_called(_display_screen, "DisplayScreen")
+CALLS.update(as_builtins({"OpenDisplay": _open_display, "DisplayScreen": _display_screen}))
 
 
 # DoNaLD's figures
 
 
-def _figure(name: str, function: Callable[..., Any], kinds: list[str]) -> None:
+def _figure(name: str, function: Callable[..., Any], kinds: list[str]) -> Function:
     def run(machine: Machine, arguments: list[Any]) -> Any:
         usage = f"Write {name}({', '.join(kinds)})."
         if len(arguments) != len(kinds):
@@ -71,23 +70,26 @@ def _figure(name: str, function: Callable[..., Any], kinds: list[str]) -> None:
                 return UNDEFINED
             raise EdenError(f"{name} has no answer for that: {error}. {usage}") from None
 
-    CALLS[name] = new_function("func", name, None, run)
+    return new_function("func", name, None, run)
 
 
-for _name, (_, _wanted, _function) in FUNCTIONS.items():
-    if _name not in NAMES:
-        _figure(_name, _function, ["figure" if "line" in k[1:] else k[0] for k in _wanted])
-
-# What DoNaLD itself writes with brackets, operators and selectors.
-_figure("cart", tagged(geometry.POINT), ["x", "y"])
-_figure("polar", tagged(geometry.POLAR), ["radius", "angle"])
-_figure("line", tagged(geometry.LINE), ["point", "point"])
-_figure("arc", tagged(geometry.ARC), ["point", "point", "degrees"])
-_figure("vector_add", partial(geometry.combined, operator.add), ["point", "point"])
-_figure("vector_sub", partial(geometry.combined, operator.sub), ["point", "point"])
-_figure("scalar_mult", geometry.times, ["point", "real"])
-_figure("scalar_div", lambda p, k: point(at(p) / k), ["point", "real"])
-_figure("polar_to_cart", lambda p: point(at(p)), ["point"])
-_figure("cart_to_polar", lambda p: [geometry.POLAR, *cmath.polar(at(p))], ["point"])
-for _which in "12xy":
-    _figure(f"dot{_which}", partial(part_of, which=_which), ["figure"])
+_FIGURES: dict[str, tuple[Callable[..., Any], list[str]]] = {
+    **{
+        name: (function, ["figure" if "line" in kinds[1:] else kinds[0] for kinds in wanted])
+        for name, (_, wanted, function) in FUNCTIONS.items()
+        if name not in NAMES
+    },
+    # What DoNaLD itself writes with brackets, operators and selectors.
+    "cart": (tagged(geometry.POINT), ["x", "y"]),
+    "polar": (tagged(geometry.POLAR), ["radius", "angle"]),
+    "line": (tagged(geometry.LINE), ["point", "point"]),
+    "arc": (tagged(geometry.ARC), ["point", "point", "degrees"]),
+    "vector_add": (partial(geometry.combined, operator.add), ["point", "point"]),
+    "vector_sub": (partial(geometry.combined, operator.sub), ["point", "point"]),
+    "scalar_mult": (geometry.times, ["point", "real"]),
+    "scalar_div": (lambda p, k: point(at(p) / k), ["point", "real"]),
+    "polar_to_cart": (lambda p: point(at(p)), ["point"]),
+    "cart_to_polar": (lambda p: [geometry.POLAR, *cmath.polar(at(p))], ["point"]),
+    **{f"dot{which}": (partial(part_of, which=which), ["figure"]) for which in "12xy"},
+}
+CALLS.update({name: _figure(name, *row) for name, row in _FIGURES.items()})
