@@ -193,26 +193,22 @@ def _define(first: Token, parser: Parser, run: Run) -> None:
 
 
 def is_unfinished(text: str) -> bool:
-    parser, depth = Parser(text, 0, None), 0
-    while parser.token.kind not in ("end", "switch", "bad"):
-        depth += {"{": 1, "}": -1}.get(parser.expect(parser.token.kind, "").kind, 0)
-    return depth > 0 or text.rstrip().endswith("\\")
+    kinds = Parser(text).skim()
+    return kinds.count("{") > kinds.count("}") or text.rstrip().endswith("\\")
 
 
 def definition(text: str, context: Any = None) -> Definition:
     scope, _, kind = context or ("", "", None)
     if context and not _declaration(context):
         raise ScriptError("Its context is damaged. Use another copy of the file.")
-    parser = Parser(text, 0, None)
+    parser = Parser(text)
     parser.scope = scope
     if kind == "openshape":
         members = parser.several(parser.expression) if text else []
         term = Term(kind, 0, partial(_group, members))
     else:
         term = parser.apply(kind, 0, partial(_as_type, kind), [parser.expression()])
-    formula = Drawing.read_by(parser, term, 0, context)
-    parser.expect("end", "Write one expression.")
-    return formula
+    return Drawing.read_by(parser, term, context)
 
 
 def _group(members: list[Term], values: Values) -> Any:

@@ -7,16 +7,16 @@ import operator
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from definitive._limits.limits import require_name
 from definitive._notations.eden.calls import CALLS
 from definitive._notations.eden.operators import divide, remainder
-from definitive._notations.reader import BLANKS, SPACE, STRING, Token, unquoted
+from definitive._notations.reader import BLANKS, SPACE, STRING, Token
 from definitive._notations.screen import geometry
 from definitive._notations.screen.figures import caption
 from definitive._notations.screen.geometry import POINT, at, point
-from definitive._notations.screen.terms import Term, TermReader, Values, number, text
+from definitive._notations.screen.terms import Signature, Term, TermReader, Values, number, text
 from definitive.values._kinds import Foreign
 
 _TOKEN = re.compile(
@@ -41,7 +41,6 @@ LEFT_OUT = ("graph", "image", "monitor", "impose", "alias", "range", "locus")
 _RARE_TESTS = ("parallel", "pt_betwn_pts", "distlarger", "distsmaller", "separates", "at")
 
 _REAL, _POINT, _LINE, _TEXT = ("real", "int"), ("point",), ("line",), ("char",)
-_CONSTANTS = {"pi": ("real", math.pi), "true": ("boolean", 1), "false": ("boolean", 0)}
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -67,8 +66,7 @@ def tagged(tag: str) -> Callable[..., Any]:
     return lambda *parts: [tag, *parts]
 
 
-# The type of the result (None for the first argument's), those of the arguments, and the code.
-FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any]]] = {
+FUNCTIONS: dict[str, Signature] = {
     **{
         name: ("real", [_REAL], getattr(math, name))
         for name in ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "log", "exp")
@@ -105,7 +103,9 @@ def observable(path: str) -> str:
 class Parser(TermReader):
     TOKEN = _TOKEN
     LEVELS = ("|| or", "&& and", "== !=", "< <= > >=", "//", "+ -", "* div mod")
-    TRUTH = "boolean", int
+    TRUTH, TEXT = ("boolean", int), "char"
+    CONSTANTS: ClassVar = {"pi": ("real", math.pi), "true": ("boolean", 1), "false": ("boolean", 0)}
+    FUNCTIONS = FUNCTIONS
     # The path of the openshape that the text is within.
     scope = ""
 
@@ -167,57 +167,34 @@ class Parser(TermReader):
 
         return self.apply(kind, left.start, compute, (left, right))
 
-    def operand(self) -> Term:
-        with self.nested():
-            if word := self.take("if"):
-                return self.choice(word.start)
-            if word := self.take("!", "not"):
-                return self.apply("boolean", word.start, lambda b: int(not b), [self.expression(2)])
-            if word := self.take("-"):
-                term = self.check(self.operand(), *_REAL, *_POINT)
-                return self.apply(term.type, word.start, _negated, [term])
-            return self._selected(self._primary())
+    def numeral(self, word: str) -> tuple[str, Any]:
+        return ("int", int(word)) if word.isdigit() else ("real", float(word))
 
-    def _selected(self, term: Term) -> Term:
-        selector = self.take("selector")
-        if selector is None:
-            return term
+    def selector(self, term: Term, selector: Token) -> tuple[str | None, Callable[[Any], Any]]:
         which = selector.text[1]
         self.check(term, "point", *_LINE * which.isdigit())
         kind = "point" if which in "xy" or term.type == "line" else term.type and "real"
-        with self.nested():
-            return self._selected(self.apply(kind, term.start, lambda v: part_of(v, which), [term]))
+        return kind, partial(part_of, which=which)
 
-    def _primary(self) -> Term:
-        token = self.take("number", "string", "name", "outside", "(", "[", "{")
-        kind, word, start = token = token or self.unexpected("Write a value or a name.")
-        if kind == "name" and word in FUNCTIONS and self.token.kind == "(":
-            result, wanted, function = FUNCTIONS[word]
-            terms = self.arguments(word, wanted)
-            result = result or ("shape" if terms[0].type == "openshape" else terms[0].type)
-            return self.apply(result, start, function, terms)
-        if kind == "outside":
-            return self._from_eden(word[:-1], start)
-        if kind == "name" and word not in _CONSTANTS:
-            name = observable(self.path(token))
-            term = self.source(name, start, self.declared_type(token))
-            return term._replace(value=partial(_as_declared, name))
-        if kind in ("(", "[", "{"):
-            return {"(": self._bracket, "[": self._line, "{": self._point}[kind](start)
-        literal: tuple[str, Any] = ("char", unquoted(word))
-        if kind != "string":
-            literal = _CONSTANTS.get(word) or (
-                ("int", int(word)) if word.isdigit() else ("real", float(word))
-            )
-        return Term(literal[0], start, lambda _: literal[1])
+    def _name(self, token: Token) -> Term:
+        name = observable(self.path(token))
+        term = self.source(name, token.start, self.declared_type(token))
+        return term._replace(value=partial(_as_declared, name))
 
-    def _from_eden(self, name: str, start: int) -> Term:
+    def _not(self, word: Token) -> Term:
+        return self.apply("boolean", word.start, lambda b: int(not b), [self.expression(2)])
+
+    def _minus(self, minus: Token) -> Term:
+        term = self.check(self.operand(), *_REAL, *_POINT)
+        return self.apply(term.type, minus.start, _negated, [term])
+
+    def _from_eden(self, token: Token) -> Term:
+        name, start = token.text.removesuffix("!"), token.start
         source = self.source(name, start, None)
         if not self.take("("):
             return source
         self.called.append(name)
-        terms = [] if self.token.kind == ")" else self.several(self.expression)
-        self.expect(")", "Close the bracket.")
+        terms = [] if self.take(")") else self.listed(")", "Close the bracket.")
 
         def call(values: Values) -> Any:
             function = values.get(name)
@@ -229,28 +206,41 @@ class Parser(TermReader):
 
         return Term(None, start, call)
 
-    def _bracket(self, start: int) -> Term:
+    def _bracket(self, opening: Token) -> Term:
         term = self.expression()
         self.expect(")", "Close the bracket.")
-        return term._replace(start=start)
+        return term._replace(start=opening.start)
 
-    def _line(self, start: int) -> Term:
-        terms = self.several(self.expression)
-        self.expect("]", "Write a line as [p, q], or an arc as [p, q, degrees].")
+    def _line(self, opening: Token) -> Term:
+        terms = self.listed("]", "Write a line as [p, q], or an arc as [p, q, degrees].")
         if len(terms) not in (2, 3):
-            self.refuse(start, "Write a line as [p, q], or an arc as [p, q, degrees].")
+            self.refuse(opening.start, "Write a line as [p, q], or an arc as [p, q, degrees].")
         for term, kinds in zip(terms, (_POINT, _POINT, _REAL), strict=False):
             self.check(term, *kinds)
         kind, tag = ("line", geometry.LINE) if len(terms) == 2 else ("arc", geometry.ARC)
-        return self.apply(kind, start, tagged(tag), terms)
+        return self.apply(kind, opening.start, tagged(tag), terms)
 
-    def _point(self, start: int) -> Term:
+    def _point(self, opening: Token) -> Term:
         usage = "Write a point as {x, y} or {radius @ angle}."
         first = self.check(self.expression(), *_REAL)
         tag = geometry.POLAR if self.take("@") else self.expect(",", usage) and POINT
         second = self.check(self.expression(), *_REAL)
         self.expect("}", usage)
-        return self.apply("point", start, lambda p, q: [tag, number(p), number(q)], (first, second))
+        return self.apply(
+            "point", opening.start, lambda p, q: [tag, number(p), number(q)], (first, second)
+        )
+
+    FORMS: ClassVar = {
+        "name": _name,
+        "outside": _from_eden,
+        "if": TermReader.choice,
+        "!": _not,
+        "not": _not,
+        "-": _minus,
+        "(": _bracket,
+        "[": _line,
+        "{": _point,
+    }
 
 
 def _as_declared(name: str, values: Values) -> Any:

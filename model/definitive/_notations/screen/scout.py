@@ -89,9 +89,8 @@ def _statement(parser: Parser, run: Run) -> None:
 
 def _define(parser: Parser, word: Token, run: Run) -> None:
     name, graph = word.text, run.model.graph
-    kind = parser.declared_type(name, word.start) or ""
+    kind = parser.declared_type(word) or ""
     joining = parser.take("&=") or not parser.expect("=", f"Write {name} = ...;")
-    parser.begin()
     start = parser.token.start
     term = parser.check(parser.expression(), kind, *(("box", "frame") * (kind in ("box", "frame"))))
     parser.account(graph.meter)
@@ -126,21 +125,17 @@ def _query(name: str, run: Run) -> None:
 
 
 def is_unfinished(text: str) -> bool:
-    parser, last = Parser(text, 0, None), ";"
-    while parser.token.kind not in ("end", "switch", "bad"):
-        last = parser.expect(parser.token.kind, "").kind
-    return parser.token.kind == "end" and last != ";"
+    parser = Parser(text)
+    return parser.skim()[-1:] not in ([], [";"]) and parser.token.kind == "end"
 
 
 def definition(text: str, context: Any = None) -> Definition:
     """`context` is "box" or "frame", if the value must be made one of those from the other."""
-    parser = Parser(text, 0, None)
+    parser = Parser(text)
     term = parser.expression()
     if context:
         term = parser.apply(context, 0, as_box if context == "box" else as_frame, [term])
-    formula = Layout.read_by(parser, term, 0, context)
-    parser.expect("end", "Write one expression.")
-    return formula
+    return Layout.read_by(parser, term, context)
 
 
 def write_definition(name: str, definition: Definition) -> str:

@@ -7,10 +7,18 @@ import operator
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
-from definitive._notations.reader import ROOT, SPACE, STRING, unquoted
-from definitive._notations.screen.terms import Term, TermReader, Values, leniently, number, text
+from definitive._notations.reader import ROOT, SPACE, STRING, Token
+from definitive._notations.screen.terms import (
+    Signature,
+    Term,
+    TermReader,
+    Values,
+    leniently,
+    number,
+    text,
+)
 from definitive._notations.screen.windows import (
     ATTRIBUTES,
     COLUMN,
@@ -67,8 +75,27 @@ def _shifted(box: list[float], dx: float, dy: float) -> list[float]:
     return [number(edge) + by for edge, by in zip(as_box(box), (dx, dy) * 2, strict=True)]
 
 
-# The type of the result (None for the first argument's), those of the arguments, and the code.
-_FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any]]] = {
+def _point_of(across: float, down: float, box: list[float]) -> list[float]:
+    left, top, right, bottom = map(number, as_box(box))
+    return [left + across * (right - left), top + down * (bottom - top)]
+
+
+# The type of an item, in each type that has numbered items.
+_ITEMS = {"point": "integer", "frame": "box", "display": "window"}
+# For each selector that is a word: the types that have it, its own type, and the code.
+_SELECTORS: dict[str, tuple[tuple[str, ...], str, Callable[[Any], Any]]] = {
+    "c": (_NUMBER, "integer", lambda n: number(n) * COLUMN),
+    "r": (_NUMBER, "integer", lambda n: number(n) * ROW),
+    **{
+        word: (("box", "frame"), "point", partial(_point_of, *where))
+        for word, where in _COMPASS.items()
+    },
+    **{
+        word: (("window",), kind, operator.itemgetter(at))
+        for at, (word, (kind, _)) in enumerate(ATTRIBUTES.items())
+    },
+}
+_FUNCTIONS: dict[str, Signature] = {
     "strlen": ("integer", [_STRING], lambda s: float(len(text(s)))),
     "strcat": ("string", [_STRING, _STRING], lambda s, t: text(s) + text(t)),
     "itos": ("string", [_NUMBER], _itos),
@@ -86,18 +113,19 @@ _FUNCTIONS: dict[str, tuple[str | None, list[tuple[str, ...]], Callable[..., Any
 class Parser(TermReader):
     TOKEN = _TOKEN
     LEVELS = ("||", "&&", "== != < <= > >=", "& //", "+ -", "* / %")
-    TRUTH = "integer", float
+    TRUTH, TEXT = ("integer", float), "string"
+    CONSTANTS: ClassVar = {name: ("integer", float(value)) for name, value in CONSTANTS.items()}
+    FUNCTIONS = _FUNCTIONS
 
-    def declared_type(self, name: str, at: int) -> str | None:
-        kind = self._type_of and self._type_of(name)
+    def declared_type(self, name: Token) -> str | None:
+        kind = self._type_of and self._type_of(name.text)
         if self._type_of and kind is None:
-            self.refuse(
-                at,
-                _LEFT_OUT.get(
-                    name, f"{name} is not declared. Write its type first: integer {name};"
-                ),
-            )
+            remedy = f"{name.text} is not declared. Write its type first: integer {name.text};"
+            self.refuse(name.start, _LEFT_OUT.get(name.text, remedy))
         return kind
+
+    def numeral(self, word: str) -> tuple[str, Any]:
+        return "integer", float(word)
 
     def binary(self, mark: str, left: Term, right: Term) -> Term:
         if mark == "//":
@@ -119,98 +147,72 @@ class Parser(TermReader):
 
         return self.apply(left.type, left.start, compute, (left, right))
 
-    def operand(self) -> Term:
-        with self.nested():
-            if minus := self.take("-"):
-                operand = self.check(self.operand(), "integer")
-                return self.apply("integer", minus.start, lambda n: 0.0 - number(n), [operand])
-            return self._selected(self._primary())
-
-    def _selected(self, term: Term) -> Term:
-        selector = self.take("selector")
-        if selector is None:
-            return term
+    def selector(self, term: Term, selector: Token) -> tuple[str | None, Callable[[Any], Any]]:
         word = SPELLINGS.get(selector.text[1:], selector.text[1:])
-        pick: Callable[[Any], Any]
         if word.isdigit():
-            self.check(term, "point", "frame", "display")
-            kind = {"point": "integer", "frame": "box", "display": "window"}.get(term.type or "")
-            pick = operator.itemgetter(int(word) - 1)
-        elif word in ("c", "r"):
-            self.check(term, "integer")
-            kind, pick = "integer", lambda n: number(n) * (COLUMN if word == "c" else ROW)
-        elif word in _COMPASS:
-            self.check(term, "box", "frame")
-            kind, pick = "point", partial(_point_of, *_COMPASS[word])
-        elif word in ATTRIBUTES:
-            self.check(term, "window")
-            kind, pick = ATTRIBUTES[word][0], operator.itemgetter(list(ATTRIBUTES).index(word))
-        else:
-            self.refuse(
-                selector.start, f"There is no .{word}. Use a number, a corner or an attribute."
-            )
-        with self.nested():
-            return self._selected(self.apply(kind, term.start, pick, [term]))
+            self.check(term, *_ITEMS)
+            return _ITEMS.get(term.type or ""), operator.itemgetter(int(word) - 1)
+        if word not in _SELECTORS:
+            message = f"There is no .{word}. Use a number, a corner or an attribute."
+            self.refuse(selector.start, message)
+        wanted, kind, pick = _SELECTORS[word]
+        self.check(term, *wanted)
+        return kind, pick
 
-    def _primary(self) -> Term:
-        token = self.take("number", "string", "name", "if", "(", "[", "{", "<")
-        kind, word, start = token or self.unexpected("Write a value or a name.")
-        if kind == "name" and word in _FUNCTIONS and self.token.kind == "(":
-            result, wanted, function = _FUNCTIONS[word]
-            terms = self.arguments(word, wanted)
-            return self.apply(result or terms[0].type, start, function, terms)
-        if kind == "name" and word not in CONSTANTS:
-            return self.source(word, start, self.declared_type(word, start))
-        if kind in ("number", "string", "name"):
-            value = unquoted(word) if kind == "string" else float(CONSTANTS.get(word, word))
-            return Term("string" if kind == "string" else "integer", start, lambda _: value)
-        if kind == "if":
-            term = self.choice(start)
-            self.expect("endif", "End the choice with endif.")
-            return term
-        return {"(": self._bracket, "[": self._box, "{": self._brace, "<": self._display}[kind](
-            start
-        )
+    def _name(self, name: Token) -> Term:
+        return self.source(name.text, name.start, self.declared_type(name))
 
-    def _bracket(self, start: int) -> Term:
-        terms = self.several(self.expression)
-        self.expect(")", "Close the bracket.")
+    def _negated(self, minus: Token) -> Term:
+        operand = self.check(self.operand(), "integer")
+        return self.apply("integer", minus.start, lambda n: 0.0 - number(n), [operand])
+
+    def _if(self, word: Token) -> Term:
+        term = self.choice(word)
+        self.expect("endif", "End the choice with endif.")
+        return term
+
+    def _bracket(self, opening: Token) -> Term:
+        terms = self.listed(")", "Close the bracket.")
         if len(terms) > 1 or terms[0].type == "box":
             boxes = [self.check(term, "box") for term in terms]
-            return self.apply("frame", start, lambda *each: list(each), boxes)
+            return self.apply("frame", opening.start, lambda *each: list(each), boxes)
         # With no types to go by, only its value tells a frame of one box from a bracketed point.
         return self.apply(
             terms[0].type,
-            start,
+            opening.start,
             lambda v: as_frame(v) if type(v) is list and _is_box(v) else v,
             terms,
         )
 
-    def _box(self, start: int) -> Term:
-        corner, *rest = self.several(self.expression)
-        self.expect("]", "Write a box as [point, point] or [point, rows, columns].")
+    def _box(self, opening: Token) -> Term:
+        corner, *rest = self.listed("]", "Write a box as [point, point] or [point, rows, columns].")
         self.check(corner, "point")
         if len(rest) == 1:
             return self.apply(
-                "box", start, lambda p, q: [*p, *q], [corner, self.check(rest[0], "point")]
+                "box", opening.start, lambda p, q: [*p, *q], [corner, self.check(rest[0], "point")]
             )
         if len(rest) != 2:
-            self.refuse(start, "Write a box as [point, point] or [point, rows, columns].")
+            self.refuse(opening.start, "Write a box as [point, point] or [point, rows, columns].")
         sizes = [self.check(term, "integer") for term in rest]
         return self.apply(
-            "box", start, lambda p, r, c: [*p, p[0] + c * COLUMN, p[1] + r * ROW], [corner, *sizes]
+            "box",
+            opening.start,
+            lambda p, r, c: [*p, p[0] + c * COLUMN, p[1] + r * ROW],
+            [corner, *sizes],
         )
 
-    def _brace(self, start: int) -> Term:
+    def _brace(self, opening: Token) -> Term:
         if self.token.kind == "}" or self.following().kind == ":":
-            return self._window(start)
+            return self._window(opening)
         x = self.check(self.expression(), "integer")
         self.expect(",", "Write a point as {x, y}.")
         y = self.check(self.expression(), "integer")
         self.expect("}", "Write a point as {x, y}.")
-        return self.apply("point", start, lambda *xy: [float(number(n)) for n in xy], (x, y))
+        return self.apply(
+            "point", opening.start, lambda *xy: [float(number(n)) for n in xy], (x, y)
+        )
 
-    def _window(self, start: int) -> Term:
+    def _window(self, opening: Token) -> Term:
         given = {}
         while not self.take("}"):
             word = self.expect("name", "Write attribute: value, or close the window with }.")
@@ -228,7 +230,7 @@ class Parser(TermReader):
         self.implied += ["DFalign"] * ("alignment" not in given)
         for name, shape in (("frame", as_frame), ("box", as_box)):
             if name in given:
-                given[name] = self.apply(name, start, shape, [given[name]])
+                given[name] = self.apply(name, opening.start, shape, [given[name]])
 
         def window(values: Values) -> list[Any]:
             parts = [
@@ -237,16 +239,28 @@ class Parser(TermReader):
             ]
             return values.graph.meter.check([*parts, values.node.name])
 
-        return Term("window", start, window)
+        return Term("window", opening.start, window)
 
-    def _display(self, start: int) -> Term:
+    def _display(self, opening: Token) -> Term:
         windows = [] if self.token.kind == ">" else self.several(self.operand, "/")
         self.expect(">", "Write a display as <window / window>.")
         for window in windows:
             self.check(window, "window")
         return Term(
-            "display", start, lambda v: v.graph.meter.check([leniently(w, v) for w in windows])
+            "display",
+            opening.start,
+            lambda v: v.graph.meter.check([leniently(w, v) for w in windows]),
         )
+
+    FORMS: ClassVar = {
+        "name": _name,
+        "-": _negated,
+        "if": _if,
+        "(": _bracket,
+        "[": _box,
+        "{": _brace,
+        "<": _display,
+    }
 
 
 def _default(values: Values, attribute: str) -> Any:
@@ -257,8 +271,3 @@ def _default(values: Values, attribute: str) -> Any:
 
 def _is_box(value: list[Any]) -> bool:
     return len(value) == 4 and all(isinstance(edge, int | float) for edge in value)
-
-
-def _point_of(across: float, down: float, box: list[float]) -> list[float]:
-    left, top, right, bottom = map(number, as_box(box))
-    return [left + across * (right - left), top + down * (bottom - top)]

@@ -6,13 +6,13 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from definitive._engine.node import FaultRead, Node
 from definitive._limits.limits import require_name
 from definitive._notations.eden.definitions import WithBuiltins
 from definitive._notations.eden.machine import NAMES
-from definitive._notations.reader import Reader
+from definitive._notations.reader import Reader, Token, unquoted
 from definitive._workspace import Workspace
 from definitive.errors import ScriptError
 from definitive.values import UNDEFINED, Failure
@@ -26,6 +26,8 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+# The type of a function's result (None for its first argument's), those of its arguments, and code.
+Signature: TypeAlias = tuple[str | None, list[tuple[str, ...]], Callable[..., Any]]
 _LONGEST_CHAIN, _MOST_SEARCHED = 200, 10_000
 
 
@@ -70,22 +72,35 @@ def leniently(term: Term, values: Values) -> Any:
 
 
 class TermReader(Reader):
-    """Parses expressions."""
+    """Parses expressions. Scout and DoNaLD each fill in the tables, and the last three methods."""
 
     # The type of a truth, and how to make one.
     TRUTH: tuple[str, Callable[[bool], Any]]
+    # What the type of a string is called.
+    TEXT: str
+    # The type and the value of each named constant.
+    CONSTANTS: ClassVar[dict[str, tuple[str, Any]]]
+    FUNCTIONS: dict[str, Signature]
+    # For each other kind of token that opens an operand, the method that reads the operand.
+    FORMS: ClassVar[dict[str, Callable[[Any, Token], Term]]]
 
-    def __init__(self, text: str, start: int, type_of: Callable[[str], str | None] | None) -> None:
+    def __init__(
+        self, text: str, start: int = 0, type_of: Callable[[str], str | None] | None = None
+    ) -> None:
         """Without `type_of`, names and types are not checked."""
         super().__init__(text, start)
         self._type_of = type_of
-        self.begin()
-
-    def begin(self) -> None:
-        """Start collecting the names that one definition reads, and where."""
+        # The names that have been read: those written, with their places, and those implied.
         self.mentions: list[tuple[int, int, str]] = []
         self.implied: list[str] = []
         self.called: list[str] = []
+
+    def skim(self) -> list[str]:
+        """Take all the tokens that can be read, and give their kinds."""
+        kinds = []
+        while self.token.kind not in (*self.ENDS, "bad"):
+            kinds.append(self.expect(self.token.kind, "").kind)
+        return kinds
 
     def source(self, name: str, start: int, kind: str | None) -> Term:
         self.mentions.append((start, self.end, require_name(name)))
@@ -107,16 +122,25 @@ class TermReader(Reader):
 
         return Term(kind, start, value)
 
-    def arguments(self, name: str, wanted: Sequence[Sequence[str]]) -> list[Term]:
-        opening = self.expect("(", f"Write {name}(...).")
-        terms = self.several(self.expression)
-        self.expect(")", "Separate the arguments with commas, and close the bracket.")
+    def _call(self, name: Token) -> Term:
+        result, wanted, function = self.FUNCTIONS[name.text]
+        opening = self.expect("(", "")
+        terms = self.listed(")", "Separate the arguments with commas, and close the bracket.")
         if len(terms) != len(wanted):
             usage = ", ".join(kinds[0] for kinds in wanted)
-            self.refuse(opening.start, f"These arguments do not fit. Write {name}({usage}).")
-        return [self.check(term, *kinds) for term, kinds in zip(terms, wanted, strict=True)]
+            self.refuse(opening.start, f"These arguments do not fit. Write {name.text}({usage}).")
+        terms = [self.check(term, *kinds) for term, kinds in zip(terms, wanted, strict=True)]
+        # An openshape that has been moved or turned is a shape.
+        result = result or ("shape" if terms[0].type == "openshape" else terms[0].type)
+        return self.apply(result, name.start, function, terms)
 
-    def choice(self, start: int) -> Term:
+    def listed(self, closing: str, remedy: str) -> list[Term]:
+        """Expressions with commas between, and the bracket that closes them."""
+        terms = self.several(self.expression)
+        self.expect(closing, remedy)
+        return terms
+
+    def choice(self, word: Token) -> Term:
         """What follows `if`."""
         test = self.expression()
         self.expect("then", "Write if ... then ... else ...")
@@ -125,7 +149,9 @@ class TermReader(Reader):
         no = self.expression()
         numbers = {yes.type, no.type} == {"int", "real"}
         kind = "real" if numbers else self.check(no, yes.type).type if yes.type else None
-        return Term(kind, start, lambda values: (yes if test.value(values) else no).value(values))
+        return Term(
+            kind, word.start, lambda values: (yes if test.value(values) else no).value(values)
+        )
 
     def expression(self, loosest: int = 0) -> Term:
         with self.nested():
@@ -150,6 +176,37 @@ class TermReader(Reader):
         return self.binary(mark, left, right)
 
     def operand(self) -> Term:
+        with self.nested():
+            return self._selected(self._primary())
+
+    def _selected(self, term: Term) -> Term:
+        if selector := self.take("selector"):
+            kind, pick = self.selector(term, selector)
+            with self.nested():
+                return self._selected(self.apply(kind, term.start, pick, [term]))
+        return term
+
+    def _primary(self) -> Term:
+        token = self.take("number", "string", *self.FORMS)
+        match token := token or self.unexpected("Write a value or a name."):
+            case Token("number", word):
+                kind, value = self.numeral(word)
+            case Token("string", word):
+                kind, value = self.TEXT, unquoted(word)
+            case Token("name", word) if word in self.CONSTANTS:
+                kind, value = self.CONSTANTS[word]
+            case Token("name", word) if word in self.FUNCTIONS and self.token.kind == "(":
+                return self._call(token)
+            case _:
+                return self.FORMS[token.kind](self, token)
+        return Term(kind, token.start, lambda _: value)
+
+    def numeral(self, word: str) -> tuple[str, Any]:
+        """The type and the value of a number."""
+        raise NotImplementedError
+
+    def selector(self, term: Term, selector: Token) -> tuple[str | None, Callable[[Any], Any]]:
+        """The type of a part such as `.1`, and how to pick it out."""
         raise NotImplementedError
 
     def binary(self, mark: str, left: Term, right: Term) -> Term:
@@ -194,11 +251,12 @@ class Typed(WithBuiltins):
     context: Any = field(default=None, kw_only=True)
 
     @classmethod
-    def read_by(cls, reader: TermReader, term: Term, start: int, context: Any = None) -> Self:
-        """The definition whose text `reader` has just finished."""
-        places = tuple((first - start, last - start, name) for first, last, name in reader.mentions)
+    def read_by(cls, reader: TermReader, term: Term, context: Any) -> Self:
+        """The definition that is the whole of the text which `reader` has just read."""
+        text, places = reader.text[: reader.end], tuple(reader.mentions)
+        reader.expect("end", "Write one expression.")
         written = tuple(dict.fromkeys([*(name for *_, name in places), *reader.implied]))
-        text, called = reader.text[start : reader.end], frozenset(reader.called)
+        called = frozenset(reader.called)
         return cls(text, written, term, context=context, called=called, places=places)
 
     def evaluate(self, graph: Workspace, node: Node) -> Any:
