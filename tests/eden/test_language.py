@@ -68,8 +68,12 @@ def test_expressions(expression, printed):
         ("srand(1); a = rand(); srand(1); write(a == rand(), a == rand(), type(a));", "10int"),
         ("autocalc = 0; x0 = 1;" + "".join(f"x{n + 1} is x{n} + 1;" for n in range(400))
          + "write(x400);", "401"),
+        ("t = 7; func f { para t; return eval(~t) + t; } write(f(1));", "8"),
+        ("k = 2; x is eval(eval(k) + 1) * eval(k); k = 0; ?x;",
+         "x is 3 * 2; /* current value of x is 6 */\n"
+         "x ~> []; /* x last changed by initialisation */\n"),
     ],
-    ids=range(21),
+    ids=range(23),
 )  # fmt: skip
 def test_scripts(script, printed):
     assert eden(script) == printed
@@ -88,6 +92,10 @@ def test_scripts(script, printed):
         ("func f { para a; x is a; }", 1, 23, "cannot use a local"),
         ("proc p { para n; x is eval(n); }", 1, 28, "when the text is read"),
         ("break;", 1, 1, "no loop"),
+        ("while (1) { func f { break; } }", 1, 22, "no loop"),
+        ("{ break; x = eval(1); }", 1, 3, "no loop"),
+        ("x is 1 + (y = 2);", 1, 11, "cannot assign"),
+        ("x = ${{ 1 }}$;", 1, 6, "JavaScript"),
         ("l = [1]; write(-l#);", 1, 10, "needs a number"),
         ('s = "a"; s[1] = "b";', 1, 10, "Only a char"),
         ("5.0 % 0;", 1, 1, "Division by zero"),

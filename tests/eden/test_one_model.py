@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from bills import Bill, scripted, state, values, watch
-from definitive import UNDEFINED, Failure, ScriptError, load, save
+from definitive import UNDEFINED, Failure, Model, ScriptError, load, save
 from definitive.games import Wordgame
 from folders import FORMATS
 
@@ -108,6 +108,13 @@ def test_everything_comes_back_with_no_action_run_and_no_die_rerolled(tmp_path, 
     assert (values(twin), str(twin.script)) == (values(model), str(model.script))
     script = "n = 5; write(seen, [letter], *p, alias(1), biggest(1, 2), e);"
     assert twin.script.run(script, notation="eden") == "[6,12]['x']['y',@]2213"
+
+
+@pytest.mark.parametrize("place", ["l", "l[1][2]", "l[-1]", '`"a [1]"`[3]'])
+def test_any_pointer_to_a_global_comes_back_from_a_file(tmp_path, place):
+    model = Model()
+    model.script.run(f"p = &{place};", notation="eden")
+    assert saved_and_loaded(model, tmp_path).p == model.p
 
 
 def test_a_file_of_format_version_1_opens_whole():

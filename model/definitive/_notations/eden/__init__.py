@@ -73,7 +73,7 @@ def run(text: str, start: int, run: Run) -> int:
     while not parser.at_end():
         start = parser.token.start
         try:
-            statement = parser.statement()
+            statement = parser.next_statement()
             parser.refuse_misplaced()
             parser.account(machine.meter)
             machine.run(statement)
@@ -96,7 +96,7 @@ def _place(error: ScriptError, text: str, statement: int) -> None:
 
 def is_unfinished(text: str) -> bool:
     parser = Parser(text, 0, lambda _: UNDEFINED)
-    return parser.stops_short(parser.statement)
+    return parser.stops_short(parser.next_statement)
 
 
 def _write_name(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -69,14 +70,15 @@ class ExpressionParser(Lexer):
         super().__init__(text, start)
         self._evaluate = evaluate
         self.scope = Scope()
+        # Where each `eval` starts and ends, and the text of its value, in order.
         self.evals: list[tuple[int, int, str]] = []
         # What is well formed but out of place, such as a `break` in no loop. It is refused once
         # its statement has been read, since a syntax error further on may be the true fault.
         self.misplaced: dict[int, str] = {}
 
-    def refuse_misplaced(self, since: int = 0) -> None:
-        if found := [at for at in self.misplaced if at >= since]:
-            self.refuse(min(found), self.misplaced[min(found)])
+    def refuse_misplaced(self) -> None:
+        if self.misplaced:
+            self.refuse(*min(self.misplaced.items()))
 
     def within(self, scope: Scope, read: Callable[[], T]) -> T:
         outer, self.scope = self.scope, scope
@@ -87,10 +89,10 @@ class ExpressionParser(Lexer):
     def source(self, start: int, end: int) -> str:
         """A part of the text, with the value of each `eval` written in."""
         pieces = []
-        for first, last, value in sorted(self.evals):
-            if start <= first and last <= end:
-                pieces += [self.text[start:first], value]
-                start = last
+        inside = self.evals[bisect(self.evals, (start,)) : bisect(self.evals, (end,))]
+        for first, last, value in inside:
+            pieces += [self.text[start:first], value]
+            start = last
         return "".join(pieces) + self.text[start:end]
 
     def address_of(self, term: Term) -> Code:
@@ -256,8 +258,11 @@ class ExpressionParser(Lexer):
 
     def _eval(self, start: int) -> Term:
         scope = Scope("eval", self.scope.locals) if self.scope.locals else Scope()
+        # It runs at once, so what is misplaced in it cannot wait for the end of the statement.
+        outside, self.misplaced = self.misplaced, {}
         term = self.within(scope, self.condition)
-        self.refuse_misplaced(start)
+        self.refuse_misplaced()
+        self.misplaced = outside
         if self._evaluate is None:
             self.refuse(term.start, "eval cannot be used here. Write the value itself.")
         value = self._evaluate(closures.placed(term.value, self.text, term.start))
@@ -265,6 +270,8 @@ class ExpressionParser(Lexer):
             text = literal(value)
         except UnwritableError:
             self.refuse(start, "eval gave a value that cannot be written down. Store it first.")
-        self.evals.append((start, self.end, f"({text})" if text[0] in "-&" else text))
+        written = f"({text})" if text[0] in "-&" else text
+        # It takes the place of any that are inside it.
+        self.evals[bisect(self.evals, (start,)) :] = [(start, self.end, written)]
         self.count(len(text))
         return Term(start, self.end, constant(value))

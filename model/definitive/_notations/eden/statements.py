@@ -25,9 +25,12 @@ _SIMPLE = ("do", "break", "continue", "return", "append", "insert", "delete", "s
 
 
 class Parser(ExpressionParser):
-    def statement(self) -> Code:
-        if not self._depth:
-            self.evals.clear()
+    def next_statement(self) -> Code:
+        """A statement that is inside no other, and so needs nothing from those before it."""
+        self.scope, self.evals = Scope(), []
+        return self._statement()
+
+    def _statement(self) -> Code:
         self.deeper()
         start = self.statement_start = self.token.start
         if word := self.take(*_COMPOUND):
@@ -93,13 +96,13 @@ class Parser(ExpressionParser):
     def _compound(self, word: Token) -> Code:
         match word.kind:
             case "{":
-                return closures.sequence(self._until_brace(word, self.statement))
+                return closures.sequence(self._until_brace(word, self._statement))
             case "if":
-                arms = [(self.condition().value, self.statement())]
+                arms = [(self.condition().value, self._statement())]
                 while self.take("else"):  # A long chain is kept flat.
                     if not self.take("if"):
-                        return closures.choice(arms, self.statement())
-                    arms.append((self.condition().value, self.statement()))
+                        return closures.choice(arms, self._statement())
+                    arms.append((self.condition().value, self._statement()))
                 return closures.choice(arms, NOTHING)
             case "while":
                 test = self.condition().value
@@ -122,7 +125,7 @@ class Parser(ExpressionParser):
         return code
 
     def _loop_body(self) -> Code:
-        return self.within(replace(self.scope, in_loop=True), self.statement)
+        return self.within(replace(self.scope, in_loop=True), self._statement)
 
     def _until_brace(self, opening: Token, item: Callable[[], T]) -> list[T]:
         items = []
@@ -138,7 +141,7 @@ class Parser(ExpressionParser):
             remedy = "A case takes one literal, with no sign."
             label = Label(self.value_of(self.take("@") or self.expect("literal", remedy)))
         else:
-            return self.statement()
+            return self._statement()
         self.expect(":", "End the label with a colon.")
         return label
 
@@ -180,7 +183,7 @@ class Parser(ExpressionParser):
         paras = {para: number for number, para in enumerate(names["para"], start=1)}
         scope = Scope("function", paras | dict.fromkeys(["$", *names["auto"]]))
         body = closures.sequence(
-            self.within(scope, lambda: self._until_brace(brace, self.statement))
+            self.within(scope, lambda: self._until_brace(brace, self._statement))
         )
 
         def run(machine: Machine, arguments: list[Any]) -> Any:
