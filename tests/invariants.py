@@ -17,7 +17,7 @@ def check(model):
         assert node.name == name
         assert node.given or node.dependents
         assert not node.due
-        assert not graph.loans.is_edited(node)
+        assert not graph.copies.is_edited(node)
         known = node.definition.names if node.definition else ()
         found = tuple(source.name for source in node.sources)
         assert (found[: len(known)] if node.tracked else found) == known

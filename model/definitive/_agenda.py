@@ -16,7 +16,7 @@ from itertools import count, islice
 from time import time_ns
 from typing import Any, cast
 
-from definitive._engine.journal import NOWHERE, Aside
+from definitive._engine.journal import NO_NODE, OtherState
 from definitive._engine.locks import Phases, block
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import dependents_of, reachable
@@ -90,7 +90,9 @@ class Agenda:
     def record(self) -> None:
         """Call this before altering any of the state."""
         if self._recorded_at != self._graph.savepoints:
-            self._graph.journal.add(NOWHERE, Aside(self._state(), self._state, self._put, True))
+            self._graph.journal.add(
+                NO_NODE, OtherState(self._state(), self._state, self._put, True)
+            )
             self._recorded_at = self._graph.savepoints
 
     def _state(self) -> tuple[Any, ...]:

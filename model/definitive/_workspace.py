@@ -11,9 +11,9 @@ from operator import attrgetter
 from typing import Any, Protocol
 
 from definitive._agenda import Agenda
-from definitive._engine.changes import Audience, Changes
-from definitive._engine.journal import NOWHERE, Aside, State
-from definitive._engine.node import Definition, Node
+from definitive._engine.changes import Changes, Observer
+from definitive._engine.journal import NO_NODE, OtherState, State
+from definitive._engine.node import Definition, Node, Role
 from definitive._engine.order import dependents_of, reachable
 from definitive._engine.settle import SettlingGraph
 from definitive._engine.tracking import Tracker
@@ -143,10 +143,10 @@ class Owner(Subject, Protocol):
 class Workspace(SettlingGraph):
     meter: Meter
 
-    def __init__(self, subject: Owner, audience: Audience, meter: Meter | None = None) -> None:
+    def __init__(self, subject: Owner, observer: Observer, meter: Meter | None = None) -> None:
         super().__init__(meter or Meter(self))
         self.subject = subject
-        self.changes = Changes(self, audience)
+        self.changes = Changes(self, observer)
         self.tracker = Tracker(self, self.changes.refresh)
         self.agenda = Agenda(self, self.meter.tick, lambda failure: self.console.failed(failure))
         self.console = Console()
@@ -177,12 +177,12 @@ class Workspace(SettlingGraph):
         if node.dependents and (askers := self.nodes.get(WHAT_IF)):
             self.make_due(filter(askers.dependents.__contains__, reachable([node], dependents_of)))
 
-    def read(self, name: str, *, lends: bool = True) -> Any:
+    def read(self, name: str, *, copy: bool = True) -> Any:
         """The value of a name that a formula has worked out as it runs."""
         node = self.tracker.mention(name) or self.node(name)
         if not self.settling:
             self.vet(name)
-        return self.tracker.read(node, lends=lends)
+        return self.tracker.read(node, copy=copy)
 
     def as_read(self) -> Workspace:
         """The graph that this thread reads when it reads the model: this one, or a fork of it."""
@@ -198,8 +198,8 @@ class Workspace(SettlingGraph):
         node = self.nodes.get(name)
         return node.definition if node else None
 
-    def role_of(self, name: str) -> str:
-        return getattr(self.definition_of(name), "role", "")
+    def role_of(self, name: str) -> Role:
+        return definition.role if (definition := self.definition_of(name)) else ""
 
     def path_of(self, cycle: list[Node]) -> tuple[str, ...]:
         ring, names = cycle[:-1], list[str]()
@@ -229,7 +229,7 @@ class Workspace(SettlingGraph):
                 node.serial = serial
 
         if (had := get()) != sorted(had):
-            self.journal.add(NOWHERE, Aside(had, get, put))
+            self.journal.add(NO_NODE, OtherState(had, get, put))
             put([next(self._serials) for _ in nodes])
             for node in nodes:  # So that whoever follows the journal looks at them again.
                 self.put(node, State(node.value, node.given, node.definition, node.sources))
@@ -241,6 +241,6 @@ class Workspace(SettlingGraph):
         found, *keys = name.split(".")
         for key in keys:
             node = self.tracker.mention(found) or self.nodes.get(found)
-            holder = None if node is None else self.tracker.read(node, lends=False)
+            holder = None if node is None else self.tracker.read(node, copy=False)
             found = holder.member(key) if isinstance(holder, Container) else f"{found}.{key}"
         return found

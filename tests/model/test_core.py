@@ -23,12 +23,12 @@ class Sum(Definition):
 
 
 class Nobody:
-    turns = ()
+    calls_due = ()
 
-    def hear(self, *_):
+    def note_entries(self, *_):
         pass
 
-    dismiss = hear
+    drop_calls = note_entries
 
 
 def test_the_core_settles_refuses_and_undoes_by_itself():

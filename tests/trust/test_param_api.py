@@ -15,7 +15,7 @@ from param.parameterized import Parameters, batch_call_watchers
 import definitive
 import definitive_dashboards
 from bills import Bill, scripted, watch
-from definitive import Failure, Is, Model, Part, what_if
+from definitive import DefinitiveError, Failure, Is, Model, Part, definition, what_if
 
 HOOKS = {"_register_watcher", "_spec_to_obj", "_update_deps"}
 
@@ -318,3 +318,16 @@ def test_depends_follows_an_object_that_comes_later_and_goes_with_undo():
     seen.clear()
     second.a, first.a = 8, 7
     assert seen == [7]
+
+
+@pytest.mark.parametrize("kind", [definition, property, lambda method: method])
+def test_an_input_read_through_super_is_refused_since_it_would_be_stale(kind):
+    class Base(Model):
+        price = param.Number(1)
+
+    with pytest.raises(DefinitiveError, match=r"Dear.double reads the input price.*self\.price"):
+
+        class Dear(Base):
+            @kind
+            def double(self):
+                return super().price * 2

@@ -1,5 +1,5 @@
-"""The core. It knows no param and no notation, and works with none of its plug-ins.
+"""The engine. It knows no param and no notation.
 
-Read it in this order: `node`, `order`, `journal`, `graph`, `tracking`, `changes`.
+Read it in this order: `node`, `order`, `journal`, `graph`, `settle`, `tracking`, `changes`.
 docs/architecture.md follows one change through it.
 """

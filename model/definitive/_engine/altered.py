@@ -27,7 +27,7 @@ class Altered:
         self.ever.add(node)
         self.now[node] = None
 
-    def taken(self, node: Node, result: Any) -> Any:
+    def own_copy(self, node: Node, result: Any) -> Any:
         """Our own copy of what Python code has returned, which it may still hold and later edit."""
         if type(result) in UNCHANGING:
             return result
@@ -38,7 +38,7 @@ class Altered:
             self._returned += shared_in(own)
         return own
 
-    def is_news(self, node: Node, is_same: bool) -> bool:
+    def is_change(self, node: Node, is_same: bool) -> bool:
         """Whether the result that a definition has just given counts as a change."""
         if not (self._returned or self.now):
             return not is_same
@@ -54,7 +54,7 @@ class Altered:
             self.add(node)
         return is_altered or not is_same
 
-    def in_doubt(self, nodes: Iterable[Node]) -> Iterator[Node]:
+    def to_run_again(self, nodes: Iterable[Node]) -> Iterator[Node]:
         """Going back gives these nodes their old values, but cannot reverse an edit in place.
 
         So those that such an edit bears on are to run again.

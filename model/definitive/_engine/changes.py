@@ -14,7 +14,7 @@ from threading import get_ident
 from typing import Any, Protocol
 from weakref import WeakMethod
 
-from definitive._engine.journal import Aside, History, Journal, Request, State
+from definitive._engine.journal import History, Journal, OtherState, Request, State
 from definitive._engine.locks import Block, Lock, Phases, finish
 from definitive._engine.node import Node
 from definitive._engine.settle import SettlingGraph
@@ -25,19 +25,19 @@ from definitive.values._kinds import same
 _blocks_here: ContextVar[tuple[object, ...]] = ContextVar("blocks_here", default=())
 
 
-class Audience(Protocol):
+class Observer(Protocol):
     """Whoever wants to know what changed."""
 
     @property
-    def turns(self) -> Sized:
+    def calls_due(self) -> Sized:
         """The calls that are due."""
 
-    def hear(self, journal: Journal, start: int) -> None:
+    def note_entries(self, journal: Journal, start: int) -> None:
         """Take note of the entries from `start` on, which lead up to a settled state."""
 
     def call_next(self) -> None: ...
 
-    def dismiss(self) -> None:
+    def drop_calls(self) -> None:
         """Drop the calls that are still due."""
 
 
@@ -65,8 +65,8 @@ class Change:
 class Changes:
     """The changes made to one graph."""
 
-    def __init__(self, graph: SettlingGraph, audience: Audience) -> None:
-        self.graph, self.audience = graph, audience
+    def __init__(self, graph: SettlingGraph, observer: Observer) -> None:
+        self.graph, self.observer = graph, observer
         self.history = History()
         self.lock = Lock(lambda: not graph.settling and (self.open is None or self.open.telling))
         # The innermost change that is open.
@@ -74,7 +74,7 @@ class Changes:
         # Views, which hear of the end of every change, even one that altered no value.
         self.listeners: list[WeakMethod[Callable[[Journal], None]]] = []
         # How many entries the audience has heard of.
-        self._heard = 0
+        self._noted = 0
 
     def make(self, request: Request | None, edit: Callable[..., object], *arguments: Any) -> None:
         """Call `edit` as one change. `request` is how the history describes it."""
@@ -143,10 +143,10 @@ class Changes:
                 self.graph.meter.start()
             yield
 
-    def notice(self) -> None:
+    def update_observer(self) -> None:
         """Let the audience hear of what is new."""
-        start, self._heard = self._heard, len(self.graph.journal.nodes)
-        self.audience.hear(self.graph.journal, start)
+        start, self._noted = self._noted, len(self.graph.journal.nodes)
+        self.observer.note_entries(self.graph.journal, start)
 
     def _transaction(
         self,
@@ -174,8 +174,8 @@ class Changes:
                 change.outer.requests += requests
             else:
                 self._settle(change, ending=True)
-                self.notice()
-                if self.audience.turns:
+                self.update_observer()
+                if self.observer.calls_due:
                     errors = self._tell(change, complete)
                 record() if record else self._record(requests)
             change.is_over = True
@@ -211,7 +211,7 @@ class Changes:
             graph.meter.start()
         graph.savepoints += 1
         if is_block and not outer:
-            graph.loans.batch = graph.savepoints
+            graph.copies.batch = graph.savepoints
         journal, timed = graph.journal, request is not None or bool(outer and outer.timed)
         was_settled, block = outer is None or graph.is_settled, object() if is_block else None
         length = len(journal.nodes)
@@ -228,21 +228,21 @@ class Changes:
         """Call every watcher that is due. What they assign joins the change, or else is dropped."""
         graph, errors = self.graph, []
         change.telling, change.timed, change.requests = True, False, []
-        while self.audience.turns:
+        while self.observer.calls_due:
             graph.busy = False
             try:
-                self.audience.call_next()
+                self.observer.call_next()
             except Exception as error:
                 if isinstance(error, LimitError) and not complete:
                     raise
                 errors.append(error)
             if graph.busy and complete:
-                graph.roll_back(self._heard, was_settled=True)
-                graph.journal.truncate(self._heard)
+                graph.roll_back(self._noted, was_settled=True)
+                graph.journal.truncate(self._noted)
                 self._settle(change)
             elif graph.busy:
                 self._settle(change, ending=True)
-                self.notice()
+                self.update_observer()
         return errors
 
     def _record(self, requests: list[Request]) -> None:
@@ -261,16 +261,16 @@ class Changes:
         graph, length = self.graph, len(self.graph.journal.nodes)
         self.open, change.timed, graph.busy = change, False, True
         graph.roll_back(0, was_settled=True)
-        graph.loans.discard_edits(change.savepoints)
+        graph.copies.discard_edits(change.savepoints)
         with suppress(LimitError):
             if (
                 not graph.is_settled
             ):  # What follows from an edit that cannot be reversed must run again.
                 self._settle(change)
-            if self._heard:
-                self.audience.dismiss()
-                self._heard = length
-                self.notice()
+            if self._noted:
+                self.observer.drop_calls()
+                self._noted = length
+                self.update_observer()
                 self._tell(change, complete=True)
             change.is_over = True
 
@@ -281,24 +281,24 @@ class Changes:
             if not change.is_over and not self._is_final(change):
                 graph.roll_back(change.length, was_settled=change.was_settled)
                 graph.journal.truncate(change.length)
-                graph.loans.discard_edits(change.savepoints)
-                self._heard = min(self._heard, change.length)
+                graph.copies.discard_edits(change.savepoints)
+                self._noted = min(self._noted, change.length)
             if change.block:
                 _blocks_here.set(tuple(b for b in _blocks_here.get() if b is not change.block))
             if change.outer:
                 self.open = change.outer
             else:
-                self.audience.dismiss()
+                self.observer.drop_calls()
                 graph.altered.now.clear()
-                graph.loans.batch = 0
-                self.open, self._heard, graph.journal, graph.busy = None, 0, Journal(), False
+                graph.copies.batch = 0
+                self.open, self._noted, graph.journal, graph.busy = None, 0, Journal(), False
         if took_lock:
             self.lock.release(get_ident())
 
 
 def _did_something(journal: Journal) -> bool:
     for place, old in enumerate(journal.olds):
-        if type(old) is Aside:
+        if type(old) is OtherState:
             if old.always_counts or not same(old.value, old.get()):
                 return True
         elif type(old) is State or old is not journal.nodes[place].value:

@@ -14,8 +14,8 @@ from math import inf
 from typing import Any
 
 from definitive._engine.altered import Altered
-from definitive._engine.journal import NOWHERE, Aside, Journal, State
-from definitive._engine.lending import Loans
+from definitive._engine.copies import Copies
+from definitive._engine.journal import NO_NODE, Journal, OtherState, State
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import cycle_through, new_heights, reachable, sources_of
 from definitive._engine.plugins import Meter, Scheduler
@@ -46,7 +46,7 @@ class Graph:
         self._heights: list[int] = []
         # Every node that is lower than this is known to have settled.
         self.settled_below: float = -inf
-        self.loans, self.altered = Loans(), Altered()
+        self.copies, self.altered = Copies(), Altered()
         # While this is False a node's value may be read as it is. Only `Changes` sets it.
         self.busy = False
         # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
@@ -142,7 +142,7 @@ class Graph:
     def guard(self, node: Node, admit: Callable[[Any], Any] | None) -> None:
         """Give a node another check on the values that it computes."""
         put = partial(setattr, node, "admit")
-        self.journal.add(NOWHERE, Aside(node.admit, lambda: node.admit, put))
+        self.journal.add(NO_NODE, OtherState(node.admit, lambda: node.admit, put))
         put(admit)
         self.rewired(node)
 
@@ -202,7 +202,7 @@ class Graph:
     def _write(self, node: Node, value: Any) -> None:
         old, node.value = node.value, value
         if type(old) not in SCALARS and old is not value:
-            self.loans.end(node)
+            self.copies.end(node)
             self.meter.replaced(old)
         if type(value) is Failure and _is_cyclic(node):
             self.cyclic.add(node)
@@ -248,13 +248,13 @@ class Graph:
         for node, old in reversed(list(journal.entries(start))):
             if type(old) is State:
                 self.put(node, old)
-            elif type(old) is Aside:
+            elif type(old) is OtherState:
                 self.journal.add(node, old._replace(value=old.get()))
                 old.put(old.value)
             else:
                 self.journal.add(node, node.value)
                 self._write(node, old)
-        self.make_due(self.altered.in_doubt(nodes))
+        self.make_due(self.altered.to_run_again(nodes))
 
     def roll_back(self, length: int, *, was_settled: bool) -> None:
         """Return to the state in which the journal had this length."""

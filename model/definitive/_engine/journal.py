@@ -25,7 +25,7 @@ class State(NamedTuple):
     sources: tuple[Node, ...]
 
 
-class Aside(NamedTuple):
+class OtherState(NamedTuple):
     """Something that no node holds, such as a link: what it was, and how to get and put it."""
 
     value: Any
@@ -35,7 +35,7 @@ class Aside(NamedTuple):
     always_counts: bool = False
 
 
-NOWHERE = Node("", -1)
+NO_NODE = Node("", -1)
 """The node of an entry that is about none."""
 
 

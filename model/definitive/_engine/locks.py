@@ -1,10 +1,11 @@
-"""Taking turns with a model, so that nothing is left locked and nobody waits for ever."""
+"""A lock that linked models cannot deadlock on, and a `with` that no interrupt can leave open."""
 
 from __future__ import annotations
 
 import threading
 import weakref
 from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial, wraps
 from threading import get_ident
 from typing import Any, ParamSpec
@@ -104,11 +105,11 @@ class Lock:
         except RuntimeError:
             pass
 
-    @block
-    def held(self) -> Phases:
-        if self.holder == (me := get_ident()):
-            yield
-            return
+    def held(self) -> AbstractContextManager[None]:
+        return nullcontext() if self.holder == get_ident() else Block(self._holding)
+
+    def _holding(self) -> Phases:
+        me = get_ident()
         try:
             self.take(me)
             yield

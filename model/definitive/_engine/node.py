@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from definitive.values._faults import FAULTS, UNDEFINED
+
+# What a dot after an observable's name goes into, if anything.
+Role = Literal["", "table", "column", "part"]
 
 
 class Definition(ABC):
@@ -53,7 +56,7 @@ class Definition(ABC):
     is_statement: ClassVar[bool] = False  # Whether the text is a whole declaration, as a func's is.
     acts: ClassVar[bool] = False  # Whether it is an action.
     waits: ClassVar[bool] = False  # Whether a scheduled reader waits with it for an unset source.
-    role: ClassVar[str] = ""  # What a dot after its name goes into: a "table", "column" or "part".
+    role: ClassVar[Role] = ""
     builtins: frozenset[str] = frozenset()  # Those that it names, which an observable would shadow.
 
     def as_written(self) -> Definition | None:
@@ -139,7 +142,7 @@ class Node:
         return self.definition and self.definition.as_written()
 
     @property
-    def role(self) -> str:
+    def role(self) -> Role:
         return self.definition.role if self.definition else ""
 
     @property

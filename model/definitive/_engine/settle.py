@@ -220,7 +220,7 @@ class SettlingGraph(Graph):
 
     def store(self, node: Node, new: Any) -> bool:
         """Give a node a computed value. Returns whether it differs from the last."""
-        changed = self.altered.is_news(node, same(node.value, new))
+        changed = self.altered.is_change(node, same(node.value, new))
         self.journal.add(node, node.value)
         if changed:
             self._pass_on(node)

@@ -14,8 +14,8 @@ from itertools import islice, pairwise
 from typing import Any, cast
 
 from definitive._engine.blame import to_blame
+from definitive._engine.copies import RunCopier
 from definitive._engine.journal import State
-from definitive._engine.lending import Lender
 from definitive._engine.node import FaultRead, Node, StandIn
 from definitive._engine.order import lifting
 from definitive._engine.settle import Abandon, SettlingGraph, settling_here
@@ -62,8 +62,8 @@ class Tracker:
         # While a tracked definition runs: what it has read so far, as an ordered set.
         self._reads: dict[Node, None] | None = None
         self._notes: _Notes | None = None
-        self._lender: Lender | None = None
-        self.kind_of_lender = Lender
+        self._copier: RunCopier | None = None
+        self.kind_of_copier = RunCopier
         # The names of the definitions that have been seen to call a function that edits data.
         self._editors: set[str] = set()
         # How often each node has been abandoned since it last ran to its end, and in which change.
@@ -72,11 +72,11 @@ class Tracker:
         # A definition that makes a model of its own may read it freely.
         self._maker = running_here()
 
-    def read(self, node: Node, lends: bool = True) -> Any:
+    def read(self, node: Node, copy: bool = True) -> Any:
         """The fresh value of a node. Every read from Python comes here.
 
-        If the value could be edited, this `lends` a copy. Our own code edits nothing, and so can
-        do without one.
+        If the value could be edited, this gives a copy of it. Our own code edits nothing, and so
+        passes `copy=False`.
         """
         graph, value, reader = self._graph, node.value, settling_here.get()
         if reader is None:
@@ -84,27 +84,27 @@ class Tracker:
                 value = self._refresh(node)
         elif reader is not graph or self._reads is None:
             if fork := graph.fork_here():
-                return fork.read(node.name, lends=lends)
-            return self._read_untracked(node, lends)
+                return fork.read(node.name, copy=copy)
+            return self._read_untracked(node, copy)
         elif node.height < graph.settled_below and type(value) in _PLAIN:
             self._reads[node] = None
             return value
         else:
-            return self._read_with_care(node, lends)
-        if type(value) in UNCHANGING or not lends:
+            return self._read_with_care(node, copy)
+        if type(value) in UNCHANGING or not copy:
             return value
-        return graph.loans.lend(node, value, graph.savepoints)
+        return graph.copies.for_python(node, value, graph.savepoints)
 
-    def _read_untracked(self, node: Node, lends: bool) -> Any:
+    def _read_untracked(self, node: Node, copy: bool) -> Any:
         """For a definition that cannot follow what it reads, or a task that one once started."""
         if settling_here.get() is self._graph:
             self.warn(f"reads {node.name} through an object", "Make it a @definition.")
         else:
             link = f"model[{node.name!r}] = other.param[{node.name!r}]"
             self.warn(f"reads {node.name} of another model", f"Link an observable to it: {link}.")
-        return copy_of(self._refresh(node)) if lends else self._refresh(node)
+        return copy_of(self._refresh(node)) if copy else self._refresh(node)
 
-    def _read_with_care(self, node: Node, lends: bool) -> Any:
+    def _read_with_care(self, node: Node, copy: bool) -> Any:
         graph, value = self._graph, node.value
         if node.definition and node.definition.is_lazy:
             self._noting()
@@ -112,18 +112,18 @@ class Tracker:
         self.add_source(node)
         if type(value) in _UNSOUND:
             self.passed_on(value)
-        if type(value) in UNCHANGING or not lends:
+        if type(value) in UNCHANGING or not copy:
             return value
-        self._lender = self._lender or self.kind_of_lender(graph.loans.guard)
-        return graph.loans.lend_for_a_run(node, value, self._lender)
+        self._copier = self._copier or self.kind_of_copier(graph.copies.guard)
+        return graph.copies.for_a_run(node, value, self._copier)
 
-    def lender(self) -> Lender:
+    def copier(self) -> RunCopier:
         """What copies values for the running definition, each once however often it is read."""
-        lender = self._lender if self.is_tracking else None
-        lender = lender or self.kind_of_lender(self._graph.loans.guard)
+        copier = self._copier if self.is_tracking else None
+        copier = copier or self.kind_of_copier(self._graph.copies.guard)
         if self.is_tracking:
-            self._lender = lender
-        return lender
+            self._copier = copier
+        return copier
 
     def call(self, function: Any, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
         """Call a Python function for a formula. It gives a fault if it has made use of one.
@@ -132,15 +132,15 @@ class Tracker:
         a table would be slow, so the calls share their copies until that proves to matter. Then
         the definition runs again, with none shared.
         """
-        outer, notes, node = self._lender, self._notes, self._graph.running
+        outer, notes, node = self._copier, self._notes, self._graph.running
         is_apart = node is not None and node.name in self._editors
         earlier = len(notes.faults) if notes else 0
         try:
-            self._lender = None if is_apart else outer
+            self._copier = None if is_apart else outer
             if options or not UNCHANGING.issuperset(map(type, arguments)):
-                lend = self.lender()
-                arguments = (*map(lend, arguments),)
-                options = {key: lend(option) for key, option in options.items()}
+                copy = self.copier()
+                arguments = (*map(copy, arguments),)
+                options = {key: copy(option) for key, option in options.items()}
             value = function(*arguments, **options)
             return self._with_faults(value, None, earlier) if self._notes else value
         except Exception as error:
@@ -148,12 +148,12 @@ class Tracker:
         finally:
             if self._notes:
                 del self._notes.faults[earlier:]
-            if (lender := self._lender) and self._reads is not None:
+            if (copier := self._copier) and self._reads is not None:
                 self._noting().calls += 1
             if is_apart:
-                self._lender = outer
-                if lender:
-                    lender.end()
+                self._copier = outer
+                if copier:
+                    copier.end()
 
     def passed_on(self, value: Any) -> Any:
         """Hand a value to Python code, which may be a definition that takes on its faults."""
@@ -205,21 +205,21 @@ class Tracker:
                 return self._outcome(node, reads, None, error)
             return self._outcome(node, reads, value, None)
         finally:
-            notes, lender = self._notes, self._lender
-            self._reads = self._notes = self._lender = None
+            notes, copier = self._notes, self._copier
+            self._reads = self._notes = self._copier = None
             if notes:
                 contagious.set(notes.was_contagious)
-            if lender:
-                lender.end()
+            if copier:
+                copier.end()
 
     def _outcome(
         self, node: Node, reads: dict[Node, None], value: Any, error: BaseException | None
     ) -> Any:
         if tuple(reads) != node.sources:
             self.relink(node, tuple(reads))
-        notes, lender = self._notes, self._lender
+        notes, copier = self._notes, self._copier
         is_shared = notes and notes.calls > 1 and node.name not in self._editors
-        if notes and lender and is_shared and (lender.end() or lender.has_edits()):
+        if notes and copier and is_shared and (copier.end() or copier.has_edits()):
             self._editors.add(node.name)
             notes.abandoned = True
         if notes and notes.abandoned and notes.cycle is None:

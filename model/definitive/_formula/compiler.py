@@ -207,8 +207,8 @@ class Compiler(Names):
                 )
 
     def _loop(self, each: ast.expr, clauses: list[ast.comprehension]) -> Term:
-        outer = self._locals, self._wary
-        self._locals, self._wary = dict(self._locals), set(self._wary)
+        outer = self._locals, self._may_be_faults
+        self._locals, self._may_be_faults = dict(self._locals), set(self._may_be_faults)
         translated = []
         # Ten turns of a light loop are too short to matter, so it looks at the clock less often.
         parts = [part for tree in (each, *clauses) for part in ast.walk(tree)]
@@ -217,11 +217,11 @@ class Compiler(Names):
         for clause in clauses:
             if clause.is_async or len(clauses) > _SHORT_CHAIN:
                 self._refuse(clause.target, "A formula cannot loop like this. Simplify it.")
-            items, is_wary = self._items(clause.iter, pace)
-            translated.append(f"for {self._target(clause.target, is_wary)} in {items}")
+            items, may_be_fault = self._items(clause.iter, pace)
+            translated.append(f"for {self._target(clause.target, may_be_fault)} in {items}")
             translated += [f"if {test}" for test in self._all(clause.ifs)]
         loop = Term(f"({self._translate(each)} {' '.join(translated)})")
-        self._locals, self._wary = outer
+        self._locals, self._may_be_faults = outer
         return loop
 
     def _items(self, tree: ast.expr, pace: str = "") -> tuple[Term, bool]:
@@ -240,7 +240,7 @@ class Compiler(Names):
                         found = Term(f"meter.{pace}({found})") if pace else plain(list, found)
                     elif not pace:
                         found = metered(library.FUNCTIONS["list"], found)
-                    return found, any(is_wary for _, is_wary in inner)
+                    return found, any(may_be_fault for _, may_be_fault in inner)
         if isinstance(tree, ast.Subscript) and isinstance(tree.slice, ast.Slice):
             whole = self._whole_column(tree.value)
             column = whole and Term(f"{whole}[{self._translate(tree.slice)}]")
@@ -249,15 +249,15 @@ class Compiler(Names):
         items = column or self._translate(tree)
         return Term(f"meter.{pace}({items})") if pace else items, bool(column)
 
-    def _target(self, tree: ast.expr, is_wary: bool) -> str:
+    def _target(self, tree: ast.expr, may_be_fault: bool) -> str:
         match tree:
             case ast.Name(name):
-                (self._wary.add if is_wary else self._wary.discard)(name)
+                (self._may_be_faults.add if may_be_fault else self._may_be_faults.discard)(name)
                 return self._locals.setdefault(name, f"x{len(self._locals)}")
             case ast.Tuple(parts) | ast.List(parts):
-                return packed([self._target(part, is_wary) for part in parts])
+                return packed([self._target(part, may_be_fault) for part in parts])
             case ast.Starred(part):
-                return f"*{self._target(part, is_wary)}"
+                return f"*{self._target(part, may_be_fault)}"
         self._refuse(tree, "A formula cannot assign to this. Loop over a plain name.")
 
     def _function(self, tree: ast.expr) -> library.Function | None:

@@ -279,7 +279,7 @@ class Translation(Compiler):
 
     def _lifted(self, kind: type[_Lifted], tree: ast.expr, parameters: tuple[str, ...]) -> Code:
         bound = self._scope.bound.union(self._locals)
-        scope = replace(self._scope, bound=bound, wary=frozenset(self._wary))
+        scope = replace(self._scope, bound=bound, may_be_faults=frozenset(self._may_be_faults))
         inner = kind(self._text, self._shadowed, scope, tree, parameters, self._depth)
         self.builtins |= inner.builtins
         self.paths |= inner.paths
@@ -320,7 +320,7 @@ class _Lifted(Translation):
 
     def _begin(self, tree: ast.expr) -> Term:
         self._locals = {name: f"x{place}" for place, name in enumerate(self._parameters)}
-        self._wary -= self._locals.keys()
+        self._may_be_faults -= self._locals.keys()
         self._depth = self._outer_depth
         return self._translate(tree)
 

@@ -50,7 +50,7 @@ def _kept(graph: Workspace, node: Node, result: Any) -> Any:
     for source in node.sources if type(result) is tuple and result else ():
         if source.value is result and source.role == "column":
             return whole_column(node.name, result)
-    return graph.altered.taken(node, result)
+    return graph.altered.own_copy(node, result)
 
 
 def _source(function: Any) -> str | None:

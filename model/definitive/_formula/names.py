@@ -34,7 +34,7 @@ class Names:
         self.constants: list[Any] = []
         self._locals: dict[str, str] = {}
         # The locals that take their values from a column, and so may hold a fault.
-        self._wary = set(scope.wary)
+        self._may_be_faults = set(scope.may_be_faults)
         # The observables that it reads, in the order written, and every place where it does.
         self.sources: dict[str, str] = {}
         self.mentions: dict[ast.expr, str] = {}
@@ -155,7 +155,7 @@ class Names:
         name = tree.id
         if self._is_local(name):
             local = self._local(name)
-            checked = plain(cells.sound_item, local).code if name in self._wary else local
+            checked = plain(cells.sound_item, local).code if name in self._may_be_faults else local
             return Term(checked, local * self._is_quick, checked, (local,))
         if name.startswith("__"):
             self._refuse(tree, "A formula cannot use a name that starts with two underscores.")

@@ -22,7 +22,7 @@ class Scope:
     roles: frozenset[tuple[str, str]] = frozenset()
     # For a function: the variables of the formula around it, and those of them that may be faults.
     bound: frozenset[str] = frozenset()
-    wary: frozenset[str] = frozenset()
+    may_be_faults: frozenset[str] = frozenset()
 
     @property
     def is_column(self) -> bool:

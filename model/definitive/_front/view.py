@@ -33,7 +33,7 @@ from definitive._observables import rename
 from definitive._questions import why
 from definitive._storage import loader, reader, script_text, snapshots
 from definitive._tables import relations
-from definitive._tables.rules import Worked
+from definitive._tables.rules import Calculated
 from definitive._workspace import ABOUT, CELLS, is_hidden, owner_of
 from definitive.errors import ScriptError
 from definitive.values._descriptions import Description
@@ -143,7 +143,7 @@ class View:
     def rank(self, name: str) -> tuple[int, int]:
         """What is worked out earlier has a lower rank. That holds within a table's row too."""
         node = self._graph.node(name)
-        if isinstance(rule := node.definition, Worked) and rule.loop_node:
+        if isinstance(rule := node.definition, Calculated) and rule.loop_node:
             return node.sources[0].height, rule.place
         return node.height, 0
 

@@ -29,7 +29,7 @@ def notes(namespace: Namespace) -> list[str]:
 
 
 def _value(namespace: Namespace, node: Node) -> str:
-    value = namespace.tracker.read(node, lends=False)
+    value = namespace.tracker.read(node, copy=False)
     if node.role == "part":
         return f"<part: {type(value).__name__}>"
     text = in_format(namespace.observables, node.name, value, 100)

@@ -17,6 +17,7 @@ from definitive._observables.namespace import Namespace
 from definitive._param.declarations import declarations_of, definition_of, expand_families
 from definitive._param.mistakes import (
     refuse_declaration,
+    refuse_inputs_through_super,
     refuse_nested_declarations,
     review_formulas,
     warn_of_misspellings,
@@ -72,6 +73,7 @@ class Model(param.Parameterized):
         review_formulas(
             cls, declared, has_parts=any(isinstance(p, Part) for p in declared.values())
         )
+        refuse_inputs_through_super(cls, declared)
         warn_of_misspellings(cls, declared)
 
     def __init__(self, **values: Any) -> None:

@@ -43,7 +43,7 @@ def assign(catalog: Catalog, name: str, value: Any, *, checked: bool = False) ->
         return catalog.changes.make((written, value), _assign, catalog, name, value, checked)
     catalog.changes.make(request := [written, value], _assign, catalog, name, value, checked)
     # The history is put into words only when it is read, and Python may edit its value by then.
-    if graph.loans.as_lent(node := graph.node(name)) is value:
+    if graph.copies.as_python_has_it(node := graph.node(name)) is value:
         request[1] = node.value
 
 
@@ -51,14 +51,14 @@ def _assign(catalog: Catalog, name: str, value: Any, checked: bool) -> None:
     graph, watchers = catalog.graph, catalog.watchers
     node = graph.node(name)
     is_told = watchers.telling and watchers.is_telling(name)
-    if is_told and _is_echo(graph.tracker.read(node, lends=False), value):
+    if is_told and _is_echo(graph.tracker.read(node, copy=False), value):
         return None
     if type(old := node.value) in UNCHANGING:
         return _store(catalog, node, value, checked, from_python=True)
     # Python may have edited the value that it read, and be assigning that again.
-    loans, now = graph.loans, graph.savepoints
-    sharing = loans.borrowers_of(node, now) if value is loans.as_lent(node) else []
-    loans.use(node, now)
+    copies, now = graph.copies, graph.savepoints
+    sharing = copies.sharing_with(node, now) if value is copies.as_python_has_it(node) else []
+    copies.use(node, now)
     _store(catalog, node, value, checked, from_python=True)
     if node.value is old and not catalog.is_replacing and _mark_altered(catalog, node):
         watchers.marks[name] = "changed"
@@ -146,7 +146,7 @@ def take(catalog: Catalog, node: Node, value: Any) -> None:
     """Give a node a copy of a value from Python, which no later edit of that can reach."""
     graph = catalog.graph
     graph.assign(node, (copier := Copier(catalog.options_in(node, value)))(value))
-    graph.loans.give_back(node, value, graph.savepoints)
+    graph.copies.leave_with_python(node, value, graph.savepoints)
     if copier.has_shared:
         held_objects.follow(graph, node)
 
@@ -166,16 +166,16 @@ def trigger(catalog: Catalog, names: Iterable[str]) -> None:
 def _take_edits(catalog: Catalog, node: Node) -> None:
     """Python may have edited its copy of this value, and of any that is the same object."""
     graph = catalog.graph
-    for each in graph.loans.borrowers_of(node, graph.savepoints):
-        if not graph.loans.is_edited(each):
+    for each in graph.copies.sharing_with(node, graph.savepoints):
+        if not graph.copies.is_edited(each):
             continue
         if each.definition is None:
-            take(catalog, each, graph.loans.as_lent(each))
+            take(catalog, each, graph.copies.as_python_has_it(each))
         elif each is node and not node.role:
-            edited = copy_of(graph.loans.as_lent(node))
+            edited = copy_of(graph.copies.as_python_has_it(node))
             graph.put(node, State(edited, True, node.definition, node.sources))
         else:
-            graph.loans.end(each)
+            graph.copies.end(each)
 
 
 def _mark_altered(catalog: Catalog, node: Node) -> bool:

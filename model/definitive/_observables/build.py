@@ -134,7 +134,7 @@ def start(model: Any, keywords: Collection[str], links: dict[str, Link]) -> None
             put_definition(observables, name, parameter.rule.defining(name, home), adopting=True)
         else:
             take(observables, node, pinned(parameter, parameter.default))
-            graph.loans.end(node)  # Python must not be lent the class's own object.
+            graph.copies.end(node)  # Python must not be given the class's own object.
         if parameter.default_factory is not None:
             observables.defaults[name] = node.value
     if parts:

@@ -75,7 +75,7 @@ class Catalog:
             return False
         if node := graph.tracker.mention(name := self.true_name(name)):
             # The running definition must hear when the answer changes.
-            graph.tracker.read(node, lends=False)
+            graph.tracker.read(node, copy=False)
             return node.given
         graph.tracker.warn(f"looks for {name} in another model", "Link an observable to it.")
         return name in graph.nodes
@@ -133,7 +133,7 @@ class Catalog:
         return rule is not None and rule == current
 
     def holds_default(self, node: Node) -> bool:
-        name, value = node.name, self.graph.loans.as_lent(node)
+        name, value = node.name, self.graph.copies.as_python_has_it(node)
         if name in self.default_rows:
             return node.role == "table" and same(node.sources[0].value, self.default_rows[name])
         return name in self.defaults and same(value, self.defaults[name])

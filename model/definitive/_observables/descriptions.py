@@ -11,7 +11,7 @@ from functools import partial
 from numbers import Integral
 from typing import Any
 
-from definitive._engine.journal import NOWHERE, Aside
+from definitive._engine.journal import NO_NODE, OtherState
 from definitive._engine.node import Node
 from definitive._observables.catalog import Catalog
 from definitive._param.parameters import Details, details_of, enforced_by, put_details, validate
@@ -176,7 +176,7 @@ def guard(catalog: Catalog, name: str) -> None:
         catalog.checks.update({name: checks}) if checks else catalog.checks.pop(name, None)
 
     get = partial(catalog.checks.get, name)
-    catalog.graph.journal.add(NOWHERE, Aside(get(), get, keep))
+    catalog.graph.journal.add(NO_NODE, OtherState(get(), get, keep))
     keep(checks if checks.has_checks else None)
     if name not in catalog.defaults:
         catalog.graph.guard(node, partial(checks.admit, name) if checks.has_checks else None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from definitive._engine.journal import NOWHERE
+from definitive._engine.journal import NO_NODE
 from definitive._engine.locks import Block
 from definitive._engine.node import Definition, Node
 from definitive._observables import assignment
@@ -43,7 +43,7 @@ class Namespace:
         # The node that each attribute reads. One that is not given is no short way to a value: it
         # has been forgotten, or it stands for a param that converts its value.
         self.attributes: dict[str, Node] = {
-            name: NOWHERE if converts_on_reading(parameter) else self.graph.nodes[home + name]
+            name: NO_NODE if converts_on_reading(parameter) else self.graph.nodes[home + name]
             for name, parameter in declared.items()
         }
         # For a part: whether its owner is being copied, and is about to ask for its state.

@@ -28,8 +28,8 @@ class Observables(Catalog):
         watchers = Watchers()
         graph = watchers.graph = Workspace(self, watchers)
         super().__init__(model, graph, watchers)
-        graph.loans.keeping = lambda node: self.options_in(node, node.value)
-        graph.loans.guard = held_objects.guard
+        graph.copies.keeping = lambda node: self.options_in(node, node.value)
+        graph.copies.guard = held_objects.guard
         # The name of the file that it was loaded from, and the comment that its script began with.
         self.file = self.comment = ""
 

@@ -32,7 +32,7 @@ from definitive._observables.names import spelled
 from definitive._observables.observables import Observables
 from definitive._param import held_objects
 from definitive._tables import places, relations
-from definitive._tables.layout import wake
+from definitive._tables.layout import reread_names
 from definitive._workspace import Container, Workspace, is_hidden
 from definitive.errors import CycleError, DefinitiveError, LimitError, ScriptError
 from definitive.values import UNDEFINED, Failure
@@ -97,7 +97,7 @@ def _move(observables: Observables, old: Node, name: str, rules: dict[Node, Defi
         graph.meter.hold_code(rule := rule.within(graph))
         sources = tuple(new if source is old else source for source in reader.sources)
         graph.put(reader, State(reader.value, True, rule, sources))
-    wake(graph, [*old.dependents])
+    reread_names(graph, [*old.dependents])
     descriptions.put(observables, name, details)
     graph.put(old, State(UNDEFINED, False, None, ()))
     if new.definition is None:

@@ -11,7 +11,7 @@ from definitive._observables.observables import Observables
 from definitive._param.structures import Table
 from definitive._tables import edits, places
 from definitive._tables.layout import dissolve
-from definitive._tables.rules import Whole
+from definitive._tables.rules import WholeTable
 from definitive.errors import DefinitiveError
 
 
@@ -36,7 +36,7 @@ def restore(observables: Observables, name: str) -> None:
 def _restore(observables: Observables, node: Node) -> None:
     name, rule = node.name, observables.rules.get(node.name)
     is_table = isinstance(observables.declared[name], Table) or observables.follows_own_rule(node)
-    if isinstance(node.definition, Whole) and not is_table:
+    if isinstance(node.definition, WholeTable) and not is_table:
         dissolve(observables.graph, node.definition)
     if rule:
         if not observables.follows_own_rule(node):

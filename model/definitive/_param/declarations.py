@@ -158,7 +158,7 @@ def _inherited(rule: Any, model: Any) -> Any:
         return rule.function(model)
     graph, rule = model._definitive.graph.as_read(), rule.placed(home=model._definitive.home)
     for name in rule.within(graph).names:
-        graph.read(name, lends=False)
+        graph.read(name, copy=False)
     return copy_of(rule.value_in(graph))
 
 

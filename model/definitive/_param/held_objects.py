@@ -11,7 +11,7 @@ from weakref import ref
 import param
 from param.parameterized import Event, discard_events, edit_constant
 
-from definitive._engine.journal import NOWHERE, Aside
+from definitive._engine.journal import NO_NODE, OtherState
 from definitive._engine.node import Node
 from definitive._workspace import Workspace
 from definitive.errors import DefinitiveError
@@ -114,7 +114,7 @@ class _Follower:
                         partial(getattr, held, event.name),
                         partial(self._put, held, event.name),
                     )
-                    graph.journal.add(NOWHERE, Aside(event.old, get, put))
+                    graph.journal.add(NO_NODE, OtherState(event.old, get, put))
                 for node in holders:
                     follow(graph, node, [event.new for event in events])
                     graph.altered.add(node)

@@ -17,7 +17,7 @@ from typing import Any
 from param import Skip, Undefined, edit_constant, parameterized
 from param.parameterized import Event, Watcher, resolve_ref, resolve_value
 
-from definitive._engine.journal import NOWHERE, Aside, Journal
+from definitive._engine.journal import NO_NODE, Journal, OtherState
 from definitive.values._kinds import ATOMS
 
 NOTHING: Any = Undefined
@@ -90,7 +90,7 @@ class Links:
 
     def _record(self, journal: Journal) -> None:
         """Let a refusal or an undo put back the links that there are now."""
-        journal.add(NOWHERE, Aside(self.by_name, lambda: self.by_name, self._put))
+        journal.add(NO_NODE, OtherState(self.by_name, lambda: self.by_name, self._put))
 
     def _put(self, links: dict[str, Link], *, starts_feeds: bool = True) -> None:
         before, self.by_name = self.by_name, links

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from dis import get_instructions, hasname
+from inspect import isfunction
+from itertools import islice, pairwise
 from string import digits
 from typing import Any
 
@@ -32,6 +34,23 @@ def review_formulas(cls: type, declared: dict[str, Any], *, has_parts: bool) -> 
             for called in formula.facts.called.keys() - declared.keys():
                 if advice := advice_on(called):
                     _warn(f"{cls.__name__}.{name} calls {called}, which is not declared. {advice}")
+
+
+def refuse_inputs_through_super(cls: type, declared: dict[str, Any]) -> None:
+    """`super().price` would read param's own store, which a model does not keep up to date."""
+    inputs = {name for name, each in declared.items() if not isinstance(each, Observable)}
+    for name, member in vars(cls).items():
+        function = getattr(
+            getattr(member, "rule", None), "function", getattr(member, "fget", member)
+        )
+        if isfunction(function) and "super" in function.__code__.co_names:
+            steps = (step.argval for step in get_instructions(function) if step.opcode in hasname)
+            for first, second in pairwise(steps):
+                if first == "super" and second in inputs:
+                    raise _MisuseError(
+                        f"{cls.__name__}.{name} reads the input {second} through super(). "
+                        f"Write self.{second}."
+                    )
 
 
 def refuse_nested_declarations(cls: type) -> None:

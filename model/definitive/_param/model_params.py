@@ -59,7 +59,7 @@ class ModelParams:
         # Param's store is copied too. An old value there might be one that cannot be pickled.
         for name, parameter in [*self.parameters.items()]:
             if type(self.stored(parameter)) not in UNCHANGING:
-                self._mirror(self.parameter(name), self._as_lent(name))
+                self._mirror(self.parameter(name), self._as_python_has_it(name))
         return {_COPIED: (self.watchers, self.paths, self.links)}
 
     @cached_property
@@ -176,8 +176,8 @@ class ModelParams:
             with suppress(Exception):
                 return self._store(parameter, each, param.Parameter.__set__)
 
-    def _as_lent(self, name: str) -> Any:
-        return self.graph.loans.as_lent(self.graph.node(self.home + name))
+    def _as_python_has_it(self, name: str) -> Any:
+        return self.graph.copies.as_python_has_it(self.graph.node(self.home + name))
 
     def converted(self, name: str, value: Any) -> Any:
         """What a param with a `__get__` of its own gives when it holds this value."""
@@ -211,7 +211,7 @@ class ModelParams:
         """Have param itself call the watcher of an `.rx()` expression, as only it knows how."""
         table = Parameters(type(self.model), self=self.model).watchers
         parameter = self.parameter(name) if name in self.parameters else self.model.param[name]
-        value = self._as_lent(name) if name in self.parameters else self.stored(parameter)
+        value = self._as_python_has_it(name) if name in self.parameters else self.stored(parameter)
         try:
             table[name] = {"value": [Watcher(**{**watcher._asdict(), "onlychanged": False})]}
             self._mirror(parameter, value)

@@ -9,7 +9,7 @@ from typing import Any
 
 import param
 
-from definitive._engine.journal import NOWHERE, Aside, Journal
+from definitive._engine.journal import NO_NODE, Journal, OtherState
 from definitive._param.declarations import Observable
 from definitive.errors import _RefusedError
 from definitive.values._formats import require_format
@@ -126,7 +126,7 @@ def put_details(journal: Journal, parameter: Any, details: Details, declared: An
         elif key == "choices":
             value = list(value)
         get, put = partial(_attribute, parameter, attribute), partial(setattr, parameter, attribute)
-        journal.add(NOWHERE, Aside(get(), get, put))
+        journal.add(NO_NODE, OtherState(get(), get, put))
         put(value)
 
 

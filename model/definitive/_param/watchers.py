@@ -19,7 +19,7 @@ from typing import Any
 import param
 from param.parameterized import Event, Watcher
 
-from definitive._engine.journal import Aside, Journal, State
+from definitive._engine.journal import Journal, OtherState, State
 from definitive._engine.node import Node
 from definitive._engine.order import by_height
 from definitive._param.hooks import move_watchers
@@ -41,7 +41,7 @@ _event = partial(tuple.__new__, Event)  # In half the time that `Event(...)` tak
 
 
 class Watchers:
-    """The audience of one graph, for a model and all of its parts."""
+    """The observer of one graph, for a model and all of its parts."""
 
     graph: Workspace
 
@@ -50,7 +50,7 @@ class Watchers:
         # The strongest mark that each name, in full, has had in this change.
         self.marks: dict[str, str] = {}
         # The watchers that are due, in order of precedence.
-        self.turns: deque[tuple[float, Watcher, ModelParams]] = deque()
+        self.calls_due: deque[tuple[float, Watcher, ModelParams]] = deque()
         # The events of which the watchers that are running now are being told.
         self.telling: Sequence[Event] = ()
         # For each watcher that is due, by id, and each of its names: the old value, and the mark.
@@ -60,7 +60,7 @@ class Watchers:
         # How often each watcher has been called, by id, since one of them first assigned.
         self._repeats: Counter[int] | None = None
 
-    def hear(self, journal: Journal, start: int) -> None:
+    def note_entries(self, journal: Journal, start: int) -> None:
         if not (watched := self.watched):
             return
         graph, marks = self.graph, self.marks
@@ -83,10 +83,10 @@ class Watchers:
         marks.clear()
 
     def _make_due(self, olds: dict[Node, Any]) -> None:
-        due, turns, moved = self._due, self.turns, None
+        due, calls_due, moved = self._due, self.calls_due, None
         for node in sorted(olds, key=by_height) if len(olds) > 1 else olds:
             old, mark = olds[node], self.marks.get(node.name)
-            old = old.value if type(old) is State or type(old) is Aside else old
+            old = old.value if type(old) is State or type(old) is OtherState else old
             for params, name in self.watched[node.name]:
                 if name in params.paths and params is not moved:
                     move_watchers((moved := params).model)
@@ -97,18 +97,18 @@ class Watchers:
                         continue
                     due[key] = {name: (old, mark)}
                     precedence = watcher.precedence and _precedence(watcher)
-                    if turns and precedence < turns[-1][0]:
-                        insort(turns, (precedence, watcher, params), key=itemgetter(0))
+                    if calls_due and precedence < calls_due[-1][0]:
+                        insort(calls_due, (precedence, watcher, params), key=itemgetter(0))
                     else:
-                        turns.append((precedence, watcher, params))
+                        calls_due.append((precedence, watcher, params))
 
     def call_next(self) -> None:
-        precedence, watcher, params = self.turns[0]
+        precedence, watcher, params = self.calls_due[0]
         if (is_batched := self._is_batched.get(params)) is None:
             is_batched = self._is_batched[params] = params.batching.is_open()
         if precedence is _FIRST:
             return self._wake(self._due_expressions(), is_batched)
-        self.turns.popleft()
+        self.calls_due.popleft()
         if events := self._take_events(watcher, params):
             if is_batched:
                 params.batching.hand_over(watcher, events, self._call)
@@ -116,8 +116,8 @@ class Watchers:
                 self._call(watcher, events)
 
     def _due_expressions(self) -> Iterator[tuple[ModelParams, Watcher, Event]]:
-        while self.turns and self.turns[0][0] is _FIRST:
-            _, watcher, params = self.turns.popleft()
+        while self.calls_due and self.calls_due[0][0] is _FIRST:
+            _, watcher, params = self.calls_due.popleft()
             yield from ((params, watcher, event) for event in self._take_events(watcher, params))
 
     def _wake(self, due: Iterable[tuple[ModelParams, Watcher, Event]], is_batched: bool) -> None:
@@ -147,7 +147,7 @@ class Watchers:
             if type(new) not in UNCHANGING or type(old) not in UNCHANGING:
                 node = graph.node(params.home + name)
                 old = Copier(graph.subject.options_in(node, old))(old)
-                new = graph.loans.lend(node, new, graph.savepoints)
+                new = graph.copies.for_python(node, new, graph.savepoints)
             events.append(_event(("value", name, model, type(model), old, new, kind)))
         if events and self._repeats is not None:
             _count(self._repeats, watcher, events[0].name)
@@ -169,11 +169,11 @@ class Watchers:
             result.close()
             run_async(partial(function, *arguments))
 
-    def dismiss(self) -> None:
+    def drop_calls(self) -> None:
         self.marks.clear()
-        if self._is_batched or self._due or self.turns:
+        if self._is_batched or self._due or self.calls_due:
             self._is_batched, self._due, self._repeats = {}, {}, None
-            self.turns.clear()
+            self.calls_due.clear()
 
     def is_telling(self, name: str) -> bool:
         """Whether a watcher that is running now is being told of this name, in full."""
@@ -192,7 +192,7 @@ class Watchers:
             own = [each for name in names if (each := _as_heard(events.get(name), watcher))]
             if own and changes.is_editing and any(map(params.is_observable, names)):
                 changes.settle()
-                changes.notice()
+                changes.update_observer()
                 if _precedence(watcher) is not _FIRST:
                     own += self._take_events(watcher, params)
                     own.sort(key=lambda event: names.index(event.name))

@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from definitive._agenda import Scheduled
+from definitive._engine.copies import RunCopier
 from definitive._engine.journal import Journal, State
-from definitive._engine.lending import Lender
 from definitive._engine.node import Definition, Node
 from definitive._engine.order import by_height, dependents_of, reachable
 from definitive._engine.settle import Abandon, settling_here
@@ -45,7 +45,7 @@ class _Silent(Console):
     warn = write
 
 
-class _ThoroughLender(Lender):
+class _ThoroughCopier(RunCopier):
     """A what-if must leave the real model alone, so it copies even an object that is no data."""
 
     def share(self, thing: Any) -> Any:
@@ -97,7 +97,7 @@ class Fork(Workspace):
             raise LimitError(
                 f"What-ifs are nested more than {MAX_DEPTH} deep. Give them a way to stop."
             )
-        super().__init__(real.subject, real.changes.audience, real.meter)
+        super().__init__(real.subject, real.changes.observer, real.meter)
         self.real, self.depth, self.nodes, self.console = real, depth, _Nodes(self.node), _Silent()
         self.parts = real.parts
         self.supposed: dict[str, Any] = {}
@@ -115,7 +115,7 @@ class Fork(Workspace):
         self._verdicts: dict[Node, bool] = {}
         self._search: Iterator[Node] | None = None
         self._is_reshaped = False
-        self.tracker.kind_of_lender, self.loans.guard = _ThoroughLender, real.loans.guard
+        self.tracker.kind_of_copier, self.copies.guard = _ThoroughCopier, real.copies.guard
 
     def enter(self, work: Callable[[Fork], T]) -> T:
         """Do some work, during which all that reads the model reads this fork instead."""
@@ -137,7 +137,7 @@ class Fork(Workspace):
         """Free its values now. Its nodes refer to each other, so Python might take long to."""
         for node in self._copied.values():
             self.overwrite(node, None)
-            self.loans.end(node)
+            self.copies.end(node)
 
     # Supposing
 
@@ -167,7 +167,7 @@ class Fork(Workspace):
 
     # Reading
 
-    def read(self, name: str, *, lends: bool = True) -> Any:
+    def read(self, name: str, *, copy: bool = True) -> Any:
         is_tracking, rule = self.tracker.is_tracking, self.definition_of(name)
         if is_tracking and rule and rule.is_lazy:
             self.tracker.this_run  # noqa: B018 - so that a stand-in which is returned is noticed
@@ -175,12 +175,12 @@ class Fork(Workspace):
         node = self.node(name)
         if not is_tracking:
             self.settle()
-        value = self.tracker.read(node, lends=False) if is_tracking else node.value
-        if type(value) in UNCHANGING or not lends:
+        value = self.tracker.read(node, copy=False) if is_tracking else node.value
+        if type(value) in UNCHANGING or not copy:
             return value
-        copier, options = self.tracker.lender(), self.subject.options_in(node, value)
+        copier, options = self.tracker.copier(), self.subject.options_in(node, value)
         copier.keep(filter(is_shared, options) if is_tracking else options)
-        return self.loans.lend_for_a_run(node, value, copier)
+        return self.copies.for_a_run(node, value, copier)
 
     def definition_of(self, name: str) -> Definition | None:
         node = self._copied.get(name) or self.real.nodes.get(name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from definitive._engine.journal import NOWHERE, Aside, State
+from definitive._engine.journal import NO_NODE, OtherState, State
 from definitive._engine.node import Node
 from definitive._workspace import Workspace, owner_of
 from definitive.values._copies import copy_of
@@ -37,8 +37,8 @@ def happenings(graph: Workspace) -> list[Happening]:
         # An entry's new value is the old one of the node's next entry, or else is in the node.
         later: dict[Node, Any] = {}
         for node, entry in reversed(list(journal.entries())):
-            if node is not NOWHERE:
-                is_edit = type(entry) in (State, Aside)
+            if node is not NO_NODE:
+                is_edit = type(entry) in (State, OtherState)
                 old = entry.value if is_edit else entry
                 found.append(Happening(node, old, later.get(node, node.value), not is_edit))
                 later[node] = old

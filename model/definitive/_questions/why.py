@@ -68,7 +68,7 @@ def explain(observables: Owner, name: str) -> Why:
             return _explain_cell(observables, place)
         observables.graph.changes.settle()
         node = observables.find(name)
-        value = graph.tracker.read(node, lends=False)
+        value = graph.tracker.read(node, copy=False)
         sources = {s.name: s.value for s in sources_of(graph, node) if not is_hidden(s.name)}
         rule, notes = node.written, remarks(observables, node)
         if node.role == "part":

@@ -12,7 +12,7 @@ from typing import Any
 
 import param
 
-from definitive._engine.journal import NOWHERE, Aside
+from definitive._engine.journal import NO_NODE, OtherState
 from definitive._observables.observables import Observables
 from definitive._param.parameters import would_refuse
 from definitive.errors import ScriptError
@@ -42,7 +42,7 @@ def set_checks(observables: Observables, name: str, checks: Checks) -> None:
     """Give a declared input these bounds and choices, as a part of the change that is open."""
     parameter = observables.parameter(name)
     get, put = partial(checks_of, parameter), partial(_put, parameter)
-    observables.graph.journal.add(NOWHERE, Aside(get(), get, put))
+    observables.graph.journal.add(NO_NODE, OtherState(get(), get, put))
     put(checks)
 
 
@@ -59,7 +59,9 @@ def recorded(observables: Observables, name: str) -> dict[str, Any]:
         _put(judge, from_row(row))
     # Param does not check a value again when it is edited in place, or its bounds are narrowed.
     node = observables.graph.nodes[name]
-    is_odd = node.definition is None and would_refuse(judge, observables.graph.loans.as_lent(node))
+    is_odd = node.definition is None and would_refuse(
+        judge, observables.graph.copies.as_python_has_it(node)
+    )
     return row | {"unchecked": True} if is_odd else row
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from definitive._engine.journal import NOWHERE, Aside
+from definitive._engine.journal import NO_NODE, OtherState
 from definitive._formula.formula import Formula
 from definitive._formula.runtime.functions import Lambda
 from definitive._limits.limits import require_name
@@ -82,7 +82,7 @@ def _raise_limits(observables: Observables, raised: dict[str, float]) -> None:
     for name, most in raised.items():
         if most > getattr(limits, name):
             get, put = partial(getattr, limits, name), partial(setattr, limits, name)
-            observables.graph.journal.add(NOWHERE, Aside(get(), get, put))
+            observables.graph.journal.add(NO_NODE, OtherState(get(), get, put))
             put(most)
 
 

@@ -42,7 +42,7 @@ class Snapshot:
     # For each scheduled definition, what the agenda knows of it.
     standings: dict[str, dict[str, Any]]
     # The objects that Python has for some inputs' values, with any edits not yet assigned.
-    lent: dict[str, Any]
+    python_copies: dict[str, Any]
     # A pickle holds private classes, so no other release can trust it. Raise this when they change.
     version: int
 
@@ -55,12 +55,14 @@ def snapshot(observables: Observables) -> Snapshot:
         }
         standings = {node.name: each for node, each in observables.graph.agenda.standings().items()}
         inputs = (node for node in observables.graph.nodes.values() if node.definition is None)
-        lent = {
+        python_copies = {
             n.name: copy
             for n in inputs
-            if (copy := observables.graph.loans.as_lent(n)) is not n.value
+            if (copy := observables.graph.copies.as_python_has_it(n)) is not n.value
         }
-        return Snapshot(replace(observables.graph.meter.limits), entries, standings, lent, _VERSION)
+        return Snapshot(
+            replace(observables.graph.meter.limits), entries, standings, python_copies, _VERSION
+        )
 
 
 def _entry(observables: Observables, node: Node) -> Entry:
@@ -109,8 +111,8 @@ def rebuild(observables: Observables, snapshot: Snapshot) -> None:
         ):  # A column that data lacks.
             graph.put(node, State(UNDEFINED, False, None, ()))
     _put_back(observables, entries, snapshot.standings)
-    for name, lent in snapshot.lent.items():
-        graph.loans.give_back(graph.node(name), lent, 0)
+    for name, python_copies in snapshot.python_copies.items():
+        graph.copies.leave_with_python(graph.node(name), python_copies, 0)
     for name in _described(snapshot):
         if not places.locate(graph, name) and not graph.role_of(name):
             descriptions.guard(observables, name)

@@ -148,7 +148,11 @@ def _row(observables: Observables, node: Node) -> Row:
 
 
 def _contents(observables: Observables, node: Node) -> Row:
-    value = node.sources[0].value if node.role == "table" else observables.graph.loans.as_lent(node)
+    value = (
+        node.sources[0].value
+        if node.role == "table"
+        else observables.graph.copies.as_python_has_it(node)
+    )
     if isinstance(column := node.definition, Stored):
         return {"given": True} if column.content is None else {"values": _by_row(column.content)}
     try:

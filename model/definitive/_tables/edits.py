@@ -20,9 +20,9 @@ from definitive._tables.keys import (
     position_of,
     with_ids,
 )
-from definitive._tables.layout import arrange, given_by, wake
+from definitive._tables.layout import arrange, given_by, reread_names
 from definitive._tables.places import Place, position, refusing, require_column
-from definitive._tables.rules import Content, Stored, Whole, whole_of
+from definitive._tables.rules import Content, Stored, WholeTable, whole_of
 from definitive._workspace import ROWS, Workspace, is_hidden
 from definitive.errors import CycleError, _RefusedError
 from definitive.values._data import as_rows, cells_of, is_sequence
@@ -68,7 +68,7 @@ def make(
     graph: Workspace, name: str, rows: Formula | Rows, columns: Mapping[str, Content] | None = None
 ) -> None:
     """Make a table of `name`, or give other rows to the table that it is."""
-    whole = whole_of(graph, name) or Whole(name)
+    whole = whole_of(graph, name) or WholeTable(name)
     node = graph.node(name + ROWS)
     if isinstance(rows, Formula):
         formula = rows.placed(table=name, itself=name)
@@ -96,11 +96,11 @@ def claim(graph: Workspace, name: str, *, adopting: bool) -> dict[str, Content]:
             f"{name} cannot become a table, since there is an observable {taken[0]} already. "
             "Choose another name, or forget that first."
         )
-    wake(graph, [reader for node in under for reader in node.dependents if reader.tracked])
+    reread_names(graph, [reader for node in under for reader in node.dependents if reader.tracked])
     return {each[len(name) + 1 :]: NO_VALUES for each in taken}
 
 
-def take_as_given(graph: Workspace, whole: Whole, keys: list[str]) -> None:
+def take_as_given(graph: Workspace, whole: WholeTable, keys: list[str]) -> None:
     """While a whole state is put in place: these columns come from the table's data."""
     if whole.formula and not whole.formula.facts.table_of:
         whole = replace(whole, given=(*dict.fromkeys([*whole.given, *keys]),))
@@ -239,7 +239,7 @@ def _edit_data(graph: Workspace, place: Place, rows: Rows) -> None:
 
 
 def move_rows(
-    graph: Workspace, whole: Whole, rows: Rows, moved: Callable[[int], int | None]
+    graph: Workspace, whole: WholeTable, rows: Rows, moved: Callable[[int], int | None]
 ) -> None:
     """Give a table that holds its data these rows, which are its old ones, edited or moved.
 

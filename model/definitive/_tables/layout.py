@@ -15,7 +15,7 @@ from definitive._engine.journal import State
 from definitive._engine.node import FaultRead, Node
 from definitive._formula.formula import Formula
 from definitive._tables.plan import Layout
-from definitive._tables.rules import Content, Loop, Whole, whole_of
+from definitive._tables.rules import Content, Loop, WholeTable, whole_of
 from definitive._workspace import ABOUT, CELLS, ROWS, OfTable, Workspace
 from definitive.errors import CycleError, LimitError
 from definitive.values import UNDEFINED, Failure
@@ -24,7 +24,7 @@ from definitive.values._text import shortened
 
 
 @dataclass(frozen=True)
-class Source(OfTable):
+class RowsFormula(OfTable):
     """The definition of the rows of a table that follows a formula."""
 
     reshapes = True
@@ -56,14 +56,14 @@ class Source(OfTable):
             arrange(graph, replace(whole, given=given))
 
 
-def given_by(rows: Any, whole: Whole) -> tuple[str, ...]:
+def given_by(rows: Any, whole: WholeTable) -> tuple[str, ...]:
     """The given columns. A fault does not say what they are, and nor does an empty list."""
     return (tuple(rows) if isinstance(rows, Rows) else ()) or whole.given
 
 
 def arrange(
     graph: Workspace,
-    whole: Whole,
+    whole: WholeTable,
     changes: Mapping[str, Content] | None = None,
     stale: Iterable[str] = (),
 ) -> None:
@@ -86,12 +86,12 @@ def arrange(
 
 
 def _arrange(
-    graph: Workspace, whole: Whole, changes: Mapping[str, Content], stale: Iterable[str]
+    graph: Workspace, whole: WholeTable, changes: Mapping[str, Content], stale: Iterable[str]
 ) -> None:
     table, layout = whole.table, Layout(graph, whole, changes)
     wanted = layout.definitions(stale)
     if rows := layout.whole.formula:
-        wanted = {table + ROWS: Source(table, rows), **wanted}
+        wanted = {table + ROWS: RowsFormula(table, rows), **wanted}
     # A cycle is told from the definition that closes it, which should be the one just written.
     for name in (*(f"{table}.{key}" for key in changes), table):
         if name in wanted:
@@ -108,19 +108,19 @@ def _arrange(
     # The overrides and the description of a column that leaves with the data wait for it.
     removed = [f"{table}.{key}" for key in layout.went if key in changes]
     _forget(graph, [*gone, *(graph.node(name + end) for name in removed for end in (CELLS, ABOUT))])
-    wake(graph, readers)
+    reread_names(graph, readers)
     for node in changed:
         graph.define(node, wanted[node.name], at_once=True)
 
 
-def dissolve(graph: Workspace, whole: Whole) -> None:
+def dissolve(graph: Workspace, whole: WholeTable) -> None:
     """Forget all of a table's nodes but its own, which is left as an ordinary observable."""
     table = whole.table
     gone = [node for node in graph.under(table) if node.name != table + ABOUT]
     readers = _readers(graph, table, gone)
     graph.assign(graph.node(table), UNDEFINED)
     _forget(graph, gone)
-    wake(graph, readers)
+    reread_names(graph, readers)
 
 
 def rebind(graph: Workspace, nodes: Iterable[Node]) -> None:
@@ -151,7 +151,7 @@ def _forget(graph: Workspace, nodes: list[Node]) -> None:
             graph.forget(node)
 
 
-def wake(graph: Workspace, readers: list[Node]) -> None:
+def reread_names(graph: Workspace, readers: list[Node]) -> None:
     """Have these nodes find out afresh what their names mean."""
     for node in readers:
         if node.definition and node.tracked:  # It finds its way to a column only as it runs.

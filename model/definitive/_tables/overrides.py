@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from definitive._tables.calculation import overrides_in
 from definitive._tables.keys import NO_VALUES, ByRow, RowId, names_in, with_ids
-from definitive._tables.rules import Column, Stored, Whole
+from definitive._tables.rules import Column, Stored, WholeTable
 from definitive._workspace import ABOUT, CELLS, ROWS, Workspace, owner_of
 from definitive.values._rows import Rows
 
@@ -70,24 +70,24 @@ def waiting_in(graph: Workspace, table: str, column: str) -> list[Waiting]:
     return [Waiting(column, row, value) for row, value in found.items()]
 
 
-def all_waiting(graph: Workspace, whole: Whole) -> list[Waiting]:
+def all_waiting(graph: Workspace, whole: WholeTable) -> list[Waiting]:
     columns = (*whole.names[1:], *absent_columns(graph, whole.table))
     return [each for column in columns for each in waiting_in(graph, whole.table, column)]
 
 
-def keys_in_use(graph: Workspace, whole: Whole) -> Iterator[str]:
+def keys_in_use(graph: Workspace, whole: WholeTable) -> Iterator[str]:
     """The columns by which the table's rows are known. It is usually one."""
     for column in whole.names[1:]:
         yield from (*own_values(graph, column).columns, *kept_for(graph, column).columns)
 
 
-def key_names(graph: Workspace, whole: Whole) -> list[str]:
+def key_names(graph: Workspace, whole: WholeTable) -> list[str]:
     """The same, as people know them."""
     return [*dict.fromkeys(name for key in keys_in_use(graph, whole) for name in names_in(key))]
 
 
 def by_id(
-    graph: Workspace, whole: Whole, column: str, cells: Mapping[int, Any], rows: Rows
+    graph: Workspace, whole: WholeTable, column: str, cells: Mapping[int, Any], rows: Rows
 ) -> dict[RowId, Any]:
     """The same cells, by the ids of their rows."""
     counted_by = whole.formula and whole.formula.facts.table_of
@@ -96,7 +96,11 @@ def by_id(
 
 
 def change(
-    graph: Workspace, whole: Whole, column: str, cells: Mapping[int, Any], gone: Iterable[int] = ()
+    graph: Workspace,
+    whole: WholeTable,
+    column: str,
+    cells: Mapping[int, Any],
+    gone: Iterable[int] = (),
 ) -> None:
     """Override the cells at some positions, and take back the overrides at others."""
     rows, kept = rows_of(graph, whole.table), kept_for(graph, column)

@@ -9,7 +9,7 @@ from keyword import iskeyword
 from typing import Any, NamedTuple
 
 from definitive._formula.runtime.cells import rows_in
-from definitive._tables.rules import Whole, whole_of
+from definitive._tables.rules import WholeTable, whole_of
 from definitive._workspace import JOINT, ROWS, Workspace
 from definitive.errors import DefinitiveError, _MissingError, _RefusedError
 from definitive.values._copies import copy_of
@@ -25,7 +25,7 @@ _ROW = re.compile(r"[-+]?\d{1,18}")
 class Place(NamedTuple):
     """A table, or one of its columns, or one of that column's cells. The last two may not exist."""
 
-    whole: Whole
+    whole: WholeTable
     key: str | None = None
     row: int | None = None
 
@@ -63,7 +63,7 @@ def locate(graph: Workspace, name: str) -> Place | None:
     return None
 
 
-def _within(whole: Whole, rest: str) -> Place:
+def _within(whole: WholeTable, rest: str) -> Place:
     if bracketed := _QUOTED.match(rest):
         rest = f".{bracketed[2]}{rest[bracketed.end() :]}"
     example = f"{whole.table}.{next(iter(whole.columns), 'column')}[3]"
@@ -106,7 +106,7 @@ def position(place: Place, length: int) -> int:
 
 def _settled(graph: Workspace, place: Place) -> tuple[Place, Any]:
     """Reading the rows settles them, and so which columns there are."""
-    rows = graph.read(place.whole.table + ROWS, lends=False)
+    rows = graph.read(place.whole.table + ROWS, copy=False)
     return place._replace(whole=whole_of(graph, place.whole.table) or place.whole), rows
 
 
@@ -122,7 +122,7 @@ def read(graph: Workspace, place: Place) -> Any:
     if place.key not in place.whole.columns and graph.tracker.is_tracking:
         return graph.tracker.passed_on(rows if type(rows) in FAULTS else UNDEFINED)
     require_column(graph, place)
-    cells = graph.read(place.column, lends=place.row is None)
+    cells = graph.read(place.column, copy=place.row is None)
     if place.row is None or type(cells) in FAULTS:
         return cells
     return copy_of(cells[position(place, len(cells))])

@@ -11,7 +11,7 @@ from definitive._engine.node import Definition, Node
 from definitive._formula.formula import Formula
 from definitive._tables.calculation import Member
 from definitive._tables.groups import groups, neighbourhood
-from definitive._tables.rules import Column, Content, Loop, Stored, Whole, Worked, whole_of
+from definitive._tables.rules import Calculated, Column, Content, Loop, Stored, WholeTable, whole_of
 from definitive._workspace import LOOP, ROWS, Workspace, owner_of
 from definitive.errors import ScriptError
 
@@ -19,9 +19,9 @@ from definitive.errors import ScriptError
 class Layout:
     """One table, as it is to be. This reads the graph, and changes nothing in it."""
 
-    def __init__(self, graph: Workspace, whole: Whole, changes: Mapping[str, Content]) -> None:
+    def __init__(self, graph: Workspace, whole: WholeTable, changes: Mapping[str, Content]) -> None:
         self._graph, self._table, self._changes = graph, whole.table, changes
-        self._before = before = whole_of(graph, whole.table) or Whole(whole.table)
+        self._before = before = whole_of(graph, whole.table) or WholeTable(whole.table)
         is_regiven = whole.given != before.given
         given = set(whole.given) if is_regiven or len(changes) > 1 else whole.given
         # The columns that may come or go, and those that do.
@@ -41,7 +41,9 @@ class Layout:
         rows = whole.formula and whole.formula.within(graph, self._role_of).require_sure()
         kept = before.names[1:] if self.only_gains_columns else ()
         names = self._table + ROWS, *kept, *map(self._name, columns[len(kept) :])
-        self.whole = replace(whole, formula=rows, columns=columns, looks=before.looks, names=names)
+        self.whole = replace(
+            whole, formula=rows, columns=columns, headings=before.headings, names=names
+        )
         self._members: dict[str, Member] = {}
         self._old_loops: dict[str, None] = {}
 
@@ -81,15 +83,15 @@ class Layout:
         graph, table = self._graph, self._table
         keys = dict.fromkeys([*self._moved, *stale, *self._mentioning([*self.came, *self.went])])
         wanted: dict[str, Definition] = {}
-        looks: dict[str, tuple[str | None, str | None]] = {}
+        headings: dict[str, tuple[str | None, str | None]] = {}
         shared = graph.subject.own_description(table).format
         for key in keys:
             if self._role_of(name := self._name(key)) != "column":
-                looks[key] = None, None
+                headings[key] = None, None
                 continue
             content, about = self._content(key), graph.subject.own_description(name)
             checks = about if about.has_checks else None
-            looks[key] = about.label, about.format or (None if content is None else shared)
+            headings[key] = about.label, about.format or (None if content is None else shared)
             if isinstance(content, Formula):
                 graph.meter.read(len(content.text))  # A wide table is no endless loop.
                 formula = content.within(graph, self._role_of).require_sure()
@@ -98,12 +100,12 @@ class Layout:
             else:
                 wanted[name] = Stored(table, key, content, checks)
         wanted.update(self._loops([*map(self._name, keys)]))
-        old = self._before.looks
-        if any(look != old.get(key, (None, None)) for key, look in looks.items()):
-            merged = {**old, **looks}
-            for key in [key for key, look in looks.items() if look == (None, None)]:
+        old = self._before.headings
+        if any(look != old.get(key, (None, None)) for key, look in headings.items()):
+            merged = {**old, **headings}
+            for key in [key for key, look in headings.items() if look == (None, None)]:
                 del merged[key]
-            self.whole = replace(self.whole, looks=merged)
+            self.whole = replace(self.whole, headings=merged)
         is_as_before = self.whole == self._before
         return wanted | {table: self._before if is_as_before else self.whole}
 
@@ -116,7 +118,7 @@ class Layout:
         """The columns in whose formulas a name may mean something else, as these come or go."""
         names, start = {self._name(key) for key in keys}, len(self._table) + 1
         for node in self.nodes[self._table].sources if names and self._before.columns else ():
-            if type(rule := node.definition) is Worked and not names.isdisjoint(
+            if type(rule := node.definition) is Calculated and not names.isdisjoint(
                 rule.content.facts.paths
             ):
                 yield rule.content.scope.itself[start:]
@@ -153,11 +155,11 @@ class Layout:
         if name in self._members:
             return self._members[name]
         rule = None if name in self._is_column else self._graph.definition_of(name)
-        return rule.loop.members[rule.place] if isinstance(rule, Worked) else None
+        return rule.loop.members[rule.place] if isinstance(rule, Calculated) else None
 
     def _old_group(self, name: str) -> tuple[Member, ...]:
         rule = self._graph.definition_of(name)
-        return rule.loop.members if isinstance(rule, Worked) else ()
+        return rule.loop.members if isinstance(rule, Calculated) else ()
 
     def _loops(self, changed: list[str]) -> Iterator[tuple[str, Definition]]:
         """A loop can come apart, or form, only at a column that has changed."""
@@ -168,17 +170,20 @@ class Layout:
         members = {name: member for name in near if (member := self._member(name))}
         redone = [group for group in groups(members) if not seeds.keys().isdisjoint(group)]
         for name in chain(seeds, *redone):
-            if isinstance(old := self._graph.definition_of(name), Worked) and old.loop_node:
+            if isinstance(old := self._graph.definition_of(name), Calculated) and old.loop_node:
                 self._old_loops[old.loop_node] = None
         for group in redone:
             loop = Loop(self._table, tuple(members[name] for name in group))
             # An equal loop has been compiled already.
-            if isinstance(old := self._graph.definition_of(group[0]), Worked) and old.loop == loop:
+            if (
+                isinstance(old := self._graph.definition_of(group[0]), Calculated)
+                and old.loop == loop
+            ):
                 loop = old.loop
             if node := group[0] + LOOP if len(group) > 1 else None:
                 yield node, loop
             for place, name in enumerate(group):
-                yield name, Worked(self._table, loop.members[place].formula, loop, place, node)
+                yield name, Calculated(self._table, loop.members[place].formula, loop, place, node)
 
     def _reads(self, name: str) -> Iterable[str]:
         return member.formula.facts.columns if (member := self._member(name)) else ()
@@ -193,7 +198,10 @@ class Layout:
         def readers(name: str) -> Iterator[str]:
             yield from anew.get(name, ())
             for node in self._graph.node(name).dependents:
-                if isinstance(rule := node.definition, Worked | Loop) and rule.table == self._table:
+                if (
+                    isinstance(rule := node.definition, Calculated | Loop)
+                    and rule.table == self._table
+                ):
                     yield node.name.removesuffix(LOOP)
             if group := self._old_group(name):  # Its columns have no edges between them.
                 yield from (each.name for each in (group if group[0].name == name else group[:1]))

@@ -11,9 +11,9 @@ from definitive._engine.node import Node
 from definitive._formula.forms import Translation
 from definitive._formula.formula import Formula, spans_of, tree_of
 from definitive._tables import places
-from definitive._tables.layout import Source
+from definitive._tables.layout import RowsFormula
 from definitive._tables.overrides import overrides_of
-from definitive._tables.rules import Loop, Whole, Worked
+from definitive._tables.rules import Calculated, Loop, WholeTable
 from definitive._workspace import LOOP, ROWS, WHAT_IF, Workspace, owner_of
 from definitive.errors import LimitError
 from definitive.values._faults import FAULTS
@@ -22,7 +22,7 @@ from definitive.values._faults import FAULTS
 def sources_of(graph: Workspace, node: Node) -> list[Node]:
     """A table reads what its rows do, and its columns; a given column reads what its rows do."""
     rule, found = node.definition, list[Node]()
-    if isinstance(rule, Worked):
+    if isinstance(rule, Calculated):
         runner = node.sources[0] if rule.loop_node else node
         names = (*rule.content.facts.columns, *rule.content.names)
         found = [graph.nodes[name] for name in names if name != node.name]
@@ -45,10 +45,10 @@ def sources_of(graph: Workspace, node: Node) -> list[Node]:
 
 def dependents_of(graph: Workspace, node: Node) -> list[Node]:
     nearby = [*node.dependents, *_fellows(graph, node)]
-    if isinstance(node.definition, Whole):
+    if isinstance(node.definition, WholeTable):
         nearby += node.sources[0].dependents
     for other in [*nearby]:
-        if isinstance(other.definition, Source | Loop):
+        if isinstance(other.definition, RowsFormula | Loop):
             nearby += other.dependents
     shown = (other for other in dict.fromkeys(nearby) if not _is_ours(other))
     direct = () if node.role == "part" else node.dependents
@@ -62,7 +62,7 @@ def _is_ours(node: Node) -> bool:
 
 
 def _fellows(graph: Workspace, node: Node) -> Iterable[Node]:
-    is_grouped = isinstance(node.definition, Worked) and node.sources[0].name.endswith(LOOP)
+    is_grouped = isinstance(node.definition, Calculated) and node.sources[0].name.endswith(LOOP)
     return node.sources[0].dependents if is_grouped else ()
 
 

@@ -15,7 +15,7 @@ from definitive._tables.keys import ByRow
 from definitive._workspace import CELLS, ROWS, OfTable, Workspace
 from definitive.values._descriptions import Description
 from definitive.values._faults import FAULTS, UNDEFINED, faults_among
-from definitive.values._rows import Cells, Looks, Rows
+from definitive.values._rows import Cells, Headings, Rows
 
 # What a column is made from: a formula, values of its own, or (None) the table's data.
 Content: TypeAlias = Formula | ByRow | None
@@ -37,7 +37,7 @@ class _Shown(OfTable):
 
 
 @dataclass(frozen=True)
-class Whole(_Shown):
+class WholeTable(_Shown):
     """The table itself."""
 
     role = "table"
@@ -49,7 +49,7 @@ class Whole(_Shown):
     # The names of the columns that the data has, and of all its columns, those first.
     given: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
-    looks: Looks = field(default_factory=dict)
+    headings: Headings = field(default_factory=dict)
     # Those of its rows, and then of its columns, in full.
     names: tuple[str, ...] = ()
 
@@ -60,14 +60,14 @@ class Whole(_Shown):
         rows, *columns = values = [source.value for source in node.sources]
         if not FAULTS.isdisjoint(map(type, values)):
             raise FaultRead(next(faults_among(values)))
-        return Rows(dict(zip(self.columns, columns, strict=True)), len(rows), self.looks)
+        return Rows(dict(zip(self.columns, columns, strict=True)), len(rows), self.headings)
 
     def stand_in(self, graph: Workspace, node: Node) -> Any:
-        rows = graph.read(self.table + ROWS, lends=False)
+        rows = graph.read(self.table + ROWS, copy=False)
         whole = graph.definition_of(self.table)  # Settling the rows may have changed the columns.
-        if type(rows) in FAULTS or not isinstance(whole, Whole):
+        if type(rows) in FAULTS or not isinstance(whole, WholeTable):
             return rows
-        return _LiveRows(_LiveColumns(graph, whole), len(rows), whole.looks)
+        return _LiveRows(_LiveColumns(graph, whole), len(rows), whole.headings)
 
 
 class _LiveRows(Rows, StandIn):
@@ -76,13 +76,13 @@ class _LiveRows(Rows, StandIn):
     __slots__ = ()
 
     def _in_full(self) -> Rows:
-        return Rows(dict(self._columns), len(self), self._looks)
+        return Rows(dict(self._columns), len(self), self._headings)
 
 
 @dataclass(frozen=True, eq=False)
 class _LiveColumns(Mapping[str, Cells]):
     graph: Workspace
-    whole: Whole
+    whole: WholeTable
 
     def __getitem__(self, key: str) -> Cells:
         cells: Cells = self.graph.read(f"{self.whole.table}.{key}")
@@ -191,7 +191,7 @@ class Loop(OfTable):
 
 
 @dataclass(frozen=True)
-class Worked(Column):
+class Calculated(Column):
     """A column with a formula. Alone, it runs its loop; in a group, it reads the loop's node."""
 
     table: str
@@ -213,6 +213,6 @@ class Worked(Column):
         return results if type(results) in FAULTS else results.columns[self.place]
 
 
-def whole_of(graph: Workspace, table: str) -> Whole | None:
+def whole_of(graph: Workspace, table: str) -> WholeTable | None:
     definition: Definition | None = graph.definition_of(table)
-    return definition if isinstance(definition, Whole) else None
+    return definition if isinstance(definition, WholeTable) else None

@@ -23,7 +23,7 @@ from definitive._observables.observables import Observables
 from definitive._storage.set_by_code import set_by_eden, set_by_python
 from definitive._tables import relations
 from definitive._tables.overrides import keys_in_use
-from definitive._tables.rules import Stored, Worked
+from definitive._tables.rules import Calculated, Stored
 from definitive._workbooks.formulas import folds
 from definitive._workbooks.formulas.budget import Budget, TooMuchError
 from definitive._workbooks.formulas.items import Items
@@ -125,7 +125,7 @@ class LiveCells:
 
     def _readers_of(self, node: Node) -> Iterable[Node]:
         """What reads a node. Columns that read each other do so through their hidden loop."""
-        is_in_a_loop = isinstance(node.definition, Worked) and node.definition.loop_node
+        is_in_a_loop = isinstance(node.definition, Calculated) and node.definition.loop_node
         return [*node.dependents, *(node.sources[:1] if is_in_a_loop else ())]
 
     def _begin(self, node: Node, slot: Slot) -> None:
@@ -247,9 +247,9 @@ class LiveCells:
         try:
             with self._budget.on_a_formula(len(slot.formula)):
                 terms = self._translate(node, slot)
-                is_news = slot.learn(terms) if terms else False
+                is_change = slot.learn(terms) if terms else False
                 slot.terms = [self._fit(slot, term) for term in terms]
-            return is_news
+            return is_change
         except TooMuchError:
             reason = TOO_LONG
         except Inexact as inexact:
@@ -334,7 +334,7 @@ class LiveCells:
 
 def _turn(node: Node) -> tuple[int, int]:
     rule = node.definition
-    return node.height, rule.place if isinstance(rule, Worked) else 0
+    return node.height, rule.place if isinstance(rule, Calculated) else 0
 
 
 def _beyond_a_cell(slot: Slot) -> str:

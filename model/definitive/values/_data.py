@@ -208,7 +208,7 @@ def _same_rows(old: Rows, new: Rows) -> bool:
     before, after = old._columns, new._columns
     if is_pending(before) or is_pending(after):
         return False  # To look would take as long as to copy it.
-    if (old._length, [*before], old._looks) != (new._length, [*after], new._looks):
+    if (old._length, [*before], old._headings) != (new._length, [*after], new._headings):
         return False
     # The last columns are the likeliest to have changed.
     olds, news = ([*reversed([*rows._columns.values()]), rows._labels] for rows in (old, new))
@@ -216,13 +216,13 @@ def _same_rows(old: Rows, new: Rows) -> bool:
 
 
 def _parts(rows: Rows) -> list[Cells]:
-    is_own = rows._looks is None and not is_pending(rows._columns)
+    is_own = rows._headings is None and not is_pending(rows._columns)
     return [*rows._columns.values()] if is_own else []
 
 
 def _weight(rows: Rows) -> int:
     """The size of a table. A model's columns are measured one by one, so only its rows count."""
-    if rows._looks is not None:
+    if rows._headings is not None:
         return len(rows)
     return int(min(weight([*rows._columns.values()], _HEAVIEST_WEIGHED), sys.maxsize))
 
@@ -230,7 +230,7 @@ def _weight(rows: Rows) -> int:
 enter(
     "definitive.Rows",
     same=_same_rows,
-    copy=lambda rows, _: Rows(_Copied(rows._columns), len(rows), rows._looks),
+    copy=lambda rows, _: Rows(_Copied(rows._columns), len(rows), rows._headings),
     parts=_parts,
     weight=_weight,
     tag="table",

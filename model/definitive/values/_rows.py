@@ -15,7 +15,7 @@ from definitive.values._text import brief
 
 Cells = tuple[Any, ...]
 # The label and the format of each column that has either.
-Looks = Mapping[str, tuple[str | None, str | None]]
+Headings = Mapping[str, tuple[str | None, str | None]]
 
 # A longer table is shown by its two ends.
 _MOST_ROWS_SHOWN, _ROWS_AT_AN_END, _MOST_COLUMNS_SHOWN = 30, 5, 40
@@ -29,12 +29,12 @@ class Rows:
     """
 
     # Every other attribute is free to be the name of a column.
-    __slots__ = ("_columns", "_indexes", "_labels", "_length", "_looks")
+    __slots__ = ("_columns", "_headings", "_indexes", "_labels", "_length")
 
     _columns: Mapping[str, Cells]
     _length: int
-    # None for data. The value of a model's table has looks, and shares its columns' cells.
-    _looks: Looks | None
+    # None for data. The value of a model's table has headings, and shares its columns' cells.
+    _headings: Headings | None
     # A DataFrame's index that has no name is no column, but may yet tell its rows apart.
     _labels: Cells
     # What has been found out about its keys, which need not be worked out for every cell.
@@ -44,12 +44,12 @@ class Rows:
         self,
         columns: Mapping[str, Cells],
         length: int,
-        looks: Looks | None = None,
+        headings: Headings | None = None,
         labels: Cells = (),
     ):
         object.__setattr__(self, "_columns", columns)
         object.__setattr__(self, "_length", length)
-        object.__setattr__(self, "_looks", looks)
+        object.__setattr__(self, "_headings", headings)
         object.__setattr__(self, "_labels", labels)
         object.__setattr__(self, "_indexes", {})
 
@@ -102,8 +102,8 @@ class Rows:
         return hash((*self._columns, self._length))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        looks = None if self._looks is None else dict(self._looks)
-        return Rows, (dict(self._columns), self._length, looks, self._labels)
+        headings = None if self._headings is None else dict(self._headings)
+        return Rows, (dict(self._columns), self._length, headings, self._labels)
 
     def to_pandas(self) -> Any:
         """A DataFrame with these columns. A cell that is a fault becomes a missing value."""
@@ -143,7 +143,7 @@ class Rows:
 
         columns = [
             [cell(row, text, is_number) for row, text in enumerate(texts)]
-            for texts, is_number in self._grid(self._looks or {})
+            for texts, is_number in self._grid(self._headings or {})
         ]
         head, *body = (f"<tr>{''.join(row)}</tr>" for row in zip(*columns, strict=True))
         # The classes stop a notebook from reading a pair of dollar signs as mathematics.
@@ -156,7 +156,7 @@ class Rows:
     def _extent(self) -> str:
         return f"{counted(self._length, 'row')}, {counted(len(self._columns), 'column')}"
 
-    def _grid(self, looks: Looks) -> list[tuple[list[str], bool]]:
+    def _grid(self, headings: Headings) -> list[tuple[list[str], bool]]:
         """The texts of each column, positions first, and whether it holds numbers."""
         everything = range(self._length)
         rows: list[int | None] = (
@@ -166,7 +166,7 @@ class Rows:
         )
         grid = [(["", *("..." if row is None else str(row) for row in rows)], True)]
         for name in list(self._columns)[:_MOST_COLUMNS_SHOWN]:
-            cells, (label, form) = self._columns[name], looks.get(name, (None, None))
+            cells, (label, form) = self._columns[name], headings.get(name, (None, None))
             texts = ["..." if row is None else shown(cells[row], form, 40) for row in rows]
             is_number = any(isinstance(cells[row], Number) for row in rows if row is not None)
             grid.append(([label or name, *(" ".join(t.splitlines()) for t in texts)], is_number))

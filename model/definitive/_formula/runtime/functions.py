@@ -135,7 +135,7 @@ def _call_out(function: Any, meter: Meter, /, *arguments: Any, **options: Any) -
     if type(result) in SCALARS:
         return result
     return (
-        graph.altered.taken(graph.running, sound(result))
+        graph.altered.own_copy(graph.running, sound(result))
         if graph.running
         else copy_of(sound(result))
     )

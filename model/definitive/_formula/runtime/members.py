@@ -171,7 +171,7 @@ def member(meter: Meter, subject: Any, name: str) -> Any:
     graph = meter.graph
     for path, part in graph.parts.items() if graph else ():
         if part is subject:
-            return whole(sound(graph.read(f"{path}.{name}", lends=False)))
+            return whole(sound(graph.read(f"{path}.{name}", copy=False)))
     if name in METHODS:
         remedy = f"Call it, as in .{name}()"
     elif is_a(subject, "pandas.DataFrame"):

@@ -52,7 +52,7 @@ class Walker:
         if graph.console.vet and not graph.settling:
             graph.console.vet([name])
         node = graph.tracker.mention(name) or graph.nodes.get(name)
-        value = UNDEFINED if node is None else graph.tracker.read(node, lends=False)
+        value = UNDEFINED if node is None else graph.tracker.read(node, copy=False)
         if isinstance(value, Failure):
             raise FaultRead(value)
         return UNDEFINED if value is None else value

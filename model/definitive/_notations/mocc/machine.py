@@ -105,7 +105,7 @@ def _read(name: str, run: Run) -> Any:
     graph = run.model.graph
     if run.vet:
         run.vet([name])
-    value = graph.tracker.read(graph.node(name), lends=False)
+    value = graph.tracker.read(graph.node(name), copy=False)
     if value is UNDEFINED:
         raise ScriptError(f"{name} has no value yet. Set it before this line is reached.")
     if isinstance(value, Failure):

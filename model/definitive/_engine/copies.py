@@ -1,6 +1,6 @@
 """A node's value is never changed in place, so the journal can always put the old one back.
 
-Python code could change a list or an array, so it is only ever *lent* a copy. A definition has one
+Python code could change a list or an array, so it is only ever given a copy. A definition has one
 for the length of its run (`tracking.py`). Any other code gets the same copy each time that it
 reads, and so can edit that and then assign it, as `model.items += [1]` does.
 """
@@ -17,14 +17,16 @@ from definitive.values._kinds import same
 
 
 @dataclass(slots=True)
-class _Loan:
+class _Copy:
+    """The copy of a node's value that Python has."""
+
     value: Any
     copy: Any
     # The graph's count of savepoints when it was last read or assigned.
     used: int = 0
     # Whether no part of the value can be edited, so that nobody needs a copy.
     is_fixed: bool = False
-    # The last batch that found it already edited.
+    # The last batch that found it already edited. If that batch is refused, the edit is kept.
     edited_before: int = 0
 
 
@@ -32,7 +34,7 @@ class _Loan:
 Guard = Callable[[Any], Iterable[Callable[[], bool]]]
 
 
-class Lender(Copier):
+class RunCopier(Copier):
     """Makes the copies for one run of a definition."""
 
     def __init__(self, guard: Guard) -> None:
@@ -58,9 +60,11 @@ class Lender(Copier):
         return bool(self._repairs) and sum(repair() for repair in self._repairs) > 0
 
 
-class Loans:
+class Copies:
+    """The copies that Python has. `now` is always the graph's count of savepoints."""
+
     def __init__(self) -> None:
-        self._loans: dict[Node, _Loan] = {}
+        self._copies: dict[Node, _Copy] = {}
         # The values that are known to hold nothing editable, and so need not be looked through.
         self._flat: dict[Node, Any] = {}
         # Given a node: objects that must stay themselves, such as the options of a Selector.
@@ -69,64 +73,66 @@ class Loans:
         # The count of savepoints at which the open batch began, or 0.
         self.batch = 0
 
-    def _loan(self, node: Node, value: Any) -> _Loan | None:
-        loan = self._loans.get(node)
-        return loan if loan and loan.value is value else None
+    def _copy_of(self, node: Node, value: Any) -> _Copy | None:
+        held = self._copies.get(node)
+        return held if held and held.value is value else None
 
-    def lend(self, node: Node, value: Any, now: int) -> Any:
+    def for_python(self, node: Node, value: Any, now: int) -> Any:
         """The node's `value`, for code that is not a definition."""
-        if (loan := self._loan(node, value)) is None:
+        if (held := self._copy_of(node, value)) is None:
             copy = (copier := Copier(self.keeping(node)))(value)
             is_fixed = copy is value and not copier.has_shared
-            loan = self._loans[node] = _Loan(value, copy, is_fixed=is_fixed)
-        elif loan.used < self.batch and (loan.edited_before == self.batch or self.is_edited(node)):
-            loan.edited_before = self.batch  # If the batch is refused, this edit is none of its.
-            return loan.copy
-        loan.used = now
-        return loan.copy
+            held = self._copies[node] = _Copy(value, copy, is_fixed=is_fixed)
+        elif held.used < self.batch and (held.edited_before == self.batch or self.is_edited(node)):
+            held.edited_before = self.batch
+            return held.copy
+        held.used = now
+        return held.copy
 
-    def lend_for_a_run(self, node: Node, value: Any, lender: Lender) -> Any:
+    def for_a_run(self, node: Node, value: Any, copier: RunCopier) -> Any:
+        """The node's `value`, for one run of a definition."""
         if self._flat.get(node) is value:
-            return lender.copy_flat(value)
-        if (loan := self._loan(node, value)) and loan.is_fixed:
+            return copier.copy_flat(value)
+        if (held := self._copy_of(node, value)) and held.is_fixed:
             return value
-        if (copy := lender(value)) is value and not lender.has_shared:
-            self._loans[node] = _Loan(value, value, is_fixed=True)
+        if (copy := copier(value)) is value and not copier.has_shared:
+            self._copies[node] = _Copy(value, value, is_fixed=True)
         elif is_flat_container(value) and copy is not value:
             self._flat[node] = value
         return copy
 
-    def give_back(self, node: Node, original: Any, now: int) -> None:
-        """The node's value is a copy of this object, which Python may as well go on having."""
-        self._loans[node] = _Loan(node.value, original, now)
+    def leave_with_python(self, node: Node, original: Any, now: int) -> None:
+        """The node's value was copied from this object, so that can serve as Python's copy."""
+        self._copies[node] = _Copy(node.value, original, now)
 
-    def as_lent(self, node: Node) -> Any:
+    def as_python_has_it(self, node: Node) -> Any:
         """Its value as Python sees it, with any edits that have not been assigned."""
-        loan = self._loan(node, node.value)
-        return loan.copy if loan else node.value
+        held = self._copy_of(node, node.value)
+        return held.copy if held else node.value
 
     def is_edited(self, node: Node) -> bool:
-        return not same(self.as_lent(node), node.value)
+        return not same(self.as_python_has_it(node), node.value)
 
-    def borrowers_of(self, node: Node, now: int) -> list[Node]:
+    def sharing_with(self, node: Node, now: int) -> list[Node]:
         """The nodes for which Python has the very object that it has for this one."""
-        if (mine := self._loan(node, node.value)) is None or mine.is_fixed:
+        if (mine := self._copy_of(node, node.value)) is None or mine.is_fixed:
             return []
-        found = {other: loan for other, loan in [*self._loans.items()] if loan.copy is mine.copy}
-        for loan in found.values():
-            loan.used = now
+        found = {other: held for other, held in [*self._copies.items()] if held.copy is mine.copy}
+        for held in found.values():
+            held.used = now
         return [*found]
 
     def use(self, node: Node, now: int) -> None:
-        if loan := self._loans.get(node):
-            loan.used = now
+        if held := self._copies.get(node):
+            held.used = now
 
     def end(self, node: Node) -> None:
-        self._loans.pop(node, None)
+        """Python is to get a new copy when it next reads the node."""
+        self._copies.pop(node, None)
         self._flat.pop(node, None)
 
     def discard_edits(self, since: int) -> None:
         """A change has been refused, and so have the edits that were made for it."""
-        for node, loan in [*self._loans.items()]:
-            if loan.used >= since and self.is_edited(node):
+        for node, held in [*self._copies.items()]:
+            if held.used >= since and self.is_edited(node):
                 self.end(node)
