@@ -27,6 +27,10 @@ def test_a_page_starts_from_the_model_as_it_is_when_the_page_is_drawn():
     assert not data.is_live
 
 
+def test_the_browser_is_told_that_the_script_needs_no_translating():
+    assert workbench(Model()).get_root(Document()).select_one({"type": ReactiveESM}).bundle
+
+
 class Greeting(Model):
     who = param.String("Ada")
 

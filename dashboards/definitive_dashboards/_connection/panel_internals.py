@@ -24,7 +24,11 @@ class Component(JSComponent):
     def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
         # Panel saves a file through a plain Comm, which leads nowhere.
         self.before_drawing(is_live=type(comm) is not Comm and bool(comm or doc.session_context))
-        return super()._get_model(doc, root, parent, comm)
+        model: Any = super()._get_model(doc, root, parent, comm)
+        # Unless a script is named as a bundle, the browser first translates it as if it were
+        # TypeScript, which is a fifth of the page's start. The name is its key in Panel's cache.
+        model.bundle = f"definitive-{hash(model.esm)}"
+        return model
 
 
 class Holder(Spacer):
