@@ -1,11 +1,14 @@
 """The core works by itself, and its boundaries hold where import rules cannot see."""
 
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 import pytest
 
 import definitive
+import definitive.games
 import definitive_dashboards
 from definitive import CycleError
 from definitive._engine.changes import Changes
@@ -60,5 +63,13 @@ def test_only_the_graph_writes_a_node_and_only_the_transaction_makes_it_busy():
     assert files_with(definitive, r"graph\.busy(, [\w.]+)* = ") == {"_engine/changes.py"}
 
 
-def test_the_dashboards_do_not_reach_inside_a_model():
-    assert files_with(definitive_dashboards, r"\._(definitive|observables|graph)\b") == set()
+def test_the_dashboards_and_the_games_do_not_reach_inside_a_model():
+    inside = r"\._(definitive|observables)\b|(from|import) definitive\._(?!front\b)"
+    assert files_with(definitive_dashboards, inside) == set()
+    assert files_with(definitive.games, inside) == set()
+
+
+def test_no_files_import_each_other_in_a_circle():
+    graph = grimp.build_graph("definitive", "definitive_dashboards", cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    assert len([*TopologicalSorter(imports).static_order()]) == len(graph.modules)

@@ -73,7 +73,7 @@ class Changes:
         self.open: Change | None = None
         # Views, which hear of the end of every change, even one that altered no value.
         self.listeners: list[WeakMethod[Callable[[Journal], None]]] = []
-        # How many entries the audience has heard of.
+        # How many entries the observer has noted.
         self._noted = 0
 
     def make(self, request: Request | None, edit: Callable[..., object], *arguments: Any) -> None:
@@ -144,7 +144,7 @@ class Changes:
             yield
 
     def update_observer(self) -> None:
-        """Let the audience hear of what is new."""
+        """Let the observer note the entries that are new."""
         start, self._noted = self._noted, len(self.graph.journal.nodes)
         self.observer.note_entries(self.graph.journal, start)
 
@@ -263,9 +263,8 @@ class Changes:
         graph.roll_back(0, was_settled=True)
         graph.copies.discard_edits(change.savepoints)
         with suppress(LimitError):
-            if (
-                not graph.is_settled
-            ):  # What follows from an edit that cannot be reversed must run again.
+            # What follows from an edit that cannot be reversed must run again.
+            if not graph.is_settled:
                 self._settle(change)
             if self._noted:
                 self.observer.drop_calls()
