@@ -40,7 +40,7 @@ def serve(stack, size):
 
 
 async def cost(visitor, server, make):
-    """Milliseconds of processor time, and bytes of news, for each change."""
+    """Milliseconds of processor time, and bytes sent, for each change."""
     before, sent = sum(server.cpu_times()[:2]), 0
     for n in range(CHANGES):
         request, details = make(n + 10)

@@ -1,4 +1,4 @@
-"""What lies behind a claim that has failed: the inputs that bear on it, and the learner's slips."""
+"""What lies behind a claim that has failed: the inputs that bear on it, and any unknown words."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-// Handing a model on: Share makes a link, and Download makes a file for another program.
+// Share, which makes a link to the model, and Download, which makes a file for another program.
 
 import {
   button,
