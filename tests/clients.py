@@ -14,12 +14,12 @@ def encoded(value):
     return value
 
 
-def patched(frame, news):
-    """The frame that the news makes of the one before."""
-    if "whole" in news:
-        return news["whole"]
-    frame = frame | news["parts"]
-    for name, (length, items) in news["lists"].items():
+def patched(frame, update):
+    """The frame that the update makes of the one before."""
+    if "whole" in update:
+        return update["whole"]
+    frame = frame | update["parts"]
+    for name, (length, items) in update["lists"].items():
         frame[name] = (frame[name] + [None] * length)[:length]
         for place, item in items.items():
             frame[name][int(place)] = item
@@ -72,10 +72,10 @@ class Visitor:
             for event in (await self._receive()).get("events", []):
                 if event.get("msg_data", {}).get("name") == "esm_event":
                     text = dict(event["msg_data"]["values"]["entries"])["data"]
-                    self.size, news = len(text), json.loads(text)
-                    self.frame, self._seen = patched(self.frame, news), news["serial"]
-                    if (news["reply"] or {}).get("id") == ticket:
-                        return self.frame | {"reply": news["reply"]}
+                    self.size, update = len(text), json.loads(text)
+                    self.frame, self._seen = patched(self.frame, update), update["serial"]
+                    if (update["reply"] or {}).get("id") == ticket:
+                        return self.frame | {"reply": update["reply"]}
 
     async def guess(self, word):
         """Type into the Wordgame. Returns the values that come back, in the model's order."""

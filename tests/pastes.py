@@ -1,7 +1,7 @@
 """Pasting into the table `t` of a page."""
 
 from definitive import Model
-from desks import Page
+from headless import Page
 
 
 def request(page, key, text, row=0):

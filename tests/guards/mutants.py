@@ -168,12 +168,12 @@ def stands_or_is_refused_whole(model, change):
 
 
 def can_be_shown_and_saved(model, chance, path):
-    desk = Session(model)
-    desk.carry_out({"do": "watch_script", "wanted": True})
+    session = Session(model)
+    session.carry_out({"do": "watch_script", "wanted": True})
     for name in chance.sample(list(model), min(len(list(model)), 3)):
         assert str(model.why(name))
-        desk.carry_out({"do": "select", "name": name})
-        assert json.dumps(desk.frame(), allow_nan=False)
+        session.carry_out({"do": "select", "name": name})
+        assert json.dumps(session.frame(), allow_nan=False)
     assert model._repr_html_()
     check(model)
     path.unlink(missing_ok=True)  # It may be too damaged for `save` to know it as a saved model.

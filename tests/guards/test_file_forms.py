@@ -37,10 +37,10 @@ FORMS = {
 def test_every_way_in_reads_every_form_of_a_file(tmp_path, ending, form):
     path = tmp_path / f"WORD.{ending.upper()}"
     path.write_bytes(FORMS[form](SCRIPTS[ending]))
-    desk = Session(Model())
+    session = Session(Model())
     request = {"do": "open", "name": path.name, "data": base64.b64encode(path.read_bytes())}
-    assert "error" not in desk.carry_out(request)
-    models = [load(path), desk.model]
+    assert "error" not in session.carry_out(request)
+    models = [load(path), session.model]
     if ending == "eden":
         (tmp_path / "main.e").write_text(f'include("{path.name}");')
         models.append(load(tmp_path / "main.e"))

@@ -10,10 +10,10 @@ from definitive_dashboards._actions.session import Session
 
 
 def frame_of(model, selected=None):
-    desk = Session(model)
-    desk.carry_out({"do": "watch_script", "wanted": True})
-    desk.carry_out({"do": "select", "name": selected})
-    return desk.frame()
+    session = Session(model)
+    session.carry_out({"do": "watch_script", "wanted": True})
+    session.carry_out({"do": "select", "name": selected})
+    return session.frame()
 
 
 class Unseen:

@@ -31,10 +31,10 @@ items.cost is price * count
 
 
 def verdict(lesson, number, script):
-    desk = LessonSession(lesson)
-    desk.carry_out({"do": "step", "number": number})
-    assert "error" not in desk.carry_out({"do": "run", "text": script})
-    return desk.carry_out({"do": "check"})["words"]
+    session = LessonSession(lesson)
+    session.carry_out({"do": "step", "number": number})
+    assert "error" not in session.carry_out({"do": "run", "text": script})
+    return session.carry_out({"do": "check"})["words"]
 
 
 @pytest.mark.parametrize(
@@ -56,9 +56,9 @@ def test_a_wrong_column_is_told_by_its_first_wrong_cell_and_the_likely_cause(scr
 
 
 def test_prev_outside_a_table_is_refused_with_the_column_that_was_meant():
-    desk = LessonSession(SAVINGS)
-    desk.carry_out({"do": "step", "number": 2})
-    reply = desk.carry_out({"do": "run", "text": RIGHT.removeprefix("plan.")})
+    session = LessonSession(SAVINGS)
+    session.carry_out({"do": "step", "number": 2})
+    reply = session.carry_out({"do": "run", "text": RIGHT.removeprefix("plan.")})
     assert reply["error"].endswith("define a column: plan.so_far is ...")
 
 

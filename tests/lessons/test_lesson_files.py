@@ -116,19 +116,19 @@ def test_a_failure_is_reported_where_it_begins_whatever_the_text_says(
 
 def test_a_sound_formula_that_fails_for_one_input_is_reported_and_the_lesson_opens(tmp_path):
     with pytest.warns(UserWarning, match="With a = 3: .* ZeroDivisionError") as caught:
-        desk = LessonSession(lesson_from(tmp_path, GOOD.replace("a * 2", "1 / (a - 3)")))
+        session = LessonSession(lesson_from(tmp_path, GOOD.replace("a * 2", "1 / (a - 3)")))
     assert [warning.lineno for warning in caught] == [11]
-    desk.do_step(0)
-    assert desk.do_solve()["right"]
+    session.do_step(0)
+    assert session.do_solve()["right"]
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("formula", ["1 / (a - 3)", "a if a < 3 else a + 'x'"])
 def test_a_failure_that_the_check_requires_is_meant(tmp_path, formula):
     text = GOOD.replace("compare b", "compare b\nrequire defined(b) == (a != 3)")
-    desk = LessonSession(lesson_from(tmp_path, text.replace("a * 2", formula)))
-    desk.do_step(0)
-    assert desk.do_solve()["right"]
+    session = LessonSession(lesson_from(tmp_path, text.replace("a * 2", formula)))
+    session.do_step(0)
+    assert session.do_solve()["right"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -154,12 +154,12 @@ def test_a_fault_stops_the_server_before_it_starts(tmp_path):
 
 def test_a_learner_may_play_with_an_input_that_the_check_does_not_vary(tmp_path):
     text = GOOD.replace("a = 1", "a = 1\nrate = 2").replace("a * 2", "a * rate")
-    desk = LessonSession(lesson_from(tmp_path, text))
-    desk.do_step(0)
-    desk.do_run("rate = 0\nb is 0 * a")
-    assert not desk.do_check()["right"]
-    desk.do_run("b is rate * a")
-    assert desk.do_check()["right"]
+    session = LessonSession(lesson_from(tmp_path, text))
+    session.do_step(0)
+    session.do_run("rate = 0\nb is 0 * a")
+    assert not session.do_check()["right"]
+    session.do_run("b is rate * a")
+    assert session.do_check()["right"]
 
 
 def test_the_sample_of_the_first_format_still_opens(tmp_path):

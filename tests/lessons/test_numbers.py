@@ -25,18 +25,18 @@ BODIES = "g = 9.8\nbodies = table({'mass': [2e30, 9.1e-31, 6e24]})"
 SHARES = "for x in [2, 3]\ncompare y"
 
 
-def desk_for(folder, start, task, solution=None):
+def session_for(folder, start, task, solution=None):
     blocks = f"```check\n{task}\n```\n```solution\n{solution}\n```" if solution else task
     (folder / "one.md").write_text(f"# A\n```start\n{start}\n```\n## B\n{blocks}\n")
-    desk = LessonSession(read_course(folder)[0])
-    desk.do_step(0)
-    return desk
+    session = LessonSession(read_course(folder)[0])
+    session.do_step(0)
+    return session
 
 
-def words_on(desk, answer):
-    desk.do_reset()
-    desk.do_run(answer)
-    return desk.do_check()["words"]
+def words_on(session, answer):
+    session.do_reset()
+    session.do_run(answer)
+    return session.do_check()["words"]
 
 
 CASES = {
@@ -157,8 +157,8 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_right_answers_pass_and_wrong_ones_do_not(tmp_path, case):
     lesson, right, wrong = CASES[case]
-    desk = desk_for(tmp_path, *lesson)
-    assert [answer for answer in right + wrong if not words_on(desk, answer)] == right
+    session = session_for(tmp_path, *lesson)
+    assert [answer for answer in right + wrong if not words_on(session, answer)] == right
 
 
 def test_any_loan_may_be_written_in_any_right_way(tmp_path):
@@ -168,9 +168,11 @@ def test_any_loan_may_be_written_in_any_right_way(tmp_path):
         rates = [round(10 ** chance.uniform(-4, -1.5), 5) for _ in range(3)]
         start = f"amount = {amount}\n" + LOAN.partition("\n")[2].replace("25", str(years))
         ways = [way.replace("25", str(years)) for way in (OWED, SPELT_OUT, EXACT)]
-        desk = desk_for(tmp_path, start, f"for rate in {rates}\ncompare plan", chance.choice(ways))
-        assert [words_on(desk, way) for way in ways] == ["", "", ""]
-        assert words_on(desk, f"{OWED} + (amount / 1e6 if y == {years - 1} else 0)")
+        session = session_for(
+            tmp_path, start, f"for rate in {rates}\ncompare plan", chance.choice(ways)
+        )
+        assert [words_on(session, way) for way in ways] == ["", "", ""]
+        assert words_on(session, f"{OWED} + (amount / 1e6 if y == {years - 1} else 0)")
 
 
 @pytest.mark.parametrize(
@@ -203,14 +205,14 @@ def test_values_that_only_python_can_make_are_compared_in_the_same_way(wanted, r
     ],
 )
 def test_a_verdict_shows_what_differs(tmp_path, solution, answer, words):
-    assert words_on(desk_for(tmp_path, "x = 2", SHARES, solution), answer).endswith(words)
+    assert words_on(session_for(tmp_path, "x = 2", SHARES, solution), answer).endswith(words)
 
 
 def test_a_check_whose_answer_is_always_zero_is_doubted(tmp_path):
     with pytest.warns(UserWarning, match="A fixed value for left passes this check"):
-        desk = desk_for(tmp_path, f"{LOAN}\n{OWED}", RATES + "left", LEFT)
+        session = session_for(tmp_path, f"{LOAN}\n{OWED}", RATES + "left", LEFT)
     assert not words_on(
-        desk, "left is amount * (1 + rate) ** 25 - pay * ((1 + rate) ** 25 - 1) / rate"
+        session, "left is amount * (1 + rate) ** 25 - pay * ((1 + rate) ** 25 - 1) / rate"
     )
 
 
@@ -227,5 +229,5 @@ def test_a_check_whose_answer_is_always_zero_is_doubted(tmp_path):
     ],
 )
 def test_a_prediction_is_judged_by_the_scale_of_its_value(tmp_path, start, right, wrong):
-    desk = desk_for(tmp_path, start, "```predict v\nrate = 0.04\n```")
-    assert [typed for typed in right + wrong if desk.do_predict([typed])["right"]] == right
+    session = session_for(tmp_path, start, "```predict v\nrate = 0.04\n```")
+    assert [typed for typed in right + wrong if session.do_predict([typed])["right"]] == right

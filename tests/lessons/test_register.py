@@ -106,7 +106,7 @@ def test_reports_can_take_only_so_much_memory():
 def test_a_wrong_answer_is_what_the_learner_did_about_the_steps_subject(
     name, number, script, answer
 ):
-    desk = LessonSession(COURSE[name])
-    desk.carry_out({"do": "step", "number": number})
-    desk.carry_out({"do": "run", "text": script})
-    assert desk.carry_out({"do": "check"})["answer"] == answer
+    session = LessonSession(COURSE[name])
+    session.carry_out({"do": "step", "number": number})
+    session.carry_out({"do": "run", "text": script})
+    assert session.carry_out({"do": "check"})["answer"] == answer

@@ -25,19 +25,19 @@ class Learner:
     """Keeps all that the server sends."""
 
     def __init__(self, folder):
-        self.desk, page = lessons_page(read_course(folder), {}, is_class=False)("")
-        self.line = Connection(self.desk, page, print)
-        self.heard = [json.dumps(self.line.setup()), self.line.first_frame()]
+        self.session, page = lessons_page(read_course(folder), {}, is_class=False)("")
+        self.connection = Connection(self.session, page, print)
+        self.heard = [json.dumps(self.connection.setup()), self.connection.first_frame()]
 
     def ask(self, do, **details):
-        self.heard.append(self.line.answer({"do": do, "id": str(len(self.heard)), **details}))
+        self.heard.append(self.connection.answer({"do": do, "id": str(len(self.heard)), **details}))
         return json.loads(self.heard[-1])["reply"]
 
     def answer(self, number, script, **request):
         """Returns the work."""
         self.ask("step", number=number, **request)
         self.ask("run", text=script)
-        return saved_text(self.desk.model)
+        return saved_text(self.session.model)
 
 
 @pytest.fixture
@@ -213,16 +213,16 @@ def test_each_step_begins_from_the_learners_own_model(folder):
     learner.ask("step", number=0)
     learner.ask("run", text=OWN)
     assert "We wrote" in str(learner.ask("check")["afterwards"])
-    first = saved_text(learner.desk.model)
+    first = saved_text(learner.session.model)
     learner.ask("step", number=1, own=[first])
     assert learner.ask("predict", answers=["18"])["right"]
     learner.ask("step", number=2, own=[first, ""])
-    assert (learner.desk.model.width, learner.desk.model.price) == (5, 10)
+    assert (learner.session.model.width, learner.session.model.price) == (5, 10)
     learner.ask("run", text="fence is price * perimeter")
     assert learner.ask("check")["right"]
     learner.ask("reset")
-    assert OWN in str(learner.desk.model.script)
-    assert "fence" not in learner.desk.model
+    assert OWN in str(learner.session.model.script)
+    assert "fence" not in learner.session.model
 
 
 def test_a_step_that_was_skipped_leaves_a_gap_which_the_verdict_names(folder):
@@ -244,7 +244,7 @@ def test_an_answer_given_late_joins_the_work_on_later_steps(folder):
     assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] is None
     assert learner.ask("check")["right"]
     assert learner.ask("step", number=3, own=[first, "", third])["gap"] is None
-    assert learner.desk.model.fence == 180
+    assert learner.session.model.fence == 180
 
 
 DOUBLE = SIDES + "compare cost", "cost is d * 2"
@@ -275,7 +275,7 @@ def test_a_correction_carries_on_into_later_steps_and_their_marks(folder, tmp_pa
     first = learner.answer(0, right)
     for number, kept in (2, None), (2, third), (1, second):
         assert learner.ask("step", number=number, kept=kept, own=[first, second])["gap"] is None
-        assert learner.desk.model.side == 7
+        assert learner.session.model.side == 7
     assert learner.ask("check")["right"]
     learner.ask("undo")
     assert not learner.ask("check")["right"]
@@ -291,7 +291,7 @@ def test_two_corrections_that_need_each_other_carry_on_together(folder):
     first = learner.answer(0, "d is side * 4")
     second = learner.answer(1, "cost is d * 2", own=[first])
     learner.ask("step", number=2, kept=third, own=[first, second])
-    assert (learner.desk.model.d, learner.desk.model.all_in) == (12, 25)
+    assert (learner.session.model.d, learner.session.model.all_in) == (12, 25)
 
 
 def marks_of(folder, tmp_path, *models, edition=""):
@@ -308,14 +308,14 @@ def test_an_answer_that_was_right_here_and_is_being_rewritten_is_left_alone(fold
     third = learner.answer(2, "perimeter is width", own=[first, ""])
     for _ in range(2):
         met = learner.ask("step", number=2, kept=third, own=[first, ""], met=met)["met"]
-        assert saved_text(learner.desk.model) == third
+        assert saved_text(learner.session.model) == third
 
 
 def test_rewording_a_solution_changes_nothing_that_is_sent_and_no_mark(folder, tmp_path):
     pages = []
     for solution in "d is side * 4", "k = 2\n\nd is side * k * 2":
         learner = homework(folder, (SIDES + "compare d", solution), DOUBLE)
-        pages.append(learner.line.setup()["page"])
+        pages.append(learner.connection.setup()["page"])
         first = learner.answer(0, "k = 4\nd is side * k")
         second = learner.answer(1, "cost is 2 * d", own=[first])
         mark = marks_of(folder, tmp_path, first, second, edition=pages[0]["course"][0]["edition"])
@@ -329,9 +329,9 @@ def test_what_the_learner_rewrote_in_a_later_step_stays_as_they_wrote_it(folder)
     gate = "perimeter is 2 * (width + height) - 1"
     third = learner.answer(2, f"{gate}\nfence is price * (perimeter + 1)", own=[first, ""])
     assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] is None
-    assert saved_text(learner.desk.model) == third
+    assert saved_text(learner.session.model) == third
     assert learner.ask("step", number=3, own=[first, "", third])["gap"] == 0
-    assert gate in str(learner.desk.model.script)
+    assert gate in str(learner.session.model.script)
 
 
 def test_an_earlier_answer_that_this_step_does_away_with_is_not_brought_back(folder):
@@ -343,7 +343,7 @@ def test_an_earlier_answer_that_this_step_does_away_with_is_not_brought_back(fol
     first = learner.answer(0, OWN)
     third = learner.answer(2, forget, own=[first, ""])
     assert learner.ask("step", number=2, kept=third, own=[first, ""])["gap"] is None
-    assert "perimeter" not in learner.desk.model
+    assert "perimeter" not in learner.session.model
 
 
 def test_a_prediction_that_waited_for_a_late_answer_finds_the_model_unchanged(folder):

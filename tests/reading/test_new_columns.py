@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from definitive import Model
-from desks import Page
+from headless import Page
 
 THIS_YEAR = date.today().year
 

@@ -99,9 +99,9 @@ def test_values_that_were_edited_in_place_are_saved_as_they_are_or_refused(path)
 
 def test_a_page_opens_bounds_that_the_class_would_set_and_no_others():
     text = Session(feast()).carry_out({"do": "save"})["file"]
-    desk = Session(Order())
-    assert "error" not in desk.carry_out({"do": "bring_back", "text": text})
-    assert values(desk.model) == values(feast())
+    session = Session(Order())
+    assert "error" not in session.carry_out({"do": "bring_back", "text": text})
+    assert values(session.model) == values(feast())
     forged = json.loads(Session(Mastermind()).carry_out({"do": "save"})["file"])
     forged["observables"][1] |= {"value": 10**6, "bounds": None, "unchecked": True}
     reply = Session(Mastermind()).carry_out({"do": "bring_back", "text": json.dumps(forged)})
@@ -137,14 +137,14 @@ def test_each_definition_that_is_loaded_has_its_own_time_except_in_a_strangers_f
     for n in range(1, 11):
         model.define(f"x{n}", f"sum(k % {n} for k in range(9000))")
     save(model, path)
-    desk, data = Session(other), base64.b64encode(path.read_bytes())
-    assert "seconds" in desk.carry_out({"do": "open", "name": "a.json", "data": data})["error"]
+    session, data = Session(other), base64.b64encode(path.read_bytes())
+    assert "seconds" in session.carry_out({"do": "open", "name": "a.json", "data": data})["error"]
     # What the browser kept is the user's own, and has the time of many changes, but not for ever.
     resume = {"do": "resume", "text": path.read_text()}
     with monkeypatch.context() as patch:
         patch.setattr("definitive_dashboards._actions.session._CHANGES_TO_RESUME", 1)
-        assert "seconds" in desk.carry_out(resume)["error"]
-    assert "error" not in desk.carry_out(resume)
+        assert "seconds" in session.carry_out(resume)["error"]
+    assert "error" not in session.carry_out(resume)
     assert values(load(path, into=other)) == values(model)
 
 

@@ -15,7 +15,7 @@ from definitive._files import saved_text
 from definitive.games import Mastermind, Wordgame
 from definitive_dashboards._actions.examples import EXAMPLES
 from definitive_dashboards._actions.session import Session
-from desks import Page
+from headless import Page
 
 NAMES = st.sampled_from(["a", "b", "c", "price", "count", "total", "x1", "A_b", "screen"])
 SCRIPTS = st.one_of(
@@ -96,10 +96,10 @@ def test_so_does_the_news_of_grids_charts_and_results(requests):
     for request in requests:
         assert "Error:" not in page.ask(**request).get("error", "")
         selected = (page.frame["inspector"] or {}).get("name")
-        desk = Session(page.model)
-        desk.do_show(page.frame["showing"])
-        desk.do_select(selected)
-        afresh = json.loads(json.dumps(desk.frame()))
+        session = Session(page.model)
+        session.do_show(page.frame["showing"])
+        session.do_select(selected)
+        afresh = json.loads(json.dumps(session.frame()))
         # Workings keeps the last table or chart on show while a number is selected.
         is_same = page.frame["showing"] == "dashboard" or selected not in (None, "k", "total")
         for part in "values", "inspector", "results", *["displays"] * is_same:
@@ -120,12 +120,14 @@ def test_a_request_that_comes_twice_is_carried_out_once_and_answered_twice():
     page = Page(scripted("n = 1"))
     request = {"do": "run", "id": "same", "text": "n = n + 1\nprint(n)"}
     assert page.send(request) == page.send(request)
-    assert (page.model.n, page.news["reply"]["output"]) == (2, "2\n")
+    assert (page.model.n, page.update["reply"]["output"]) == (2, "2\n")
 
 
-def test_a_page_that_has_missed_some_news_is_sent_everything():
+def test_a_page_that_has_missed_an_update_is_sent_everything():
     page = Page(scripted("n = 1"))
-    page.line.answer({"do": "run", "id": "lost", "text": "m = 2", "seen": page.news["serial"]})
+    page.connection.answer(
+        {"do": "run", "id": "lost", "text": "m = 2", "seen": page.update["serial"]}
+    )
     page.send({})
     assert page.frame["values"] == [["other", "1"], ["other", "2"]]
 
@@ -133,7 +135,7 @@ def test_a_page_that_has_missed_some_news_is_sent_everything():
 def test_a_change_made_in_python_is_news_too():
     page = Page(Bill())
     page.model.price = 7
-    assert ("whole" in page.news, page.replay()[0]) == (False, ("price", "10", "7"))
+    assert ("whole" in page.update, page.replay()[0]) == (False, ("price", "10", "7"))
 
 
 def test_a_long_request_comes_in_pieces_of_which_there_is_an_end():

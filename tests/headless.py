@@ -8,21 +8,21 @@ from definitive_dashboards._connection.connection import Connection
 
 
 class Page:
-    """Follows the news, as the page does."""
+    """Follows the updates, as the page does."""
 
-    def __init__(self, model, desk=Session, start=None):
+    def __init__(self, model, session=Session, start=None):
         self.model, self.tickets = model, 0
-        self.line = Connection(desk(model, start), {}, self.hear)
+        self.connection = Connection(session(model, start), {}, self.hear)
         self.frame = None
-        self.hear(self.line.first_frame())
+        self.hear(self.connection.first_frame())
 
     def hear(self, text):
-        self.news = json.loads(text)
-        self.frame, self.size = patched(self.frame, self.news), len(text)
+        self.update = json.loads(text)
+        self.frame, self.size = patched(self.frame, self.update), len(text)
 
     def send(self, request):
-        self.hear(self.line.answer({"seen": self.news["serial"], **request}))
-        return self.news["reply"]
+        self.hear(self.connection.answer({"seen": self.update["serial"], **request}))
+        return self.update["reply"]
 
     def ask(self, do, **details):
         self.tickets += 1

@@ -1,4 +1,4 @@
-"""What Share and Download ask of a desk."""
+"""What Share and Download ask of a session."""
 
 import base64
 import zlib
@@ -9,7 +9,7 @@ from bills import scripted
 from definitive import Model
 from definitive.games import Mastermind
 from definitive_dashboards._actions.locked import LockedSession
-from desks import Page
+from headless import Page
 
 BILL = "price = 20\ntotal is price * 3"
 
