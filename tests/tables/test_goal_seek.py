@@ -56,6 +56,7 @@ def test_it_agrees_with_brentq_on_a_smooth_function(formula, at):
         ("x ** 3", 0, 0),
         ("log(x)", -20, math.exp(-20)),
         ("(x - 3) ** 2", 0, 3),
+        ("exp(-x) * (x - 60.3) ** 2", 0, 60.3),
         ("1 / (x - 2)", 0.5, 4),
         ("abs(x - 50.3)", 0.01, 50.29),
         ("x if x < 2 else 10 - x / 2", 3, 14),
@@ -276,6 +277,19 @@ def test_rounding_noise_is_no_root_no_jump_and_no_near_miss(formula, low, limit,
         assert float(nearest) == pytest.approx(limit, rel=1e-3)
 
 
+@pytest.mark.parametrize("start", [0, 0.05])
+@pytest.mark.parametrize("short", [1e-7, 1e-8, 1e-10])
+def test_a_goal_just_short_of_the_limit_is_not_met_by_noise(short, start):
+    with pytest.raises(DefinitiveError, match="No value of x"):
+        goal_seek(curve(PAY, start), "y", 2500 / 3 * (1 - short), by="x", between=(0, 0.2))
+
+
+@pytest.mark.parametrize("rate", [-4e-5, -6e-6, 2e-6])
+def test_a_tiny_rate_is_found_although_rounding_roughens_the_slope(rate):
+    payment = 300000 * rate / 12 / -math.expm1(-360 * math.log1p(rate / 12))
+    assert goal_seek(curve(PAY, 0.05), "y", payment, by="x") == pytest.approx(rate, rel=1e-3)
+
+
 def test_a_true_root_is_found_beyond_the_noise():
     assert goal_seek(curve(PAY, 0.05), "y", 833.33, by="x") == pytest.approx(-2.66e-7, rel=0.05)
 
@@ -303,6 +317,11 @@ def test_a_tiny_wave_well_or_saw_is_not_taken_for_noise(formula, goal, start):
 def test_a_goal_that_only_rounding_reaches_is_not_met(formula, goal):
     with pytest.raises(DefinitiveError, match="rounding hides"):
         goal_seek(curve(formula), "y", goal, by="x")
+
+
+def test_a_goal_that_only_rounding_reaches_is_not_met_from_zero_either():
+    with pytest.raises(DefinitiveError, match="rounding hides"):
+        goal_seek(curve("12.64 + exp(x)", 0), "y", 12.64, by="x")
 
 
 def test_of_choices_it_gives_the_nearest_that_meets_the_goal():

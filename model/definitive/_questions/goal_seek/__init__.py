@@ -1,6 +1,7 @@
 """Goal seek: the value of one observable that gives another a certain value.
 
-`seek` checks the question and words the answer. `search` chooses where to try, and each of the
-`trials` is a what-if. `curve` holds their results and judges what meets the goal, with the help of
-`closeness` and `noise`.
+The method is in `search`: sample outwards from the present value, divide the nearest gap between
+samples that may hold a root, and put what is found there through the `checks`. Each sample is one
+of the `trials`, which are what-ifs, and `curve` remembers them. `seek` checks the question and
+words the answer.
 """

@@ -1,4 +1,4 @@
-"""Seeking a goal: the value of one observable that gives another a certain value."""
+"""Asking for a goal seek: checking the question, and wording the answer or the refusal."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from typing import Any, Protocol
 from definitive._engine.node import FaultRead
 from definitive._limits.limits import Allowance
 from definitive._questions.fork import Fork
-from definitive._questions.goal_seek.closeness import LARGEST_EXACT, as_float, as_number, as_written
+from definitive._questions.goal_seek.checks import round_miss
 from definitive._questions.goal_seek.curve import Curve
+from definitive._questions.goal_seek.numbers import LARGEST_EXACT, as_float, as_number, as_written
 from definitive._questions.goal_seek.search import Search
 from definitive._questions.goal_seek.trials import Trials
 from definitive._questions.what_if import Supposition, value_of
@@ -83,12 +84,8 @@ def _span(by: str, between: Any, about: Description) -> tuple[Any, Any]:
     low, high = -math.inf, math.inf
     for ends in filter(None, (between, about.bounds)):
         first, last = map(as_number, ends)
-        if None not in (first, last):
-            first, last = sorted((first, last))
-        low, high = (
-            max(low, low if first is None else first),
-            min(high, high if last is None else last),
-        )
+        pair = -math.inf if first is None else first, math.inf if last is None else last
+        low, high = max(low, min(pair)), min(high, max(pair))
     if about.whole:
         low, high = (
             end if abs(end) == math.inf else fit(end)
@@ -115,90 +112,86 @@ class _Seek:
     ) -> None:
         self._trials, self._target, self._by = trials, target, by
         self._start, self._about, self._span = start, about, _span(by, between, about)
-        self._searches: list[Search] = []
+        self._reals, self._wholes = (
+            Search(Curve(self._at, trials.goal, start, self._span, whole=whole))
+            for whole in (False, True)
+        )
 
     def answer(self, real: Workspace) -> Any:
-        stop = ""
+        stop, excuses = "", self._trials.excuses
         try:
             self._search()
         except LimitError as limit:
             stop = str(limit)
-        for search in reversed(self._searches):
-            if search.root is not None:
-                return search.root if self._about.choices else self._in_full(search)
-        excuses = self._trials.excuses
-        for search in reversed(self._searches):
-            if search.curve.nearest is not None:
-                raise self._near_miss(search, stop)
+        search = min(
+            (self._wholes, self._reals), key=lambda it: (it.root is None, it.curve.nearest is None)
+        )
+        if search.root is not None:
+            return self._in_full(search)
+        if search.curve.nearest is not None:
+            raise self._near_miss(search, stop)
         if excuses and type(excuses[0]) in FAULTS and real.running and not stop:
             raise FaultRead(excuses[0])
         raise DefinitiveError(f"{self._opening(whole=self._about.whole)} {stop or self._excuse()}")
 
     def _search(self) -> None:
-        about, start = self._about, self._start
+        about, start, reals = self._about, self._start, self._reals
         if about.choices is not None:
-            numbers = [each for each in about.choices if as_number(each) is not None]
-            self._begin(whole=False).choose(numbers, start)
+            reals.choose(sorted(x for x in about.choices if as_number(x) is not None), start)
         elif about.whole or (start == round(start) and self._works_only_whole(start)):
-            self._begin(whole=True).run()
+            self._wholes.run()
         else:
-            (search := self._begin(whole=False)).run()
-            if self._may_need_whole(search):
-                self._begin(whole=True).run()
+            reals.run()
+            if self._may_need_whole():
+                self._wholes.run()
 
     def _works_only_whole(self, x: Any) -> bool:
         """Whether the target has a value at `x` but none just beside, as with a count of rows."""
-        low, high = self._span
-        whole = math.ceil(low) if x < low else math.floor(high) if x > high else round(x)
+        whole, (low, high) = self._wholes.curve.fit(x), self._span
+        beside = [n for d in (_FRACTION, -_FRACTION) if low <= (n := whole + d) <= high]
         # The whole number goes first. If nothing works, its fault is the one that is reported,
         # since a fault beside it may be only that of being given a fraction.
-        if not low <= whole <= high or self._at(whole).value is None:
-            return False
-        beside = [
-            n for n in (as_float(whole) + d for d in (_FRACTION, -_FRACTION)) if low <= n <= high
-        ]
-        return bool(beside) and all(self._at(each).value is None for each in beside)
+        return (
+            low <= whole <= high
+            and self._at(whole).value is not None
+            and bool(beside)
+            and all(self._at(each).value is None for each in beside)
+        )
 
-    def _may_need_whole(self, search: Search) -> bool:
+    def _may_need_whole(self) -> bool:
         """Whether whole numbers may work where floats had no value, or were too coarse."""
-        if search.root is not None:
-            return type(self._start) is int and abs(search.root) > LARGEST_EXACT
-        failed = (
-            x
-            for x, trial in search.curve.tried.items()
+        if (root := self._reals.root) is not None:
+            return type(self._start) is int and abs(root) > LARGEST_EXACT
+        failed = dict.fromkeys(
+            round(x)
+            for x, trial in self._reals.curve.tried.items()
             if trial.miss is None and not trial.met_limit and x + _FRACTION != x
         )
-        return any(map(self._works_only_whole, [*dict.fromkeys(map(round, failed))][:_PROBES]))
-
-    def _begin(self, *, whole: bool) -> Search:
-        attempt = self._trials.at if self._about.choices else self._at
-        curve = Curve(attempt, self._trials.goal, self._start, self._span, whole=whole)
-        self._searches.append(Search(curve))
-        return self._searches[-1]
+        return any(map(self._works_only_whole, [*failed][:_PROBES]))
 
     def _at(self, x: Any) -> Any:
         return self._trials.at(self._like_start(x))
 
     def _like_start(self, x: Any) -> Any:
         """A float would not mix with the Decimals or Fractions of a model that uses those."""
-        is_exact = isinstance(self._start, Decimal | Fraction)
+        is_exact = isinstance(self._start, Decimal | Fraction) and not self._about.choices
         return type(self._start)(str(x)) if is_exact else x
 
     def _in_full(self, search: Search) -> Any:
         """The root, with the digits that a Decimal or a Fraction can hold and a float cannot."""
         root, trial = self._like_start(search.root), search.curve.tried[search.root]
-        if type(root) in (int, float) or search.curve.whole or trial.miss == 0:
+        if root is search.root or search.curve.whole or not trial.miss:
             return root
+        # One step along the straight line through the root and a point beside it.
         with suppress(LimitError, ArithmeticError, TypeError, ValueError):
-            other = root + root / 10**9
-            value, goal = as_written(trial.value), as_written(self._trials.goal)
-            part = (goal - value) / (as_written(self._trials.at(other).value) - value)
-            better = root + (other - root) * part.numerator / part.denominator
+            move, value = root / 10**9, as_written(trial.value)
+            rise = as_written(self._trials.at(root + move).value) - value
+            part = (as_written(self._trials.goal) - value) / rise
+            better = root + move * part.numerator / part.denominator
             miss = (
                 self._trials.at(better).miss if self._span[0] <= better <= self._span[1] else None
             )
-            if miss is not None and abs(miss) < search.curve.height(search.root):
-                return better
+            return better if miss is not None and abs(miss) < abs(trial.miss) else root
         return root
 
     # Saying why not
@@ -219,26 +212,22 @@ class _Seek:
         return f"It is never a number: it is {brief(cause)}."
 
     def _near_miss(self, search: Search, stop: str) -> DefinitiveError:
-        curve, jump, limit = search.curve, search.jump, self._trials.limit
+        curve, jump, fade, limit = search.curve, search.jump, search.fade, self._trials.limit
         is_between = curve.whole and jump is not None
         nearest = min(jump, curve.nearest, key=curve.height) if is_between else curve.nearest
-        reached = curve.tried[nearest].value
+        reached, at = curve.tried[nearest].value, f"at {self._by} ="
+        if fade is None and not (stop or self._about.choices):
+            with suppress(LimitError):
+                nearest = round_miss(curve, nearest)
         # Two numbers that differ must not look the same.
-        show: Any = _short
-        if shown(as_float(reached)) == shown(as_float(curve.goal)):
-            show = _in_all_digits
-        words, at = [self._opening(whole=curve.whole, show=show)], f"at {self._by} ="
+        show = _in_all_digits if shown(as_float(reached)) == shown(as_float(curve.goal)) else _short
+        words = [self._opening(whole=curve.whole, show=show)]
         if jump is not None:
             words.append(f"It jumps across the goal {at} {show(jump)}.")
-        if search.fade is None:
-            if not (stop or self._about.choices):
-                with suppress(LimitError):
-                    nearest = curve.roundest(nearest)
+        if fade is None:
             words.append(f"The nearest that it came is {show(reached)}, {at} {show(nearest)}.")
         else:
-            words.append(
-                f"It only comes ever nearer, which rounding hides {at} {_short(search.fade)}."
-            )
+            words.append(f"It only comes ever nearer, which rounding hides {at} {_short(fade)}.")
         if stop:
             words.append(stop)
         elif limit and jump is None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from definitive._engine.node import FaultRead
 from definitive._limits.limits import OUT_OF_TIME, Allowance
 from definitive._questions.fork import Fork
-from definitive._questions.goal_seek.closeness import as_number, difference
+from definitive._questions.goal_seek.numbers import as_number, difference
 from definitive._questions.what_if import Supposition
 from definitive.errors import LimitError
 
