@@ -113,3 +113,21 @@ def test_the_inspector_offers_nothing_that_would_freeze_a_formula_unseen_or_be_r
     assert (facts("plan.year")["forgettable"], facts("plan.extra")["forgettable"]) == (False, True)
     assert "error" in desk.carry_out({"do": "set", "name": "plan", "text": ""})
     assert "20000" in desk.carry_out({"do": "run", "text": "plan.extra[1] = 20,000"})["hints"][0]
+
+
+@pytest.mark.parametrize(
+    "form", ["abs({})", "1 if k == 5 else {}", "({} + 0)", "1 if n == 5 else {}"]
+)
+def test_a_columns_formula_may_be_nested_as_deeply_as_any(form):
+    formula = "k"
+    for _ in range(95):
+        formula = form.format(formula)
+    assert scripted(f"k = 7\nt is table(n in range(2))\nt.x is {formula}").t.x == (7, 7)
+
+
+def test_a_loop_that_would_take_too_long_to_compile_is_refused():
+    model, text = scripted("t is table(n in range(2))"), "x" * 90_000
+    lines = (f"t.c{n} is prev(c{(n + 1) % 3}, 0) + len('{text}')" for n in range(3))
+    with pytest.raises(LimitError, match="200,000 characters in all"):
+        model.script.run("\n".join(lines))
+    assert [*model.t] == ["n"]

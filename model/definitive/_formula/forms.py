@@ -19,6 +19,8 @@ from definitive.values._charts import KINDS
 
 # It would take longer to remember one of these than to work it out again.
 _SLIGHT = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.FormattedValue)
+# A part that is remembered has no use for memos inside it, and Python cannot nest very many.
+_MOST_MEMOS_IN_ONE = 8
 _NO_COLUMN = "prev takes the name of a column of this table, and then `first`."
 _USAGE = {
     "prev": "prev(column, first) or prev(column, first, by=12), where `first` serves when there is "
@@ -95,9 +97,14 @@ class Translation(Compiler):
         if not self._has_rows:
             return super()._translate(tree)
         start, outer = len(self._uses), {"row", *self._locals.values()}
+        memos, constants = self._memos, len(self.constants)
         term = super()._translate(tree)
         if isinstance(tree, _SLIGHT) or not outer.isdisjoint(self._uses[start:]):
             return term
+        if self._memos - memos > _MOST_MEMOS_IN_ONE:
+            self._has_rows, self._memos = False, memos
+            del self.constants[constants:]
+            term, self._has_rows = super()._translate(tree), True
         memo, self._memos = f"m{self._memos}", self._memos + 1
         code = f"({memo}.value if {memo}.is_known else {memo}.find(meter, lambda: {term}))"
         if term.bare:
