@@ -30,15 +30,15 @@ def is_hidden(name: str) -> bool:
 
 # The endings of hidden names. A table's rows, with the columns that its data gives; a column's
 # overrides; the loop that works out a group of columns; and an observable's description.
-ROWS, CELLS, LOOP, ABOUT = ".@rows", ".@cells", ".@loop", ".@about"
-JOINT = re.compile(r"[.\[]")
+ROWS, OVERRIDES, LOOP, ABOUT = ".@rows", ".@cells", ".@loop", ".@about"
+DOT_OR_BRACKET = re.compile(r"[.\[]")
 # Every definition that asks a what-if reads this, which is how they are found.
 WHAT_IF = "@ what if"
 
 
 def owner_of(name: str) -> str:
     """The observable that a name with one of those endings belongs to, or else that name."""
-    return name.rpartition(".@")[0] if name.endswith((ROWS, CELLS, LOOP, ABOUT)) else name
+    return name.rpartition(".@")[0] if name.endswith((ROWS, OVERRIDES, LOOP, ABOUT)) else name
 
 
 class OfTable(Definition):
@@ -68,7 +68,7 @@ class Console:
     """Where a model's own code prints when no script is running, as after an assignment."""
 
     # Raises if the code may not see the values of these names, as when one is a game's secret.
-    vet: Callable[[Iterable[str]], None] | None = None
+    require_visible: Callable[[Iterable[str]], None] | None = None
     # What the script gave to `exit`, once it has called that.
     status: int | None = None
 
@@ -164,8 +164,8 @@ class Workspace(SettlingGraph):
 
     def _update_membership(self, node: Node) -> None:
         if not (name := node.name).isidentifier() and not dict.__contains__(self.nodes, name):
-            for joint in JOINT.finditer(name):
-                self._under[name[: joint.start()]][name] = None
+            for separator in DOT_OR_BRACKET.finditer(name):
+                self._under[name[: separator.start()]][name] = None
         super()._update_membership(node)
 
     def under(self, name: str) -> list[Node]:
@@ -181,7 +181,7 @@ class Workspace(SettlingGraph):
         """The value of a name that a formula has worked out as it runs."""
         node = self.tracker.mention(name) or self.node(name)
         if not self.settling:
-            self.vet(name)
+            self.require_visible(name)
         return self.tracker.read(node, copy=copy)
 
     def as_read(self) -> Workspace:
@@ -189,10 +189,10 @@ class Workspace(SettlingGraph):
         fork: Workspace | None = self.fork_here()
         return fork or self
 
-    def vet(self, name: str) -> None:
+    def require_visible(self, name: str) -> None:
         """Something is about to show what it has seen of this value, which may be a secret."""
-        if self.console.vet:
-            self.console.vet([name])
+        if self.console.require_visible:
+            self.console.require_visible([name])
 
     def definition_of(self, name: str) -> Definition | None:
         node = self.nodes.get(name)

@@ -43,7 +43,7 @@ def test_the_core_settles_refuses_and_undoes_by_itself():
     with pytest.raises(CycleError):
         changes.make("a", graph.define, graph.node("a"), Sum("c"))
     assert graph.nodes["c"].value == 38
-    changes.travel(back=True)
+    changes.undo_or_redo(back=True)
     assert graph.nodes["c"].value == 36
 
 

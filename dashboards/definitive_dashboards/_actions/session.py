@@ -102,8 +102,10 @@ class Session:
         """
         arguments = {key: value for key, value in request.items() if key not in _ENVELOPE}
         # Reads are vetted even while nothing is hidden, since this very request may hide a secret.
-        vet, origin = self._vet if self.board.scores else None, self._origin
-        self._run = self.view.new_run(_PageRun, vet=vet, answers=iter(request.get("replies", ())))
+        require_visible, origin = self._require_visible if self.board.scores else None, self._origin
+        self._run = self.view.new_run(
+            _PageRun, require_visible=require_visible, answers=iter(request.get("replies", ()))
+        )
         try:
             with self._run.listening(), self._as_one_step(request):
                 self._require_allowed(request)
@@ -127,7 +129,7 @@ class Session:
     def _require_allowed(self, request: Json) -> None:
         """A session that is locked raises here for what its visitors may not do."""
 
-    def _vet(self, names: Iterable[str]) -> None:
+    def _require_visible(self, names: Iterable[str]) -> None:
         """A script or an action is about to read these, and may show what it finds."""
         if hidden := sorted(self.state.mask().values.intersection(names)):
             is_playing = self.state.secrets.hidden
@@ -186,7 +188,7 @@ class Session:
             raise ScriptError(error.message) from None  # Its place is in no text that was typed.
 
     def do_rename(self, name: str, new_name: str) -> None:
-        self._vet([name])
+        self._require_visible([name])
         self.view.rename(name, new_name.strip())
         self.state.selected = new_name.strip()
 

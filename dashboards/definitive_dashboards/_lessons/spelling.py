@@ -64,7 +64,7 @@ class Spelling:
         view, is_stopped = View(lesson.game()), False
         for block, notation, step in lesson.scripts():
             before, read = view.given_names(), list[str]()
-            run = view.new_run(vet=read.extend)
+            run = view.new_run(require_visible=read.extend)
             try:
                 view.run("" if is_stopped else block.text, notation, run)
             except ScriptError as refusal:

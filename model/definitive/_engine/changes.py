@@ -86,14 +86,14 @@ class Changes:
         finally:
             phases.close()
 
-    def block(self, request: Request | None = None, *, complete: bool = False) -> Block:
+    def block(self, request: Request | None = None, *, restoring: bool = False) -> Block:
         """A `with` block that is one change. With no request, the changes inside describe it.
 
-        A `complete` change brings back a whole state, to which the watchers may add nothing.
+        A `restoring` change brings back a whole state, to which the watchers may add nothing.
         """
-        return Block(partial(self._transaction, request, complete, is_block=True))
+        return Block(partial(self._transaction, request, restoring, is_block=True))
 
-    def travel(self, *, back: bool) -> bool:
+    def undo_or_redo(self, *, back: bool) -> bool:
         """Undo or redo a step. Returns False if there is none."""
         with self.lock.held():
             if self.open or self.graph.fork:
@@ -102,8 +102,8 @@ class Changes:
                     "Call them when that change has ended."
                 )
             if step := self.history.next_step(back=back):
-                turn = partial(self.history.turn, step, self.graph.journal, back=back)
-                with Block(partial(self._transaction, None, complete=True, record=turn)):
+                record = partial(self.history.note_reversal, step, self.graph.journal, back=back)
+                with Block(partial(self._transaction, None, restoring=True, record=record)):
                     self.graph.reverse(step.journal)
             return step is not None
 
@@ -151,7 +151,7 @@ class Changes:
     def _transaction(
         self,
         request: Request | None,
-        complete: bool = False,
+        restoring: bool = False,
         is_block: bool = False,
         record: Callable[[], None] | None = None,
     ) -> Phases:
@@ -176,7 +176,7 @@ class Changes:
                 self._settle(change, ending=True)
                 self.update_observer()
                 if self.observer.calls_due:
-                    errors = self._tell(change, complete)
+                    errors = self._tell(change, restoring)
                 record() if record else self._record(requests)
             change.is_over = True
         except BaseException:
@@ -224,7 +224,7 @@ class Changes:
         if ending and self.graph.scheduler:
             self.graph.scheduler.finish()
 
-    def _tell(self, change: Change, complete: bool) -> list[Exception]:
+    def _tell(self, change: Change, restoring: bool) -> list[Exception]:
         """Call every watcher that is due. What they assign joins the change, or else is dropped."""
         graph, errors = self.graph, []
         change.telling, change.timed, change.requests = True, False, []
@@ -233,10 +233,10 @@ class Changes:
             try:
                 self.observer.call_next()
             except Exception as error:
-                if isinstance(error, LimitError) and not complete:
+                if isinstance(error, LimitError) and not restoring:
                     raise
                 errors.append(error)
-            if graph.busy and complete:
+            if graph.busy and restoring:
                 graph.roll_back(self._noted, was_settled=True)
                 graph.journal.truncate(self._noted)
                 self._settle(change)
@@ -270,7 +270,7 @@ class Changes:
                 self.observer.drop_calls()
                 self._noted = length
                 self.update_observer()
-                self._tell(change, complete=True)
+                self._tell(change, restoring=True)
             change.is_over = True
 
     def _close(self, change: Change | None, took_lock: bool) -> None:

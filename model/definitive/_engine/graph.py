@@ -58,7 +58,7 @@ class Graph:
         """The node of that name. A new one joins the graph once it is given or read."""
         return self.nodes.get(name) or Node(name, next(self._serials), admit)
 
-    def stand_in(self, node: Node, name: str) -> Node:
+    def replacement_for(self, node: Node, name: str) -> Node:
         """A new node that can take this one's place in the order."""
         other = Node(name, node.serial)
         other.height = node.height
@@ -139,7 +139,7 @@ class Graph:
     def forget(self, node: Node) -> None:
         self._edit(node, State(UNDEFINED, False, None, ()))
 
-    def guard(self, node: Node, admit: Callable[[Any], Any] | None) -> None:
+    def set_check(self, node: Node, admit: Callable[[Any], Any] | None) -> None:
         """Give a node another check on the values that it computes."""
         put = partial(setattr, node, "admit")
         self.journal.add(NO_NODE, OtherState(node.admit, lambda: node.admit, put))

@@ -104,7 +104,7 @@ class History:
         place = done - 1 if back else done
         return self.steps[place] if 0 <= place < len(self.steps) else None
 
-    def turn(self, step: Step, journal: Journal, *, back: bool) -> None:
+    def note_reversal(self, step: Step, journal: Journal, *, back: bool) -> None:
         """`journal` has undone the step, or redone it."""
         undone = self.undone + (1 if back else -1)
         step.journal, self.undone, self.latest, self.went_back = journal, undone, journal, back

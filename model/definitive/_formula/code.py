@@ -35,12 +35,12 @@ class Term:
     """The code for one part of a formula.
 
     Most of what a formula does is arithmetic on ordinary numbers, which needs no check at all. So
-    a term may also have `bare` code, which serves whenever its `variables` hold such numbers, and
+    a term may also have `quick` code, which serves whenever its `variables` hold such numbers, and
     `checked` code for when they do not.
     """
 
     code: str
-    bare: str = ""
+    quick: str = ""
     checked: str = ""
     variables: tuple[str, ...] = ()
     # Whether its value is sure not to be a whole column.
@@ -55,12 +55,14 @@ def is_number(variable: str) -> str:
     return "(type(@) is float or type(@) is int and @.bit_length() < 54)".replace("@", variable)
 
 
-def arithmetic(bare: str, checked: str, operands: Sequence[Term]) -> Term:
-    """An operation on terms that all have bare code. One test of their variables covers it all."""
+def arithmetic(quick: str, checked: str, operands: Sequence[Term]) -> Term:
+    """An operation on terms that all have quick code. One test of their variables covers it all."""
     variables = tuple({name: None for operand in operands for name in operand.variables})
     test = " and ".join(map(is_number, variables))
-    code = f"({bare} if {test} else {checked})" if test else bare
-    return Term(code, bare * (bare.count("*") < _MOST_FACTORS), checked, variables, is_single=True)
+    code = f"({quick} if {test} else {checked})" if test else quick
+    return Term(
+        code, quick * (quick.count("*") < _MOST_FACTORS), checked, variables, is_single=True
+    )
 
 
 def helper(thing: object) -> str:
@@ -76,14 +78,14 @@ def listed(items: Sequence[object]) -> str:
     return ", ".join(map(str, items))
 
 
-def plain(function: object, *arguments: object) -> Term:
+def helper_call(function: object, *arguments: object) -> Term:
     """A call of a helper."""
     return Term(f"{helper(function)}({listed(arguments)})")
 
 
 def metered(function: object, *arguments: object) -> Term:
     """A call of a helper that takes the meter first."""
-    return plain(function, "meter", *arguments)
+    return helper_call(function, "meter", *arguments)
 
 
 def packed(items: Sequence[object]) -> str:

@@ -18,7 +18,7 @@ from difflib import get_close_matches
 from functools import partial
 
 from definitive._formula.backticks import unparse
-from definitive._formula.code import Term, arithmetic, helper, listed, metered, packed, plain
+from definitive._formula.code import Term, arithmetic, helper, helper_call, listed, metered, packed
 from definitive._formula.names import Names
 from definitive._formula.parse import too_deep
 from definitive._formula.runtime import cells, functions, library, members, operators, statistics
@@ -30,12 +30,12 @@ from definitive.values._kinds import MAX_NESTING
 # A longer run of operators is worked out by a loop, since Python cannot nest calls very deeply.
 _SHORT_CHAIN = 16
 # What may work through a large value without looking at the clock.
-_WORK: dict[type, int] = {
+_COSTS: dict[type, int] = {
     **dict.fromkeys([*ast.cmpop.__subclasses__(), ast.Call, ast.Subscript], 1),
     **dict.fromkeys([ast.In, ast.NotIn], 7),
 }
-_LIGHT = 6
-_MARKS: dict[type, str] = {
+_MOST_COST_OF_A_LIGHT_LOOP = 6
+_SYMBOLS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
     **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"},
@@ -57,7 +57,7 @@ class Compiler(Names):
         # The observables that it calls, and where.
         self.called: dict[str, ast.expr] = {}
         # Each `a.b(...)` that is to be refused, and why, unless `a` turns out to be a part.
-        self.doubts: list[tuple[ast.expr, str]] = []
+        self.pending_errors: list[tuple[ast.expr, str]] = []
 
     def _translate(self, tree: ast.expr) -> Term:
         self._depth += 1
@@ -84,12 +84,14 @@ class Compiler(Names):
             case ast.Call():
                 return self._call(tree)
             case ast.UnaryOp(op, operand):
-                mark, term = _MARKS[type(op)], go(operand)
-                if term.bare and mark != "not":
-                    return arithmetic(f"({mark}{term.bare})", f"({mark}{term.checked})", [term])
-                return Term(f"({mark} {term})")
+                symbol, term = _SYMBOLS[type(op)], go(operand)
+                if term.quick and symbol != "not":
+                    return arithmetic(
+                        f"({symbol}{term.quick})", f"({symbol}{term.checked})", [term]
+                    )
+                return Term(f"({symbol} {term})")
             case ast.BoolOp(op, values):
-                return Term("(" + f" {_MARKS[type(op)]} ".join(map(str, self._all(values))) + ")")
+                return Term("(" + f" {_SYMBOLS[type(op)]} ".join(map(str, self._all(values))) + ")")
             case ast.Compare():
                 return self._comparison(tree)
             case ast.IfExp(test, body, orelse):
@@ -110,13 +112,13 @@ class Compiler(Names):
             case ast.Subscript(value, index):
                 return Term(f"{_indexable(go(value))}[{go(index)}]")
             case ast.Slice():
-                return plain(slice, *self._all(_ends_of(tree)))
+                return helper_call(slice, *self._all(_ends_of(tree)))
             case ast.Starred(value):
                 return Term(f"*{metered(library.FUNCTIONS['list'], go(value))}")
             case ast.List(items):
-                return _display(self._all(items), lambda codes: f"[{listed(codes)}]")
+                return _list_or_tuple(self._all(items), lambda codes: f"[{listed(codes)}]")
             case ast.Tuple(items):
-                return _display(self._all(items), packed)
+                return _list_or_tuple(self._all(items), packed)
             case ast.Set(items):
                 return metered(library.FUNCTIONS["set"], f"[{listed(self._all(items))}]")
             case ast.Dict(keys, values):
@@ -165,10 +167,10 @@ class Compiler(Names):
             return metered(operators.fold, left, *flat)
         for op, right in steps:
             operator = operators.OPERATORS[op]
-            if left.bare and right.bare and op in _MARKS:
+            if left.quick and right.quick and op in _SYMBOLS:
                 checked = metered(operator, left.checked, right.checked).code
                 left = arithmetic(
-                    f"({left.bare} {_MARKS[op]} {right.bare})", checked, [left, right]
+                    f"({left.quick} {_SYMBOLS[op]} {right.quick})", checked, [left, right]
                 )
             else:
                 left = Term(metered(operator, left, right).code, is_single=True)
@@ -180,20 +182,20 @@ class Compiler(Names):
         may_be_columns = {n for n, operand in enumerate(operands) if not operand.is_single}
 
         def joined(codes: list[str]) -> str:
-            links = (f"{_MARKS[op]} {code}" for op, code in zip(ops, codes[1:], strict=True))
+            links = (f"{_SYMBOLS[op]} {code}" for op, code in zip(ops, codes[1:], strict=True))
             return f"({codes[0]} {' '.join(links)})"
 
         def checked(codes: list[str]) -> str:
             if may_be_columns and may_equate_columns and ops[0] in _EQUALITIES and len(ops) == 1:
-                return plain(_EQUALITIES[ops[0]], *codes).code
+                return helper_call(_EQUALITIES[ops[0]], *codes).code
             sides = {n + side for n, op in enumerate(ops) for side in _SINGLE_SIDES.get(op, (0, 1))}
             for n in sides & may_be_columns:
-                codes[n] = plain(operators.single, codes[n]).code
+                codes[n] = helper_call(operators.single, codes[n]).code
             return joined(codes)
 
-        if all(operand.bare for operand in operands) and _SINGLE_SIDES.keys().isdisjoint(ops):
-            bare = joined([operand.bare for operand in operands])
-            return arithmetic(bare, checked([operand.checked for operand in operands]), operands)
+        if all(operand.quick for operand in operands) and _SINGLE_SIDES.keys().isdisjoint(ops):
+            quick = joined([operand.quick for operand in operands])
+            return arithmetic(quick, checked([operand.checked for operand in operands]), operands)
         return Term(checked([operand.code for operand in operands]), is_single=True)
 
     def _check_identity(self, tree: ast.Compare) -> None:
@@ -212,8 +214,8 @@ class Compiler(Names):
         translated = []
         # Ten turns of a light loop are too short to matter, so it looks at the clock less often.
         parts = [part for tree in (each, *clauses) for part in ast.walk(tree)]
-        work = sum(_WORK.get(type(part), 0) for part in parts)
-        pace = "loop" if work <= _LIGHT else "each"
+        work = sum(_COSTS.get(type(part), 0) for part in parts)
+        pace = "loop" if work <= _MOST_COST_OF_A_LIGHT_LOOP else "each"
         for clause in clauses:
             if clause.is_async or len(clauses) > _SHORT_CHAIN:
                 self._refuse(clause.target, "A formula cannot loop like this. Simplify it.")
@@ -235,9 +237,9 @@ class Compiler(Names):
                 if not is_spread and self._is_builtin(name, library.FUNCTIONS):
                     inner = [self._items(first, "" if name == "reversed" else pace)]
                     inner += [self._items(each) for each in rest]
-                    found = plain(getattr(builtins, name), *(items for items, _ in inner))
+                    found = helper_call(getattr(builtins, name), *(items for items, _ in inner))
                     if name == "reversed":
-                        found = Term(f"meter.{pace}({found})") if pace else plain(list, found)
+                        found = Term(f"meter.{pace}({found})") if pace else helper_call(list, found)
                     elif not pace:
                         found = metered(library.FUNCTIONS["list"], found)
                     return found, any(may_be_fault for _, may_be_fault in inner)
@@ -274,7 +276,7 @@ class Compiler(Names):
     def _callback(self, tree: ast.expr) -> Term:
         """An argument such as `key=len`, where a function is not called at once."""
         if function := self._function(tree):
-            return plain(partial, helper(function), "meter")
+            return helper_call(partial, helper(function), "meter")
         self.tracked |= not isinstance(tree, ast.Constant)
         return metered(functions.callback, self._translate(tree))
 
@@ -294,7 +296,7 @@ class Compiler(Names):
             if isinstance(only := arguments[0], ast.GeneratorExp):
                 first, arguments = [self._loop(only.elt, only.generators)], []
             elif column := self._whole_column(only):
-                first, arguments = [plain(cells.whole, column)], []
+                first, arguments = [helper_call(cells.whole, column)], []
         callee = helper(function) if function else self._callee(tree.func, first)
         given = ["meter", *first, *self._all(arguments), *self._options(tree)]
         return Term(f"{callee}({listed(given)})")
@@ -305,16 +307,16 @@ class Compiler(Names):
             return None
         match tree.func, tree.args:
             case ast.Name("all" | "any" as name), [ast.GeneratorExp() as of] if function:
-                return plain(getattr(builtins, name), self._loop(of.elt, of.generators))
+                return helper_call(getattr(builtins, name), self._loop(of.elt, of.generators))
             case ast.Name("len"), [of] if function:
-                return plain(len, self._countable(of) or self._translate(of))
+                return helper_call(len, self._argument_of_len(of) or self._translate(of))
             case ast.Name("max" | "min" as name), [_, _] if function:
                 return self._of_numbers(function, statistics.OF_TWO[name], tree.args)
             case ast.Name("round"), [_, ast.Constant()] if function:
                 return self._of_numbers(function, round, tree.args)
             case _, [_] if function in library.OF_ONE_NUMBER:
                 term = self._of_numbers(function, library.OF_ONE_NUMBER[function], tree.args)
-                # A float can be rounded to an integer that is too large for bare arithmetic.
+                # A float can be rounded to an integer that is too large for quick arithmetic.
                 return Term(term.code) if function in library.ROUNDING else term
             case ast.Attribute(subject, name), _ if not function and name in members.QUESTIONS:
                 if self._is_member(tree.func):
@@ -323,19 +325,21 @@ class Compiler(Names):
                 return Term(f"{asked}.{name}({listed(self._all(tree.args))})")
         return None
 
-    def _of_numbers(self, function: object, bare: object, trees: list[ast.expr]) -> Term:
-        """A call of a library function, for which `bare` will do if it is given plain numbers."""
+    def _of_numbers(self, function: object, quick: object, trees: list[ast.expr]) -> Term:
+        """A call of a library function, for which `quick` will do if it is given plain numbers."""
         terms = self._all(trees)
-        if not all(term.bare for term in terms):
+        if not all(term.quick for term in terms):
             return (
-                plain(bare, *terms)
-                if bare in statistics.OF_TWO.values()
+                helper_call(quick, *terms)
+                if quick in statistics.OF_TWO.values()
                 else metered(function, *terms)
             )
         checked = metered(function, *(term.checked for term in terms))
-        return arithmetic(plain(bare, *(term.bare for term in terms)).code, checked.code, terms)
+        return arithmetic(
+            helper_call(quick, *(term.quick for term in terms)).code, checked.code, terms
+        )
 
-    def _countable(self, tree: ast.expr) -> Term | None:
+    def _argument_of_len(self, tree: ast.expr) -> Term | None:
         """For `len`: a column, faults and all; or the rows of a table, without its columns."""
         path, table = self._path(tree) or ("", "")
         if path and not table and self._role(path) == "table":
@@ -359,7 +363,7 @@ class Compiler(Names):
             case ast.Attribute(subject, name):
                 if not _is_dotted(subject) or name.startswith("_"):
                     self._refuse(tree, _no_method(tree))
-                self.doubts.append((tree, _no_method(tree)))
+                self.pending_errors.append((tree, _no_method(tree)))
                 function = self._constant(None)
             case ast.Name(name) if name in library.WITHHELD and not self._is_local(name):
                 self._refuse(tree, f"A formula cannot call {name}(). A definition in Python can.")
@@ -377,8 +381,8 @@ class Compiler(Names):
                 )
         self.tracked = True
         words = getattr(tree, "id", None) or getattr(tree, "attr", "this")
-        other = plain(functions.caller, self._constant(words), function.checked or function)
-        if not (name := function.bare).isidentifier():
+        other = helper_call(functions.caller, self._constant(words), function.checked or function)
+        if not (name := function.quick).isidentifier():
             return other.code
         return f"({name}.run if type({name}) is {helper(functions.Lambda)} else {other})"
 
@@ -399,27 +403,27 @@ class Compiler(Names):
         if isinstance(tree.value, ast.Name) and tree.value.id == "math":
             is_function = tree.attr in library.MATH
             message = f"math.{tree.attr} is a function, so it must be called."
-            self.doubts.append((tree, message if is_function else _no_method(tree)))
+            self.pending_errors.append((tree, message if is_function else _no_method(tree)))
 
 
 def _ends_of(tree: ast.Slice) -> list[ast.expr]:
     return [end or ast.Constant(None) for end in (tree.lower, tree.upper, tree.step)]
 
 
-def _display(items: list[Term], bracketed: Callable[[Sequence[object]], str]) -> Term:
+def _list_or_tuple(items: list[Term], bracketed: Callable[[Sequence[object]], str]) -> Term:
     """A list or a tuple that is written out. One of a few numbers is too small to measure."""
-    if len(items) > FEW or not all(item.bare for item in items):
+    if len(items) > FEW or not all(item.quick for item in items):
         return Term(f"meter.check({bracketed(items)})", is_single=True)
     checked = f"meter.check({bracketed([item.checked for item in items])})"
-    quick = arithmetic(bracketed([item.bare for item in items]), checked, items)
+    quick = arithmetic(bracketed([item.quick for item in items]), checked, items)
     return Term(quick.code, is_single=True)
 
 
 def _indexable(subject: Term) -> str:
     """Code for what comes before a `[`. Python's own containers are indexed as they are."""
-    if not subject.bare.isidentifier():
+    if not subject.quick.isidentifier():
         return metered(members.indexable, subject).code
-    name, other = subject.bare, metered(members.indexable, subject.checked)
+    name, other = subject.quick, metered(members.indexable, subject.checked)
     return f"({name} if type({name}) in {helper(members.INDEXED_PLAINLY)} else {other})"
 
 

@@ -8,7 +8,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from definitive._formula.backticks import unparse
-from definitive._formula.code import Term, arithmetic, function_of, metered, numbered, packed, plain
+from definitive._formula.code import (
+    Term,
+    arithmetic,
+    function_of,
+    helper_call,
+    metered,
+    numbered,
+    packed,
+)
 from definitive._formula.compiler import Compiler
 from definitive._formula.parse import parse, span_of, tidy, too_deep
 from definitive._formula.runtime import cells, library, special_forms
@@ -18,7 +26,7 @@ from definitive._workspace import ABOUT
 from definitive.values._charts import KINDS
 
 # It would take longer to remember one of these than to work it out again.
-_SLIGHT = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.FormattedValue)
+_NOT_WORTH_A_MEMO = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.FormattedValue)
 # A part that is remembered has no use for memos inside it, and Python cannot nest very many.
 _MOST_MEMOS_IN_ONE = 8
 _NO_COLUMN = "prev takes the name of a column of this table, and then `first`."
@@ -39,11 +47,11 @@ class Facts:
 
     paths: frozenset[str] = frozenset()
     columns: tuple[str, ...] = ()
-    beside: frozenset[str] = frozenset()
+    same_row: frozenset[str] = frozenset()
     missing: frozenset[str] = frozenset()
     targets: frozenset[str] = frozenset()
     called: Mapping[str, int] = field(default_factory=dict)
-    doubts: tuple[tuple[int, str], ...] = ()
+    pending_errors: tuple[tuple[int, str], ...] = ()
     has_forms: bool = False
     memos: int = 0
     # If it is all one call of `table`: the name of its one given column, or "" if it takes data.
@@ -56,7 +64,7 @@ class Translation(Compiler):
     def __init__(self, text: str, shadowed: frozenset[str], scope: Scope, tree: ast.expr) -> None:
         super().__init__(text, shadowed, scope)
         self._tree = tree
-        self._has_rows = scope.is_column and type(self) is Translation
+        self._makes_memos = scope.is_column and type(self) is Translation
         # The observables that its what-ifs ask about.
         self.targets: set[str] = set()
         self.table_of: str | None = None
@@ -82,11 +90,13 @@ class Translation(Compiler):
         return Facts(
             frozenset(self.paths),
             tuple(self.columns),
-            frozenset(self.beside),
+            frozenset(self.same_row),
             frozenset(self.missing),
             frozenset(self.targets),
             {name: span_of(self._text, tree)[0] for name, tree in self.called.items()},
-            tuple((span_of(self._text, tree)[0], message) for tree, message in self.doubts[:1]),
+            tuple(
+                (span_of(self._text, tree)[0], message) for tree, message in self.pending_errors[:1]
+            ),
             self.has_forms,
             self._memos,
             self.table_of,
@@ -94,20 +104,20 @@ class Translation(Compiler):
 
     def _translate(self, tree: ast.expr) -> Term:
         """In a column, a part that is the same in every row runs only when it is first needed."""
-        if not self._has_rows:
+        if not self._makes_memos:
             return super()._translate(tree)
         start, outer = len(self._uses), {"row", *self._locals.values()}
         memos, constants = self._memos, len(self.constants)
         term = super()._translate(tree)
-        if isinstance(tree, _SLIGHT) or not outer.isdisjoint(self._uses[start:]):
+        if isinstance(tree, _NOT_WORTH_A_MEMO) or not outer.isdisjoint(self._uses[start:]):
             return term
         if self._memos - memos > _MOST_MEMOS_IN_ONE:
-            self._has_rows, self._memos = False, memos
+            self._makes_memos, self._memos = False, memos
             del self.constants[constants:]
-            term, self._has_rows = super()._translate(tree), True
+            term, self._makes_memos = super()._translate(tree), True
         memo, self._memos = f"m{self._memos}", self._memos + 1
         code = f"({memo}.value if {memo}.is_known else {memo}.find(meter, lambda: {term}))"
-        if term.bare:
+        if term.quick:
             return replace(term, code=code, checked=code)
         value = f"{memo}.value" * self._is_quick
         return Term(code, value, code, (value,), term.is_single)
@@ -118,7 +128,7 @@ class Translation(Compiler):
         match tree:
             case ast.Lambda():
                 form: Callable[[Any], Term] = self._lambda
-            case ast.Call(ast.Name("table")) if self._scope.table and self._is_rows(tree):
+            case ast.Call(ast.Name("table")) if self._scope.table and self._defines_rows(tree):
                 form = self._table  # A table stays one, whatever takes the name later.
             case ast.Call(ast.Name("prev")) if not self._scope.is_column:
                 return super()._by_kind(tree)
@@ -129,7 +139,7 @@ class Translation(Compiler):
         self.has_forms = True
         return form(tree)
 
-    def _is_rows(self, tree: ast.expr) -> bool:
+    def _defines_rows(self, tree: ast.expr) -> bool:
         return tree is self._tree and not self._scope.is_column
 
     def _arguments(self, tree: Any, needed: str, optional: str = "") -> Iterator[Any]:
@@ -153,7 +163,7 @@ class Translation(Compiler):
         elif table == self._scope.table:
             self._note_root(named)
         else:  # Unless it is `plan.closing`, and `plan` is yet to be known as this table.
-            self.doubts.append((named, _NO_COLUMN))
+            self.pending_errors.append((named, _NO_COLUMN))
         distance = 1 if by is None else _literal(by)
         if distance is not ... and (type(distance) not in (int, float) or not _is_step(distance)):
             self._refuse(by, "by is how many rows up to look: a whole number from 1.")
@@ -163,16 +173,16 @@ class Translation(Compiler):
         row, start = self._row(), self._translate(first)
         if distance is ...:
             step = self._translate(by)
-            return plain(cells.above, self._cells(column), row, step, f"lambda: {start}")
+            return helper_call(cells.above, self._cells(column), row, step, f"lambda: {start}")
         if distance > 1:
             up = self._constant(int(distance))
             earlier = self._needed(f"{self._cells(column)}[{row} - {up}]")
             return Term(f"({earlier} if {row} >= {up} else {start})")
         cell = self._needed(self._cell_above(column))
-        if not (cell.bare and start.bare):
+        if not (cell.quick and start.quick):
             return Term(f"({cell} if {row} else {start})")
-        bare = f"({cell.bare} if {row} else {start.bare})"
-        term = arithmetic(bare, f"({cell.checked} if {row} else {start.checked})", [cell, start])
+        quick = f"({cell.quick} if {row} else {start.quick})"
+        term = arithmetic(quick, f"({cell.checked} if {row} else {start.checked})", [cell, start])
         return replace(term, is_single=False)
 
     def _table(self, tree: ast.Call) -> Term:
@@ -248,9 +258,9 @@ class Translation(Compiler):
                 self.roots.add(tree)
                 return self._constant(self._scope.home + name)
             case ast.Name(name) if column := self._column_for(name):
-                return plain(special_forms.cell_name, self._constant(column), self._row())
+                return helper_call(special_forms.cell_name, self._constant(column), self._row())
             case ast.Subscript(column, row) if not isinstance(_literal(row), str):
-                return plain(special_forms.cell_name, self._by(column), self._translate(row))
+                return helper_call(special_forms.cell_name, self._by(column), self._translate(row))
         if path := self._path(tree):
             self._note_root(tree)
             return self._constant(path[0])
@@ -269,12 +279,12 @@ class Translation(Compiler):
             self._refuse(tree, "A function here has plain parameters, with no * or /.")
         if len(set(names)) < len(names):
             self._refuse(tree, "This function has two parameters of one name. Rename one.")
-        code = self._lifted(_Function, tree.body, names)
+        code = self._subformula(_Function, tree.body, names)
         values = packed([self._captured(name) for name in code.names])
         return metered(Lambda, self._constant(code), values, packed(self._all(given.defaults)))
 
     def _question(self, tree: ast.expr) -> Term:
-        code = self._lifted(_Question, tree, ())
+        code = self._subformula(_Question, tree, ())
         self.tracked = True
         for name in code.names:
             if not name.startswith(BOUND):
@@ -282,9 +292,11 @@ class Translation(Compiler):
                 if name != self._scope.itself:  # It may ask what it would itself be.
                     self._source(name)
         values = [self._captured(name) for name in code.names if name.startswith(BOUND)]
-        return plain(special_forms.Question, self._constant(code), packed(values))
+        return helper_call(special_forms.Question, self._constant(code), packed(values))
 
-    def _lifted(self, kind: type[_Lifted], tree: ast.expr, parameters: tuple[str, ...]) -> Code:
+    def _subformula(
+        self, kind: type[_Subformula], tree: ast.expr, parameters: tuple[str, ...]
+    ) -> Code:
         bound = self._scope.bound.union(self._locals)
         scope = replace(self._scope, bound=bound, may_be_faults=frozenset(self._may_be_faults))
         inner = kind(self._text, self._shadowed, scope, tree, parameters, self._depth)
@@ -293,7 +305,7 @@ class Translation(Compiler):
         self.roots |= inner.roots
         self.missing |= inner.missing
         self.targets |= inner.targets
-        self.doubts += inner.doubts
+        self.pending_errors += inner.pending_errors
         self.called = inner.called | self.called
         self.mentions |= inner.mentions
         if kind is _Function:
@@ -310,7 +322,7 @@ class Translation(Compiler):
         return self._local(key) if key.isidentifier() else self._cell(key)
 
 
-class _Lifted(Translation):
+class _Subformula(Translation):
     """A part of a formula that runs later, or elsewhere, and so has its own list of sources."""
 
     def __init__(
@@ -331,7 +343,7 @@ class _Lifted(Translation):
         self._depth = self._outer_depth
         return self._translate(tree)
 
-    def _is_rows(self, tree: ast.expr) -> bool:
+    def _defines_rows(self, tree: ast.expr) -> bool:
         return False
 
     def _row(self) -> str:
@@ -345,7 +357,7 @@ class _Lifted(Translation):
         return Code(text, self._shadowed, self._scope, self._parameters, names, function)
 
 
-class _Function(_Lifted):
+class _Function(_Subformula):
     """The body of a lambda. In a column, it is given the cells of its row."""
 
     def _cell(self, column: str) -> str:
@@ -355,7 +367,7 @@ class _Function(_Lifted):
         self._refuse(tree, "prev cannot be inside a lambda. Give it a column of its own.")
 
 
-class _Question(_Lifted):
+class _Question(_Subformula):
     """What a what-if asks for, or one cell by itself. The columns that it reads are sources."""
 
     def _cells(self, column: str) -> str:

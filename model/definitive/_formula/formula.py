@@ -91,7 +91,7 @@ class Formula(Definition):
 
     def require_sure(self) -> Formula:
         """Refuse a call of a method that formulas lack, now that it cannot be a part's function."""
-        for offset, message in self.facts.doubts:
+        for offset, message in self.facts.pending_errors:
             raise self.error_at(offset, message)
         return self
 

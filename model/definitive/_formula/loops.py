@@ -8,9 +8,9 @@
         c1.append(v1)
         p1 = v1
 
-A formula's code tests its variables before it does bare arithmetic on them. A loop tests each value
-only once, when it first has it. For as long as all have been ordinary numbers, `all_numbers` is
-true, and spares the formulas their own tests.
+A formula's code tests that its variables hold ordinary numbers before it does quick arithmetic on
+them. A loop tests each value only once, when it first has it. For as long as all have been ordinary
+numbers, `all_numbers` is true, and spares the formulas their own tests.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ import ast
 from collections.abc import Container
 from typing import Any, NoReturn
 
-from definitive._formula.code import Term, helper, metered, plain
+from definitive._formula.code import Term, helper, helper_call, metered
 from definitive._formula.parse import error_at, span_of
 from definitive._formula.runtime import cells, library
 from definitive._formula.scope import BOUND, Scope
@@ -42,7 +42,7 @@ class Names:
         self.roots: set[ast.AST] = set()
         # The columns that it reads cell by cell, and those of them that it reads in its own row.
         self.columns: dict[str, int] = {}
-        self.beside: set[str] = set()
+        self.same_row: set[str] = set()
         self.cell_mentions: dict[ast.expr, str] = {}
         # The built-ins that it uses, or would use if no observable shadowed them.
         self.builtins: set[str] = set()
@@ -149,13 +149,15 @@ class Names:
             return self._observable(tree, path)
         self.missing.add(path)
         self._note_root(tree)
-        return plain(cells.absent, self._needed(self._source(table + ROWS)))
+        return helper_call(cells.absent, self._needed(self._source(table + ROWS)))
 
     def _name(self, tree: ast.Name, *, is_called: bool = False) -> Term:
         name = tree.id
         if self._is_local(name):
             local = self._local(name)
-            checked = plain(cells.sound_item, local).code if name in self._may_be_faults else local
+            checked = (
+                helper_call(cells.sound_item, local).code if name in self._may_be_faults else local
+            )
             return Term(checked, local * self._is_quick, checked, (local,))
         if name.startswith("__"):
             self._refuse(tree, "A formula cannot use a name that starts with two underscores.")
@@ -179,7 +181,7 @@ class Names:
 
     def _missing(self, column: str) -> Term:
         self.missing.add(column)
-        return plain(cells.sound, self._constant(library.CONSTANTS["UNDEFINED"]))
+        return helper_call(cells.sound, self._constant(library.CONSTANTS["UNDEFINED"]))
 
     def _local(self, name: str) -> str:
         if name not in self._locals:
@@ -201,7 +203,7 @@ class Names:
         return f"c{self._column(column)}"
 
     def _cell(self, column: str) -> str:
-        self.beside.add(column)
+        self.same_row.add(column)
         self._uses.append("row")
         return f"v{self._column(column)}"
 

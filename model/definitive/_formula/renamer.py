@@ -17,7 +17,7 @@ from definitive._formula.forms import Translation
 from definitive._formula.formula import Formula
 from definitive._formula.parse import parse, span_of
 from definitive._formula.runtime.library import CONSTANTS
-from definitive._workspace import JOINT, Workspace
+from definitive._workspace import DOT_OR_BRACKET, Workspace
 from definitive.errors import ScriptError
 
 Span = tuple[int, int]
@@ -108,7 +108,7 @@ class _Text:
 
 def renamed_path(path: str, graph: Workspace, new_names: Mapping[str, Words]) -> str | None:
     """The new form of a name, if it has one. It may go on to a cell, as `plan.paid[3]` does."""
-    holders = (path[: joint.start()] for joint in JOINT.finditer(path))
+    holders = (path[: separator.start()] for separator in DOT_OR_BRACKET.finditer(path))
     for name in (path, *filter(graph.role_of, holders)):
         if name in new_names:
             return ".".join(new_names[name]) + path[len(name) :]

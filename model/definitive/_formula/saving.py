@@ -9,7 +9,7 @@ from typing import Any
 from definitive._formula.forms import code_of
 from definitive._formula.runtime.functions import HEAVIEST, Code, Lambda
 from definitive._formula.scope import Scope
-from definitive.values._kinds import UnwritableError, decode, encode, enter
+from definitive.values._kinds import UnwritableError, decode, encode, register_kind
 
 
 def _write(function: Lambda) -> Any:
@@ -29,7 +29,7 @@ def _read(data: Any) -> Lambda:
 
 
 copyreg.pickle(Code, lambda it: (code_of, (it.text, it.shadowed, it.scope, it.parameters)))
-enter(
+register_kind(
     Lambda,
     same=Lambda.is_like,
     copy=lambda function, _: function,

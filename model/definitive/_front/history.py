@@ -109,7 +109,7 @@ class History:
         """Undo it, and leave nothing to redo."""
         history = self._history
         try:
-            self._graph.changes.travel(back=True)
+            self._graph.changes.undo_or_redo(back=True)
         finally:  # A watcher may raise after the step has been undone.
             history.steps, history.undone = history.steps[: self.done], 0
 

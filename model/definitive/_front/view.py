@@ -34,7 +34,7 @@ from definitive._questions import why
 from definitive._storage import loader, reader, script_text, snapshots
 from definitive._tables import relations
 from definitive._tables.rules import Calculated
-from definitive._workspace import ABOUT, CELLS, is_hidden, owner_of
+from definitive._workspace import ABOUT, OVERRIDES, is_hidden, owner_of
 from definitive.errors import ScriptError
 from definitive.values._descriptions import Description
 from definitive.values._kinds import weight
@@ -184,7 +184,7 @@ class View:
     def statement_size(self, name: str, most: float) -> float:
         """How many items and characters `as_script` would write. Counting stops beyond `most`."""
         rule = self._graph.node(name).written
-        extras = (self._graph.node(name + ending) for ending in (CELLS, ABOUT))
+        extras = (self._graph.node(name + ending) for ending in (OVERRIDES, ABOUT))
         parts = [dict(node.value) for node in extras if node.given]
         main = (rule.text, rule.context) if rule else self.tables.contents(name)
         return weight([main, *parts], most)

@@ -71,11 +71,11 @@ class Script:
 
     def undo(self) -> bool:
         """Take back the last change. Returns False if there is none."""
-        return self._observables.changes.travel(back=True)
+        return self._observables.changes.undo_or_redo(back=True)
 
     def redo(self) -> bool:
         """Make again the last change that was undone. Returns False if there is none."""
-        return self._observables.changes.travel(back=False)
+        return self._observables.changes.undo_or_redo(back=False)
 
     @property
     def history(self) -> tuple[PastChange, ...]:

@@ -256,8 +256,8 @@ def _value(formula: Formula, run: Run, statement: str, start: int) -> Any:
         formula = formula.within(graph).require_sure()
         if error := formula.stray_prev(graph):
             raise error
-    if run.vet:
-        run.vet(formula.names)
+    if run.require_visible:
+        run.require_visible(formula.names)
     for called in formula.facts.called:
         if not graph.given(called) and (advice := advice_on(called)):
             run.warn(f"{called} is not defined. {advice}")

@@ -25,7 +25,7 @@ class Run(Console):
     output: Callable[[str], object] | None = None
     # Whether a failing definition stops the script, as on the command line.
     strict: bool = False
-    vet: Callable[[Iterable[str]], None] | None = None
+    require_visible: Callable[[Iterable[str]], None] | None = None
     # Gives the text of a file. Without it, the script can read none.
     read_file: Callable[[str], str] | None = None
     # The file that is being run, against which the names of others are resolved.

@@ -76,7 +76,7 @@ def describe(catalog: Catalog, name: str, details: Details, *, may_widen: bool) 
     if not may_widen and name in catalog.defaults:
         _require_narrower(name, details_of(catalog.declared[name]), details)
     if bears_on_value:
-        graph.vet(name)
+        graph.require_visible(name)
     values = _values_of(catalog, node) if bears_on_value else {}
     if "step" in details:
         step, sound = details["step"], [v for v in values.values() if type(v) not in _NO_VALUE]
@@ -179,4 +179,4 @@ def guard(catalog: Catalog, name: str) -> None:
     catalog.graph.journal.add(NO_NODE, OtherState(get(), get, keep))
     keep(checks if checks.has_checks else None)
     if name not in catalog.defaults:
-        catalog.graph.guard(node, partial(checks.admit, name) if checks.has_checks else None)
+        catalog.graph.set_check(node, partial(checks.admit, name) if checks.has_checks else None)

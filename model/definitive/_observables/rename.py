@@ -88,7 +88,7 @@ def _move(observables: Observables, old: Node, name: str, rules: dict[Node, Defi
         descriptions.said(observables, old.name),
     )
     descriptions.put(observables, old.name, {})
-    new = graph.stand_in(old, name)
+    new = graph.replacement_for(old, name)
     graph.put(new, State(old.value, old.given, old.definition, old.sources))
     for reader, rule in rules.items():
         if reader.role or getattr(rule, "facts", Facts()).has_forms:

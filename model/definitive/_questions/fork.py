@@ -193,7 +193,7 @@ class Fork(Workspace):
         real = self.real
         try:
             if self.asker is None:
-                real.vet(name)
+                real.require_visible(name)
                 return real.node(name)
             if (node := real.tracker.node_for(name)) is not self.asker:
                 real.tracker.add_source(node)

@@ -68,7 +68,7 @@ def load_into(
     loader = _Loader(observables, saved)
     try:
         meter.seconds_to_open = seconds or 0.0
-        with observables.changes.block(request, complete=True):
+        with observables.changes.block(request, restoring=True):
             _raise_limits(observables, saved.limits)
             meter.count(len(saved.rows))
             with replacing(observables, saved.rows, request):

@@ -11,7 +11,7 @@ from typing import Any
 from definitive._limits.limits import Limits
 from definitive._limits.meter import Meter
 from definitive._storage.writer import FORMAT, VERSION, Row
-from definitive._workspace import JOINT
+from definitive._workspace import DOT_OR_BRACKET
 from definitive.errors import ScriptError
 from definitive.values._kinds import (
     MAX_NAME,
@@ -102,7 +102,9 @@ def _upgrade_from_version_2(rows: dict[str, Row]) -> None:
             if pairs := row.pop("cells", None):
                 positions, values = map(list, zip(*pairs, strict=True))
                 row["overrides"] = [{"key": NO_KEY_YET, "rows": positions, "values": values}]
-            if "value" in row and any(name[: j.start()] in tables for j in JOINT.finditer(name)):
+            if "value" in row and any(
+                name[: j.start()] in tables for j in DOT_OR_BRACKET.finditer(name)
+            ):
                 values = row.pop("value")["tuple"]
                 positions = [*range(len(values))]
                 row["values"] = [{"key": NO_KEY_YET, "rows": positions, "values": values}]

@@ -143,7 +143,7 @@ def _described(snapshot: Snapshot) -> dict[str, Any]:
 def replacing(observables: Observables, names: Collection[str], request: str) -> Phases:
     """One change, in which the caller gives these names, and those declared, their contents."""
     graph = observables.graph
-    with observables.changes.block(request, complete=True), graph.agenda.suspension():
+    with observables.changes.block(request, restoring=True), graph.agenda.suspension():
         for node in graph.in_order(hidden=True):
             if node.given and node.name.endswith(ABOUT):
                 descriptions.put(observables, owner_of(node.name), {})

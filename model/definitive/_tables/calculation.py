@@ -12,11 +12,11 @@ from definitive._formula.formula import Formula
 from definitive._formula.loops import CompiledLoop
 from definitive._limits.meter import Meter
 from definitive._tables.keys import NO_VALUES, ByRow
-from definitive._workspace import CELLS, Workspace
+from definitive._workspace import OVERRIDES, Workspace
 from definitive.errors import LimitError
 from definitive.values._descriptions import Description
 from definitive.values._faults import FAULTS, Failure, Flawed, as_column
-from definitive.values._kinds import SCALARS, enter
+from definitive.values._kinds import SCALARS, register_kind
 from definitive.values._rows import Cells, Rows
 from definitive.values._text import shortened
 
@@ -33,7 +33,7 @@ class Results:
 
 
 # Each column's own node compares its cells, and counts their memory.
-enter(Results, same=lambda *_: False, parts=lambda _: (), memory=lambda _: 0)
+register_kind(Results, same=lambda *_: False, parts=lambda _: (), memory=lambda _: 0)
 
 
 def overrides_in(node: Node | None) -> ByRow:
@@ -93,7 +93,7 @@ def work_out(
     meter.require("size", length)
     columns: dict[str, Any] = {member.name: [] for member in members}
     progress = [
-        Progress(graph, member, placed(nodes[member.name + CELLS], rows), columns, length)
+        Progress(graph, member, placed(nodes[member.name + OVERRIDES], rows), columns, length)
         for member in members
     ]
     loop = compiled(has_overrides=any(each.overrides for each in progress))

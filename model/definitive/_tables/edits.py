@@ -37,7 +37,7 @@ def _settle_rows(graph: Workspace, place: Place) -> Place:
     table = place.whole.table
     if (rows := graph.node(table + ROWS)).definition:
         graph.settle(until=rows)
-    graph.vet(rows.name)
+    graph.require_visible(rows.name)
     return place._replace(whole=whole_of(graph, table) or place.whole)
 
 

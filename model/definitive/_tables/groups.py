@@ -40,9 +40,9 @@ def neighbourhood(seeds: Iterable[str], reads: Step, read_by: Step) -> Iterable[
 def groups(members: Mapping[str, Member]) -> Iterator[list[str]]:
     """Each group, in the order in which to work out one of its rows."""
     reads = {n: [c for c in m.formula.facts.columns if c in members] for n, m in members.items()}
-    beside = {n: [c for c in reads[n] if c in members[n].formula.facts.beside] for n in members}
+    same_row = {n: [c for c in reads[n] if c in members[n].formula.facts.same_row] for n in members}
     try:
-        order = {n: k for k, n in enumerate(graphlib.TopologicalSorter(beside).static_order())}
+        order = {n: k for k, n in enumerate(graphlib.TopologicalSorter(same_row).static_order())}
     except graphlib.CycleError as error:
         ring = error.args[1][:0:-1]
         latest = ring.index(max(ring, key=list(members).index))

@@ -19,7 +19,7 @@ from uuid import UUID
 
 from definitive.values._deferred import Deferred
 from definitive.values._faults import FAULTS
-from definitive.values._kinds import enter, is_a, same, weight
+from definitive.values._kinds import is_a, register_kind, same, weight
 from definitive.values._rows import Rows
 from definitive.values._text import brief
 
@@ -223,7 +223,7 @@ class ByRow(Deferred[RowId]):
 NO_VALUES = ByRow({})
 
 # An edit that changes nothing gives the very same object, so two are never compared.
-enter(
+register_kind(
     ByRow,
     same=lambda *_: False,
     parts=lambda values: () if values.is_pending else (values.contents,),

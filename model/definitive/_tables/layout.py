@@ -16,7 +16,7 @@ from definitive._engine.node import FaultRead, Node
 from definitive._formula.formula import Formula
 from definitive._tables.plan import Layout
 from definitive._tables.rules import Content, Loop, WholeTable, whole_of
-from definitive._workspace import ABOUT, CELLS, ROWS, OfTable, Workspace
+from definitive._workspace import ABOUT, OVERRIDES, ROWS, OfTable, Workspace
 from definitive.errors import CycleError, LimitError
 from definitive.values import UNDEFINED, Failure
 from definitive.values._rows import Rows
@@ -52,7 +52,7 @@ class RowsFormula(OfTable):
     def reshape(self, graph: Workspace, node: Node) -> None:
         whole = whole_of(graph, self.table)
         if whole and (given := given_by(node.value, whole)) != whole.given:
-            graph.vet(node.name)  # The names of columns are on show.
+            graph.require_visible(node.name)  # The names of columns are on show.
             arrange(graph, replace(whole, given=given))
 
 
@@ -107,7 +107,9 @@ def _arrange(
             graph.put(node, State(node.value, True, wanted[node.name], ()))
     # The overrides and the description of a column that leaves with the data wait for it.
     removed = [f"{table}.{key}" for key in layout.went if key in changes]
-    _forget(graph, [*gone, *(graph.node(name + end) for name in removed for end in (CELLS, ABOUT))])
+    _forget(
+        graph, [*gone, *(graph.node(name + end) for name in removed for end in (OVERRIDES, ABOUT))]
+    )
     reread_names(graph, readers)
     for node in changed:
         graph.define(node, wanted[node.name], at_once=True)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from definitive._tables.calculation import overrides_in
 from definitive._tables.keys import NO_VALUES, ByRow, RowId, names_in, with_ids
 from definitive._tables.rules import Column, Stored, WholeTable
-from definitive._workspace import ABOUT, CELLS, ROWS, Workspace, owner_of
+from definitive._workspace import ABOUT, OVERRIDES, ROWS, Workspace, owner_of
 from definitive.values._rows import Rows
 
 NO_ROWS = Rows({}, 0)
@@ -33,7 +33,7 @@ def rows_of(graph: Workspace, table: str) -> Rows:
 
 def kept_for(graph: Workspace, column: str) -> ByRow:
     """A column's overrides."""
-    return overrides_in(graph.nodes.get(column + CELLS))
+    return overrides_in(graph.nodes.get(column + OVERRIDES))
 
 
 def own_values(graph: Workspace, column: str) -> ByRow:
@@ -43,7 +43,7 @@ def own_values(graph: Workspace, column: str) -> ByRow:
 
 
 def keep(graph: Workspace, column: str, overrides: ByRow) -> None:
-    node = graph.node(column + CELLS)
+    node = graph.node(column + OVERRIDES)
     if overrides.is_pending or overrides:
         graph.assign(node, overrides)
     elif node.given:
@@ -59,7 +59,7 @@ def overrides_of(graph: Workspace, column: str) -> dict[int, Any]:
 
 def absent_columns(graph: Workspace, table: str) -> list[str]:
     """Those that its data no longer has, and whose overrides or description wait for them."""
-    records = (n for n in graph.under(table) if n.given and n.name.endswith((CELLS, ABOUT)))
+    records = (n for n in graph.under(table) if n.given and n.name.endswith((OVERRIDES, ABOUT)))
     owners = dict.fromkeys(owner_of(node.name) for node in records)
     return [name for name in owners if not graph.given(name)]
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from definitive._formula.runtime.cells import rows_in
 from definitive._tables.rules import WholeTable, whole_of
-from definitive._workspace import JOINT, ROWS, Workspace
+from definitive._workspace import DOT_OR_BRACKET, ROWS, Workspace
 from definitive.errors import DefinitiveError, _MissingError, _RefusedError
 from definitive.values._copies import copy_of
 from definitive.values._data import column_name
@@ -57,9 +57,9 @@ def locate(graph: Workspace, name: str) -> Place | None:
         return Place(whole)
     if name.isidentifier():
         return None
-    for joint in JOINT.finditer(name):
-        if whole := whole_of(graph, name[: joint.start()]):
-            return _within(whole, name[joint.start() :])
+    for separator in DOT_OR_BRACKET.finditer(name):
+        if whole := whole_of(graph, name[: separator.start()]):
+            return _within(whole, name[separator.start() :])
     return None
 
 

@@ -93,7 +93,9 @@ def cells_read(graph: Workspace, formula: Formula, row: int) -> dict[str, Any]:
     columns = {name: graph.nodes[name].value for name in formula.facts.columns}
     if not FAULTS.isdisjoint(map(type, columns.values())):
         return {}
-    read = {f"{n}[{row}]": cells[row] for n, cells in columns.items() if n in formula.facts.beside}
+    read = {
+        f"{n}[{row}]": cells[row] for n, cells in columns.items() if n in formula.facts.same_row
+    }
     if "prev" in formula.builtins - formula.shadowed:  # Only running it tells which rows it needs.
         noted = {name: _Noted(name, cells, read) for name, cells in columns.items()}
         try:

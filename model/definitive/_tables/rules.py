@@ -12,7 +12,7 @@ from definitive._formula.formula import Formula
 from definitive._formula.loops import CompiledLoop, compile_loop
 from definitive._tables.calculation import Member, Results, overridden, placed, work_out
 from definitive._tables.keys import ByRow
-from definitive._workspace import CELLS, ROWS, OfTable, Workspace
+from definitive._workspace import OVERRIDES, ROWS, OfTable, Workspace
 from definitive.values._descriptions import Description
 from definitive.values._faults import FAULTS, UNDEFINED, faults_among
 from definitive.values._rows import Cells, Headings, Rows
@@ -118,7 +118,7 @@ class Stored(Column):
 
     @property
     def names(self) -> tuple[str, ...]:  # type: ignore[override]
-        return self.table + ROWS, f"{self.table}.{self.key}{CELLS}"
+        return self.table + ROWS, f"{self.table}.{self.key}{OVERRIDES}"
 
     def __eq__(self, other: object) -> bool:
         is_alike = isinstance(other, Stored) and self.content is other.content
@@ -149,7 +149,7 @@ class Loop(OfTable):
     def names(self) -> tuple[str, ...]:  # type: ignore[override]
         own, names = {member.name for member in self.members}, [self.table + ROWS]
         for name, formula, _ in self.members:
-            names += [name + CELLS, *(c for c in formula.facts.columns if c not in own)]
+            names += [name + OVERRIDES, *(c for c in formula.facts.columns if c not in own)]
             names += formula.names
         return tuple(dict.fromkeys(names))
 

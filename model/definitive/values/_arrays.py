@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from definitive.values._kinds import UNCHANGING, UnwritableError, enter, same
+from definitive.values._kinds import UNCHANGING, UnwritableError, register_kind, same
 from definitive.values._standard import each, items_of
 
 _SAVED_DTYPES = "biufcU"
@@ -66,7 +66,7 @@ def _array_parts(array: Any) -> Any:
     return array.flat if array.dtype.hasobject else ()
 
 
-enter(
+register_kind(
     "numpy.ndarray",
     same=_same_arrays,
     copy=copy_array,
@@ -75,7 +75,7 @@ enter(
     write=_write_array,
     read=lambda parts: _read_array(*parts),
 )
-enter(
+register_kind(
     "numpy.generic",
     same=_same_arrays,
     tag="scalar",

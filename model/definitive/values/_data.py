@@ -14,7 +14,15 @@ from definitive.values._columns import WholeColumn
 from definitive.values._copies import copy_of
 from definitive.values._deferred import is_pending
 from definitive.values._faults import as_column
-from definitive.values._kinds import MAX_NAME, UNCHANGING, enter, is_a, literal, same, weight
+from definitive.values._kinds import (
+    MAX_NAME,
+    UNCHANGING,
+    is_a,
+    literal,
+    register_kind,
+    same,
+    weight,
+)
 from definitive.values._rows import Cells, Rows, counted
 from definitive.values._standard import each, items_of
 from definitive.values._text import brief
@@ -227,7 +235,7 @@ def _weight(rows: Rows) -> int:
     return int(min(weight([*rows._columns.values()], _HEAVIEST_WEIGHED), sys.maxsize))
 
 
-enter(
+register_kind(
     "definitive.Rows",
     same=_same_rows,
     copy=lambda rows, _: Rows(_Copied(rows._columns), len(rows), rows._headings),

@@ -6,7 +6,14 @@ import re
 from typing import Any
 
 from definitive.values._arrays import copy_array
-from definitive.values._kinds import UNCHANGING, UnwritableError, decode, encode, enter, same
+from definitive.values._kinds import (
+    UNCHANGING,
+    UnwritableError,
+    decode,
+    encode,
+    register_kind,
+    same,
+)
 from definitive.values._standard import each, items_of
 
 _ROWS_SAMPLED = 100
@@ -158,7 +165,7 @@ def _size(frame: Any) -> str:
     return f"DataFrame {len(frame):,} x {len(frame.columns):,}"
 
 
-enter(
+register_kind(
     "pandas.NDFrame",  # The base of DataFrame and Series.
     same=_same_frames,
     copy=_copy_frame,
@@ -186,4 +193,4 @@ def _write_single(value: Any) -> list[Any]:
 
 
 for _name in ("NAType", "NaTType", "Timestamp", "Timedelta"):
-    enter(f"pandas.{_name}", tag="pandas scalar", write=_write_single, read=_read_single)
+    register_kind(f"pandas.{_name}", tag="pandas scalar", write=_write_single, read=_read_single)

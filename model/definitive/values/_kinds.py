@@ -257,7 +257,7 @@ def decode(data: Any) -> Any:
     return READERS[tag](content)
 
 
-def enter(of: type | str, **entry: Any) -> None:
+def register_kind(of: type | str, **entry: Any) -> None:
     """Add the entry for one type, or for the family of the class with this name."""
     kind = Kind(**entry)
     (FAMILIES if isinstance(of, str) else KINDS)[of] = kind  # type: ignore[index]

@@ -29,8 +29,8 @@ from definitive.values._kinds import (
     UnwritableError,
     decode,
     encode,
-    enter,
     literal,
+    register_kind,
     same,
     weight,
 )
@@ -82,10 +82,10 @@ def _range_weight(numbers: range) -> int:
     return max((numbers.stop - numbers.start) // numbers.step, 1) * (1 + widest)
 
 
-enter(type(None), literal=repr)
-enter(bool, literal=repr)
-enter(int, tag="int", write=hex, read=lambda text: int(text, 16), literal=integer)
-enter(
+register_kind(type(None), literal=repr)
+register_kind(bool, literal=repr)
+register_kind(int, tag="int", write=hex, read=lambda text: int(text, 16), literal=integer)
+register_kind(
     float,
     tag="float",
     write=repr,
@@ -93,7 +93,7 @@ enter(
     literal=lambda number: repr(number) if math.isfinite(number) else f'float("{number}")',
     short=repr,
 )
-enter(
+register_kind(
     complex,
     same=lambda old, new: same(old.real, new.real) and same(old.imag, new.imag),
     tag="complex",
@@ -101,13 +101,13 @@ enter(
     read=lambda parts: complex(*items_of(parts, int, float)),
     literal=lambda number: f"complex({literal(number.real)}, {literal(number.imag)})",
 )
-enter(
+register_kind(
     Decimal,
     tag="decimal",
     write=lambda number: str(_modest(number)),
     read=lambda text: _modest(Decimal(text)),
 )
-enter(
+register_kind(
     Fraction,
     same=lambda old, new: old == new,
     weight=lambda number: sum(part.bit_length() for part in number.as_integer_ratio()) >> 6,
@@ -115,7 +115,7 @@ enter(
     write=lambda number: each(map(_modest, number.as_integer_ratio())),
     read=lambda parts: Fraction(*map(_modest, items_of(parts, int))),
 )
-enter(
+register_kind(
     range,
     weight=_range_weight,
     tag="range",
@@ -123,8 +123,8 @@ enter(
     read=lambda parts: range(*_ends(range(*map(_modest, items_of(parts, int))))),
     literal=repr,
 )
-enter(str, weight=len, literal=quoted)
-enter(
+register_kind(str, weight=len, literal=quoted)
+register_kind(
     bytes,
     same=lambda old, new: old == new,
     weight=len,
@@ -151,16 +151,18 @@ def _moment_literal(moment: dt.datetime) -> str:
     return f"{plain[:-1]}, tzinfo=datetime.timezone({offset!r}))"
 
 
-enter(dt.date, tag="date", write=dt.date.isoformat, read=dt.date.fromisoformat, literal=repr)
-enter(dt.time, tag="time", write=dt.time.isoformat, read=dt.time.fromisoformat)
-enter(
+register_kind(
+    dt.date, tag="date", write=dt.date.isoformat, read=dt.date.fromisoformat, literal=repr
+)
+register_kind(dt.time, tag="time", write=dt.time.isoformat, read=dt.time.fromisoformat)
+register_kind(
     dt.datetime,
     tag="datetime",
     write=lambda moment: [moment.isoformat(), getattr(moment.tzinfo, "key", None)],
     read=lambda parts: _moment(*parts),
     literal=_moment_literal,
 )
-enter(
+register_kind(
     dt.timedelta,
     tag="timedelta",
     write=lambda span: [span.days, span.seconds, span.microseconds],
@@ -240,13 +242,13 @@ def _keys_and_values(table: dict[Any, Any]) -> list[Any]:
     return [*table, *table.values()]
 
 
-_container = partial(enter, parts=lambda items: items, weight=len)
+_container = partial(register_kind, parts=lambda items: items, weight=len)
 # Members are written in a fixed order, so that equal models are saved as equal files.
 _set = partial(
     _container, same=_same_members, write=lambda s: in_order(each(require_spread(s)), key=repr)
 )
 
-enter(
+register_kind(
     deque,
     same=lambda a, b: a.maxlen == b.maxlen and _same_items(a, b),
     parts=lambda items: items,
@@ -300,10 +302,10 @@ def _from_written(notation: str, text: str) -> Any:
     return Foreign.readers[notation](text)
 
 
-enter(
+register_kind(
     type(UNDEFINED), tag="undefined", write=lambda _: None, read=lambda _: UNDEFINED, literal=repr
 )
-enter(
+register_kind(
     Failure,
     same=lambda old, new: old == new,
     parts=lambda _: (),
@@ -312,7 +314,7 @@ enter(
     write=lambda failure: [failure.origin, type(failure.cause).__name__, str(failure.cause)],
     read=lambda parts: _failure_like(*(part[:_LONGEST_MESSAGE] for part in items_of(parts, str))),
 )
-enter(
+register_kind(
     "definitive.Foreign",
     same=lambda old, new: old == new,
     parts=lambda _: (),

@@ -105,8 +105,8 @@ class Step(Action):
     preview = evaluate
 
     def act(self, graph: Workspace, node: Node) -> None:
-        if graph.console.vet:
-            graph.console.vet(self.names)
+        if graph.console.require_visible:
+            graph.console.require_visible(self.names)
         target, value = graph.node(self.text), node.sources[0].value
         if target.definition is None and not (target.given and same(target.value, value)):
             graph.subject.store(self.text, value)

@@ -49,8 +49,8 @@ class Walker:
 
     def read(self, name: str) -> Any:
         graph = self.graph
-        if graph.console.vet and not graph.settling:
-            graph.console.vet([name])
+        if graph.console.require_visible and not graph.settling:
+            graph.console.require_visible([name])
         node = graph.tracker.mention(name) or graph.nodes.get(name)
         value = UNDEFINED if node is None else graph.tracker.read(node, copy=False)
         if isinstance(value, Failure):

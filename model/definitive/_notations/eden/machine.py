@@ -168,8 +168,10 @@ class Machine:
             graph.tracker.add_source(source)
         if node is None or not node.given:
             return NAMES.get(name, UNDEFINED)
-        if graph.console.vet and not (self.evaluating and node in self.evaluating[-1].sources):
-            graph.console.vet([name])
+        if graph.console.require_visible and not (
+            self.evaluating and node in self.evaluating[-1].sources
+        ):
+            graph.console.require_visible([name])
         if node.definition is not None and self._pure is None:
             if node in self.agenda.stale:
                 self._recompute(node)
@@ -216,9 +218,11 @@ class Machine:
     def side_effect(self) -> None:
         if self._pure is not None:
             raise EdenError("A func that is called from a Python formula may only compute a value.")
-        if self.graph.console.vet and (self.evaluating or self.agent):
+        if self.graph.console.require_visible and (self.evaluating or self.agent):
             # That it runs at all may say something about a source or a trigger.
-            self.graph.console.vet([*(node.name for node in self.evaluating), self.agent or ""])
+            self.graph.console.require_visible(
+                [*(node.name for node in self.evaluating), self.agent or ""]
+            )
 
     def is_defined(self, name: str) -> bool:
         node = self.graph.nodes.get(name)

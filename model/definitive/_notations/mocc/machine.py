@@ -103,8 +103,8 @@ def _filled(words: str, run: Run) -> str:
 
 def _read(name: str, run: Run) -> Any:
     graph = run.model.graph
-    if run.vet:
-        run.vet([name])
+    if run.require_visible:
+        run.require_visible([name])
     value = graph.tracker.read(graph.node(name), copy=False)
     if value is UNDEFINED:
         raise ScriptError(f"{name} has no value yet. Set it before this line is reached.")

@@ -112,8 +112,8 @@ def _define(parser: Parser, word: Token, run: Run) -> None:
 
 
 def _query(name: str, run: Run) -> None:
-    if run.vet:
-        run.vet([name])
+    if run.require_visible:
+        run.require_visible([name])
     node = run.model.graph.node(name)
     try:
         text = (node.definition and node.definition.text) or printed(

@@ -11,7 +11,7 @@ from definitive.values._charts.drawing import framed, plotted
 from definitive.values._data import cells_of
 from definitive.values._faults import FAULTS
 from definitive.values._formats import require_format
-from definitive.values._kinds import enter, same
+from definitive.values._kinds import register_kind, same
 from definitive.values._rows import Cells
 from definitive.values._standard import each, items_of
 from definitive.values._text import brief
@@ -74,7 +74,7 @@ def _read(kind: str, *series: list[Any]) -> Chart:
     return chart(kind, given)
 
 
-enter(
+register_kind(
     Chart,
     same=lambda old, new: same(_contents(old), _contents(new)),
     copy=lambda drawn, _: drawn,
@@ -86,6 +86,6 @@ enter(
 )
 
 # Other libraries' pictures, whose own texts say little.
-enter("holoviews.Dimensioned", short=lambda plot: f"<{type(plot).__name__} plot>")
-enter("matplotlib.Figure", short=lambda _: "<Matplotlib figure>")
-enter("bokeh.LayoutDOM", short=lambda _: "<Bokeh figure>")
+register_kind("holoviews.Dimensioned", short=lambda plot: f"<{type(plot).__name__} plot>")
+register_kind("matplotlib.Figure", short=lambda _: "<Matplotlib figure>")
+register_kind("bokeh.LayoutDOM", short=lambda _: "<Bokeh figure>")
