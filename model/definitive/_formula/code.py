@@ -3,9 +3,17 @@
 No text of the user's is ever part of that code. It has only Python's operators, our helpers, and
 variables of our own making:
 
-    s0, s1   the values of its sources        k0   a constant, such as 12 or "red"
-    x0       a loop's variable or parameter   m0   a `Memo`, for what is the same in every row
-    c0       the cells of a column            v0   its cell in this row, and p0 in the row above
+    s0, s1   the values of its sources
+    k0       a constant, such as 12 or "red"
+    x0       the variable of a comprehension, or a parameter of a function
+    meter    what holds the change to its limits of time and size
+
+The formula of a column has these too:
+
+    row      the number of the row that is being worked out
+    c0       all the cells of a column
+    v0, p0   that column's cell in this row, and its cell in the row above
+    m0       a `Memo`, which remembers a part of the formula that is the same in every row
 
 So formulas that differ only in their names and constants have the same code, and compile once.
 """
@@ -26,7 +34,8 @@ _GLOBALS: dict[str, Any] = {"__builtins__": {}}
 _GLOBALS |= {each.__name__: each for each in (Exception, float, int, type, zip)}
 _NAMES: dict[int, str] = {}
 _LONGEST_CACHED = 20_000
-# A product of this many small integers has under 300 digits, so it need not be measured.
+# Quick code has at most this many factors. Each is an integer of under 54 bits, so their product
+# has under 300 digits, and need not be measured.
 _MOST_FACTORS = 17
 
 
@@ -36,7 +45,10 @@ class Term:
 
     Most of what a formula does is arithmetic on ordinary numbers, which needs no check at all. So
     a term may also have `quick` code, which serves whenever its `variables` hold such numbers, and
-    `checked` code for when they do not.
+    `checked` code for when they do not. `code` is always right: it makes that test if it needs to.
+
+    A term with no quick code has "" there. That is what `text * condition` gives, here and in the
+    compiler, when the condition is false.
     """
 
     code: str
@@ -66,7 +78,10 @@ def arithmetic(quick: str, checked: str, operands: Sequence[Term]) -> Term:
 
 
 def helper(thing: object) -> str:
-    """The name by which code can use this. It is kept for ever, so it must not be one formula's."""
+    """The global name by which compiled code can use this function or value.
+
+    It is never freed, so what belongs to just one formula must be a constant instead.
+    """
     if id(thing) not in _NAMES:
         word = getattr(thing, "__name__", "").strip("<>")
         _GLOBALS[name := f"{word}_{id(thing):x}"] = thing
@@ -79,7 +94,7 @@ def listed(items: Sequence[object]) -> str:
 
 
 def helper_call(function: object, *arguments: object) -> Term:
-    """A call of a helper."""
+    """Code that calls one of our own functions."""
     return Term(f"{helper(function)}({listed(arguments)})")
 
 
@@ -89,6 +104,7 @@ def metered(function: object, *arguments: object) -> Term:
 
 
 def packed(items: Sequence[object]) -> str:
+    """Code for a tuple of these items."""
     return f"({listed(items)},)" if items else "()"
 
 
@@ -104,6 +120,7 @@ def function_of(
     head = f"def formula(constants, {parameters}):", f"{numbered('k', len(constants))} = constants"
     source = "\n ".join([*head, *lines])
     compiled = _compiled if len(source) < _LONGEST_CACHED else _compiled.__wrapped__
+    # The constants are bound as `self` would be, so formulas can share one compiled function.
     return MethodType(compiled(source), tuple(constants))
 
 

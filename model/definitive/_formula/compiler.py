@@ -2,10 +2,11 @@
 
 The code is written afresh from the forms that we know. `price * count` becomes, in essence:
 
-    s0 * s1 if s0 and s1 are ordinary numbers else multiply(meter, need(s0), need(s1))
+    s0 * s1 if s0 and s1 are ordinary numbers else multiply(meter, need(meter, s0), ...)
 
-where `need` passes on a fault, and `multiply` measures a result before it builds it. `code.py`
-explains the variables. The same code serves a formula by itself, a function, and a column.
+where `need` stops the formula if a source holds a fault, and `multiply` measures a result before it
+builds it. `code.py` explains the variables, and these two kinds of code: *quick* and *checked*. The
+same code serves a formula by itself, a function, and a column.
 """
 
 from __future__ import annotations
@@ -29,7 +30,8 @@ from definitive.values._kinds import MAX_NESTING
 
 # A longer run of operators is worked out by a loop, since Python cannot nest calls very deeply.
 _SHORT_CHAIN = 16
-# What may work through a large value without looking at the clock.
+# These operations may work through a large value without looking at the clock. A comprehension is
+# *light* if the costs of those in it add up to little, and so one `in` is enough to make it heavy.
 _COSTS: dict[type, int] = {
     **dict.fromkeys([*ast.cmpop.__subclasses__(), ast.Call, ast.Subscript], 1),
     **dict.fromkeys([ast.In, ast.NotIn], 7),
@@ -49,14 +51,18 @@ _UNDERSCORED = "A formula cannot use .{}, which starts with an underscore."
 
 
 class Compiler(Names):
+    """Translates Python's own syntax. Its subclass `Translation` adds our forms, such as `prev`."""
+
     def __init__(self, text: str, shadowed: frozenset[str], scope: Scope) -> None:
         super().__init__(text, shadowed, scope)
         self._depth = 0
-        # Whether it may come to read more than it names, as when it calls an observable.
+        # Whether the formula may read observables that it does not name, as it does when it calls
+        # a function that an observable holds. Those sources are found as it runs.
         self.tracked = False
         # The observables that it calls, and where.
         self.called: dict[str, ast.expr] = {}
-        # Each `a.b(...)` that is to be refused, and why, unless `a` turns out to be a part.
+        # Errors that depend on what a name stands for: `a.b(...)` is wrong unless `a` is a part. If
+        # it is one, the formula is translated again. `Formula.require_sure` raises those that stay.
         self.pending_errors: list[tuple[ast.expr, str]] = []
 
     def _translate(self, tree: ast.expr) -> Term:
@@ -65,6 +71,7 @@ class Compiler(Names):
             raise too_deep()
         term = self._by_kind(tree)
         self._depth -= 1
+        # A long formula may have thousands of comparisons and slices, so each counts as work done.
         if not self._is_quick and isinstance(tree, ast.Compare | ast.Subscript):
             return metered(operators.timed, term)
         return term
@@ -150,12 +157,14 @@ class Compiler(Names):
         self._refuse(tree, "A formula cannot hold this. Remove it.")
 
     def _index(self, tree: ast.expr) -> Term:
-        if isinstance(tree, ast.Compare):  # As pandas chooses rows. Here it would be row 0 or 1.
+        """What stands in the brackets after a column."""
+        # `t.x[t.y == 3]` chooses rows in pandas. Here it would give row 0 or 1, so it must fail.
+        if isinstance(tree, ast.Compare):
             return self._comparison(tree, may_equate_columns=False)
         return self._translate(tree)
 
     def _chain(self, tree: ast.expr) -> Term:
-        """`a + b + c` leans left, as deep as it is long, so walk it with a loop."""
+        """The tree of `a + b + c + ...` is as deep as it is long, so we walk it with a loop."""
         links = []
         while isinstance(tree, ast.BinOp):
             links.append((type(tree.op), tree.right))
@@ -209,10 +218,12 @@ class Compiler(Names):
                 )
 
     def _loop(self, each: ast.expr, clauses: list[ast.comprehension]) -> Term:
+        """Code for a generator that gives the items of a comprehension."""
         outer = self._locals, self._may_be_faults
         self._locals, self._may_be_faults = dict(self._locals), set(self._may_be_faults)
         translated = []
-        # Ten turns of a light loop are too short to matter, so it looks at the clock less often.
+        # `meter.each` looks at the clock for every item, and `meter.loop` for every ten. That is
+        # often enough for a light loop.
         parts = [part for tree in (each, *clauses) for part in ast.walk(tree)]
         work = sum(_COSTS.get(type(part), 0) for part in parts)
         pace = "loop" if work <= _MOST_COST_OF_A_LIGHT_LOOP else "each"
@@ -229,7 +240,8 @@ class Compiler(Names):
     def _items(self, tree: ast.expr, pace: str = "") -> tuple[Term, bool]:
         """What a loop goes through, and whether that may hold the faults of a column.
 
-        There, `zip` and its like need not make a list first.
+        `pace` names the method of the meter that is to look at the clock, if any is. Elsewhere
+        `zip` and its like make a list, so that it can be measured, but a paced loop needs none.
         """
         match tree:
             case ast.Call(ast.Name("zip" | "enumerate" | "reversed" as name), [first, *rest], []):
@@ -302,7 +314,10 @@ class Compiler(Names):
         return Term(f"{callee}({listed(given)})")
 
     def _direct_call(self, tree: ast.Call, function: library.Function | None) -> Term | None:
-        """A call that needs no guard, since it builds nothing and its work is bounded or paced."""
+        """Code for a call that can skip the library's checks of size and time, if this is one.
+
+        Such a call builds nothing, and either does little or runs a loop that looks at the clock.
+        """
         if tree.keywords or any(isinstance(each, ast.Starred) for each in tree.args):
             return None
         match tree.func, tree.args:
@@ -353,7 +368,10 @@ class Compiler(Names):
         return path is not None and not path[1]
 
     def _callee(self, tree: ast.expr, first: list[Term]) -> str:
-        """Code for a function that takes the meter. A method's subject is added to `first`."""
+        """Code for the function that a call names, whose first argument will be the meter.
+
+        For a method, as in `text.upper()`, the code for `text` is added to the arguments `first`.
+        """
         match tree:
             case ast.Attribute() if self._is_member(tree):
                 function = self._translate(tree)
@@ -411,7 +429,7 @@ def _ends_of(tree: ast.Slice) -> list[ast.expr]:
 
 
 def _list_or_tuple(items: list[Term], bracketed: Callable[[Sequence[object]], str]) -> Term:
-    """A list or a tuple that is written out. One of a few numbers is too small to measure."""
+    """A list or a tuple that is written out. Its size is checked, unless it is a few numbers."""
     if len(items) > FEW or not all(item.quick for item in items):
         return Term(f"meter.check({bracketed(items)})", is_single=True)
     checked = f"meter.check({bracketed([item.checked for item in items])})"

@@ -27,7 +27,8 @@ from definitive.values._charts import KINDS
 
 # It would take longer to remember one of these than to work it out again.
 _NOT_WORTH_A_MEMO = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.FormattedValue)
-# A part that is remembered has no use for memos inside it, and Python cannot nest very many.
+# Each memo's code is a lambda, and Python cannot nest very many. So a part with more memos than
+# this inside it is translated again without them: its own memo is enough.
 _MOST_MEMOS_IN_ONE = 8
 _NO_COLUMN = "prev takes the name of a column of this table, and then `first`."
 _USAGE = {
@@ -43,7 +44,11 @@ _USAGE = {
 
 @dataclass(frozen=True, slots=True)
 class Facts:
-    """What was learnt of a formula in translating it. The layers of a translation explain these."""
+    """What was learnt of a formula in translating it.
+
+    Each field is a copy of an attribute of `Names`, `Compiler` or `Translation`, and is explained
+    where their `__init__` sets it. A place in the formula is given here as an offset in its text.
+    """
 
     paths: frozenset[str] = frozenset()
     columns: tuple[str, ...] = ()
@@ -103,7 +108,10 @@ class Translation(Compiler):
         )
 
     def _translate(self, tree: ast.expr) -> Term:
-        """In a column, a part that is the same in every row runs only when it is first needed."""
+        """In a column, a part that is the same in every row gets a `Memo`, and so runs only once.
+
+        That is a part which uses neither the row nor the variable of a comprehension around it.
+        """
         if not self._makes_memos:
             return super()._translate(tree)
         start, outer = len(self._uses), {"row", *self._locals.values()}
@@ -119,6 +127,7 @@ class Translation(Compiler):
         code = f"({memo}.value if {memo}.is_known else {memo}.find(meter, lambda: {term}))"
         if term.quick:
             return replace(term, code=code, checked=code)
+        # Until the memo is known its value is None, which fails the test for quick code.
         value = f"{memo}.value" * self._is_quick
         return Term(code, value, code, (value,), term.is_single)
 
@@ -129,7 +138,7 @@ class Translation(Compiler):
             case ast.Lambda():
                 form: Callable[[Any], Term] = self._lambda
             case ast.Call(ast.Name("table")) if self._scope.table and self._defines_rows(tree):
-                form = self._table  # A table stays one, whatever takes the name later.
+                form = self._table  # Even if an observable called `table` has since been added.
             case ast.Call(ast.Name("prev")) if not self._scope.is_column:
                 return super()._by_kind(tree)
             case ast.Call(ast.Name(name)) if self._is_builtin(name, library.FORMS):
@@ -162,7 +171,7 @@ class Translation(Compiler):
             column = self._column_called(named.id)
         elif table == self._scope.table:
             self._note_root(named)
-        else:  # Unless it is `plan.closing`, and `plan` is yet to be known as this table.
+        else:  # `plan.closing` will be no error if `plan` turns out to be this very table.
             self.pending_errors.append((named, _NO_COLUMN))
         distance = 1 if by is None else _literal(by)
         if distance is not ... and (type(distance) not in (int, float) or not _is_step(distance)):
@@ -171,7 +180,7 @@ class Translation(Compiler):
             return self._missing(column)
         self.cell_mentions[tree] = column
         row, start = self._row(), self._translate(first)
-        if distance is ...:
+        if distance is ...:  # `by` is no constant, so it is worked out as the formula runs.
             step = self._translate(by)
             return helper_call(cells.above, self._cells(column), row, step, f"lambda: {start}")
         if distance > 1:
@@ -266,7 +275,8 @@ class Translation(Compiler):
             return self._constant(path[0])
         if not isinstance(tree, ast.Attribute | ast.Subscript):
             self._refuse(tree, "by names what is to be varied: an observable, or a cell.")
-        # It may be under a table that is yet to come. Reading it lets us hear when that does.
+        # It may name a cell of a table that does not exist yet. Translating it notes that name, so
+        # that this formula is read again when the table is made.
         self._translate(tree)
         return self._constant(self._scope.home + ast.unparse(tree))
 
@@ -284,12 +294,14 @@ class Translation(Compiler):
         return metered(Lambda, self._constant(code), values, packed(self._all(given.defaults)))
 
     def _question(self, tree: ast.expr) -> Term:
+        """The first argument of `what_if` or `goal_seek`, which is to run in a fork."""
         code = self._subformula(_Question, tree, ())
         self.tracked = True
         for name in code.names:
             if not name.startswith(BOUND):
                 self.targets.add(name)
-                if name != self._scope.itself:  # It may ask what it would itself be.
+                # A formula may ask what its own value would be, but cannot be its own source.
+                if name != self._scope.itself:
                     self._source(name)
         values = [self._captured(name) for name in code.names if name.startswith(BOUND)]
         return helper_call(special_forms.Question, self._constant(code), packed(values))
@@ -313,7 +325,7 @@ class Translation(Compiler):
         return inner.compiled()
 
     def _captured(self, name: str) -> str:
-        """The value for one of the sources of a lifted part."""
+        """The code, in this formula, for a value that one of its subformulas reads."""
         if not name.startswith(BOUND):
             return self._source(name)
         if name == ROW:
@@ -395,7 +407,11 @@ def _is_step(number: float) -> bool:
 
 
 def named_values(tree: ast.expr) -> tuple[str, ast.expr]:
-    """The two sides of `NAME in FORMULA`, or else no name. Python would read less as the right."""
+    """The two sides of `NAME in FORMULA`, or else no name and the whole tree.
+
+    Python reads `n in a or b` as `(n in a) or b`, but we want all that follows `in`. So the name is
+    taken out of the leftmost operand, and the rest is put together again.
+    """
     match tree:
         case ast.Compare(ast.Name(name), [ast.In()], [values]):
             return name, values

@@ -26,16 +26,19 @@ from definitive._formula.runtime.cells import Memo
 from definitive.errors import LimitError
 
 _VARIABLE = re.compile(r"\b([skmcvp])(\d+)\b")
-# Python's compiler lets no other thread run, so it is given no more than this at once.
+# Python lets no other thread run while it compiles, so one loop's formulas may be only this long.
 _MOST_CHARACTERS = 200_000
-# How much of its code a loop may run between two looks at the clock.
+# The length of a loop's code is our estimate of the time that a row takes. The loop looks at the
+# clock each time that it has run about this many characters.
 _CHARACTERS_BETWEEN_LOOKS = 4_000_000
 
-# The tests that `code.arithmetic` writes, as far as they are of sources and cells.
+# These match the tests for ordinary numbers that `code.arithmetic` writes, but only those of
+# sources and cells, since `all_numbers` says nothing of other variables.
 _ONE_TEST = re.escape(is_number("@")).replace("@", r"[svp]\d+")
 _TEST = re.compile(rf"{_ONE_TEST}(?: and {_ONE_TEST})*")
 
-# One cell. `t0` is the column's `Progress`.
+# The code for one cell of column n. `t0` is the `Progress` of column 0, which checks any result
+# that is not an ordinary number, and turns an error into a fault. `note` updates `all_numbers`.
 _CELL = """\
 try:
  v{n} = {code}
@@ -48,11 +51,11 @@ c{n}.append(v{n})"""
 
 @dataclass(frozen=True, slots=True)
 class CompiledLoop:
-    # It takes the meter, the rows' numbers, the values of `sources`, the cells of `columns`, and
+    # This takes the meter, the rows' numbers, the values of `sources`, the cells of `columns`, and
     # the progress of each column that it works out.
     function: Callable[..., None]
     sources: list[str]
-    # Those that it works out come first.
+    # The columns that the loop works out, and then those that it only reads.
     columns: list[str]
     rows_between_looks: int
 
@@ -60,7 +63,10 @@ class CompiledLoop:
 def compile_loop(
     formulas: Mapping[str, Formula], checked: Collection[str], *, has_overrides: bool
 ) -> CompiledLoop:
-    """The formulas are by column, in order. Each cell of a `checked` one must be accepted."""
+    """`formulas` has each column's formula, in the order in which a row is to be worked out.
+
+    `checked` names the columns with bounds or other checks, which every cell must go through.
+    """
     if sum(len(formula.text) for formula in formulas.values()) > _MOST_CHARACTERS:
         raise LimitError(
             f"{next(iter(formulas))} and the columns that it is worked out with have formulas of "
@@ -68,6 +74,7 @@ def compile_loop(
         )
     read = (column for formula in formulas.values() for column in formula.facts.columns)
     places = {column: n for n, column in enumerate(dict.fromkeys([*formulas, *read]))}
+    # First, renumber the variables of the formulas, so that they can share one function.
     sources: list[str] = []
     constants: list[Any] = []
     codes: list[str] = []
@@ -78,6 +85,7 @@ def compile_loop(
         sources += formula.names
         constants += formula.constants
         memos += formula.facts.memos
+    # Next, find which variables the formulas test, and which cells of the row above they read.
     tests = listed([test for code in codes for test in _TEST.findall(code)])
     tested = sorted({*_VARIABLE.findall(tests)})
     notes = {
@@ -86,6 +94,7 @@ def compile_loop(
     above = sorted({n for letter, n in _VARIABLE.findall(listed(codes)) if letter == "p"})
     others = range(len(formulas), len(places))
 
+    # Last, write the code for one row, and the loop around it. `o0` has the overrides of column 0.
     body = [f"if not {is_number(f'v{n}')}: all_numbers = False" for n in others if n in notes]
     for n, (column, code) in enumerate(zip(formulas, codes, strict=True)):
         code = _TEST.sub(r"(all_numbers or \g<0>)", code)

@@ -18,8 +18,8 @@ from definitive._workspace import ROWS, is_hidden
 from definitive.values._data import tidy_heading
 from definitive.values._kinds import SCALARS
 
-# A longer formula gets no quick code beside its checked code, since Python's compiler lets no
-# other thread run.
+# A formula with more characters than this gets only checked code. Quick code would make it much
+# longer to compile, and Python lets no other thread run while it compiles.
 _LONGEST_QUICK = 1_000
 
 
@@ -38,7 +38,8 @@ class Names:
         # The observables that it reads, in the order written, and every place where it does.
         self.sources: dict[str, str] = {}
         self.mentions: dict[ast.expr, str] = {}
-        # The words that stand for names in its home, whether or not it reads their values.
+        # The first word of each observable's name, as `plan` is of `plan.extra`, whether or not the
+        # formula reads its value. Renaming needs these.
         self.roots: set[ast.AST] = set()
         # The columns that it reads cell by cell, and those of them that it reads in its own row.
         self.columns: dict[str, int] = {}
@@ -46,7 +47,8 @@ class Names:
         self.cell_mentions: dict[ast.expr, str] = {}
         # The built-ins that it uses, or would use if no observable shadowed them.
         self.builtins: set[str] = set()
-        # The names whose roles bear on its meaning.
+        # The names that would change its meaning by becoming, or ceasing to be, a table, a column
+        # or a part.
         self.paths: set[str] = set()
         # The columns that it names, which their tables do not have.
         self.missing: set[str] = set()
@@ -123,7 +125,7 @@ class Names:
         return Term(name, name * (is_number and self._is_quick), name, is_single=True)
 
     def _needed(self, value: str) -> Term:
-        """A value that the formula cannot do without. If it is a fault, so is the formula's."""
+        """A value that the formula cannot do without. A fault here becomes the formula's value."""
         checked = metered(cells.need, value).code
         if not (self._is_quick and value.isidentifier()):
             return Term(checked)

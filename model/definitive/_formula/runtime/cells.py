@@ -17,14 +17,14 @@ _SHORT_TEXT = 256
 
 
 def sound(cell: Any) -> Any:
-    """Pass on a cell that a formula cannot do without."""
+    """Return the cell if it is *sound*, which is to say no fault. Otherwise stop the formula."""
     if type(cell) in FAULTS:
         raise FaultRead(cell)
     return cell
 
 
 def need(meter: Meter, value: Any) -> Any:
-    """As `sound`, for what a formula reads. Whatever it does with a large value may take long."""
+    """As `sound`, but if the value may be large, look at the clock before the formula uses it."""
     if type(value) not in SCALARS and (type(value) is not str or len(value) > _SHORT_TEXT):
         if type(value) in FAULTS:
             raise FaultRead(value)
