@@ -24,7 +24,7 @@ from definitive.values._kinds import Foreign
 
 
 def is_hidden(name: str) -> bool:
-    """Whether it names a notation's own record, such as a declaration, which is no observable."""
+    """Whether it names a node that is no observable: a table's rows, say, or a declaration."""
     return "@" in name and (name[0] == "@" or ".@" in name)
 
 
@@ -190,7 +190,7 @@ class Workspace(SettlingGraph):
         return fork or self
 
     def require_visible(self, name: str) -> None:
-        """Something is about to show what it has seen of this value, which may be a secret."""
+        """Raise if this value is a game's secret, since the caller may reveal something of it."""
         if self.console.require_visible:
             self.console.require_visible([name])
 

@@ -43,18 +43,19 @@ class Observer(Protocol):
 
 @dataclass(slots=True)
 class Change:
-    """A change that is open. It may be inside another, which alone is told and recorded."""
+    """A change that is open. Changes can nest: only the outermost calls watchers and is a step."""
 
     outer: Change | None
-    # How things stood when it began.
+    # How things stood when it began, so that it can be rolled back. `length` is the journal's.
     journal: Journal
     length: int
     was_settled: bool
     savepoints: int
     requests: list[Request]
-    # Whether it is one piece of work, to be timed as a whole. The owner's own code is not.
+    # Whether one time limit covers it all. A batch has a fresh limit for each edit instead, so that
+    # the time taken by the user's own code does not count.
     timed: bool
-    # Marks a `with` block, whose task might be suspended while the block is open.
+    # If it is a `with` block: a token, by which we know the asyncio tasks that are inside it.
     block: object = None
     # Whether it has settled, and is now calling the watchers.
     telling: bool = False
@@ -73,7 +74,7 @@ class Changes:
         self.open: Change | None = None
         # Views, which hear of the end of every change, even one that altered no value.
         self.listeners: list[WeakMethod[Callable[[Journal], None]]] = []
-        # How many entries the observer has noted.
+        # How many entries of the journal the observer has been shown.
         self._noted = 0
 
     def make(self, request: Request | None, edit: Callable[..., object], *arguments: Any) -> None:
@@ -89,7 +90,8 @@ class Changes:
     def block(self, request: Request | None = None, *, restoring: bool = False) -> Block:
         """A `with` block that is one change. With no request, the changes inside describe it.
 
-        A `restoring` change brings back a whole state, to which the watchers may add nothing.
+        A `restoring` change brings back a whole state, as undo and `load` do. Its watchers are
+        called, but whatever they assign is dropped.
         """
         return Block(partial(self._transaction, request, restoring, is_block=True))
 
@@ -155,9 +157,11 @@ class Changes:
         is_block: bool = False,
         record: Callable[[], None] | None = None,
     ) -> Phases:
-        """The caller's edits are made at the `yield`. If they raise, this generator is closed.
+        """One change, from taking the lock to releasing it.
 
-        `record` takes the place of adding a step to the history.
+        The caller makes its edits while this waits at the `yield`. If they raise, the caller closes
+        this generator, which rolls them back. Undo and redo add no step to the history, so they
+        give a `record` to be called instead.
         """
         me, change, errors = get_ident(), None, []
         takes_lock = self.lock.holder != me
@@ -229,7 +233,7 @@ class Changes:
         graph, errors = self.graph, []
         change.telling, change.timed, change.requests = True, False, []
         while self.observer.calls_due:
-            graph.busy = False
+            graph.busy = False  # If this is true after the call, the watcher has made a change.
             try:
                 self.observer.call_next()
             except Exception as error:
@@ -274,7 +278,7 @@ class Changes:
             change.is_over = True
 
     def _close(self, change: Change | None, took_lock: bool) -> None:
-        """End a change, however far it got. This runs none of the owner's code."""
+        """End a change, however far it got. This runs no definition and calls no watcher."""
         graph = self.graph
         if change and change.journal is graph.journal:
             if not change.is_over and not self._is_final(change):

@@ -24,6 +24,7 @@ from definitive.values._faults import UNDEFINED, Failure
 from definitive.values._kinds import SCALARS, same
 
 _state = partial(tuple.__new__, State)  # In half the time that `State(...)` takes.
+# `is_fresh` gives up on a node that depends on this many.
 _MOST_LOOKED_AT = 32
 
 
@@ -36,7 +37,8 @@ class Graph:
         # A node is here exactly while it is given or has a dependent.
         self.nodes: dict[str, Node] = {}
         self.journal = Journal()
-        # Rises whenever a point is marked to which the journal may be rolled back.
+        # A count that rises whenever a change opens or is rolled back. Others use it as a clock, to
+        # tell whether something was done before the present change or during it.
         self.savepoints = 0
         # Edited nodes whose dependents are not yet marked as due, as an ordered set.
         self.edited: dict[Node, None] = {}
@@ -47,10 +49,11 @@ class Graph:
         # Every node that is lower than this is known to have settled.
         self.settled_below: float = -inf
         self.copies, self.altered = Copies(), Altered()
-        # While this is False a node's value may be read as it is. Only `Changes` sets it.
+        # True while a change is being edited or settled, when a node's value may be out of date.
+        # Only `Changes` sets it.
         self.busy = False
-        # Tracked nodes that a cycle may have stopped. The edge that would close it is not in the
-        # graph, so nothing would tell them when it opens: they run again after every edit.
+        # Tracked nodes that have failed because of a cycle. The edge that would close the cycle is
+        # not in the graph, so they would not hear when it is broken. They run after every edit.
         self.cyclic: set[Node] = set()
         self._serials = count()
 
@@ -65,7 +68,7 @@ class Graph:
         return other
 
     def twin(self, original: Node) -> Node:
-        """A node like one of another graph, but with no edges so far."""
+        """For a what-if's fork: a copy of a node of the real graph, with no edges so far."""
         node = Node(original.name, original.serial, original.admit)
         node.value, node.given = original.value, original.given
         node.definition, node.height = original.definition, original.height
@@ -117,7 +120,8 @@ class Graph:
 
     def define(self, node: Node, definition: Definition) -> None:
         """Give a node a definition, unless that would close a cycle."""
-        # A table gains its columns one by one, and must not pay each time for all that it has.
+        # If the new sources only add to the old, the old edges are kept. Otherwise a table that
+        # gains its columns one by one would link them all again each time.
         had = node.definition.names if node.definition else ()
         is_extended = len(had) == len(node.sources) and definition.names[: len(had)] == had
         kept = node.sources if is_extended else ()
@@ -180,7 +184,7 @@ class Graph:
             raise
 
     def _link(self, node: Node, state: State, kept: int) -> None:
-        """Its first `kept` sources stay as they are."""
+        """Give the node this state, and the edges to match. Its first `kept` sources stay."""
         for source in node.sources[kept:]:
             source.dependents.pop(node, None)
             self._update_membership(source)

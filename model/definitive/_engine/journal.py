@@ -42,7 +42,8 @@ NO_NODE = Node("", -1)
 class Journal:
     """Each entry is a node and what it had: a `State` if it was edited, or just its old value.
 
-    They are in two lists, since a pair for each would take longer to make than most formulas run.
+    What no node holds is entered as an `OtherState`. The entries are kept in two parallel lists,
+    since making a pair for each would take longer than most formulas take to run.
     """
 
     __slots__ = ("nodes", "olds")
@@ -64,7 +65,7 @@ class Journal:
 
 
 # What the user asked for: a text, or the name and value of an assignment. Those are put into
-# words only if someone reads the history.
+# words only if someone reads the history. They are a list if the value is to be swapped for a copy.
 Request: TypeAlias = str | tuple[str, Any] | list[Any]
 
 
@@ -81,8 +82,9 @@ class Step:
 class History:
     """The steps that can be undone and redone.
 
-    A change is final from the moment when its journal is `latest`. Python lets an interrupt in only
-    at a call or a loop, so each method does that and all that goes with it in one assignment.
+    A change is final from the moment when its journal is `latest`. So each method sets `latest`,
+    and all that must agree with it, in one assignment statement. An interrupt cannot split that,
+    since Python raises one only at a call or a loop.
     """
 
     def __init__(self) -> None:

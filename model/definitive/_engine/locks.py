@@ -23,6 +23,7 @@ _deciding = threading.Lock()
 
 
 def finish(phases: Phases) -> None:
+    """Run the part of the generator that comes after its `yield`."""
     try:
         next(phases, None)
     except RuntimeError as error:
@@ -35,8 +36,9 @@ def finish(phases: Phases) -> None:
 class _Exit:
     """`Block.__exit__`.
 
-    An interrupt can strike just as `with` calls this, before a line of it has run. But `with` lets
-    go of it even then, and a weak reference lets the block hear of that.
+    An interrupt can strike just as `with` calls `__exit__`, before a line of it has run. But `with`
+    drops its reference to `__exit__` even then. So each `with` is given a callable of its own, and
+    a weak reference to that closes the block if it is dropped while the block is still open.
     """
 
     def __get__(self, block: Block | None, owner: type[Block]) -> Callable[..., None]:

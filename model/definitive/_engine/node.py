@@ -30,7 +30,7 @@ class Definition(ABC):
     """Whether other nodes come and go with its value, as a table's columns do with its data."""
 
     is_lazy: ClassVar[bool] = False
-    """Whether a tracked reader is given a stand-in, so as to depend only on the parts it uses."""
+    """Whether a method that reads it gets a `StandIn`, and so depends only on the parts it uses."""
 
     @abstractmethod
     def evaluate(self, graph: Any, node: Any) -> Any:
@@ -41,7 +41,7 @@ class Definition(ABC):
         return error
 
     def reshape(self, graph: Any, node: Any) -> None:
-        """The node has a new value. Edit the graph to suit it."""
+        """If it `reshapes`: the node has a new value, so add or remove other nodes to suit it."""
         raise NotImplementedError
 
     def stand_in(self, graph: Any, node: Any) -> Any:
@@ -117,10 +117,10 @@ class Node:
         self.name = name
         # The order of first mention, which breaks ties wherever order is free.
         self.serial = serial
-        # Checks each computed value, and may tidy it. It raises to make the value a Failure.
+        # This checks each computed value, and returns what to store. If it raises, the node fails.
         self.admit = admit
         self.value: Any = UNDEFINED
-        # False while the name is only mentioned by its dependents.
+        # Whether it has been given a value or a definition, and is not only named by its readers.
         self.given = False
         self.definition: Definition | None = None
         # These two mirror each other. The dict is an ordered set.

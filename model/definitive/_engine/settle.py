@@ -34,7 +34,7 @@ class SettlingGraph(Graph):
         super().__init__(meter)
         self.settling = False
         self.running: Node | None = None
-        # The nodes of one height that are now taking their turns.
+        # The *level* that is being run: the due nodes of one height.
         self._level: Sequence[Node] = ()
         # While a what-if is worked out: the graph that Python code reads in place of this one.
         self.fork: Any = None
@@ -44,8 +44,11 @@ class SettlingGraph(Graph):
         return self.fork if self.fork and settling_here.get() is self.fork else None
 
     def define(self, node: Node, definition: Definition, *, at_once: bool = False) -> None:
-        """A method may be about to stop reading the source that seems to close a cycle. So a cycle
-        is refused only if it is still there after settling, unless that must be done `at_once`."""
+        """As for any graph, but a cycle is refused only if it is still there after settling.
+
+        That is because a method in the cycle may be due, and about to stop reading its source.
+        With `at_once`, a cycle is refused without settling.
+        """
         try:
             super().define(node, definition)
         except CycleError:
@@ -55,7 +58,7 @@ class SettlingGraph(Graph):
             super().define(self.node(node.name), definition)
 
     def may_change(self, node: Node) -> bool:
-        """While a definition runs: whether this other node may be yet to settle."""
+        """Whether this node, which the running definition wants to read, may be yet to settle."""
         if node.due or not node.sources:
             return node.due
         is_level_over = len(self._level) < 2 or self.settled_below >= node.height
@@ -117,6 +120,8 @@ class SettlingGraph(Graph):
         while True:
             self._level = level
             self.settled_below = height
+            # The dependents that this level makes due. Most are of the next height, and so skip the
+            # queue. Any that is higher is queued by `_take_turn` when the loop comes to it.
             above: list[Node] = []
             for node in level:
                 if node.height != self.settled_below or not node.due or scheduler:
@@ -136,7 +141,8 @@ class SettlingGraph(Graph):
                 if (
                     kind is type(old)
                     and not node.admit
-                    # For these, `!=` says what `same` would. For a NaN or -0.0 it would not.
+                    # For these values, `!=` below agrees with `same`. It would not for a NaN, or
+                    # for 0.0 and -0.0. A long text goes to `store`, which counts its memory.
                     and (
                         kind is int
                         or (kind is float and (new < old or new > old or new == old != 0.0))
@@ -156,7 +162,7 @@ class SettlingGraph(Graph):
                     node.due = False
                 else:
                     self._finish(node, definition, new)
-                    if self.edited:  # A table's data has brought other columns.
+                    if self.edited:  # A table's new data has added or removed columns.
                         self._catch_up()
             level = above
             height += 1
@@ -166,14 +172,14 @@ class SettlingGraph(Graph):
             self._enqueue(node, node.height)
 
     def _put_off(self, height: int, level: list[Node], done: int) -> None:
-        """Let the rest of a level wait. It may be long, so its nodes are not moved one by one."""
+        """Put the rest of a level back in the queue, as one list, since it may be long."""
         del level[:done]
         level += self._waiting.get(height, ())
         heappush(self._heights, height)
         self._waiting[height] = level
 
     def _take_turn(self, node: Node) -> None:
-        """For a node of the present level that the loop cannot simply run."""
+        """Deal with a node that is of another height or no longer due, or if EDEN is in use."""
         if node.due and node.height != self.settled_below:
             self._enqueue(node, node.height)
         elif node.due and self.scheduler and node.scheduled:

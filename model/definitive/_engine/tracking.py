@@ -41,7 +41,7 @@ _PLAIN = UNCHANGING - FAULTS
 
 @dataclass(slots=True)
 class _Notes:
-    """Taken only when a run does more than read sound values that have settled."""
+    """What was unusual in a run. A run that reads only settled values and no fault needs none."""
 
     was_contagious: Any = field(default_factory=contagious.get)
     # The faults that it has read, and its latest uses of them.
@@ -260,8 +260,8 @@ class Tracker:
             # The scheduler has waited for the sources that its definitions had last time.
             if not graph.may_change(source) or (node.scheduled and node in source.dependents):
                 return
-            # One that sums a chain would be stopped at every link, so each stop lifts it twice as
-            # far as the last.
+            # A method that reads each node of a long chain would be stopped at every one of them.
+            # So each stop lifts it twice as far as the last did.
             stops = self._stops()
             graph.move(lifting(node, source.height + 2 ** stops.get(node, 0)))
             stops[node] = stops.get(node, 0) + 1

@@ -27,7 +27,7 @@ from definitive.values._copies import Copier, copy_of, shared_in
 from definitive.values._kinds import ATOMS, UNCHANGING, is_mutable, same
 from definitive.values._rows import Rows
 
-# A value of one of these types cannot be a reference.
+# A value of one of these types cannot be a reference of param's, such as `other.param.x`.
 _PLAIN = ATOMS | {list, tuple, dict, set}
 
 
@@ -42,7 +42,8 @@ def assign(catalog: Catalog, name: str, value: Any, *, checked: bool = False) ->
     if type(value) in UNCHANGING:
         return catalog.changes.make((written, value), _assign, catalog, name, value, checked)
     catalog.changes.make(request := [written, value], _assign, catalog, name, value, checked)
-    # The history is put into words only when it is read, and Python may edit its value by then.
+    # The history is put into words only when it is read, and the caller may have edited the value
+    # by then. So the request is given the node's own copy.
     if graph.copies.as_python_has_it(node := graph.node(name)) is value:
         request[1] = node.value
 
@@ -50,6 +51,7 @@ def assign(catalog: Catalog, name: str, value: Any, *, checked: bool = False) ->
 def _assign(catalog: Catalog, name: str, value: Any, checked: bool) -> None:
     graph, watchers = catalog.graph, catalog.watchers
     node = graph.node(name)
+    # If a watcher assigns the very value that it is being told of, nothing is to change.
     is_told = watchers.telling and watchers.is_telling(name)
     if is_told and _is_echo(graph.tracker.read(node, copy=False), value):
         return None
@@ -73,6 +75,7 @@ def store(catalog: Catalog, name: str, value: Any) -> None:
 
 def _store(catalog: Catalog, node: Node, value: Any, checked: bool, from_python: bool) -> None:
     graph, name, was_given = catalog.graph, node.name, node.given
+    # The commonest case is a simple value for an existing input, which cannot concern a table.
     is_simple = was_given and node.definition is None and type(value) in ATOMS and "@" not in name
     if is_simple or not _store_in_table(catalog, node, value):
         if not was_given and type(value) not in _PLAIN:
@@ -164,7 +167,7 @@ def trigger(catalog: Catalog, names: Iterable[str]) -> None:
 
 
 def _take_edits(catalog: Catalog, node: Node) -> None:
-    """Python may have edited its copy of this value, and of any that is the same object."""
+    """Take in the user's edits to their copy of this value, for each node that shares the copy."""
     graph = catalog.graph
     for each in graph.copies.sharing_with(node, graph.savepoints):
         if not graph.copies.is_edited(each):

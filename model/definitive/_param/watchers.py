@@ -35,7 +35,8 @@ MAX_CALLS = 1000
 # Why a watcher may be due although a value is the same, weakest first: it was assigned again, it
 # was changed in place, or it was named in `param.trigger`. These are also param's types of event.
 _MARKS = (None, "set", "changed", "triggered")
-# An `.rx()` expression must know that it is out of date before any other watcher reads it.
+# The precedence of an `.rx()` expression, which must hear that it is out of date before any other
+# watcher reads it.
 _FIRST = float("-inf")
 _event = partial(tuple.__new__, Event)  # In half the time that `Event(...)` takes.
 
@@ -47,7 +48,7 @@ class Watchers:
 
     def __init__(self) -> None:
         self.watched: Watched = {}
-        # The strongest mark that each name, in full, has had in this change.
+        # For each full name: the strongest of the `_MARKS` that it has had in this change.
         self.marks: dict[str, str] = {}
         # The watchers that are due, in order of precedence.
         self.calls_due: deque[tuple[float, Watcher, ModelParams]] = deque()

@@ -37,7 +37,7 @@ register_kind(Results, same=lambda *_: False, parts=lambda _: (), memory=lambda 
 
 
 def overrides_in(node: Node | None) -> ByRow:
-    """From a column's node for them."""
+    """The value of a column's hidden node of overrides, which may not exist."""
     return node.value if node is not None and node.given else NO_VALUES
 
 
@@ -47,7 +47,10 @@ def placed(overrides: Node, rows: Rows) -> dict[int, Any]:
 
 @dataclass(slots=True)
 class Progress:
-    """One column, as far as it has got. Its loop comes here with whatever is no plain number."""
+    """The state of one column while its loop runs.
+
+    The loop calls `accept` for a result that needs checking, and `fail` if a formula raises.
+    """
 
     graph: Workspace
     member: Member

@@ -33,7 +33,10 @@ from definitive.values._text import brief
 
 
 def _settle_rows(graph: Workspace, place: Place) -> Place:
-    """The columns are left until the change ends, as many more of their cells may be edited."""
+    """Bring the table's rows up to date, and return the same place in the table as it now is.
+
+    The columns are not worked out until the change ends, as many more cells may yet be edited.
+    """
     table = place.whole.table
     if (rows := graph.node(table + ROWS)).definition:
         graph.settle(until=rows)
@@ -84,10 +87,10 @@ def make(
 
 
 def claim(graph: Workspace, name: str, *, adopting: bool) -> dict[str, Content]:
-    """Dots and brackets after this name are about to mean something, so none may be in use.
+    """`name` is to become a table, so refuse if there is an observable such as `name.x` already.
 
-    While a whole state is put in place, its columns have their names already. It is then
-    `adopting` them, and this returns them, with no cells so far.
+    But when a whole state is put in place, as by `load`, those observables are the table's own
+    columns. The table is then `adopting` them, and this returns them, with no cells so far.
     """
     under = graph.under(name)
     taken = [node.name for node in under if node.given and not is_hidden(node.name)]
@@ -142,7 +145,8 @@ def define(graph: Workspace, place: Place, definition: Definition) -> None:
 def assign(graph: Workspace, place: Place, value: Any) -> None:
     if place.key is None:
         rows = data_for(value)
-        # A column's own values would hide the new ones. Only a formula should do that.
+        # Values that were assigned to a whole column would hide the new data, so they are dropped.
+        # A column with a formula keeps it.
         stored = (k for k in rows if isinstance(graph.definition_of(f"{place.name}.{k}"), Stored))
         if place.whole.formula is None:  # Rows that had no key may have been given one since.
             move_rows(graph, place.whole, overrides.rows_of(graph, place.name), lambda row: row)
@@ -161,6 +165,7 @@ def _admitted(graph: Workspace, column: str, cells: Cells) -> Cells:
 
 
 def is_held_data(graph: Workspace, place: Place) -> bool:
+    """Whether the column is data that the table itself holds, which is edited, not overridden."""
     column = graph.definition_of(place.column)
     return place.whole.formula is None and isinstance(column, Stored) and column.content is None
 
@@ -205,7 +210,7 @@ def set_values(graph: Workspace, place: Place, cells: Mapping[int, Any]) -> None
 
 def _assign_cell(graph: Workspace, place: Place, value: Any) -> None:
     [value] = cells_of(place.name, [value])
-    place = _settle_rows(graph, place)  # Its data may be about to bring that column.
+    place = _settle_rows(graph, place)  # The column may come with data that has just changed.
     require_column(graph, place)
     row = place.row or 0
     if row < 0 or is_held_data(graph, place):
@@ -231,7 +236,7 @@ def put_cells(graph: Workspace, place: Place, cells: Mapping[int, Any]) -> None:
 
 
 def _edit_data(graph: Workspace, place: Place, rows: Rows) -> None:
-    """Each row is still the same row, even if it is its key that has been edited."""
+    """Store the edited data. If a row's key was edited, its overrides move to the new key."""
     if place.key in overrides.key_names(graph, place.whole):
         move_rows(graph, place.whole, rows, lambda row: row)
     else:

@@ -84,7 +84,10 @@ def position_of(rows: Rows, row_id: RowId) -> int | None:
 
 
 def key_columns(rows: Rows) -> list[str]:
-    """Those of distinct texts or dates, and then the named ones of distinct whole numbers."""
+    """The columns that could serve as a key, best first.
+
+    Those of distinct texts or dates come before those of distinct whole numbers.
+    """
     if None not in rows._indexes:
         named = [column for column in rows if not _UNNAMED.fullmatch(column)]
         rows._indexes[None] = [
@@ -117,7 +120,7 @@ def _are_distinct(cells: Sequence[Any]) -> bool:
 
 
 def id_of(rows: Rows, row: int, columns: Iterable[str]) -> RowId:
-    """By the first of these columns that tells the row from all others."""
+    """The row's id by the first of these columns that tells it from all others, or its position."""
     for column in columns if row < len(rows) else ():
         if (
             column != POSITION
@@ -142,7 +145,8 @@ def with_ids(cells: Mapping[int, Any], rows: Rows, in_use: Iterable[str]) -> dic
     def identified(row: int) -> RowId:
         if (row_id := id_of(rows, row, keys))[0] != POSITION or not keys:
             return row_id
-        # Never the other column alone. It may be of amounts, which pass from one row to another.
+        # The key is blank or repeated, so pair it with a second column. That is never used alone,
+        # since it may hold amounts, and an amount may later be found in another row.
         others = (other for other in key_columns(rows) if other != keys[0])
         return id_of(rows, row, (keys[0] + AND + other for other in others))
 
@@ -195,7 +199,7 @@ class ByRow(Deferred[RowId]):
                     contents[row_id] = value
 
     def changed(self, rows: Rows, gone: Iterable[int], new: Mapping[RowId, Any]) -> ByRow:
-        """Less the values of the rows at the positions `gone`, and with some new ones."""
+        """A copy without the values of the rows at the positions `gone`, and with the `new`."""
         edit = {id_of(rows, row, [c]): _REMOVED for row in gone for c in self.columns}
         edit.update(new)
         if not self.is_pending:
@@ -203,7 +207,7 @@ class ByRow(Deferred[RowId]):
         return ByRow(self, edit) if edit else self
 
     def placed(self, rows: Rows) -> dict[int, Any]:
-        """By position, those whose rows are there. Of two for one row, the later counts."""
+        """The values whose rows exist, by position. If two are for one row, the later counts."""
         known, placed = self._placed
         if known is not rows:
             found = {position_of(rows, row_id): value for row_id, value in self.contents.items()}
@@ -222,7 +226,7 @@ class ByRow(Deferred[RowId]):
 
 NO_VALUES = ByRow({})
 
-# An edit that changes nothing gives the very same object, so two are never compared.
+# An edit that changes nothing gives the very same object, so two objects can be taken to differ.
 register_kind(
     ByRow,
     same=lambda *_: False,

@@ -26,13 +26,13 @@ class Waiting(NamedTuple):
 
 
 def rows_of(graph: Workspace, table: str) -> Rows:
-    """As they were last worked out. While they are a fault, no row is there."""
+    """The table's rows, as they were last worked out. If they are a fault, this gives no rows."""
     rows = graph.node(table + ROWS).value
     return rows if isinstance(rows, Rows) else NO_ROWS
 
 
 def kept_for(graph: Workspace, column: str) -> ByRow:
-    """A column's overrides."""
+    """A column's overrides, as they are kept: by the ids of their rows."""
     return overrides_in(graph.nodes.get(column + OVERRIDES))
 
 
@@ -43,6 +43,7 @@ def own_values(graph: Workspace, column: str) -> ByRow:
 
 
 def keep(graph: Workspace, column: str, overrides: ByRow) -> None:
+    """Store a column's overrides in their hidden node, or remove that node if there are none."""
     node = graph.node(column + OVERRIDES)
     if overrides.is_pending or overrides:
         graph.assign(node, overrides)
@@ -51,14 +52,14 @@ def keep(graph: Workspace, column: str, overrides: ByRow) -> None:
 
 
 def overrides_of(graph: Workspace, column: str) -> dict[int, Any]:
-    """By position, those whose rows are there."""
+    """A column's overrides by position, without those whose rows have gone."""
     rule, kept = graph.definition_of(column), kept_for(graph, column)
     is_there = kept is not NO_VALUES and isinstance(rule, Column)
     return kept.placed(rows_of(graph, rule.table)) if is_there else {}  # type: ignore[union-attr]
 
 
 def absent_columns(graph: Workspace, table: str) -> list[str]:
-    """Those that its data no longer has, and whose overrides or description wait for them."""
+    """The columns that have left the table's data, but still have overrides or a description."""
     records = (n for n in graph.under(table) if n.given and n.name.endswith((OVERRIDES, ABOUT)))
     owners = dict.fromkeys(owner_of(node.name) for node in records)
     return [name for name in owners if not graph.given(name)]
@@ -82,7 +83,7 @@ def keys_in_use(graph: Workspace, whole: WholeTable) -> Iterator[str]:
 
 
 def key_names(graph: Workspace, whole: WholeTable) -> list[str]:
-    """The same, as people know them."""
+    """The names of the key columns. A key that is made of two columns gives both."""
     return [*dict.fromkeys(name for key in keys_in_use(graph, whole) for name in names_in(key))]
 
 

@@ -52,7 +52,7 @@ def is_plain_word(key: str) -> bool:
 
 
 def locate(graph: Workspace, name: str) -> Place | None:
-    """Where a name is, if it is a table's or is under one."""
+    """The table, column or cell that a name such as `plan.extra[11]` stands for, if any."""
     if whole := whole_of(graph, name):
         return Place(whole)
     if name.isidentifier():
@@ -81,6 +81,7 @@ def _within(whole: WholeTable, rest: str) -> Place:
 
 @contextmanager
 def refusing() -> Iterator[None]:
+    """Turn a TypeError or a ValueError into a refusal of our own, with the same message."""
     try:
         yield
     except DefinitiveError:
