@@ -9,11 +9,13 @@ from definitive._front import Change, Step, View
 
 
 class Edits:
-    """The page gives the same name to all the requests of one edit, or of one gesture."""
+    """An *edit* is the keystrokes or the drag that give a field one new value. A *gesture* is the
+    events of one click or drag on a screen. The page gives all the requests of one the same id.
+    """
 
     def __init__(self, view: View) -> None:
         self._history = view.history
-        # The name of the edit or the gesture that made the last step, and that step.
+        # The id of the edit or the gesture that made the last step, and that step.
         self._last: tuple[str, Step | None] | None = None
         # What Replay showed before the edit began.
         self._replayed = view.history.latest
@@ -23,9 +25,10 @@ class Edits:
 
     @contextmanager
     def replacing(self, edit: str, replayed: Change) -> Iterator[None]:
-        """For a key or a drag in a field, which takes the place of the earlier ones of its edit.
+        """Carry out a request of an edit, after undoing the step of its previous request.
 
-        So an edit is one change from the value before its first key, and a refusal leaves that.
+        So typing 1, 2 and 3 leaves one step, from the old value to 123. If the latest text is
+        refused, the model has the old value.
         """
         history = self._history
         if self._continues(edit):
@@ -37,13 +40,13 @@ class Edits:
             yield
         finally:
             self._last = None if history.last_done is before else (edit, history.last_done)
-            # The edit has come to nothing, so Replay must not show its being taken back.
+            # The edit has left no step, so Replay is to show what it did before, and not our undo.
             if self._last is None and not history.can_redo:
                 history.make_latest(self._replayed)
 
     @contextmanager
     def joining(self, gesture: str) -> Iterator[None]:
-        """For an event on a screen, which joins those before it, as a release does its press."""
+        """Carry out a request of a gesture, and merge its step with the gesture's earlier one."""
         history = self._history
         continues, before = self._continues(gesture), history.last_done
         yield

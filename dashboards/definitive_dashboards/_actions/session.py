@@ -101,7 +101,7 @@ class Session:
         way to another, and `fresh` if that one is nobody's work yet.
         """
         arguments = {key: value for key, value in request.items() if key not in _ENVELOPE}
-        # Reads are vetted even while nothing is hidden, since this very request may hide a secret.
+        # Reads are checked even while nothing is hidden, since this very request may hide a secret.
         require_visible, origin = self._require_visible if self.board.scores else None, self._origin
         self._run = self.view.new_run(
             _PageRun, require_visible=require_visible, answers=iter(request.get("replies", ()))
@@ -172,7 +172,7 @@ class Session:
         self.view.redefine(name, formula, notation)
 
     def do_set(self, name: str, text: Any, sort: str = "value") -> None:
-        """`sort` is that of the control in which the text was typed or chosen."""
+        """Assign what was typed or chosen. `sort` is the kind of control, such as "number"."""
         if cell := self.view.tables.cell(name):
             column = cell.column.name
             self._tables.do_type(self.view.tables.table_of(column), column, cell.row, text)
@@ -185,7 +185,7 @@ class Session:
         try:
             self.view.run(f"{self.view.spelling(name)} = {text}", "python", self._run)
         except ScriptError as error:
-            raise ScriptError(error.message) from None  # Its place is in no text that was typed.
+            raise ScriptError(error.message) from None  # Its line and column are of our own text.
 
     def do_rename(self, name: str, new_name: str) -> None:
         self._require_visible([name])

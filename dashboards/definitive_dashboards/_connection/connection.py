@@ -75,7 +75,8 @@ class Connection:
             return self._update(whole=seen != self._serial, reply=self._replies.get(request_id))
 
     def _carry_out(self, request: Json) -> Json:
-        if request["do"] == "drop":  # In a static site, it stopped the worker before this one.
+        # In a static site, this stands in for a request that stopped the previous worker.
+        if request["do"] == "drop":
             return {"error": request["reason"]}
         if request["do"] == "piece":  # The request is too long for one message.
             self._pieces[request["number"] :] = [request["text"]]

@@ -46,7 +46,8 @@ class PageState:
         self._events: list[list[object]] = []
         self._screen: object = None
         self._undrawn: list[str] = []
-        # The sort of each value that needs a card, and the one whose card is under the graph.
+        # The values that are large enough to need a card, such as tables, each with its sort. Then
+        # the name of the one whose card is under the graph.
         self._large: dict[str, str] = {}
         self._under_graph: str | None = None
         # The names that may differ from the last frame, and how many changes there have been.
@@ -71,7 +72,10 @@ class PageState:
         return mask_of(self._view, self._board.secret())
 
     def follow_secret(self) -> Mask:
-        """Call this at every state that the model passes through in its history."""
+        """Note any game's secret, so that the history can go on hiding it, and return the mask.
+
+        Call this at every state that the model passes through in its history.
+        """
         mask = self.mask()
         self.secrets.follow(self._board.secret(), mask)
         return mask

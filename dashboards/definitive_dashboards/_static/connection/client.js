@@ -213,6 +213,7 @@ export class Client {
     this.#connection.send({ ...this.#queue.message, seen: this.#serial });
   }
 
+  /** Apply an update to the frame, hand its reply to whoever asked, draw, and send what is next. */
   #receive({ serial, reply, whole, ...changes }) {
     if (serial > this.#serial) {
       if (!whole && serial > this.#serial + 1) return this.#transmit();
@@ -252,7 +253,8 @@ export class Client {
   }
 
   /**
-   * Whatever the old session did after its last answer has gone with it, so nothing is done twice.
+   * The server has restarted, so queue the requests that give the new session the work so far. An
+   * unanswered request can be sent again, since whatever the old session did for it has gone.
    */
   #prepareRecovery() {
     const { inspector, script, showing } = this.frame;

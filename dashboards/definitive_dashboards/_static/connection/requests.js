@@ -34,9 +34,9 @@ export class Requests {
   }
 
   /**
-   * `make` gives the request when its turn comes. If the last one is still waiting and has the same
-   * `slot`, it is dropped, with the reply `superseded`. So of a drag only the latest position
-   * waits.
+   * Queue a request, and return a promise of its reply. `make` gives the request when its turn
+   * comes. If the last request is not yet sent and has the same `slot`, it is dropped, with the
+   * reply `superseded`. So while a slider is dragged, only its latest position waits to be sent.
    */
   add(make, slot) {
     if (slot && this.length > 1 && this.#waiting.at(-1).slot === slot)

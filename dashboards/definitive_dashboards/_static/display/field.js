@@ -1,7 +1,8 @@
 // A field: a control that shows something of the model, and changes it. All follow one rule.
 //
-// An edit is one change, from the value before its first key. If its text is refused, the model has
-// that value again, and the text stays, marked, until it is mended or Escape drops it.
+// An *edit* is a run of keystrokes, and is one change, from the value before the first of them. If
+// its text is refused, the model has that value again. The text stays in the field, marked, until
+// it is mended or Escape drops it.
 
 import { CODE_FIELD, applies, button, fill, h, observe, problemLine, uniqueId } from "./dom.js";
 import { forgetTyping, setValue } from "./field_undo.js";
@@ -14,7 +15,8 @@ export function textBox(attributes = {}, tag = "input") {
 }
 
 /**
- * `send(text, edit)` returns the reply. `when` is when it is called:
+ * `send(text, edit)` sends the text to the session, and returns a promise of the reply. `edit` is
+ * an id that all the keystrokes of one edit share. `when` says when to send:
  *   "typing"   at each key or drag
  *   "choosing" at each choice, which is a change of its own
  *   "leaving"  on Enter, or when the focus leaves
@@ -27,12 +29,14 @@ export function createField(client, { control, send, when = "typing", onDone, ..
   const inputs = () => (control.type ? [control] : [...control.querySelectorAll("input")]);
   const isShown = (text) => JSON.stringify(read()) === JSON.stringify(text);
   let modelText = null;
-  // Whether the text is "unsent", "sent" or "refused". With null, the model has what it says.
+  // Whether the text is "unsent", "sent" or "refused". It is null if the model has this value.
   let state = null;
   // Whether the text is the user's own spelling of what the model has, such as 1,200.
   let isOwnSpelling = false;
   let edit = uniqueId();
   let jumps = client.jumps;
+  // The promise of the reply to the text last sent; the timer that delays a refusal; the latest
+  // refusal; and the refusal that is on show.
   let [latest, timer, refusal, shown] = [null, null, {}, null];
 
   function showRefusal(reply = {}) {
@@ -92,6 +96,7 @@ export function createField(client, { control, send, when = "typing", onDone, ..
     return reply;
   }
 
+  /** End the edit, so that the next keystroke begins another. */
   function finish() {
     edit = uniqueId();
     if (state === "refused") showRefusal(refusal);
