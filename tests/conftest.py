@@ -1,3 +1,5 @@
+"""Settings, options and fixtures for all the tests."""
+
 import gc
 import os
 
@@ -5,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bills import Bill, bill_at_run_time
+from folders import ROOT
 
 # The tests already fill every core, and numpy's threads would spin as they waited for one.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -37,7 +40,7 @@ def pytest_xdist_auto_num_workers():
 
 def pytest_collection_modifyitems(items):
     # Once Playwright has started, it holds the thread's event loop, which other tests need.
-    items.sort(key=lambda item: item.path.parent.name == "browser")
+    items.sort(key=lambda item: item.path.is_relative_to(ROOT / "tests/browser"))
 
 
 def pytest_collection_finish():

@@ -14,9 +14,9 @@ from urllib.parse import urljoin
 import psutil
 from tornado.httpclient import AsyncHTTPClient
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-from clients import socket_for
+sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from processes import BIN, free_port, running, wait_for_port
+from websocket_client import socket_for
 
 VISITORS = 100
 AT_ONCE = 10

@@ -16,9 +16,9 @@ import psutil
 
 from definitive.games import Wordgame
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-from clients import Visitor
+sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from processes import BIN, running
+from websocket_client import Visitor
 
 SESSIONS = 100
 KEYS = 15

@@ -6,8 +6,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from time import thread_time
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-from growing import JOBS
+sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
+from large_models import JOBS
 
 SIZES = 100, 1_000
 

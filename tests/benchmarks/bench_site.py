@@ -13,9 +13,9 @@ from time import perf_counter
 
 from playwright.sync_api import sync_playwright
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from definitive_dashboards._site.runtime import VERSION
-from sites import exported, hosting
+from static_sites import exported, hosting
 
 ROUNDS = 5
 ALONE = """<!doctype html><script>

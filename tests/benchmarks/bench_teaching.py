@@ -17,10 +17,10 @@ from time import perf_counter
 
 from tornado.httpclient import AsyncHTTPClient
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-from clients import Visitor
+sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from handins import every_step, hand_in, write
 from processes import BIN, serving, teaching
+from websocket_client import Visitor
 
 LEARNERS, REQUESTS, ROUNDS = 100, 14, 3
 SECONDS_BETWEEN_REQUESTS, SECONDS_TO_REPORT, SECONDS_A_TICK = 2, 3, 10

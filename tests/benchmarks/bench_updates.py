@@ -14,9 +14,9 @@ from statistics import median
 
 import psutil
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-from clients import Visitor
+sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from processes import BIN, running
+from websocket_client import Visitor
 
 SIZES = 100, 10_000
 ROUNDS, CHANGES = 7, 100

@@ -11,7 +11,7 @@ import panel as pn
 from playwright.sync_api import sync_playwright
 from tornado.web import RequestHandler
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+sys.path.insert(0, str(Path(__file__).parents[1] / "helpers"))
 from processes import free_port, running, wait_for_port
 
 ROUNDS = 9

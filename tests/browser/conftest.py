@@ -6,8 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from pages import Tab
 from processes import in_ci, serving
+from tabs import Tab
 
 expect.set_options(timeout=30_000)
 

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from pages import Tab
-
 ROOT = Path(__file__).parents[2]
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(ROOT / "tests/helpers"))
 from processes import serving, teaching  # noqa: E402
+from tabs import Tab  # noqa: E402
 
 
 def wordgame(tab):

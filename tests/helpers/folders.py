@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 CASES = ROOT / "tests/cases"
 MODELS = CASES / "models"
 FORMATS = ROOT / "tests/formats"

@@ -3,9 +3,9 @@
 import json
 from functools import cache
 
-from answers import ANSWERS
 from definitive._files import saved_text
 from definitive_dashboards._lessons.course import read_course
+from lesson_answers import ANSWERS
 
 COURSE = {lesson.name: lesson for lesson in read_course()}
 

@@ -2,9 +2,9 @@
 
 import json
 
-from clients import patched
 from definitive_dashboards._actions.session import Session
 from definitive_dashboards._connection.connection import Connection
+from websocket_client import patched
 
 
 class Page:

@@ -1,7 +1,7 @@
 """Pasting into the table `t` of a page."""
 
 from definitive import Model
-from headless import Page
+from headless_page import Page
 
 
 def request(page, key, text, row=0):

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from books import BOOKS, FOLDER, read
+from notebook_files import BOOKS, FOLDER, read
 
 SAYS = {
     "1-wordgame.ipynb": [

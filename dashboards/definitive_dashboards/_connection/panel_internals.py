@@ -2,7 +2,7 @@
 
 Panel calls `_get_model` each time that it draws an object in a page, a notebook or a saved file. It
 has no public way to act at that moment, nor to reach the Bokeh model that results.
-tests/page/test_panel.py fails if these names change their meaning.
+tests/dashboards/connection/test_panel.py fails if these names change their meaning.
 """
 
 from __future__ import annotations

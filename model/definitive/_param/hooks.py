@@ -14,7 +14,7 @@ We override each of them because param's public API cannot do the job:
 `_spec_to_obj`
     Param refuses `@depends("plan.interest")`, since a table is no `Parameterized`.
 
-`tests/trust/test_param_api.py` checks each of these, and that no other file uses such a name.
+`tests/model/param/test_param_api.py` checks each of these, and that no other file uses such a name.
 """
 
 from __future__ import annotations

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from pages import Line, Tab
 from processes import serving
+from tabs import Line, Tab
 
 PREFIX = b"/user/ann/proxy/"
 

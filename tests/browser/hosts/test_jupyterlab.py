@@ -11,8 +11,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 from folders import MODELS
-from pages import Tab
 from processes import BIN, free_port, running, wait_for_port
+from tabs import Tab
 
 OPTIONS = [
     "--ip=127.0.0.1",

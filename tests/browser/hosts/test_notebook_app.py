@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from books import read
-from pages import Tab
+from notebook_files import read
 from processes import BIN, free_port, running, wait_for_port
+from tabs import Tab
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from bills import Bill
 from folders import MODELS
-from pages import Line, Tab
 from processes import BIN, free_port, running, serving, wait_for_port
+from tabs import Line, Tab
 
 ORDER = """
 import datetime

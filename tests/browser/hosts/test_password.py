@@ -7,8 +7,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from definitive_dashboards._lessons.course import SHIPPED
-from pages import Tab
 from processes import serving
+from tabs import Tab
 
 
 def test_the_password_leads_to_the_page_that_was_asked_for(context):

@@ -12,9 +12,9 @@ import pytest
 from playwright.sync_api import expect
 
 from definitive_dashboards._site.runtime import CDN, VERSION
-from pages import Tab
 from processes import definitive, in_ci
-from sites import exported, hosting
+from static_sites import exported, hosting
+from tabs import Tab
 
 pytestmark = pytest.mark.skipif(not (shutil.which("npm") or in_ci()), reason="needs npm")
 MORTGAGE = files("definitive_dashboards") / "_examples" / "mortgage.def"

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from folders import FORMATS
 from handins import every_step, hand_in
-from pages import FILL_STORAGE, Tab
 from processes import definitive, free_port, serving, teaching
+from tabs import FILL_STORAGE, Tab
 
 NAME = "Your name or nickname"
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from definitive import load
 from folders import FORMATS
-from pages import FILL_STORAGE
 from processes import free_port, serving
+from tabs import FILL_STORAGE
 
 
 def test_save_then_open_is_one_step(visit):

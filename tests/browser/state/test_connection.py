@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from definitive import load
-from pages import FILL_STORAGE, Line, Tab
 from processes import BIN, free_port, running, serving, wait_for_port
+from tabs import FILL_STORAGE, Line, Tab
 
 LOST = "connection to the server is lost"
 

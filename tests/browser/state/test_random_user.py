@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from definitive import load
 from definitive._front import View
-from pages import Line, Tab
 from processes import serving
+from tabs import Line, Tab
 
 SECRET = "zyxw"
 MORTGAGE = files("definitive_dashboards") / "_examples" / "mortgage.def"

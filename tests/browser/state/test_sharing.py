@@ -8,7 +8,7 @@ from definitive import load
 from definitive.games import Wordgame
 from definitive_dashboards import workbench
 from folders import FORMATS
-from pages import Tab
+from tabs import Tab
 
 SAMPLE = (FORMATS / "1-link.txt").read_text().strip()
 

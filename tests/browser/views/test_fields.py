@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages import Line, Tab
 from processes import serving
+from tabs import Line, Tab
 
 TRIP = """
 import datetime, enum

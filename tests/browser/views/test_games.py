@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from definitive.games import Wordgame
 from definitive.games._words import WORDS
-from pages import Line, Tab
+from tabs import Line, Tab
 
 BLACK, RED, WHITE = "rgb(17, 17, 17)", "rgb(201, 42, 42)", "rgb(255, 255, 255)"
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages import Line, Tab
+from tabs import Line, Tab
 
 SALES = """sales = table({'item': ['tea', 'bun', 'jam'], 'price': [2.5, 1, 4], 'count': [4, 6, 1]})
 sales.worth is price * count

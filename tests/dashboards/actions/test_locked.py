@@ -7,7 +7,7 @@ import pytest
 from bills import scripted
 from definitive.games import Wordgame
 from definitive_dashboards._actions.locked import LockedSession
-from headless import Page
+from headless_page import Page
 from loans import SAVINGS, Mortgage, Savings
 
 

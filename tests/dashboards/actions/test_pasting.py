@@ -8,7 +8,7 @@ import pytest
 
 from bills import scripted
 from definitive_dashboards._actions.locked import LockedSession
-from headless import Page
+from headless_page import Page
 from pastes import new_grid, paste, request
 
 STOCK = """

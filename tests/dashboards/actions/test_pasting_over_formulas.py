@@ -5,7 +5,7 @@ from datetime import date, datetime
 import pytest
 
 from bills import scripted
-from headless import Page
+from headless_page import Page
 from pastes import new_grid, paste, request
 
 DATA = '{"name": ["Bo", "Al"], "pay": [200, 100]}'

@@ -9,7 +9,7 @@ from bills import scripted
 from definitive import Model
 from definitive.games import Mastermind
 from definitive_dashboards._actions.locked import LockedSession
-from headless import Page
+from headless_page import Page
 
 BILL = "price = 20\ntotal is price * 3"
 

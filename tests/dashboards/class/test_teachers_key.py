@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 import pytest
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
-from clients import Visitor, socket_for, token_of
 from handins import hand_in, step
 from processes import definitive, serving, teaching
+from websocket_client import Visitor, socket_for, token_of
 
 PASSWORD = "acorn"
 WORK = step("1-values-and-definitions", 2, "tax is total * 0.4321")

@@ -4,11 +4,14 @@ import json
 
 import panel as pn
 import param
+import pytest
 from bokeh.document import Document
 from panel.models.esm import ReactiveESM
 
 from definitive import Model, definition
 from definitive_dashboards import dashboard, workbench
+
+pytestmark = pytest.mark.smoke
 
 
 def drawn(view):

@@ -15,7 +15,7 @@ from definitive._files import saved_text
 from definitive.games import Mastermind, Wordgame
 from definitive_dashboards._actions.examples import EXAMPLES
 from definitive_dashboards._actions.session import Session
-from headless import Page
+from headless_page import Page
 
 NAMES = st.sampled_from(["a", "b", "c", "price", "count", "total", "x1", "A_b", "screen"])
 SCRIPTS = st.one_of(

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from answers import ANSWERS
 from definitive._files import saved_text
 from definitive_dashboards._lessons.course import SHIPPED, read_course
 from definitive_dashboards._lessons.session import LessonSession
+from lesson_answers import ANSWERS
 
 COURSE = {lesson.name: lesson for lesson in read_course()}
 STEPS = [(name, n) for name, lesson in COURSE.items() for n in range(len(lesson.steps))]

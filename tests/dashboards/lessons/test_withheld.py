@@ -14,7 +14,7 @@ from definitive_dashboards._lessons.lesson import Lesson
 from definitive_dashboards._lessons.page import lessons_page
 from folders import FORMATS
 from handins import hand_in, write
-from sites import exported
+from static_sites import exported
 
 SAMPLE = FORMATS / "1-withheld-lesson.md"
 SECRETS = "sum([width", "unit", "4936", "7.5]"

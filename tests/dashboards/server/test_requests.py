@@ -13,9 +13,9 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 from bokeh.util.token import get_session_id, get_token_payload
 
-from clients import socket_for
 from definitive_dashboards._server import static
 from processes import free_port, running, serving, wait_for_port
+from websocket_client import socket_for
 
 HANDSHAKE = {
     "Upgrade": "websocket",

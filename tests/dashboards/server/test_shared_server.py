@@ -10,9 +10,9 @@ import pytest
 from bokeh.util.token import get_token_payload
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError
 
-from clients import Visitor, socket_for, token_of
 from definitive_dashboards._server import network
 from processes import announcing, definitive, free_port, serving
+from websocket_client import Visitor, socket_for, token_of
 
 PASSWORD = "sésame ouvre"
 # Where a browser might think it is, behind a proxy. Nothing is sent there.

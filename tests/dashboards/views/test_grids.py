@@ -9,7 +9,7 @@ import pytest
 from bills import scripted
 from definitive import Model
 from definitive.games import Wordgame
-from headless import Page
+from headless_page import Page
 from loans import SAVINGS
 
 STOCK = """

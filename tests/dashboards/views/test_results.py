@@ -8,7 +8,7 @@ import pytest
 from bills import scripted
 from definitive import Is, Model, load
 from definitive_dashboards._views.pin import difference
-from headless import Page
+from headless_page import Page
 from loans import SAVINGS, Mortgage, Plant
 
 

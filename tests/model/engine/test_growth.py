@@ -9,7 +9,7 @@ import pytest
 
 from bills import scripted
 from definitive import Is, Model, definition
-from growing import JOBS
+from large_models import JOBS
 
 MEGABYTE = 125_000  # In floats.
 KINDS = {

@@ -3,7 +3,8 @@
 from random import Random
 
 import pytest
-from mutants import TOPICS, check_file, check_operation, check_script
+
+from damaged_inputs import TOPICS, check_file, check_operation, check_script
 
 
 @pytest.mark.parametrize("notation", TOPICS)

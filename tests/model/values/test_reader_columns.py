@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from definitive import Model
-from headless import Page
+from headless_page import Page
 
 THIS_YEAR = date.today().year
 

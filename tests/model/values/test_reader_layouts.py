@@ -5,7 +5,7 @@ import pytest
 from definitive import LimitError, Model
 from definitive.values._reader.cell.questions import Question
 from definitive.values._reader.table.read import read_table
-from headless import Page
+from headless_page import Page
 
 PLAIN = "item,count\ntea,2\nbun,5\n"
 TABLE = {"item": ("tea", "bun"), "count": (2, 5)}

@@ -16,9 +16,9 @@ import pandas as pd
 import pytest
 
 from bills import scripted
-from calc import cells_named
 from definitive import LimitError, Model, export, load
 from definitive._front import as_csv, exported
+from libreoffice import cells_named
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -7,13 +7,13 @@ import pytest
 
 import random_formulas
 from bills import scripted
-from calc import cells_named, disagreements, needs_calc, recalculated
 from definitive import export, load
 from definitive._workbooks.live_cells import UNFORESEEN
 from definitive.games import Wordgame
 from definitive.games._wordgame import COUNT_LETTERS_ONCE
 from definitive_dashboards._examples.waterworks import Waterworks
 from folders import CASES
+from libreoffice import cells_named, disagreements, needs_calc, recalculated
 
 pytestmark = needs_calc
 

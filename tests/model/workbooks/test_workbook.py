@@ -10,12 +10,12 @@ import param
 import pytest
 
 from bills import scripted
-from calc import cells_named
 from definitive import DefinitiveError, Is, Model, definition, export, save
 from definitive._workbooks.formats import number_format
 from definitive._workbooks.names import Namer
 from definitive.games import Mastermind, Wordgame
 from definitive_dashboards._examples.waterworks import Waterworks
+from libreoffice import cells_named
 
 
 @pytest.fixture
