@@ -84,6 +84,8 @@ class Copies:
             is_fixed = copy is value and not copier.has_shared
             held = self._copies[node] = _Copy(value, copy, is_fixed=is_fixed)
         elif held.used < self.batch and (held.edited_before == self.batch or self.is_edited(node)):
+            # The edit is older than the open batch. To leave `used` as it is keeps that edit if
+            # the batch is refused. The note only saves comparing the values at each further read.
             held.edited_before = self.batch
             return held.copy
         held.used = now

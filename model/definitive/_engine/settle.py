@@ -61,8 +61,11 @@ class SettlingGraph(Graph):
         """Whether this node, which the running definition wants to read, may be yet to settle."""
         if node.due or not node.sources:
             return node.due
-        is_level_over = len(self._level) < 2 or self.settled_below >= node.height
-        return not is_level_over or (bool(self._heights) and self._heights[0] < node.height)
+        # It can only be made due by a lower node that is still to run. Such a node may be waiting
+        # in the queue. Or it may be in the present level, unless the running one is alone there.
+        if self._heights and self._heights[0] < node.height:
+            return True
+        return len(self._level) > 1 and self.settled_below < node.height
 
     def settle(self, until: Node | None = None) -> None:
         """Bring every definition up to date, or at least the one of this node."""

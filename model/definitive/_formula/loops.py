@@ -39,6 +39,7 @@ _TEST = re.compile(rf"{_ONE_TEST}(?: and {_ONE_TEST})*")
 
 # The code for one cell of column n. `t0` is the `Progress` of column 0, which checks any result
 # that is not an ordinary number, and turns an error into a fault. `note` updates `all_numbers`.
+# Where there are overrides, `o0` has those of column 0.
 _CELL = """\
 try:
  v{n} = {code}
@@ -74,7 +75,6 @@ def compile_loop(
         )
     read = (column for formula in formulas.values() for column in formula.facts.columns)
     places = {column: n for n, column in enumerate(dict.fromkeys([*formulas, *read]))}
-    # First, renumber the variables of the formulas, so that they can share one function.
     sources: list[str] = []
     constants: list[Any] = []
     codes: list[str] = []
@@ -85,40 +85,45 @@ def compile_loop(
         sources += formula.names
         constants += formula.constants
         memos += formula.facts.memos
-    # Next, find which variables the formulas test, and which cells of the row above they read.
-    tests = listed([test for code in codes for test in _TEST.findall(code)])
-    tested = sorted({*_VARIABLE.findall(tests)})
-    notes = {
-        int(n): f"all_numbers = all_numbers and {is_number(f'v{n}')}" for a, n in tested if a != "s"
-    }
-    above = sorted({n for letter, n in _VARIABLE.findall(listed(codes)) if letter == "p"})
-    others = range(len(formulas), len(places))
-
-    # Last, write the code for one row, and the loop around it. `o0` has the overrides of column 0.
-    body = [f"if not {is_number(f'v{n}')}: all_numbers = False" for n in others if n in notes]
-    for n, (column, code) in enumerate(zip(formulas, codes, strict=True)):
-        code = _TEST.sub(r"(all_numbers or \g<0>)", code)
-        code = f"o{n}[row] if row in o{n} else {code}" if has_overrides else code
-        is_usual = column not in checked and is_number(f"v{n}")
-        body += _CELL.format(n=n, code=code, is_usual=is_usual, note=notes.get(n, "")).split("\n")
-    body += [f"p{n} = v{n}" for n in above]
-    lines = [
+    setup = [
         f"{numbered('s', len(sources))} = sources",
         f"{numbered('c', len(places))} = columns",
         f"{numbered('t', len(formulas))} = progress",
-        *(f"o{n} = t{n}.overrides" for n in range(len(formulas) * has_overrides)),
         *(f"m{n} = {helper(Memo)}()" for n in range(memos)),
-        *(f"p{n} = 0.0" for n in above),
-        "all_numbers = True",
-        *(f"all_numbers &= {is_number(a + n)}" for a, n in tested if a == "s"),
-        f"for row, {listed([f'v{n}' for n in others])} in zip(rows, *columns[{len(formulas)}:]):"
-        if others
-        else "for row in rows:",
-        *(f" {line}" for line in body),
     ]
-    function = function_of("meter, rows, sources, columns, progress", lines, constants)
-    stride = 1 + _CHARACTERS_BETWEEN_LOOKS // sum(map(len, body))
+    if has_overrides:
+        setup += [f"o{n} = t{n}.overrides" for n in range(len(codes))]
+        codes = [f"o{n}[row] if row in o{n} else {code}" for n, code in enumerate(codes)]
+    lines = _loop(codes, len(places), {places[column] for column in checked})
+    function = function_of("meter, rows, sources, columns, progress", setup + lines, constants)
+    stride = 1 + _CHARACTERS_BETWEEN_LOOKS // sum(map(len, lines))
     return CompiledLoop(function, sources, [*places], stride)
+
+
+def _loop(codes: list[str], width: int, checked: set[int]) -> list[str]:
+    """The lines that work out the first columns by these codes. The loop has `width` in all."""
+    every_code, only_read = listed(codes), range(len(codes), width)
+    tested = sorted({*_VARIABLE.findall(listed(_TEST.findall(every_code)))})
+    tested_columns = {int(n) for letter, n in tested if letter != "s"}
+    read_above = sorted({n for letter, n in _VARIABLE.findall(every_code) if letter == "p"})
+
+    lines = ["all_numbers = True"]
+    lines += [f"all_numbers &= {is_number(f's{n}')}" for letter, n in tested if letter == "s"]
+    lines += [f"p{n} = 0.0" for n in read_above]
+    cells = listed([f"v{n}" for n in only_read])
+    over = f"row, {cells} in zip(rows, *columns[{len(codes)}:])" if cells else "row in rows"
+    lines.append(f"for {over}:")
+    for n in tested_columns.intersection(only_read):
+        lines.append(f" if not {is_number(f'v{n}')}: all_numbers = False")
+    for n, code in enumerate(codes):
+        cell = _CELL.format(
+            n=n,
+            code=_TEST.sub(r"(all_numbers or \g<0>)", code),
+            is_usual="False" if n in checked else is_number(f"v{n}"),
+            note=f"all_numbers &= {is_number(f'v{n}')}" if n in tested_columns else "",
+        )
+        lines += [f" {line}" for line in cell.split("\n")]
+    return lines + [f" p{n} = v{n}" for n in read_above]
 
 
 def _renumbered(code: str, starts: dict[str, int], columns: list[int]) -> str:

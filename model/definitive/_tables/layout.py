@@ -14,7 +14,7 @@ from typing import Any
 from definitive._engine.journal import State
 from definitive._engine.node import FaultRead, Node
 from definitive._formula.formula import Formula
-from definitive._tables.plan import Layout
+from definitive._tables.plan import Plan
 from definitive._tables.rules import Content, Loop, WholeTable, whole_of
 from definitive._workspace import ABOUT, OVERRIDES, ROWS, OfTable, Workspace
 from definitive.errors import CycleError, LimitError
@@ -88,25 +88,25 @@ def arrange(
 def _arrange(
     graph: Workspace, whole: WholeTable, changes: Mapping[str, Content], stale: Iterable[str]
 ) -> None:
-    table, layout = whole.table, Layout(graph, whole, changes)
-    wanted = layout.definitions(stale)
-    if rows := layout.whole.formula:
+    table, plan = whole.table, Plan(graph, whole, changes)
+    wanted = plan.definitions(stale)
+    if rows := plan.whole.formula:
         wanted = {table + ROWS: RowsFormula(table, rows), **wanted}
     # A cycle is told from the definition that closes it, which should be the one just written.
     for name in (*(f"{table}.{key}" for key in changes), table):
         if name in wanted:
             wanted[name] = wanted.pop(name)
 
-    nodes = {name: layout.nodes.get(name) or graph.node(name) for name in wanted}
-    gone = [graph.node(name) for name in layout.spare() if name not in wanted]
+    nodes = {name: plan.nodes.get(name) or graph.node(name) for name in wanted}
+    gone = [graph.node(name) for name in plan.spare() if name not in wanted]
     changed = [node for name, node in nodes.items() if node.definition != wanted[name]]
-    readers = _readers(graph, table, gone) if layout.is_reshaped else []
+    readers = _readers(graph, table, gone) if plan.is_reshaped else []
     # Old edges go first, or one of them and a new one might seem to make a cycle.
     for node in changed:
-        if node.name != table or not layout.only_gains_columns:
+        if node.name != table or not plan.only_gains_columns:
             graph.put(node, State(node.value, True, wanted[node.name], ()))
     # The overrides and the description of a column that leaves with the data wait for it.
-    removed = [f"{table}.{key}" for key in layout.went if key in changes]
+    removed = [f"{table}.{key}" for key in plan.went if key in changes]
     _forget(
         graph, [*gone, *(graph.node(name + end) for name in removed for end in (OVERRIDES, ABOUT))]
     )

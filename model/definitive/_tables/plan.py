@@ -16,7 +16,7 @@ from definitive._workspace import LOOP, ROWS, Workspace, owner_of
 from definitive.errors import ScriptError
 
 
-class Layout:
+class Plan:
     """One table, as it is to be. This reads the graph, and changes nothing in it."""
 
     def __init__(self, graph: Workspace, whole: WholeTable, changes: Mapping[str, Content]) -> None:
