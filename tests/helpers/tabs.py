@@ -127,6 +127,12 @@ class Tab:
         """Wait until every request has been answered."""
         expect(self(".busy")).to_have_attribute("data-waiting", "0")
 
+    def hide_the_target(self):
+        """The answer moves the focus to Guess, so no key may be pressed until it has come."""
+        self.press("hide")
+        expect(self.node("target")).to_have_attribute("data-value", "•••")
+        expect(self.field("Guess")).to_be_focused()
+
     def earlier(self):
         """Open the list of earlier work, and return its items."""
         self.page.get_by_role("button", name=re.compile(r"^Earlier work")).click()

@@ -201,7 +201,7 @@ def test_a_random_user_is_never_misled_and_loses_nothing(context, server, page, 
     user = User(context, server + page, f"{page} {steps}")
     user.tab.run(PAGES[page])
     if page == "wordgame":
-        user.tab.press("hide")
+        user.tab.hide_the_target()
     wander(user, steps, user.example)
 
 

@@ -104,7 +104,7 @@ SPOILERS = [
 def test_eden_cannot_spoil_a_hidden_target(visit):
     tab = visit()
     tab.run('target = "zyxw"')
-    tab.press("hide")
+    tab.hide_the_target()
     tab.press("EDEN")
     for count, script in enumerate(SPOILERS):
         tab.enter("Input", script)

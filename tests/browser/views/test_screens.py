@@ -83,7 +83,7 @@ def test_events_come_in_the_windows_own_coordinates_and_a_textbox_takes_text(vis
 def test_no_notation_spoils_a_hidden_target(visit, script):
     tab = visit()
     tab.run('target = "zyxw"')
-    tab.press("hide")
+    tab.hide_the_target()
     tab.run("%scout\nstring target; window w = { string: target }; screen = <w>;")
     tab.field("Input").fill(script)
     tab.press("Run")

@@ -10,7 +10,7 @@ HIDDEN = "•••"
 def tab(visit):
     tab = visit()
     tab.run('target = "zyxw"\nprint(target)')
-    tab.press("hide")
+    tab.hide_the_target()
     tab.enter("Guess", "zabx")
     tab.shows(numsame=1, numcomm=1, col2="red", target=HIDDEN)
     return tab
