@@ -309,7 +309,10 @@ class Compiler(Names):
                 first, arguments = [self._loop(only.elt, only.generators)], []
             elif column := self._whole_column(only):
                 first, arguments = [helper_call(cells.whole, column)], []
-        callee = helper(function) if function else self._callee(tree.func, first)
+        elif function is None and isinstance(named := tree.func, ast.Attribute):
+            function = None if self._is_member(named) else members.METHODS.get(named.attr)
+            first = [self._translate(named.value)] if function else []
+        callee = helper(function) if function else self._once(partial(self._callee, tree))
         given = ["meter", *first, *self._all(arguments), *self._options(tree)]
         return Term(f"{callee}({listed(given)})")
 
@@ -367,17 +370,11 @@ class Compiler(Names):
         path = self._path(tree)
         return path is not None and not path[1]
 
-    def _callee(self, tree: ast.expr, first: list[Term]) -> str:
-        """Code for the function that a call names, whose first argument will be the meter.
-
-        For a method, as in `text.upper()`, the code for `text` is added to the arguments `first`.
-        """
-        match tree:
+    def _callee(self, call: ast.Call) -> Term:
+        """Code for a function that is not in the library. Its first argument will be the meter."""
+        match tree := call.func:
             case ast.Attribute() if self._is_member(tree):
                 function = self._translate(tree)
-            case ast.Attribute(subject, name) if name in members.METHODS:
-                first.append(self._translate(subject))
-                return helper(members.METHODS[name])
             case ast.Attribute(subject, name):
                 if not _is_dotted(subject) or name.startswith("_"):
                     self._refuse(tree, _no_method(tree))
@@ -399,10 +396,13 @@ class Compiler(Names):
                 )
         self.tracked = True
         words = getattr(tree, "id", None) or getattr(tree, "attr", "this")
-        other = helper_call(functions.caller, self._constant(words), function.checked or function)
-        if not (name := function.quick).isidentifier():
-            return other.code
-        return f"({name}.run if type({name}) is {helper(functions.Lambda)} else {other})"
+        is_plain = not call.keywords and ast.Starred not in map(type, call.args)
+        count = len(call.args) if is_plain else None
+        return helper_call(functions.caller, self._constant(words), function, count)
+
+    def _once(self, translate: Callable[[], Term]) -> Term:
+        """A part that a column need not work out in every row. `forms.py` sees to that."""
+        return translate()
 
     def _options(self, tree: ast.Call) -> list[str]:
         options: dict[str, str] = {}

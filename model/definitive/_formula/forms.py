@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from definitive._formula.backticks import unparse
@@ -30,6 +31,7 @@ _NOT_WORTH_A_MEMO = (ast.Constant, ast.Name, ast.Slice, ast.Starred, ast.Formatt
 # Each memo's code is a lambda, and Python cannot nest very many. So a part with more memos than
 # this inside it is translated again without them: its own memo is enough.
 _MOST_MEMOS_IN_ONE = 8
+_LONGEST_SIMPLE = 200
 _NO_COLUMN = "prev takes the name of a column of this table, and then `first`."
 _USAGE = {
     "prev": "prev(column, first) or prev(column, first, by=12), where `first` serves when there is "
@@ -108,21 +110,24 @@ class Translation(Compiler):
         )
 
     def _translate(self, tree: ast.expr) -> Term:
+        if not self._makes_memos or isinstance(tree, _NOT_WORTH_A_MEMO):
+            return super()._translate(tree)
+        return self._once(partial(super()._translate, tree))
+
+    def _once(self, translate: Callable[[], Term]) -> Term:
         """In a column, a part that is the same in every row gets a `Memo`, and so runs only once.
 
         That is a part which uses neither the row nor the variable of a comprehension around it.
         """
-        if not self._makes_memos:
-            return super()._translate(tree)
         start, outer = len(self._uses), {"row", *self._locals.values()}
         memos, constants = self._memos, len(self.constants)
-        term = super()._translate(tree)
-        if isinstance(tree, _NOT_WORTH_A_MEMO) or not outer.isdisjoint(self._uses[start:]):
+        term = translate()
+        if not self._makes_memos or not outer.isdisjoint(self._uses[start:]):
             return term
         if self._memos - memos > _MOST_MEMOS_IN_ONE:
             self._makes_memos, self._memos = False, memos
             del self.constants[constants:]
-            term, self._makes_memos = super()._translate(tree), True
+            term, self._makes_memos = translate(), True
         memo, self._memos = f"m{self._memos}", self._memos + 1
         code = f"({memo}.value if {memo}.is_known else {memo}.find(meter, lambda: {term}))"
         if term.quick:
@@ -364,9 +369,10 @@ class _Subformula(Translation):
     def compiled(self) -> Code:
         parameters = "".join(f", x{place}" for place in range(len(self._parameters)))
         lines = [f"{numbered('s', len(self.sources))} = values", f"return {self.code}"]
-        function = function_of(f"meter, values{parameters}", lines, self.constants)
+        function = function_of(f"values, meter{parameters}", lines, self.constants)
         text, names = unparse(self._tree), tuple(self.sources)
-        return Code(text, self._shadowed, self._scope, self._parameters, names, function)
+        is_simple = not self.tracked and len(text) <= _LONGEST_SIMPLE
+        return Code(text, self._shadowed, self._scope, self._parameters, names, function, is_simple)
 
 
 class _Function(_Subformula):

@@ -124,7 +124,7 @@ class Formula(Definition):
         """Evaluate it once, reading its cells from these columns. Any fault is raised."""
         code, given = _for_a_row(self.text, self.shadowed, self.scope), {**columns, ROW: row}
         values = [given[name] if name in given else graph.node(name).value for name in code.names]
-        return code.function(graph.meter, values)
+        return code.function(values, graph.meter)
 
     def mentions(self) -> tuple[tuple[int, int, str], ...]:
         return _mentions(self.text, self.shadowed, self.scope)

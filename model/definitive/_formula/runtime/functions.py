@@ -24,7 +24,7 @@ HEAVIEST = 100_000
 
 @dataclass(frozen=True, slots=True)
 class Code:
-    """A part of a formula, compiled by itself: a function of the meter, values and arguments."""
+    """A part of a formula, compiled by itself: a function of values, the meter and arguments."""
 
     text: str
     shadowed: frozenset[str]
@@ -32,6 +32,8 @@ class Code:
     parameters: tuple[str, ...]
     names: tuple[str, ...]
     function: Callable[..., Any] = field(compare=False)
+    # Whether it is short and calls no other function, so that it cannot recurse.
+    is_simple: bool = field(compare=False)
 
 
 class Lambda:
@@ -51,7 +53,7 @@ class Lambda:
         try:
             meter.depth = depth + 1
             if depth < MAX_DEPTH:
-                return self.code.function(meter, self.values, *arguments)
+                return self.code.function(self.values, meter, *arguments)
         except RecursionError:
             pass
         finally:
@@ -117,11 +119,17 @@ class Lambda:
         return f"(lambda {', '.join(names)}: {text})({values})" if names else text
 
 
-def caller(name: str, function: Any) -> Callable[..., Any]:
-    """How a formula calls a value. What this gives takes the meter first."""
+def caller(name: str, function: Any, count: int | None = None) -> Callable[..., Any]:
+    """How a formula calls a value. What this gives takes the meter, and then the arguments.
+
+    `count` is how many of those there are, if that is known and none is given by keyword.
+    """
+    if type(function) is Lambda:
+        is_direct = function.code.is_simple and count == len(function.code.parameters)
+        return partial(function.code.function, function.values) if is_direct else function.run
     if not (callable(function) or isinstance(function, Foreign)):
         raise TypeError(f"{name} is an observable that holds no function, so it cannot be called")
-    return function.run if type(function) is Lambda else partial(_call_out, function)
+    return partial(_call_out, function)
 
 
 def _call_out(function: Any, meter: Meter, /, *arguments: Any, **options: Any) -> Any:
@@ -134,11 +142,8 @@ def _call_out(function: Any, meter: Meter, /, *arguments: Any, **options: Any) -
     result = meter.untimed(graph.tracker.call, function, arguments, options)
     if type(result) in SCALARS:
         return result
-    return (
-        graph.altered.own_copy(graph.running, sound(result))
-        if graph.running
-        else copy_of(sound(result))
-    )
+    result = sound(result)
+    return graph.altered.own_copy(graph.running, result) if graph.running else copy_of(result)
 
 
 def callback(meter: Meter, function: Any) -> Any:

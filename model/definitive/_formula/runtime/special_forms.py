@@ -32,7 +32,7 @@ class Question:
         nodes, held = {name: fork.node(name) for name in self.names}, iter(self.values)
         fork.settle()
         values = [nodes[name].value if name in nodes else next(held) for name in self.code.names]
-        return self.code.function(fork.meter, values)
+        return self.code.function(values, fork.meter)
 
     def __str__(self) -> str:
         return self.code.text
