@@ -34,9 +34,8 @@ _GLOBALS: dict[str, Any] = {"__builtins__": {}}
 _GLOBALS |= {each.__name__: each for each in (Exception, float, int, type, zip)}
 _NAMES: dict[int, str] = {}
 _LONGEST_CACHED = 20_000
-# Quick code has at most this many factors. Each is an integer of under 54 bits, so their product
-# has under 300 digits, and need not be measured.
-_MOST_FACTORS = 17
+# Two products of this many ordinary integers make one of under 300 digits, which is not measured.
+_MOST_FACTORS = 9
 
 
 @dataclass(slots=True)

@@ -28,6 +28,8 @@ from definitive._limits.meter import FEW
 from definitive._workspace import ROWS
 from definitive.values._kinds import MAX_NESTING
 
+# A longer formula may have so many comparisons and slices that each must look at the clock.
+_SHORT_FORMULA = 200
 # A longer run of operators is worked out by a loop, since Python cannot nest calls very deeply.
 _SHORT_CHAIN = 16
 # These operations may work through a large value without looking at the clock. A comprehension is
@@ -71,8 +73,8 @@ class Compiler(Names):
             raise too_deep()
         term = self._by_kind(tree)
         self._depth -= 1
-        # A long formula may have thousands of comparisons and slices, so each counts as work done.
-        if not self._is_quick and isinstance(tree, ast.Compare | ast.Subscript):
+        is_long = len(self._text) > _SHORT_FORMULA
+        if is_long and not term.quick and isinstance(tree, ast.Compare | ast.Subscript):
             return metered(operators.timed, term)
         return term
 

@@ -30,7 +30,7 @@ _VARIABLE = re.compile(r"\b([skmcvp])(\d+)\b")
 _MOST_CHARACTERS = 200_000
 # The length of a loop's code is our estimate of the time that a row takes. The loop looks at the
 # clock each time that it has run about this many characters.
-_CHARACTERS_BETWEEN_LOOKS = 4_000_000
+_CHARACTERS_BETWEEN_LOOKS = 400_000
 
 # These match the tests for ordinary numbers that `code.arithmetic` writes, but only those of
 # sources and cells, since `all_numbers` says nothing of other variables.
@@ -68,7 +68,8 @@ def compile_loop(
 
     `checked` names the columns with bounds or other checks, which every cell must go through.
     """
-    if sum(len(formula.text) for formula in formulas.values()) > _MOST_CHARACTERS:
+    characters = sum(len(formula.text) for formula in formulas.values())
+    if characters > _MOST_CHARACTERS:
         raise LimitError(
             f"{next(iter(formulas))} and the columns that it is worked out with have formulas of "
             f"more than {_MOST_CHARACTERS:,} characters in all. Shorten them."
@@ -96,7 +97,7 @@ def compile_loop(
         codes = [f"o{n}[row] if row in o{n} else {code}" for n, code in enumerate(codes)]
     lines = _loop(codes, len(places), {places[column] for column in checked})
     function = function_of("meter, rows, sources, columns, progress", setup + lines, constants)
-    stride = 1 + _CHARACTERS_BETWEEN_LOOKS // sum(map(len, lines))
+    stride = 1 + _CHARACTERS_BETWEEN_LOOKS // (sum(map(len, lines)) + characters)
     return CompiledLoop(function, sources, [*places], stride)
 
 

@@ -1,6 +1,6 @@
-"""The only file that uses private names of param: three methods that it calls on `model.param`.
+"""The only file that uses private names of param. All five are methods of `model.param`.
 
-We override each of them because param's public API cannot do the job:
+Param's public API cannot do their jobs. We override three:
 
 `_register_watcher`
     Param keeps a model's watchers, and would call them as soon as it has stored a value, before the
@@ -14,14 +14,24 @@ We override each of them because param's public API cannot do the job:
 `_spec_to_obj`
     Param refuses `@depends("plan.interest")`, since a table is no `Parameterized`.
 
+We call the other two:
+
+`_watch`
+    A link must be brought up to date before any of the user's watchers of its source run, as
+    param's own references are. `watch` refuses the precedence that this takes.
+`_dispatch_event`
+    Only param knows how to tell an `.rx()` expression of a change. It would do so on storing a
+    value, but it may refuse to store the one that we have, such as a `Failure`.
+
 `tests/model/param/test_param_api.py` checks each of these, and that no other file uses such a name.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-from param.parameterized import Parameters, Watcher
+from param.parameterized import Event, Parameters, Watcher
 
 
 class Hooks(Parameters):
@@ -61,3 +71,14 @@ class Hooks(Parameters):
 def move_watchers(model: Any) -> None:
     """Move the watchers of each `@depends("name.x")` to the object that `name` now holds."""
     model.param._update_deps()
+
+
+def watch_first(owner: Any, function: Callable[..., None], names: list[str]) -> Watcher:
+    """As `owner.param.watch`, but ahead of every watcher that was made by that."""
+    watcher: Watcher = owner.param._watch(function, names, precedence=-1)
+    return watcher
+
+
+def wake_expression(model: Any, watcher: Watcher, event: Event) -> None:
+    """Have param call the watcher that an `.rx()` expression has on this model."""
+    model.param._dispatch_event([Watcher(**{**watcher._asdict(), "onlychanged": False})], event)

@@ -18,6 +18,7 @@ from param import Skip, Undefined, edit_constant, parameterized
 from param.parameterized import Event, Watcher, resolve_ref, resolve_value
 
 from definitive._engine.journal import NO_NODE, Journal, OtherState
+from definitive._param.hooks import watch_first
 from definitive.values._kinds import ATOMS
 
 NOTHING: Any = Undefined
@@ -109,7 +110,7 @@ class Links:
         names: defaultdict[Any, set[Any]] = defaultdict(set)
         for source in (source for link in self.by_name.values() for source in link.sources):
             names[source.owner].add(source.name)
-        self._watchers = [owner.param.watch(self._on_change, [*names[owner]]) for owner in names]
+        self._watchers = [watch_first(owner, self._on_change, [*names[owner]]) for owner in names]
         for name, link in self.by_name.items() if _watch_ref else ():
             on_redefine = partial(self._on_redefine, name)
             self._watchers += _watch_ref(link.reference, on_redefine, recursive=link.nested)
@@ -138,12 +139,14 @@ class Links:
         model = self._model
         # A constant may have been linked by the constructor.
         has_constant = any(model.param[name].constant for name in values)
-        with model.batch(), edit_constant(model) if has_constant else nullcontext():
-            try:
-                self.delivering = frozenset(values)
+        outer = self.delivering
+        try:
+            # This lasts while the watchers run, so one that rounds the value does not end the link.
+            self.delivering = outer.union(values)
+            with model.batch(), edit_constant(model) if has_constant else nullcontext():
                 model.param.update(values)
-            finally:
-                self.delivering = frozenset()
+        finally:
+            self.delivering = outer
 
     def _start_feed(self, name: str) -> None:
         self._stop_feed(name)
@@ -165,6 +168,10 @@ class Links:
                     return
                 if value is not Skip and value is not NOTHING:
                     self._deliver({name: value})
+
+
+def is_of_a_link(watcher: Watcher) -> bool:
+    return isinstance(getattr(watcher.fn, "__self__", None), Links)
 
 
 def run_async(function: Callable[[], Any]) -> None:

@@ -18,7 +18,13 @@ from param.parameterized import Parameters, Watcher
 from definitive._param.batching import Batching
 from definitive._param.declarations import Observable, declarations_of
 from definitive._param.links import NOTHING, Link, Links, is_reference
-from definitive._param.parameters import Parameter, adds_any_choice, is_surely_valid, validate
+from definitive._param.parameters import (
+    Parameter,
+    adds_any_choice,
+    has_own_setter,
+    is_surely_valid,
+    validate,
+)
 from definitive._workspace import Workspace, is_hidden
 from definitive.values._faults import FAULTS
 from definitive.values._kinds import ATOMS, UNCHANGING
@@ -143,6 +149,9 @@ class ModelParams:
         if is_fixed and (value is present) != (value is self.stored(parameter)):
             with param.edit_constant(self.model):
                 self._mirror(parameter, present)
+        elif not is_fixed and has_own_setter(parameter) and present is not self.stored(parameter):
+            # It may look at its old value, where a what-if or an undo has left another.
+            self._mirror(parameter, self._as_python_has_it(name))
         self._store(parameter, value, type(parameter).__set__)
         return self.stored(parameter)
 
@@ -206,17 +215,6 @@ class ModelParams:
         is_plain = name not in self.declared and name in type(self.model).param
         if not is_plain and (self, name) not in self._watched.get(self.home + name, ()):
             self._watched.setdefault(self.home + name, []).append((self, name))
-
-    def wake(self, name: str, watcher: Watcher) -> None:
-        """Have param itself call the watcher of an `.rx()` expression, as only it knows how."""
-        table = Parameters(type(self.model), self=self.model).watchers
-        parameter = self.parameter(name) if name in self.parameters else self.model.param[name]
-        value = self._as_python_has_it(name) if name in self.parameters else self.stored(parameter)
-        try:
-            table[name] = {"value": [Watcher(**{**watcher._asdict(), "onlychanged": False})]}
-            self._mirror(parameter, value)
-        finally:
-            table.pop(name, None)
 
 
 def link_for(parameter: Parameter | None, value: Any) -> Link | None:

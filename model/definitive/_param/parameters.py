@@ -77,6 +77,10 @@ def converts_on_reading(parameter: Parameter) -> bool:
     return type(parameter).__get__ not in _USUAL_GETTERS and not isinstance(parameter, Observable)
 
 
+def has_own_setter(parameter: Parameter) -> bool:
+    return type(parameter).__set__ not in (param.Parameter.__set__, param.Dynamic.__set__)
+
+
 def options_in(parameter: Parameter | None, value: Any) -> list[Any]:
     """The parts of a value that are a Selector's own objects, and so must not be copied."""
     if not isinstance(parameter, param.Selector):

@@ -9,21 +9,21 @@ from __future__ import annotations
 import inspect
 from bisect import insort
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from operator import itemgetter
 from types import CoroutineType
 from typing import Any
 
 import param
-from param.parameterized import Event, Watcher
+from param.parameterized import Event, Watcher, batch_call_watchers
 
 from definitive._engine.journal import Journal, OtherState, State
 from definitive._engine.node import Node
 from definitive._engine.order import by_height
-from definitive._param.hooks import move_watchers
-from definitive._param.links import run_async
+from definitive._param.hooks import move_watchers, wake_expression
+from definitive._param.links import is_of_a_link, run_async
 from definitive._param.model_params import ModelParams, Watched
 from definitive._workspace import Workspace
 from definitive.errors import LimitError
@@ -108,7 +108,7 @@ class Watchers:
         if (is_batched := self._is_batched.get(params)) is None:
             is_batched = self._is_batched[params] = params.batching.is_open()
         if precedence is _FIRST:
-            return self._wake(self._due_expressions(), is_batched)
+            return self._wake([*self._due_expressions()])
         self.calls_due.popleft()
         if events := self._take_events(watcher, params):
             if is_batched:
@@ -121,14 +121,19 @@ class Watchers:
             _, watcher, params = self.calls_due.popleft()
             yield from ((params, watcher, event) for event in self._take_events(watcher, params))
 
-    def _wake(self, due: Iterable[tuple[ModelParams, Watcher, Event]], is_batched: bool) -> None:
+    def _wake(self, due: list[tuple[ModelParams, Watcher, Event]]) -> None:
         """Wake these `.rx()` expressions. Whatever follows them runs once they are all awake."""
         outer = self.telling
         try:
-            with nullcontext() if is_batched else param.batch():
+            self.telling = [*outer, *(event for _, _, event in due)]
+            with ExitStack() as batches:
+                for params in {params: None for params, _, _ in due}:
+                    batches.enter_context(batch_call_watchers(params.model))
                 for params, watcher, event in due:
-                    self.telling = [*self.telling, event]
-                    params.wake(event.name, watcher)
+                    wake_expression(params.model, watcher, event)
+                # An expression may also read what is linked to these values.
+                while self.calls_due and is_of_a_link(self.calls_due[0][1]):
+                    self.call_next()
         finally:
             self.telling = outer
 
@@ -199,7 +204,7 @@ class Watchers:
                     own.sort(key=lambda event: names.index(event.name))
             try:
                 if _precedence(watcher) is _FIRST:
-                    self._wake([(params, watcher, e) for e in own], params.batching.is_open())
+                    self._wake([(params, watcher, e) for e in own])
                 elif own and params.batching.is_open():
                     params.batching.hand_over(watcher, own, self._call)
                 elif own:

@@ -6,6 +6,7 @@ import pytest
 
 from bills import scripted, state
 from definitive import LimitError
+from definitive._limits.meter import Meter
 from definitive.games import Mastermind
 from definitive_dashboards._actions.session import Session
 from folders import MODELS
@@ -131,3 +132,13 @@ def test_a_loop_that_would_take_too_long_to_compile_is_refused():
     with pytest.raises(LimitError, match="200,000 characters in all"):
         model.script.run("\n".join(lines))
     assert [*model.t] == ["n"]
+
+
+@pytest.mark.parametrize(
+    "formula", ["n + 0.5 in range(100000)", "-n in t.n", "str(n) in 'a' * 9999"]
+)
+def test_each_row_that_searches_a_large_value_looks_at_the_clock(formula, monkeypatch):
+    model, ticks = scripted("t is table(n in range(300))"), []
+    monkeypatch.setattr(Meter, "tick", lambda meter: ticks.append(meter))
+    model.define("t.x", formula)
+    assert len(ticks) >= 300

@@ -17,7 +17,7 @@ import definitive_dashboards
 from bills import Bill, scripted, watch
 from definitive import DefinitiveError, Failure, Is, Model, Part, definition, what_if
 
-HOOKS = {"_register_watcher", "_spec_to_obj", "_update_deps"}
+HOOKS = {"_dispatch_event", "_register_watcher", "_spec_to_obj", "_update_deps", "_watch"}
 
 
 def private_names(package):
@@ -61,11 +61,13 @@ def test_only_one_file_has_a_private_name_of_param():
     assert found == {"hooks.py": HOOKS}
 
 
-def test_param_still_has_the_methods_that_we_override():
+def test_param_still_has_the_methods_that_we_use():
     def arguments(name):
         return list(inspect.signature(getattr(Parameters, name)).parameters)[1:]
 
     assert arguments("_register_watcher") == ["action", "watcher", "what"]
+    assert arguments("_dispatch_event") == ["watchers", "event"]
+    assert {"fn", "parameter_names", "precedence"} <= {*arguments("_watch")}
     assert arguments("_update_deps") == ["attribute", "init"]
     assert arguments("_spec_to_obj")[:2] == ["spec", "dynamic"]
 

@@ -84,21 +84,28 @@ def above(column: Any, row: int, by: Any, first: Callable[[], Any]) -> Any:
 class Memo:
     """A part of a column's formula that is the same in every row, unless it calls Python."""
 
-    __slots__ = ("error", "is_known", "value")
+    __slots__ = ("_error", "_is_found", "is_known", "value")
 
     def __init__(self) -> None:
-        self.is_known, self.value = False, None
-        self.error: Exception | None = None
+        self._error: Exception | None = None
+        self._is_found, self.value = False, None
+        # Whether code may read `value` directly. For a large one it comes to `find` in every row,
+        # since whatever it does with that may take long, and so must look at the clock.
+        self.is_known = False
 
     def find(self, meter: Meter, compute: Callable[[], Any]) -> Any:
-        if self.error:
-            raise self.error.with_traceback(None)
+        meter.tick()
+        if self._error:
+            raise self._error.with_traceback(None)
+        if self._is_found:
+            return self.value
         calls = meter.calls_out
         try:
             value = compute()
         except Exception as error:
-            self.error = error if calls == meter.calls_out else None
+            self._error = error if calls == meter.calls_out else None
             raise
         if calls == meter.calls_out:
-            self.is_known, self.value = True, value
+            self._is_found, self.value = True, value
+            self.is_known = type(value) in SCALARS or callable(value)
         return value
