@@ -79,7 +79,7 @@ class Compiler(Names):
         return term
 
     def _all(self, trees: Sequence[ast.expr]) -> list[Term]:
-        return [self._translate(tree) for tree in trees]
+        return [*map(self._translate, trees)]
 
     def _by_kind(self, tree: ast.expr) -> Term:
         go = self._translate
@@ -347,7 +347,7 @@ class Compiler(Names):
 
     def _of_numbers(self, function: object, quick: object, trees: list[ast.expr]) -> Term:
         """A call of a library function, for which `quick` will do if it is given plain numbers."""
-        terms = self._all(trees)
+        terms = [*map(self._translate, trees)]
         if not all(term.quick for term in terms):
             return (
                 helper_call(quick, *terms)

@@ -121,7 +121,7 @@ def test_the_inspector_offers_nothing_that_would_freeze_a_formula_unseen_or_be_r
 )
 def test_a_columns_formula_may_be_nested_as_deeply_as_any(form):
     formula = "k"
-    for _ in range(95):
+    for _ in range(98):
         formula = form.format(formula)
     assert scripted(f"k = 7\nt is table(n in range(2))\nt.x is {formula}").t.x == (7, 7)
 
