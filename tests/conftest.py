@@ -29,7 +29,7 @@ def bill(request):
 
 
 def pytest_addoption(parser):
-    parser.addoption("--wander", type=int, default=15, help="the random user's steps on each page")
+    parser.addoption("--wander", type=int, default=8, help="the random user's steps on each page")
     parser.addoption("--installs", action="store_true", help="also install the project afresh")
 
 

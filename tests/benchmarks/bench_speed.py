@@ -48,7 +48,7 @@ def measure(shape, peers, watched):
 
 def second_change(shape, peers, watched):
     """Each time on a new model, which has had no chance to warm up."""
-    costs, (first, second, *_) = {peer: [] for peer in peers}, shape.changes
+    costs, (*_, first, second) = {peer: [] for peer in peers}, shape.changes
     for _ in range(ROUNDS if len(shape.formulas) < 5_000 else 3):
         for peer in peers:
             change = BUILDERS[peer](shape, None)

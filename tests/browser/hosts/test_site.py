@@ -108,15 +108,16 @@ def test_a_site_has_the_model_the_games_and_the_lessons(context, host):
     tab.press("On to the workbench")
     tab.page.wait_for_url("**/workbench.html")
     arrived(tab).shows(bill=125.0)
+    what_never_ends_is_refused_and_a_workbook_is_made_in_the_browser(tab)
 
     tab.page.goto(link)
     arrived(tab).says(".tiles", "£2,149.29")
     tab.says(".notices", "The work that this replaced is still kept.")
 
 
-def test_what_never_ends_is_refused_and_a_workbook_is_made_in_the_browser(context, host):
-    tab = opened(context, host[1] + "offline/course/workbench.html")
-    tab.run("price = 2\ntotal is price * 3")
+def what_never_ends_is_refused_and_a_workbook_is_made_in_the_browser(tab):
+    """This shares a page with the test above, since Python takes seconds to start in one."""
+    tab.run("cost = 2\ntriple is cost * 3")
     for script, words in [
         ("%eden\nwhile (1) ;", "seconds"),
         ("%eden\nfunc f { return f(); } f();", "nested too deeply"),
@@ -129,7 +130,7 @@ def test_what_never_ends_is_refused_and_a_workbook_is_made_in_the_browser(contex
         tab.says(".input", words)
     tab.press("Download")
     book = openpyxl.load_workbook(tab.download("Workbook (.xlsx)").path().open("rb"))
-    assert "=price*3" in [cell.value for cell in book["Model"]["B"]]
+    assert "=cost*3" in [cell.value for cell in book["Model"]["B"]]
 
 
 def test_offline_what_needs_numpy_says_so(context, host):

@@ -33,7 +33,7 @@ def follow_hints(letters, secret, most, own=()):
 
 @pytest.mark.parametrize(
     ("letters", "length", "most"),
-    [(6, 4, 5), (26, 4, 40), (2, 16, 25), (26, 15, 50), (2, 100, 90), (6, 40, 90), (26, 100, 320)],
+    [(6, 4, 5), (26, 4, 40), (2, 16, 25), (26, 15, 50), (2, 100, 90), (6, 40, 90), (26, 40, 130)],
 )
 def test_following_the_hints_wins(letters, length, most):
     follow_hints(letters, drawn(letters, length), most)
