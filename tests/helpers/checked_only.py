@@ -3,7 +3,8 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from definitive._formula import formula, names
+from definitive._formula import formula
+from definitive._formula.compiler import names
 
 
 @contextmanager

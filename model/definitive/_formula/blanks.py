@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from definitive._formula.backticks import unparse
-from definitive._formula.forms import Translation
+from definitive._formula.compiler.forms import Translation
 from definitive._formula.runtime.library import NUMBER_TESTS
 from definitive._formula.runtime.statistics import STATISTICS
 from definitive._workspace import Workspace

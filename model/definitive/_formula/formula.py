@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from definitive._engine.node import Definition, FaultRead, Node
 from definitive._formula import blanks, saving  # noqa: F401 - it enters a kind of value
 from definitive._formula.backticks import unparse
-from definitive._formula.forms import Facts, Translation, code_for_a_row
+from definitive._formula.compiler.forms import Facts, Translation, code_for_a_row
 from definitive._formula.parse import error_at, parse, span_of, tidy
 from definitive._formula.runtime.library import CALLABLE
 from definitive._formula.scope import ROW, Scope

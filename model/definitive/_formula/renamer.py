@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from definitive._formula.backticks import unparse, written
-from definitive._formula.forms import Translation
+from definitive._formula.compiler.forms import Translation
 from definitive._formula.formula import Formula
 from definitive._formula.parse import parse, span_of
 from definitive._formula.runtime.library import CONSTANTS

@@ -6,7 +6,7 @@ import copyreg
 from dataclasses import astuple
 from typing import Any
 
-from definitive._formula.forms import code_of
+from definitive._formula.compiler.forms import code_of
 from definitive._formula.runtime.functions import HEAVIEST, Code, Lambda
 from definitive._formula.scope import Scope
 from definitive.values._kinds import UnwritableError, decode, encode, register_kind

@@ -16,7 +16,7 @@ from typing import Any
 
 from definitive._engine.journal import State
 from definitive._engine.node import Definition, Node
-from definitive._formula.forms import Facts
+from definitive._formula.compiler.forms import Facts
 from definitive._formula.formula import Formula, read_formula
 from definitive._formula.methods import Method
 from definitive._formula.renamer import Span, names_in, renamed, spliced

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from definitive._engine.node import Node
-from definitive._formula.forms import Translation
+from definitive._formula.compiler.forms import Translation
 from definitive._formula.formula import Formula, spans_of, tree_of
 from definitive._tables import places
 from definitive._tables.layout import RowsFormula

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Protocol
 
 from definitive._formula.backticks import unparse
-from definitive._formula.forms import Translation, named_values
+from definitive._formula.compiler.forms import Translation, named_values
 from definitive._formula.formula import Formula
 from definitive._formula.parse import parse
 from definitive._formula.runtime.statistics import STATISTICS

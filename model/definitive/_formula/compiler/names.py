@@ -1,8 +1,4 @@
-"""What a name in a formula means: a loop's variable, a cell, a built-in or an observable.
-
-This is the first of the three layers of a translation. `compiler` adds Python's own syntax to it,
-and `forms` adds ours.
-"""
+"""What a name in a formula means: a loop's variable, a cell, a built-in or an observable."""
 
 from __future__ import annotations
 

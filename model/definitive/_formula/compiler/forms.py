@@ -18,7 +18,7 @@ from definitive._formula.code import (
     numbered,
     packed,
 )
-from definitive._formula.compiler import Compiler
+from definitive._formula.compiler.calls import Calls
 from definitive._formula.parse import parse, span_of, tidy, too_deep
 from definitive._formula.runtime import cells, library, special_forms
 from definitive._formula.runtime.functions import Code, Lambda
@@ -65,7 +65,7 @@ class Facts:
     table_of: str | None = None
 
 
-class Translation(Compiler):
+class Translation(Calls):
     """One formula's tree, translated."""
 
     def __init__(self, text: str, shadowed: frozenset[str], scope: Scope, tree: ast.expr) -> None:
@@ -145,9 +145,11 @@ class Translation(Compiler):
             case ast.Call(ast.Name("table")) if self._scope.table and self._defines_rows(tree):
                 form = self._table  # Even if an observable called `table` has since been added.
             case ast.Call(ast.Name("prev")) if not self._scope.is_column:
-                return super()._by_kind(tree)
+                return self._call(tree)
             case ast.Call(ast.Name(name)) if self._is_builtin(name, library.FORMS):
                 form = getattr(self, f"_{name}")
+            case ast.Call():
+                return self._call(tree)
             case _:
                 return super()._by_kind(tree)
         self.has_forms = True
