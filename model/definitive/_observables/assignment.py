@@ -75,6 +75,8 @@ def store(catalog: Catalog, name: str, value: Any) -> None:
 
 def _store(catalog: Catalog, node: Node, value: Any, checked: bool, from_python: bool) -> None:
     graph, name, was_given = catalog.graph, node.name, node.given
+    if node.definition and value is node.value and catalog.is_constant(name):
+        return  # Param lets a constant be given the value that it has. Its definition must stay.
     # The commonest case is a simple value for an existing input, which cannot concern a table.
     is_simple = was_given and node.definition is None and type(value) in ATOMS and "@" not in name
     if is_simple or not _store_in_table(catalog, node, value):

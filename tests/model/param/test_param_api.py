@@ -333,3 +333,11 @@ def test_an_input_read_through_super_is_refused_since_it_would_be_stale(kind):
             @kind
             def double(self):
                 return super().price * 2
+
+
+def test_a_constant_that_is_given_its_present_value_keeps_its_definition():
+    bill = Bill()
+    bill.param.total.constant = True
+    bill.total = bill.total
+    bill.count = 5
+    assert (bill.script.formula("total"), bill.total) == ("price * count", 50)
