@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -42,8 +43,19 @@ def happenings(graph: Workspace) -> list[Happening]:
                 old = entry.value if is_edit else entry
                 found.append(Happening(node, old, later.get(node, node.value), not is_edit))
                 later[node] = old
-        # An undo works from effects back to causes. It reads better from the causes on.
-        return found if history.went_back and journal is history.latest else found[::-1]
+        is_undo = history.went_back and journal is history.latest
+        return _causes_first(found) if is_undo else found[::-1]
+
+
+def _causes_first(last_first: list[Happening]) -> list[Happening]:
+    """An undo works from effects back to causes, and reads better the other way round.
+
+    But the values that one observable passed through must stay in their order.
+    """
+    steps = defaultdict(list)
+    for each in last_first:
+        steps[each.node, each.recomputed].append(each)
+    return [steps[each.node, each.recomputed].pop() for each in last_first]
 
 
 def trace(graph: Workspace) -> tuple[Recomputation, ...]:

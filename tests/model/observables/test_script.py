@@ -140,3 +140,10 @@ def test_why_explains_faults_and_overrides():
     assert "overrides the definition in Bill: price * count" in str(bill.why("total"))
     bill.rate = None
     assert "starts in total, with BlankError: rate is blank" in str(bill.why("label"))
+
+
+def test_the_trace_of_an_undo_keeps_the_values_of_an_observable_in_their_order():
+    model = scripted("x = 1\ny is x * 10")
+    model.script.run("x = 2\nprint(y)\nx = 3")
+    model.script.undo()
+    assert [(run.old, run.new) for run in model.script.trace] == [(30, 20), (20, 10)]

@@ -93,7 +93,7 @@ export function createReplay(client) {
     const { states } = moment(client);
     const changed = count(
       ([place, verdict]) =>
-        verdict === "changed" && states[place] === "changed" && visible.has(client.nodes[place]),
+        verdict !== "set" && states[place] === "changed" && visible.has(client.nodes[place]),
     );
     return `${ran} of ${visible.size} recomputed, ${changed} changed`;
   }
